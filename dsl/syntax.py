@@ -1,0 +1,379 @@
+"""The syntax tree: an outline of parsed lines.
+
+A line's `head` knows columns but not its line number, so equal lines share one parse.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Span = tuple[int, int]
+"""The first column, from 1, and the column just past the last."""
+Lifetime = Literal["visit", "game", "campaign"]
+Result = Literal["win", "loss"]
+Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+class Word(NamedTuple):
+    """A name, or a label without its quotes."""
+
+    text: str
+    span: Span
+
+
+class Number(NamedTuple):
+    value: int
+    span: Span
+
+
+class Reference(NamedTuple):
+    page: Word | None
+    name: Word
+    span: Span
+
+
+# Conditions and values
+
+
+class Has(NamedTuple):
+    item: Reference
+    span: Span
+
+
+class Seen(NamedTuple):
+    entry: Reference
+    span: Span
+
+
+class FirstTime(NamedTuple):
+    span: Span
+
+
+class Not(NamedTuple):
+    operand: Expression
+    span: Span
+
+
+class Junction(NamedTuple):
+    word: Literal["and", "or"]
+    operands: tuple[Expression, ...]
+    span: Span
+
+
+class Compare(NamedTuple):
+    comparator: Comparator
+    left: Expression
+    right: Expression
+    span: Span
+
+
+class Sum(NamedTuple):
+    signs: tuple[int, ...]
+    operands: tuple[Expression, ...]
+    span: Span
+
+
+class Product(NamedTuple):
+    left: Expression
+    right: Expression
+    span: Span
+
+
+class Half(NamedTuple):
+    operand: Expression
+    rounded: Literal["up", "down"]
+    span: Span
+
+
+Expression = Number | Reference | Has | Seen | FirstTime | Not | Junction | Compare | Sum | Product | Half
+
+
+# Prose
+
+
+class Shown(NamedTuple):
+    """`{coins}`"""
+
+    line: int
+    variable: Reference
+
+
+class Alternative(NamedTuple):
+    """One arm of `{if lit: bright | dark}`."""
+
+    line: int
+    span: Span
+    parts: tuple[Part, ...]
+
+
+class Conditional(NamedTuple):
+    condition: Expression
+    then: Alternative
+    otherwise: Alternative | None
+
+
+class Styled(NamedTuple):
+    style: Literal["emphasis", "strong"]
+    parts: tuple[Part, ...]
+
+
+Part = str | Shown | Conditional | Styled
+"""In plain text, `\\n` is a line break."""
+
+
+class Paragraph(NamedTuple):
+    parts: tuple[Part, ...]
+    last_line: int
+
+
+# Declarations
+
+
+class Header(NamedTuple):
+    title: Word
+
+
+class Rules(NamedTuple):
+    name: Word
+
+
+class Start(NamedTuple):
+    target: Reference
+
+
+class Attributes(NamedTuple):
+    names: tuple[Word, ...]
+
+
+class Flag(NamedTuple):
+    name: Word
+    lasts: Lifetime | None
+
+
+class Counter(NamedTuple):
+    name: Word
+    low: Number
+    high: Number
+    starts: Number | None
+    lasts: Lifetime | None
+
+
+class State(NamedTuple):
+    name: Word
+    values: tuple[Word, ...]
+    lasts: Lifetime | None
+
+
+class Item(NamedTuple):
+    name: Word
+    title: Word | None
+
+
+class Page(NamedTuple):
+    name: Word
+    title: Word | None
+
+
+class Entry(NamedTuple):
+    name: Word
+
+
+class Promise(NamedTuple):
+    never: Expression | None
+    """None for `promise winnable`."""
+
+
+class Allow(NamedTuple):
+    code: Word
+    reason: Word
+
+
+# Arms
+
+
+class Cost(NamedTuple):
+    amount: Number
+    counter: Word
+
+
+class Modifiers(NamedTuple):
+    cost: Cost | None
+    frequency: Lifetime | Literal["repeat"] | None
+    condition: Expression | None
+
+
+class Action(NamedTuple):
+    label: Word
+    modifiers: Modifiers
+
+
+class Option(NamedTuple):
+    label: Word
+    modifiers: Modifiers
+
+
+class Otherwise(NamedTuple):
+    pass
+
+
+class Outcome(NamedTuple):
+    passed: bool
+
+
+class Totals(NamedTuple):
+    low: Number
+    high: Number | None
+
+
+class Answer(NamedTuple):
+    text: Word
+
+
+# Statements
+
+
+class Set(NamedTuple):
+    name: Word
+    value: Expression | None
+
+
+class Clear(NamedTuple):
+    name: Word
+
+
+class Adjust(NamedTuple):
+    verb: Literal["raise", "lower"]
+    name: Word
+    amount: Expression | None
+
+
+class Transfer(NamedTuple):
+    verb: Literal["gain", "lose"]
+    name: Word
+
+
+class If(NamedTuple):
+    condition: Expression
+
+
+class Else(NamedTuple):
+    condition: Expression | None
+
+
+class Choose(NamedTuple):
+    pass
+
+
+class Test(NamedTuple):
+    opposed: bool
+    attribute: Word
+    difficulty: Expression
+
+
+class Roll(NamedTuple):
+    dice: Word
+
+
+class Riddle(NamedTuple):
+    prompt: Word
+
+
+class Link(NamedTuple):
+    verb: Literal["goto", "read", "turn"]
+    target: Reference
+
+
+class Stop(NamedTuple):
+    pass
+
+
+class End(NamedTuple):
+    result: Result | None
+    title: Word | None
+
+
+class Assert(NamedTuple):
+    condition: Expression
+
+
+class Note(NamedTuple):
+    text: Word
+
+
+class Picture(NamedTuple):
+    path: Word
+    description: Word
+
+
+class Cue(NamedTuple):
+    name: Word
+
+
+# Walkthroughs
+
+
+class Walkthrough(NamedTuple):
+    title: Word
+
+
+class Move(NamedTuple):
+    verb: Literal["choose", "do", "answer", "roll", "pass", "fail"]
+    value: Word | Number | None
+
+
+class Expect(NamedTuple):
+    condition: Expression
+
+
+class ExpectText(NamedTuple):
+    text: Word
+
+
+class ExpectAt(NamedTuple):
+    page: Word
+
+
+class ExpectEnd(NamedTuple):
+    result: Result | None
+    title: Word | None
+
+
+class Broken(NamedTuple):
+    """A line with a syntax error, already reported."""
+
+    keyword: str
+    """The command that the writer most likely meant, or nothing."""
+    words: tuple[str, ...]
+    """Whatever the line may have declared, so that uses of it aren't reported as well."""
+
+
+Variable = Flag | Counter | State | Item
+Head = (
+    Header | Rules | Start | Attributes | Variable | Page | Entry | Promise | Allow
+    | Action | Option | Otherwise | Outcome | Totals | Answer
+    | Paragraph | Set | Clear | Adjust | Transfer | If | Else | Choose | Test | Roll | Riddle
+    | Link | Stop | End | Assert | Note | Picture | Cue
+    | Walkthrough | Move | Expect | ExpectText | ExpectAt | ExpectEnd | Broken
+)  # fmt: skip
+
+
+class Node(NamedTuple):
+    """A line and the block under it. A statement after a colon is a block of one."""
+
+    line: int
+    span: Span
+    head: Head
+    children: tuple[Node, ...]
+
+    @property
+    def last_line(self) -> int:
+        if self.children:
+            return self.children[-1].last_line
+        return self.head.last_line if isinstance(self.head, Paragraph) else self.line
+
+
+class File(NamedTuple):
+    name: str
+    nodes: tuple[Node, ...]
+    whole: bool
+    """False when part of the file couldn't be read at all, so what it declares is unknown."""

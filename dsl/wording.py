@@ -1,0 +1,28 @@
+"""Small pieces of English that many messages share."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The candidate that `word` is most likely a misspelling of."""
+    spellings = {candidate.casefold(): candidate for candidate in candidates}
+    matches = get_close_matches(word.casefold(), spellings, n=1, cutoff=cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def listing(phrases: Sequence[str], conjunction: str = "and", most: int = 8) -> str:
+    """`a, b and c`, cut short after `most`."""
+    if len(phrases) > most:
+        phrases = [*phrases[: most - 1], f"{len(phrases) - most + 1:,} more"]
+    if len(phrases) < 2:
+        return "".join(phrases)
+    return f"{', '.join(phrases[:-1])} {conjunction} {phrases[-1]}"
+
+
+def names(words: Iterable[str], conjunction: str = "and", most: int = 8) -> str:
+    return listing([f"`{word}`" for word in words], conjunction, most)
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
