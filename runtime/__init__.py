@@ -1,0 +1,1 @@
+"""The compiled book, and everything needed to play one. Nothing here depends on the compiler."""

@@ -1,0 +1,28 @@
+"""What every stored file begins with: its format and its version."""
+
+import json
+from typing import Any
+
+from bookc.runtime.errors import FormatError
+
+
+def open_envelope(text: str | bytes, format: str, version: int, noun: str) -> dict[str, Any]:
+    try:
+        document = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except json.JSONDecodeError as error:
+        raise FormatError(
+            f"this isn't a {noun}, or is a damaged one: its JSON breaks at line {error.lineno}, column {error.colno}"
+        ) from None
+    except (ValueError, RecursionError):
+        raise FormatError(f"this isn't a {noun}, or is a damaged one: it can't be read as JSON") from None
+    if not isinstance(document, dict) or document.get("format") != format:
+        raise FormatError(f'this isn\'t a {noun}: its "format" isn\'t "{format}"')
+    found = document.get("version")
+    if type(found) is not int or found < 1:
+        raise FormatError(f"this {noun} is damaged: it has no version")
+    if found > version:
+        raise FormatError(
+            f"this {noun} is from a newer bookc (its format is version {found}, and this bookc reads up to "
+            f"{version}); upgrade bookc to open it"
+        )
+    return document

@@ -1,0 +1,107 @@
+"""What a game tells a frontend: events, and then one question."""
+
+from dataclasses import asdict
+from typing import Any, ClassVar, Literal
+
+from bookc.runtime.model import Cost, Place, Result, record
+
+
+@record
+class Run:
+    """A stretch of a paragraph in one style."""
+
+    text: str
+    emphasis: bool = False
+    strong: bool = False
+
+
+@record
+class PageOpened:
+    type: ClassVar = "page"
+    page: str
+    title: str | None
+
+
+@record
+class EntryBegun:
+    type: ClassVar = "entry"
+    entry: str
+
+
+@record
+class Paragraph:
+    type: ClassVar = "prose"
+    text: str
+    runs: tuple[Run, ...]
+
+
+@record
+class Direction:
+    type: ClassVar = "note"
+    text: str
+
+
+@record
+class Image:
+    type: ClassVar = "picture"
+    path: str
+    description: str
+
+
+@record
+class Signal:
+    type: ClassVar = "cue"
+    name: str
+
+
+@record
+class Changed:
+    type: ClassVar = "changed"
+    variable: str
+    value: bool | int | str
+
+
+@record
+class Rolled:
+    """The game rolled for the players."""
+
+    type: ClassVar = "rolled"
+    faces: tuple[int, ...]
+    total: int
+
+
+@record
+class Ending:
+    type: ClassVar = "end"
+    result: Result | None
+    title: str | None
+
+
+@record
+class Stuck:
+    """Play can't go on, through a fault in the book."""
+
+    type: ClassVar = "stuck"
+    reason: Literal["dead-end", "loop"]
+    message: str
+    at: Place
+
+
+Event = PageOpened | EntryBegun | Paragraph | Direction | Image | Signal | Changed | Rolled | Ending | Stuck
+
+
+@record
+class Question:
+    type: ClassVar = "question"
+    kind: Literal["choose", "action", "test", "roll", "riddle"]
+    id: str
+    """Names the question in a way that survives most edits to the book."""
+    prompt: str
+    answers: tuple[str, ...] | tuple[int, ...]
+    """Every legal answer: labels, `pass` and `fail`, or totals. A riddle takes any text and lists none."""
+    costs: tuple[Cost | None, ...] = ()
+    """For `choose` and `action`, what each answer costs."""
+
+
+def as_json(message: Event | Question) -> dict[str, Any]:
+    return {"type": message.type, **asdict(message)}

@@ -1,0 +1,213 @@
+"""One play of a book: the loop that every frontend uses."""
+
+import random
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from bookc.runtime import dice, lookup, saves, tree
+from bookc.runtime import events as e
+from bookc.runtime import model as m
+from bookc.runtime.errors import BookcError, IllegalAnswer
+from bookc.runtime.interpreter import Checkpoint, Interpreter
+from bookc.runtime.saves import Answered
+from bookc.runtime.state import Held, Memory
+from bookc.runtime.text import fold, quoted
+
+VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll"}
+"""The walkthrough move that answers each kind of question. A test's answer is its own move."""
+
+
+class Game:
+    """Read `events`, show `question`, call `answer`; repeat until `question` is None.
+
+    `start` names the entry to begin at instead of the book's own, and `values` overrides variables.
+    """
+
+    events: tuple[e.Event, ...]
+    """What happened since the last answer."""
+    question: e.Question | None
+
+    def __init__(
+        self,
+        book: m.Book,
+        *,
+        seed: int | None = None,
+        start: str | None = None,
+        values: Mapping[str, Held] | None = None,
+    ) -> None:
+        entry = book.entry_by_id[book.start] if start is None else lookup.find_entry(book, start)
+        if entry.id not in book.page_of:
+            raise BookcError(f"`{entry.id}` is a shared entry; play must start on a page")
+        memory = Memory.fresh(book)
+        for name, value in (values or {}).items():
+            variable = lookup.find_variable(book, name)
+            memory.values[variable.id] = lookup.read_value(variable, value)
+        chance = random.getrandbits(32) if seed is None else seed % 2**32
+        self._open(book, Checkpoint(book.page_of[entry.id], entry, memory), chance, None if start or values else ())
+
+    @classmethod
+    def resume(cls, book: m.Book, save: str | bytes) -> "Game":
+        """Opens what `save()` returned. `notices` says what, if anything, edits to the book have cost."""
+        saved, notices = saves.loads(book, save)
+        game = cls.__new__(cls)
+        game._open(book, saved.checkpoint, saved.chance, saved.earlier_moves)
+        if problem := game._catch_up(saved):
+            game._rewind()
+            entry = saved.checkpoint.entry
+            where = f"`{entry.id}`" if entry else f"the table on page `{saved.checkpoint.page.id}`"
+            notices.append(
+                f"The book has changed since this save: {problem}. Play resumes from its checkpoint, at {where}."
+            )
+        else:
+            notices += saves.drift(saved, game._interpreter.memory)
+            if not any(isinstance(event, e.PageOpened) for event in game.events):
+                game.events = (e.PageOpened(game.page, game._interpreter.page.title), *game.events)
+        game.notices = tuple(notices)
+        return game
+
+    @property
+    def page(self) -> str:
+        return self._interpreter.page.id
+
+    @property
+    def values(self) -> Mapping[str, Held]:
+        """Every variable by its id, as of now."""
+        return MappingProxyType(self._interpreter.memory.values.copy())
+
+    @property
+    def seen(self) -> frozenset[str]:
+        """The ids of the entries begun so far."""
+        return frozenset(self._interpreter.memory.seen)
+
+    @property
+    def ending(self) -> e.Ending | None:
+        return next((event for event in self.events[-1:] if isinstance(event, e.Ending)), None)
+
+    @property
+    def stuck(self) -> e.Stuck | None:
+        return next((event for event in self.events[-1:] if isinstance(event, e.Stuck)), None)
+
+    @property
+    def moves(self) -> tuple[str, ...] | None:
+        """The play so far as walkthrough lines, or None if it didn't begin at the book's own start."""
+        return self._moves_before(len(self._history))
+
+    def answer(self, answer: str | int | None = None) -> tuple[e.Event, ...]:
+        """Answers `question` and returns the new `events`. For a roll, None has the game roll the dice."""
+        asking, rolled = self._interpreter.asking, list[e.Event]()
+        chance = self._chance
+        if answer is None and isinstance(asking, m.Roll):
+            chance, faces = dice.roll(chance, asking.dice, asking.sides)
+            answer = sum(faces)
+            rolled.append(e.Rolled(faces, answer))
+        self._play(self._legal(answer), chance)
+        self.events = (*rolled, *self.events)
+        return self.events
+
+    def undo(self) -> bool:
+        """Takes back the last answer, if there is one. A resumed game goes back as far as its checkpoint."""
+        if not self._history:
+            return False
+        kept = self._history[:-1]
+        self._rewind()
+        for answered in kept:
+            self._play(answered.answer, answered.chance)
+        return True
+
+    def save(self) -> str:
+        since = self._answers_before_checkpoint
+        return saves.dumps(
+            self.book,
+            saves.Save(
+                checkpoint=self._interpreter.checkpoint,
+                chance=self._history[since - 1].chance if since else self._first_chance,
+                earlier_moves=self._moves_before(since),
+                answers=tuple(self._history[since:]),
+                waiting_at=self._waiting_at(),
+                values=self._interpreter.memory.values,
+            ),
+        )
+
+    def _open(self, book: m.Book, origin: Checkpoint, chance: int, earlier_moves: tuple[str, ...] | None) -> None:
+        self.book = book
+        self.notices: tuple[str, ...] = ()
+        self._origin, self._first_chance, self._earlier_moves = origin, chance, earlier_moves
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._interpreter = Interpreter(self.book, self._origin)
+        self._chance = self._first_chance
+        self._history: list[Answered] = []
+        self._answers_before_checkpoint = 0
+        self.events = tuple(self._interpreter.events)
+        self.question = self._interpreter.question()
+
+    def _legal(self, answer: str | int | None) -> str | int:
+        """The answer in the question's own spelling."""
+        question = self.question
+        if question is None:
+            raise IllegalAnswer("the game is over")
+        if question.kind == "riddle":
+            if isinstance(answer, str):
+                return answer
+            raise IllegalAnswer("a riddle's answer is text")
+        if isinstance(answer, str | int) and not isinstance(answer, bool):
+            if answer in question.answers:
+                return answer
+            for legal in question.answers:
+                if fold(str(legal)) == fold(str(answer)):
+                    return legal
+        if question.kind == "roll":
+            raise IllegalAnswer(f"{question.prompt} totals {question.answers[0]} to {question.answers[-1]}")
+        raise IllegalAnswer("the answers on offer are " + ", ".join(quoted(str(legal)) for legal in question.answers))
+
+    def _play(self, answer: str | int, chance: int) -> None:
+        interpreter, question = self._interpreter, self.question
+        assert question is not None
+        arm, checkpoint = interpreter.arm_for(answer), interpreter.checkpoint
+        interpreter.take(arm)
+        self._chance = chance
+        self._history.append(Answered(question.kind, question.id, answer, _arm_name(arm), chance))
+        if interpreter.checkpoint is not checkpoint:
+            self._answers_before_checkpoint = len(self._history)
+        self.events, self.question = tuple(interpreter.events), interpreter.question()
+
+    def _catch_up(self, saved: saves.Save) -> str | None:
+        """Replays a save's answers, or says why they no longer lead where they did."""
+        for then in saved.answers:
+            move = f"`{move_line(then.kind, then.answer)}`"
+            if self.question is None or (self.question.kind, self.question.id) != (then.kind, then.question):
+                return f"the question that {move} answered is no longer asked there"
+            try:
+                self._play(self._legal(then.answer), then.chance)
+            except IllegalAnswer:
+                return f"{move} is no longer on offer"
+            if self._history[-1].arm != then.arm:
+                return f"{move} now leads elsewhere"
+        return (
+            None if self._waiting_at() == saved.waiting_at else "play no longer comes to the place where it was saved"
+        )
+
+    def _waiting_at(self) -> str:
+        if self.question is not None:
+            return self.question.id
+        return f"end {self.ending.result or ''}".strip() if self.ending else "stuck"
+
+    def _moves_before(self, count: int) -> tuple[str, ...] | None:
+        if self._earlier_moves is None:
+            return None
+        return (*self._earlier_moves, *(move_line(then.kind, then.answer) for then in self._history[:count]))
+
+
+def move_line(kind: str, answer: str | int) -> str:
+    """An answer as a line of a walkthrough."""
+    if kind == "test":
+        return str(answer)
+    return f"{VERBS[kind]} {answer if kind == 'roll' else quoted(str(answer))}"
+
+
+def _arm_name(arm: tree.AnyArm | None) -> str:
+    """Tells arms apart where the answer alone doesn't, so that a save notices when it leads to another."""
+    if isinstance(arm, m.Totals):
+        return f"{arm.low}..{arm.high}"
+    return "right" if isinstance(arm, m.Answer) else ""

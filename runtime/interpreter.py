@@ -1,0 +1,237 @@
+"""Walks the compiled book from one question to the next."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bookc.runtime import events as e
+from bookc.runtime import limits, prose, tree
+from bookc.runtime import model as m
+from bookc.runtime.loops import LoopWatch
+from bookc.runtime.state import Held, Memory, clamped, starting_value
+from bookc.runtime.text import fold, quoted, squeeze
+
+Asking = m.Choose | m.Test | m.Roll | m.Riddle | m.Page
+"""Where play waits. A page stands for its table."""
+
+
+class Checkpoint(NamedTuple):
+    """A moment when nothing is half read: about to begin `entry`, or at the table if that is None."""
+
+    page: m.Page
+    entry: m.Entry | None
+    memory: Memory
+
+
+class _Reading(NamedTuple):
+    routine: tree.Routine
+    first_time: bool
+    blocks: list[Iterator[m.Statement]]
+    """What is left of each open block, innermost last."""
+    called_from: m.Link | None
+
+
+class Interpreter:
+    def __init__(self, book: m.Book, checkpoint: Checkpoint) -> None:
+        self.book = book
+        self.page = checkpoint.page
+        self.memory = checkpoint.memory.copy()
+        self.checkpoint = checkpoint
+        self.events: list[e.Event] = [e.PageOpened(self.page.id, self.page.title)]
+        self.asking: Asking | None = None
+        self.offers: list[m.Offer] = []
+        self.false_assertions: list[m.Assert] = []
+        """Since the last answer. Play ignores them; the proof checks its witnesses against them."""
+        self._readings: list[_Reading] = []
+        self._watch = LoopWatch()
+        self._per_visit = {v.id: starting_value(v) for v in book.variables if v.lasts == "visit"}
+        if checkpoint.entry is None:
+            self._return_to_table(None)
+        else:
+            self._begin(checkpoint.entry, None)
+            self._run()
+
+    def question(self) -> e.Question | None:
+        match asking := self.asking:
+            case m.Page() | m.Choose():
+                labels = tuple([offer.label for offer in self.offers])
+                costs = tuple([offer.cost for offer in self.offers])
+                if isinstance(asking, m.Page):
+                    return e.Question("action", fold(asking.id), "", labels, costs)
+                return e.Question("choose", asking.key, "", labels, costs)
+            case m.Test():
+                prompt = f"{'opposed ' * asking.opposed}{asking.attribute} {self.memory.number(asking.difficulty)}"
+                return e.Question("test", asking.key, prompt, ("pass", "fail"))
+            case m.Roll():
+                totals = tuple(range(asking.dice, asking.dice * asking.sides + 1))
+                return e.Question("roll", asking.key, f"{asking.dice}d{asking.sides}", totals)
+            case m.Riddle():
+                return e.Question("riddle", asking.key, asking.prompt, ())
+        return None
+
+    def arm_for(self, answer: str | int) -> tree.AnyArm | None:
+        """Where a legal answer leads; None if no arm is written for it."""
+        match asking := self.asking:
+            case m.Test():
+                return asking.passed if answer == "pass" else asking.failed
+            case m.Roll():
+                return next(arm for arm in asking.arms if arm.low <= int(answer) <= arm.high)
+            case m.Riddle():
+                said = squeeze(str(answer))
+                return next((arm for arm in asking.answers if squeeze(arm.text) == said), asking.otherwise)
+        return next(offer for offer in self.offers if offer.label == answer)
+
+    def take(self, arm: tree.AnyArm | None) -> None:
+        """Answers the pending question, and plays on to the next."""
+        at_table = isinstance(self.asking, m.Page)
+        self.asking, self.events, self.false_assertions, self._watch = None, [], [], LoopWatch()
+        if isinstance(arm, m.Offer):
+            if arm.cost:
+                self._assign(arm.cost.variable, int(self.memory.values[arm.cost.variable]) - arm.cost.amount)
+            if arm.once:
+                self.memory.spent[arm.once.key] = arm.once.per
+            if at_table:
+                self._readings.append(_Reading(arm, False, [], None))
+        self._enter(arm)
+        self._run()
+
+    def _run(self) -> None:
+        readings = self._readings
+        for _ in range(limits.STEPS_WITHOUT_A_QUESTION):
+            if self.asking is not None or not readings:
+                return
+            reading = readings[-1]
+            if not reading.blocks:
+                readings.pop()
+                if not readings:
+                    self._return_to_table(reading.routine)
+            elif (statement := next(reading.blocks[-1], None)) is None:
+                reading.blocks.pop()
+            else:
+                self._execute(statement, reading)
+        if self.asking is None and readings:
+            self._stop_looping(for_ever=False)
+
+    def _execute(self, statement: m.Statement, reading: _Reading) -> None:
+        memory, first_time = self.memory, reading.first_time
+        match statement:
+            case m.Prose():
+                if paragraph := prose.render(statement, self.book, memory, first_time):
+                    self.events.append(paragraph)
+            case m.Link():
+                self._follow(statement, reading)
+            case m.Put():
+                self._assign(statement.variable, statement.value)
+            case m.Choose():
+                self.offers = [option for option in statement.options if self._offered(option, first_time)]
+                if self.offers:
+                    self.asking = statement
+                elif statement.otherwise:
+                    self._enter(statement.otherwise)
+                else:
+                    message = f"a `choose` in {name_of(reading.routine)} has no option left to offer"
+                    self._finish(e.Stuck("dead-end", message, statement.at))
+            case m.If():
+                holding = (branch for branch in statement.branches if memory.holds(branch.condition, first_time))
+                self._enter(next(holding, statement.otherwise))
+            case m.Store():
+                self._store(statement)
+            case m.Test() | m.Roll() | m.Riddle():
+                self.asking = statement
+            case m.Stop():
+                reading.blocks.clear()
+            case m.End():
+                self._finish(e.Ending(statement.result, statement.title))
+            case m.Assert():
+                if not memory.holds(statement.condition, first_time):
+                    self.false_assertions.append(statement)
+            case m.Note():
+                self.events.append(e.Direction(statement.text))
+            case m.Picture():
+                self.events.append(e.Image(statement.path, statement.description))
+            case m.Cue():
+                self.events.append(e.Signal(statement.name))
+
+    def _enter(self, arm: tree.AnyArm | None) -> None:
+        if arm is not None:
+            self._readings[-1].blocks.append(iter(arm.body))
+
+    def _store(self, statement: m.Store) -> None:
+        counter = self.book.variable_by_id[statement.variable]
+        assert isinstance(counter, m.Counter)
+        value = self.memory.number(statement.value)
+        if statement.verb != "set":
+            value = int(self.memory.values[counter.id]) + (value if statement.verb == "raise" else -value)
+        self._assign(counter.id, clamped(counter, value))
+
+    def _assign(self, variable: str, value: Held) -> None:
+        if self.memory.values[variable] != value:
+            self.memory.values[variable] = value
+            self.events.append(e.Changed(variable, value))
+
+    def _offered(self, offer: m.Offer, first_time: bool) -> bool:
+        if offer.once and offer.once.key in self.memory.spent:
+            return False
+        if offer.cost:
+            counter = self.book.variable_by_id[offer.cost.variable]
+            assert isinstance(counter, m.Counter)
+            if int(self.memory.values[counter.id]) - offer.cost.amount < counter.low:
+                return False
+        return offer.condition is None or self.memory.holds(offer.condition, first_time)
+
+    def _follow(self, link: m.Link, reading: _Reading) -> None:
+        entry = self.book.entry_by_id[link.entry]
+        called_from: m.Link | None = link
+        if link.verb == "goto":
+            called_from = self._readings.pop().called_from
+        elif link.verb == "turn":
+            called_from = None
+            self._begin_visit(entry)
+        self._begin(entry, called_from)
+        # Only a jump can close a loop, since a cycle of reads doesn't compile.
+        if link.verb == "read":
+            self._watch.lap[entry.id] = None
+        elif self._watch.repeats(entry.id, [(r.called_from, r.first_time) for r in self._readings], self.memory):
+            self._stop_looping(for_ever=True)
+
+    def _begin_visit(self, entry: m.Entry) -> None:
+        self._readings.clear()
+        self.page = self.book.page_of[entry.id]
+        self.events.append(e.PageOpened(self.page.id, self.page.title))
+        for variable, value in self._per_visit.items():
+            self._assign(variable, value)
+        self.memory.spent = {key: per for key, per in self.memory.spent.items() if per != "visit"}
+        self.checkpoint = Checkpoint(self.page, entry, self.memory.copy())
+
+    def _begin(self, entry: m.Entry, called_from: m.Link | None) -> None:
+        self._readings.append(_Reading(entry, entry.id not in self.memory.seen, [iter(entry.body)], called_from))
+        self.memory.seen.add(entry.id)
+        self.events.append(e.EntryBegun(entry.id))
+
+    def _return_to_table(self, ran_out: tree.Routine | None) -> None:
+        self.offers = [action for action in self.page.actions if self._offered(action, False)]
+        if self.offers:
+            self.asking = self.page
+            self.checkpoint = Checkpoint(self.page, None, self.memory.copy())
+        else:
+            cause = f"{name_of(ran_out)} ran out, and " if ran_out else ""
+            message = f"{cause}page `{self.page.id}` has no action left to offer"
+            self._finish(e.Stuck("dead-end", message, (ran_out or self.page).at))
+
+    def _stop_looping(self, for_ever: bool) -> None:
+        # Players need to read the loop once, not every lap that it took to notice.
+        begun: set[str] = set()
+        for index, event in enumerate(self.events):
+            if isinstance(event, e.EntryBegun):
+                if event.entry in begun and event.entry in self._watch.lap:
+                    del self.events[index:]
+                    break
+                begun.add(event.entry)
+        self._finish(e.Stuck("loop", self._watch.message(for_ever), self._readings[-1].routine.at))
+
+    def _finish(self, event: e.Ending | e.Stuck) -> None:
+        self._readings.clear()
+        self.events.append(event)
+
+
+def name_of(routine: tree.Routine) -> str:
+    return f"entry `{routine.id}`" if isinstance(routine, m.Entry) else f"the action {quoted(routine.label)}"

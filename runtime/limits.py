@@ -1,0 +1,7 @@
+"""Bounds that hold for every compiled book, however it was made."""
+
+NUMBER = 1_000_000
+DICE = 100
+SIDES = 1_000
+JSON_DEPTH = 250
+STEPS_WITHOUT_A_QUESTION = 1_000_000

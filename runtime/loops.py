@@ -1,0 +1,38 @@
+"""Notices when play goes round for ever without asking anything."""
+
+from bookc.runtime import limits
+from bookc.runtime.state import Memory
+
+_JUMPS_BEFORE_WATCHING = 16
+
+
+class LoopWatch:
+    """Brent's cycle detection over the jumps since the last question.
+
+    A loop that counts its way out is no fault, so only a repeat of the whole state counts as one.
+    """
+
+    def __init__(self) -> None:
+        self.jumps = 0
+        self.next_snapshot = _JUMPS_BEFORE_WATCHING
+        self.snapshot: tuple[str, object, Memory] | None = None
+        self.lap: dict[str, None] = {}
+        """The entries begun since the snapshot, in order."""
+
+    def repeats(self, entry: str, pending_reads: object, memory: Memory) -> bool:
+        self.jumps += 1
+        if self.snapshot == (entry, pending_reads, memory):
+            return True
+        if self.jumps == self.next_snapshot:
+            self.snapshot = (entry, pending_reads, memory.copy())
+            self.next_snapshot *= 2
+            self.lap = {}
+        self.lap[entry] = None
+        return False
+
+    def message(self, for_ever: bool) -> str:
+        entries = sorted(self.lap)
+        named = ", ".join(f"`{entry}`" for entry in entries[:10]) + (" and more" if len(entries) > 10 else "")
+        if for_ever:
+            return f"play goes round {named} for ever without asking anything"
+        return f"play hit the limit of {limits.STEPS_WITHOUT_A_QUESTION:,} steps without a question, in {named}"

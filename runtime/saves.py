@@ -1,0 +1,154 @@
+"""A game as JSON text: a checkpoint and the answers since, all by name, so that it outlives edits."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bookc import schemas
+from bookc.runtime import lookup, tree
+from bookc.runtime import model as m
+from bookc.runtime.envelope import open_envelope
+from bookc.runtime.errors import BookcError, FormatError
+from bookc.runtime.interpreter import Checkpoint
+from bookc.runtime.state import Held, Memory, clamped
+from bookc.runtime.text import fold, quoted
+
+FORMAT = "bookc-save"
+VERSION = 1
+
+
+class Answered(NamedTuple):
+    kind: str
+    question: str
+    answer: str | int
+    arm: str
+    chance: int
+    """The dice generator's state afterwards."""
+
+
+class Save(NamedTuple):
+    checkpoint: Checkpoint
+    chance: int
+    earlier_moves: tuple[str, ...] | None
+    answers: tuple[Answered, ...]
+    waiting_at: str
+    values: Mapping[str, Held]
+    """As they stood when the game was saved, to notice a replay that comes out differently."""
+
+
+def dumps(book: m.Book, save: Save) -> str:
+    page, entry, memory = save.checkpoint
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "book": book.title,
+        "checkpoint": {
+            "page": page.id,
+            "entry": entry.id if entry else None,
+            "values": memory.values,
+            "seen": sorted(memory.seen),
+            "spent": sorted(memory.spent),
+            "chance": save.chance,
+            "moves": save.earlier_moves,
+        },
+        "answers": [answered._asdict() for answered in save.answers],
+        "waiting_at": save.waiting_at,
+        "changed": {name: value for name, value in save.values.items() if memory.values[name] != value},
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def loads(book: m.Book, text: str | bytes) -> tuple[Save, list[str]]:
+    """The save in terms of the book as it now is, and notices of what no longer fits. Raises FormatError."""
+    document = open_envelope(text, FORMAT, VERSION, "save")
+    if problem := schemas.first_problem("save", document):
+        raise FormatError(f"this save is damaged {problem}")
+    if fold(document["book"]) != fold(book.title):
+        raise FormatError(
+            f"this save is from the book {quoted(document['book'])}, not {quoted(book.title)} "
+            '(if the book was only retitled, change "book" in the save to match)'
+        )
+    stored, notices = document["checkpoint"], list[str]()
+    page, entry = _position(book, stored, notices)
+    memory = Memory.fresh(book)
+    restored = _values(book, stored["values"], notices)
+    memory.values |= restored
+    entries = lookup.by_fold(book.entry_by_id)
+    memory.seen = {entries[fold(name)] for name in stored["seen"] if fold(name) in entries}
+    memory.spent = _marks(book, stored["spent"], notices)
+    save = Save(
+        Checkpoint(page, entry, memory),
+        int(stored["chance"]),
+        None if stored["moves"] is None else tuple(stored["moves"]),
+        tuple(Answered(**answered | {"chance": int(answered["chance"])}) for answered in document["answers"]),
+        document["waiting_at"],
+        restored | _values(book, document["changed"], []),
+    )
+    return save, notices
+
+
+def drift(save: Save, replayed: Memory) -> list[str]:
+    """Notices for what the same answers now do differently."""
+    return [
+        f"The book has changed since this save: the same moves now leave `{name}` at {_shown(replayed.values[name])}, "
+        f"not {_shown(value)}."
+        for name, value in save.values.items()
+        if replayed.values[name] != value
+    ]
+
+
+def _shown(value: Held) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _position(book: m.Book, stored: dict[str, Any], notices: list[str]) -> tuple[m.Page, m.Entry | None]:
+    page = next((page for page in book.pages if fold(page.id) == fold(stored["page"])), None)
+    if page is None:
+        raise FormatError(f"this save is on page `{stored['page']}`, which the book no longer has")
+    if stored["entry"] is None:
+        return page, None
+    entries = {fold(entry.id): entry for entry in page.entries}
+    if entry := entries.get(fold(stored["entry"])):
+        return page, entry
+    if start := entries.get(fold(f"{page.id}.start")):
+        notices.append(
+            f"The book no longer has the entry `{stored['entry']}`. Play resumes from the start of its page."
+        )
+        return page, start
+    raise FormatError(f"this save is at the entry `{stored['entry']}`, which the book no longer has")
+
+
+def _values(book: m.Book, stored: dict[str, Held], notices: list[str]) -> dict[str, Held]:
+    ids, values = lookup.by_fold(book.variable_by_id), {}
+    for name, value in stored.items():
+        if fold(name) not in ids:
+            if value:
+                notices.append(f"The book no longer declares `{name}`, which was {_shown(value)} in this save.")
+            continue
+        variable = book.variable_by_id[ids[fold(name)]]
+        try:
+            values[variable.id] = lookup.read_value(variable, value)
+        except BookcError:
+            if isinstance(variable, m.Counter) and type(value) is int:
+                values[variable.id] = clamped(variable, value)
+            outcome = f"is now {values[variable.id]}" if variable.id in values else "starts afresh"
+            notices.append(f"The book no longer lets `{name}` be {_shown(value)}, so it {outcome}.")
+    return values
+
+
+def _marks(book: m.Book, stored: list[str], notices: list[str]) -> dict[str, m.Lifetime]:
+    lifetimes = {}
+    for routine, _ in tree.routines(book) if stored else ():
+        for arm in (
+            routine,
+            *(arm for statement in tree.statements(routine.body) for arm in tree.arms(statement)),
+        ):
+            if isinstance(arm, m.Offer) and arm.once:
+                lifetimes[arm.once.key] = arm.once.per
+    notices += [
+        f"The book no longer has the once-only `{key}`, which this save had used. "
+        "If it was reworded, it is on offer again."
+        for key in stored
+        if key not in lifetimes
+    ]
+    return {key: lifetimes[key] for key in stored if key in lifetimes}

@@ -1,0 +1,23 @@
+"""When two pieces of a writer's or a player's text count as the same."""
+
+import unicodedata
+
+_STRAIGHT = str.maketrans(dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("\u200c\u200d", ""))
+
+
+def fold(text: str) -> str:
+    """Names and labels are compared in this form: NFKC, case folded, straight quotes, single spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).translate(_STRAIGHT)
+    return " ".join(text.lower().split())
+
+
+def squeeze(text: str) -> str:
+    """Answers to riddles are compared in this form: folded, with no spaces at all."""
+    return fold(text).replace(" ", "")
+
+
+def quoted(text: str) -> str:
+    """As a label in a `.book` file."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + " ".join(escaped.splitlines()) + '"'
