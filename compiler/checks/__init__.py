@@ -1,0 +1,1 @@
+"""Checks on a book whose names and types are sound. Each code is documented beside its check."""

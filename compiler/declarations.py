@@ -1,0 +1,116 @@
+"""The first pass: gathers every declaration, so that their order doesn't matter."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bookc.compiler.symbols import Declared, Namespace, Scope, Symbols
+from bookc.dsl import syntax as s
+from bookc.runtime import model as m
+from bookc.runtime.text import fold
+
+_MAY_DECLARE = {"", "flag", "counter", "state", "item", "entry", "page", "attributes"}
+
+
+class WrittenPage(NamedTuple):
+    scope: Scope
+    node: s.Node
+
+
+def declare(symbols: Symbols, files: Sequence[s.File], damaged: bool) -> list[WrittenPage]:
+    """Fills `symbols`. `damaged` says that some line has a syntax error."""
+    if damaged:
+        symbols.doubtful.update(fold(word) for file in files for word in _doubtful_words(file.nodes))
+    for file in files:
+        _declare_members(Scope(symbols, file.name, symbols.top), file.nodes)
+    pages = []
+    for file in files:
+        for node in file.nodes:
+            if name := _page_name(node):
+                scope = _declare_page(Scope(symbols, file.name, symbols.top), node, name)
+                pages.append(WrittenPage(scope, node))
+    return pages
+
+
+def _doubtful_words(nodes: Sequence[s.Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node.head, s.Broken) and node.head.keyword in _MAY_DECLARE:
+            yield from node.head.words
+            # `entry the cellar` is as likely to be linked to as `the_cellar`.
+            yield "_".join(node.head.words[1:])
+        yield from _doubtful_words(node.children)
+
+
+def _page_name(node: s.Node) -> s.Word | None:
+    if isinstance(node.head, s.Broken) and node.head.keyword == "page":
+        return s.Word("".join(node.head.words[1:2]) or "?", node.span)
+    return node.head.name if isinstance(node.head, s.Page) else None
+
+
+def _declare_page(outside: Scope, node: s.Node, name: s.Word) -> Scope:
+    symbols, declared = outside.symbols, Declared(name.text, outside.place(node.line, name.span))
+    scope = outside._replace(home=Namespace(declared))
+    _declare_members(scope, node.children)
+    first = symbols.pages.setdefault(fold(name.text), scope.home)
+    if first.page and first is not scope.home:
+        symbols.doubtful.update(scope.home.entries, first.entries, first.variables)
+        if isinstance(node.head, s.Page) and fold(name.text) not in symbols.doubtful:
+            symbols.duplicate(f"there is already a page `{first.page.id}`", declared.at, first.page.at)
+    return scope
+
+
+def _declare_members(scope: Scope, nodes: Sequence[s.Node]) -> None:
+    symbols, home = scope.symbols, scope.home
+    for node in nodes:
+        head = node.head
+        if not isinstance(head, s.Entry | s.Variable):
+            continue
+        key, at = fold(head.name.text), scope.place(node.line, head.name.span)
+        if isinstance(head, s.Entry):
+            if other := home.entries.get(key) or symbols.top.entries.get(key):
+                symbols.duplicate(f"there is already an entry `{other.id}`", at, other.at)
+            home.entries.setdefault(key, Declared(home.qualified(head.name.text), at))
+        elif rival := scope.visible(key):
+            symbols.duplicate(f"`{head.name.text}` is already declared", at, rival.at)
+            symbols.doubtful.add(key)
+        else:
+            home.variables[key] = _variable(scope, node.line, head, at)
+
+
+def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Variable:
+    id = scope.home.qualified(head.name.text)
+    if isinstance(head, s.Item):
+        return m.Item(id, (head.title or head.name).text, "game", at)
+    lasts = head.lasts or "game"
+    if isinstance(head, s.Flag):
+        return m.Flag(id, lasts, at)
+    if isinstance(head, s.State):
+        return m.State(id, tuple(distinct(scope, line, head.values).values()), lasts, at)
+    low, high, starts = head.low.value, head.high.value, head.starts or head.low
+    if low > high:
+        scope.mismatch(
+            line,
+            (head.low.span[0], head.high.span[1]),
+            "this range runs backwards",
+            f"Write `{high}..{low}`.",
+        )
+    elif not low <= starts.value <= high:
+        scope.mismatch(
+            line,
+            starts.span,
+            f"`{head.name.text}` can't start at {starts.value}: it runs from {low} to {high}",
+        )
+    return m.Counter(id, low, high, starts.value, lasts, at)
+
+
+def distinct(scope: Scope, line: int, words: Sequence[s.Word]) -> dict[str, str]:
+    """The words of a list by their folded forms, reporting any that is listed twice."""
+    first: dict[str, s.Word] = {}
+    for word in words:
+        earlier = first.setdefault(fold(word.text), word)
+        if earlier is not word:
+            scope.symbols.duplicate(
+                f"`{word.text}` is listed twice",
+                scope.place(line, word.span),
+                scope.place(line, earlier.span),
+            )
+    return {key: word.text for key, word in first.items()}

@@ -1,0 +1,85 @@
+"""Names the questions and `once` marks of an entry or action, for saves.
+
+A key is made of the writer's own words, so that inserting or reordering lines leaves it alone. Each takes
+the shortest description that is unique. Only true twins are numbered, and then as "1 of 2", so that a new
+twin changes every twin's key and a save notices rather than mistaking one for another.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bookc.dsl import syntax as s
+from bookc.runtime.text import fold
+
+_Candidates = tuple[str, ...]
+
+
+def keys_in(owner: str, body: tuple[s.Node, ...]) -> dict[int, str]:
+    """The key of each question and once-only option, by its line."""
+    found = dict(_candidates(body, f"{fold(owner)}/", f"{fold(owner)}/", f"{fold(owner)}/"))
+    if len(found) == 1:
+        return {line: candidates[0] for line, candidates in found.items()}
+    uses = Counter(candidate for candidates in found.values() for candidate in set(candidates))
+    twins: Counter[str] = Counter()
+    keys = {}
+    for line, candidates in found.items():
+        key = next((candidate for candidate in candidates if uses[candidate] == 1), None)
+        if key is None:
+            twins[candidates[-1]] += 1
+            key = f"{candidates[-1]} ({twins[candidates[-1]]} of {uses[candidates[-1]]})"
+        keys[line] = key
+    return keys
+
+
+def label_key(label: str) -> str:
+    return '"' + fold(label).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _candidates(
+    nodes: tuple[s.Node, ...], owner: str, answers: str, conditions: str
+) -> Iterator[tuple[int, _Candidates]]:
+    """`answers` is the path of answers that leads here; `conditions` is the same with each `if` as well."""
+    last_if = ""
+    for node in nodes:
+        head = node.head
+        if isinstance(head, s.Choose | s.Test | s.Roll | s.Riddle):
+            name = _question_name(head)
+            yield node.line, (answers + name, conditions + name)
+            yield from _candidates(node.children, owner, answers, conditions)
+        elif isinstance(head, s.If | s.Else):
+            last_if = f"if {_words(head.condition)}" if head.condition else f"unless {last_if[3:]}"
+            yield from _candidates(node.children, owner, answers, f"{conditions}{last_if}/")
+        else:
+            name = _arm_name(head)
+            if isinstance(head, s.Option) and head.modifiers.frequency not in (None, "repeat"):
+                yield node.line, (owner + name, answers + name, conditions + name)
+            if node.children:
+                yield from _candidates(node.children, owner, f"{answers}{name}/", f"{conditions}{name}/")
+
+
+def _question_name(head: s.Choose | s.Test | s.Roll | s.Riddle) -> str:
+    if isinstance(head, s.Test):
+        return f"test {fold(head.attribute.text)}"
+    if isinstance(head, s.Roll):
+        return f"roll {head.dice.text}"
+    return "choose" if isinstance(head, s.Choose) else "riddle"
+
+
+def _arm_name(head: s.Head) -> str:
+    if isinstance(head, s.Option):
+        return label_key(head.label.text)
+    if isinstance(head, s.Outcome):
+        return "pass" if head.passed else "fail"
+    return _words(head) if isinstance(head, s.Totals | s.Answer) else "otherwise"
+
+
+def _words(part: object) -> str:
+    """Roughly what was written, without spans."""
+    if isinstance(part, s.Word | s.Number):
+        return fold(str(part[0]))
+    if isinstance(part, s.FirstTime | s.Not | s.Seen):
+        return f"{type(part).__name__.lower()} {_words(part[:-1])}".strip()
+    if isinstance(part, tuple):
+        inner = part[:-1] if hasattr(part, "span") else part
+        return " ".join(filter(None, map(_words, inner)))
+    return "" if part is None else str(part)

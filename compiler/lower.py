@@ -1,0 +1,120 @@
+"""The second pass: resolves and types the whole book, and builds the compiled tree."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from bookc.compiler import keys
+from bookc.compiler.declarations import WrittenPage, declare, distinct
+from bookc.compiler.expressions import Expressions
+from bookc.compiler.statements import Body, check_labels, having
+from bookc.compiler.symbols import Scope, Symbols
+from bookc.compiler.walkthroughs import lower_steps
+from bookc.dsl import syntax as s
+from bookc.dsl.diagnostic import Diagnostic
+from bookc.dsl.mistake import SYNTAX
+from bookc.runtime import model as m
+from bookc.runtime.text import fold
+from bookc.runtime.walkthrough import Walkthrough
+
+_HEADER_HELP = 'A book begins with a line such as `book "The Night Ferry"`, and under it `start` and its first page.'
+
+
+class Lowered(NamedTuple):
+    book: m.Book
+    """Holds stand-ins, and must not be played, if there was any error."""
+    walkthroughs: tuple[Walkthrough, ...]
+    diagnostics: list[Diagnostic]
+
+
+def lower(files: Sequence[s.File], damaged: bool) -> Lowered:
+    """`damaged` says that some line has a syntax error."""
+    symbols = Symbols()
+    written_pages = declare(symbols, files, damaged)
+    top = [(Scope(symbols, file.name, symbols.top), node) for file in files for node in file.nodes]
+    title, start = _header(symbols, top, files[0].name)
+    shared = _entries(top, taken=())
+    shared_numbers = {entry.number for entry in shared}
+    page_numbers = _numbers([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
+    pages = tuple(_page(page, number, shared_numbers) for page, number in zip(written_pages, page_numbers, strict=True))
+    promises, walkthroughs = [], []
+    for scope, node in top:
+        head, at = node.head, scope.place(node.line, node.span)
+        if isinstance(head, s.Promise):
+            promises.append(m.Promise(head.never and Expressions(scope, node.line).condition(head.never), at))
+        elif isinstance(head, s.Walkthrough):
+            walkthroughs.append(Walkthrough(head.title.text, lower_steps(scope, node.children), at))
+    namespaces = (symbols.top, *symbols.pages.values())
+    variables = tuple(variable for namespace in namespaces for variable in namespace.variables.values())
+    book = m.Book(title, "story", start, variables, shared, pages, tuple(promises))
+    return Lowered(book, tuple(walkthroughs), symbols.diagnostics)
+
+
+def _header(symbols: Symbols, top: Sequence[tuple[Scope, s.Node]], first_file: str) -> tuple[str, str]:
+    """The book's title, and the entry that it starts at."""
+    headers = [(scope, node, node.head) for scope, node in top if isinstance(node.head, s.Header)]
+    if not headers:
+        if not any(isinstance(node.head, s.Broken) and node.head.keyword in ("book", "") for _, node in top):
+            symbols.diagnostics.append(SYNTAX.at((first_file, 1, 1, 1), "there is no `book` header", help=_HEADER_HELP))
+        return "", ""
+    (scope, node, header), *others = headers
+    for other_scope, other, _ in others:
+        at, first = other_scope.place(other.line, other.span), scope.place(node.line, node.span)
+        symbols.duplicate("this book already has a header", at, first, "Give each book a file or a folder of its own.")
+    start = None
+    for child in node.children:
+        match child.head:
+            case s.Start(target):
+                start = scope.destination(child.line, target)
+            case s.Attributes(words):
+                symbols.attributes = distinct(scope, child.line, words)
+            case s.Rules(name) if fold(name.text) != "story":
+                scope.unknown(
+                    child.line,
+                    name,
+                    f"this bookc has no rules called `{name.text}`",
+                    help="Write `rules story`.",
+                )
+    return header.title.text, start or ""
+
+
+def _page(written: WrittenPage, number: int, shared_numbers: set[int]) -> m.Page:
+    scope, node = written
+    assert scope.home.page is not None
+    id, at = scope.home.page
+    written_actions = having(node.children, s.Action)
+    check_labels(
+        scope,
+        [(child.line, action.label) for child, action in written_actions],
+        "this page already has the action",
+    )
+    actions = []
+    for child, action in written_actions:
+        key = f"{fold(id)}/{keys.label_key(action.label.text)}"
+        actions.append(Body(scope, key, child.children).offer(child, action, key))
+    title = node.head.title if isinstance(node.head, s.Page) else None
+    entries = _entries([(scope, child) for child in node.children], shared_numbers)
+    return m.Page(id, number, title and title.text, entries, tuple(actions), at)
+
+
+def _entries(members: Sequence[tuple[Scope, s.Node]], taken: Iterable[int]) -> tuple[m.Entry, ...]:
+    numbers = _numbers([node.head.name.text for _, node in members if isinstance(node.head, s.Entry)], taken)
+    entries = []
+    for outside, node in members:
+        head, scope = node.head, outside._replace(in_entry=True)
+        if isinstance(head, s.Entry):
+            id = scope.home.qualified(head.name.text)
+            body = Body(scope, id, node.children).block(node.children)
+            entries.append(m.Entry(id, next(numbers), body, scope.place(node.line, head.name.span)))
+        elif isinstance(head, s.Broken) and (head.keyword == "entry" or (head.keyword == "on" and scope.home.page)):
+            # Lowered only for the mistakes that it may hold.
+            Body(scope, "", node.children).block(node.children)
+    return tuple(entries)
+
+
+def _numbers(names: Sequence[str], taken: Iterable[int]) -> Iterator[int]:
+    """Numbers for print. Those that the writer gave are kept, and names get the lowest that are free."""
+    given = {name: int(name) for name in names if name.isdecimal() and len(name) < 10}
+    used = {*given.values(), *taken}
+    free = (number for number in count(1) if number not in used)
+    return (given[name] if name in given else next(free) for name in names)

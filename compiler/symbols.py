@@ -1,0 +1,210 @@
+"""What a book declares, and what each name means where it is written."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bookc.dsl import syntax as s
+from bookc.dsl.diagnostic import Code, Diagnostic, label
+from bookc.dsl.wording import names, nearest
+from bookc.runtime import model as m
+from bookc.runtime.text import fold
+
+UNKNOWN_NAME = Code(
+    "unknown-name",
+    "error",
+    meaning="""
+        Nothing of this name is declared, or it is declared where this line can't see it. A page's flags
+        and entries belong to that page.
+    """,
+    example="""
+        page hall
+          entry start: goto celler
+          entry cellar: end win
+    """,
+    fix="Correct the spelling, or declare the name. To reach another page's entry, write `turn to page.entry`.",
+    blocking=True,
+)
+DUPLICATE_NAME = Code(
+    "duplicate-name",
+    "error",
+    meaning="""
+        Two things have the same name, or two options of one `choose` (or two actions of one page) have the
+        same label. Capital letters make no difference, and a page may not reuse a top-level name.
+    """,
+    example="""
+        page hall
+          entry start: end win
+          entry Start: end loss
+    """,
+    fix="Rename or remove one of the two.",
+    blocking=True,
+)
+TYPE_MISMATCH = Code(
+    "type-mismatch",
+    "error",
+    meaning="""
+        The name exists, but is the wrong kind of thing here: flags are set and cleared, counters are
+        raised and lowered, states take one of their values, and items are gained and lost. This also
+        covers numbers that can't fit, such as a roll whose arms miss a total.
+    """,
+    example="""
+        flag lit
+        page hall
+          entry start
+            raise lit by 2
+            end win
+    """,
+    fix="Use the spelling that the message shows, or declare the name as the kind of thing you meant.",
+    blocking=True,
+)
+
+# Each suggestion compares a word with every name, so a flood of errors goes without.
+_SUGGESTIONS = 50
+
+
+class Declared(NamedTuple):
+    id: str
+    at: m.Place
+
+
+@dataclass
+class Namespace:
+    """The top level, or one page. Keys are folded names."""
+
+    page: Declared | None = None
+    entries: dict[str, Declared] = field(default_factory=dict)
+    variables: dict[str, m.Variable] = field(default_factory=dict)
+
+    def qualified(self, name: str) -> str:
+        return f"{self.page.id}.{name}" if self.page else name
+
+
+@dataclass
+class Symbols:
+    top: Namespace = field(default_factory=Namespace)
+    pages: dict[str, Namespace] = field(default_factory=dict)
+    attributes: dict[str, str] | None = None
+    doubtful: set[str] = field(default_factory=set)
+    """Names from declarations already reported as faulty. Trouble with them is the same mistake."""
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+    def duplicate(self, what: str, at: m.Place, first: m.Place, help: str = "Rename or remove one of the two.") -> None:
+        self.diagnostics.append(DUPLICATE_NAME.at(at, what, related=(label(first, "the other is here"),), help=help))
+
+
+def bare(id: str) -> str:
+    return id.rpartition(".")[2]
+
+
+class Scope(NamedTuple):
+    """Where a line stands. A lookup that fails reports why and returns None."""
+
+    symbols: Symbols
+    file: str
+    home: Namespace
+    in_entry: bool = False
+    in_walkthrough: bool = False
+
+    def place(self, line: int, span: s.Span) -> m.Place:
+        return m.Place(self.file, line, span[0], span[1])
+
+    def mismatch(self, line: int, span: s.Span, message: str, help: str = "", about: m.Variable | None = None) -> None:
+        if about is None or fold(bare(about.id)) not in self.symbols.doubtful:
+            related = (label(about.at, "declared here"),) if about else ()
+            self.symbols.diagnostics.append(
+                TYPE_MISMATCH.at(self.place(line, span), message, related=related, help=help)
+            )
+
+    def unknown(self, line: int, word: s.Word, message: str, near: Iterable[str] = (), help: str = "") -> None:
+        if fold(word.text) in self.symbols.doubtful:
+            return
+        if len(self.symbols.diagnostics) < _SUGGESTIONS and (meant := nearest(word.text, near)):
+            help = f"Did you mean `{meant}`?"
+        self.symbols.diagnostics.append(UNKNOWN_NAME.at(self.place(line, word.span), message, help=help))
+
+    def visible(self, name: str) -> m.Variable | None:
+        key = fold(name)
+        return self.home.variables.get(key) or self.symbols.top.variables.get(key)
+
+    def variable(self, line: int, word: s.Word, declaration: str) -> m.Variable | None:
+        """`declaration` is how the writer might declare it, with `{}` for the name."""
+        if found := self.visible(word.text):
+            return found
+        key = fold(word.text)
+        owned = [page.variables[key] for page in self.symbols.pages.values() if key in page.variables]
+        if self.in_walkthrough and len(owned) == 1:
+            return owned[0]
+        if owned:
+            page = owned[0].id.partition(".")[0]
+            help = (
+                f"Write `{owned[0].id}`."
+                if self.in_walkthrough
+                else "Declare it at the left margin to use it everywhere."
+            )
+            self.unknown(line, word, f"`{word.text}` belongs to page `{page}`, and can't be seen from here", help=help)
+        else:
+            near = (bare(v.id) for space in (self.home, self.symbols.top) for v in space.variables.values())
+            help = f"Declare it, for example with `{declaration.format(word.text)}`."
+            self.unknown(line, word, f"nothing called `{word.text}` is declared", near, help)
+        return None
+
+    def referenced_variable(self, line: int, reference: s.Reference, declaration: str) -> m.Variable | None:
+        if reference.page is None:
+            return self.variable(line, reference.name, declaration)
+        page = self.page(line, reference.page)
+        if page is None:
+            return None
+        seen_from = self._replace(home=page, in_walkthrough=False) if self.in_walkthrough else self
+        return seen_from.variable(line, reference.name, declaration)
+
+    def page(self, line: int, word: s.Word) -> Namespace | None:
+        key = fold(word.text)
+        if found := self.symbols.pages.get(key):
+            return found
+        if key in self.home.entries and self.home.page:
+            help = f"`{word.text}` is an entry of this page: write `goto {word.text}`."
+            self.unknown(line, word, f"there is no page `{word.text}`", help=help)
+        else:
+            near = (page.page.id for page in self.symbols.pages.values() if page.page)
+            self.unknown(line, word, f"there is no page `{word.text}`", near, self._elsewhere(key, "turn to"))
+        return None
+
+    def entry(self, line: int, reference: s.Reference, verb: str) -> str | None:
+        """The id of the entry that `goto`, `read` or `seen` names."""
+        word, key = reference.name, fold(reference.name.text)
+        if reference.page is not None:
+            page = self.page(line, reference.page)
+            return None if page is None else self._entry_on(line, page, word)
+        if found := self.home.entries.get(key) or self.symbols.top.entries.get(key):
+            return found.id
+        where = f"page `{self.home.page.id}` has no entry" if self.home.page else "there is no shared entry"
+        if key in self.symbols.pages and verb != "seen":
+            self.unknown(line, word, f"{where} `{word.text}`", help=f"That is a page: write `turn to {word.text}`.")
+        elif elsewhere := self._elsewhere(key, "seen" if verb == "seen" else "turn to"):
+            self.unknown(line, word, f"{where} `{word.text}`", help=elsewhere)
+        else:
+            near = (bare(entry.id) for space in (self.home, self.symbols.top) for entry in space.entries.values())
+            self.unknown(line, word, f"{where} `{word.text}`", near, f"Write it, beginning with `entry {word.text}`.")
+        return None
+
+    def destination(self, line: int, reference: s.Reference) -> str | None:
+        """The id of the entry that `turn to` or `start` names."""
+        page = self.page(line, reference.page or reference.name)
+        if page is None:
+            return None
+        return self._entry_on(line, page, reference.name if reference.page else s.Word("start", reference.span))
+
+    def _entry_on(self, line: int, page: Namespace, word: s.Word) -> str | None:
+        if found := page.entries.get(fold(word.text)):
+            return found.id
+        assert page.page is not None
+        entries = [bare(entry.id) for entry in page.entries.values()]
+        help = f"Its entries are {names(entries)}." if entries else f"Give it one, beginning with `entry {word.text}`."
+        self.unknown(line, word, f"page `{page.page.id}` has no entry `{word.text}`", entries, help)
+        return None
+
+    def _elsewhere(self, key: str, verb: str) -> str:
+        owners = (page.entries[key].id for page in self.symbols.pages.values() if key in page.entries)
+        other = next(owners, None) if len(self.symbols.diagnostics) < _SUGGESTIONS else None
+        return f"Another page has that entry. Did you mean `{verb} {other}`?" if other else ""

@@ -1,0 +1,44 @@
+"""Lowers walkthroughs. They are a writer's tests, and stay out of the compiled book."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from bookc.compiler.expressions import Expressions
+from bookc.compiler.symbols import Scope
+from bookc.dsl import syntax as s
+from bookc.runtime import walkthrough as w
+from bookc.runtime.text import fold
+
+_QUESTIONS: dict[str, Literal["choose", "action", "test", "roll", "riddle"]] = {
+    "choose": "choose",
+    "do": "action",
+    "pass": "test",
+    "fail": "test",
+    "roll": "roll",
+    "answer": "riddle",
+}
+
+
+def lower_steps(scope: Scope, nodes: Sequence[s.Node]) -> tuple[w.Step, ...]:
+    steps = (_step(scope._replace(in_walkthrough=True), node) for node in nodes)
+    return tuple(step for step in steps if step is not None)
+
+
+def _step(scope: Scope, node: s.Node) -> w.Step | None:
+    at = scope.place(node.line, node.span)
+    match node.head:
+        case s.Move(verb, value):
+            return w.Move(_QUESTIONS[verb], verb if value is None else value[0], at)
+        # The grammar can't tell `expect end` from a test of a flag called `end`; the book's own name wins.
+        case s.Expect(s.Reference(None, name)) if fold(name.text) == "end" and not scope.visible("end"):
+            return w.ExpectEnd(None, None, at)
+        case s.Expect(condition):
+            return w.Expect(Expressions(scope, node.line).condition(condition), at)
+        case s.ExpectText(text):
+            return w.ExpectText(text.text, at)
+        case s.ExpectAt(word):
+            found = scope.page(node.line, word)
+            return w.ExpectAt(found.page.id, at) if found and found.page else None
+        case s.ExpectEnd(result, title):
+            return w.ExpectEnd(result, title and title.text, at)
+    return None
