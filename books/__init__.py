@@ -1,0 +1,1 @@
+"""The shipped books and the starter templates. No code."""

@@ -1,0 +1,42 @@
+"""Write, prove and play Adventure Books. docs/api.md describes the public names, which are these alone."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
+from bookc.runtime.game import Game
+from bookc.runtime.model import Book
+
+if TYPE_CHECKING:
+    from bookc.compiler.pipeline import Report
+
+__version__ = "0.1.0"
+__all__ = ["Book", "BookcError", "FormatError", "Game", "IllegalAnswer", "check", "compile", "load"]
+
+# The compiler is imported on first use, so that a program which only plays never pays for it.
+
+
+def check(path: str | PathLike[str]) -> "Report":
+    """Checks the book in a `.book` file or a folder, as `bookc check` does."""
+    from bookc.project import find_book
+
+    return find_book(path).check()
+
+
+def compile(path: str | PathLike[str]) -> Book:
+    """Compiles a `.book` file or a folder. Raises BookcError, listing any errors of syntax, names or types."""
+    from bookc.project import find_book
+
+    report = find_book(path).check()
+    if report.book is None:
+        raise BookcError(
+            "\n".join(f"{e.at.file}:{e.at.line}:{e.at.column}: {e.code}: {e.message}" for e in report.errors)
+        )
+    return report.book
+
+
+def load(path: str | PathLike[str]) -> Book:
+    """Opens a book compiled by `bookc build`. Raises FormatError if it is damaged or from a newer bookc."""
+    from bookc.files import read_compiled
+
+    return read_compiled(path)

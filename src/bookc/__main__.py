@@ -1,0 +1,3 @@
+from bookc.cli.main import main
+
+main()

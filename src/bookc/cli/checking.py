@@ -1,0 +1,85 @@
+"""`bookc check` and `bookc build`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from bookc.cli import formats
+from bookc.cli.excerpts import Excerpts
+from bookc.cli.terminal import Terminal
+from bookc.compiler.pipeline import Report
+from bookc.dsl.wording import counted, listing
+from bookc.files import FileError, write_atomically
+from bookc.project import Project, find_book, find_books, read_file
+from bookc.runtime import codec
+
+
+def books_under(paths: Sequence[Path]) -> list[Project]:
+    found = {tuple(file.path.resolve() for file in book.files): book for path in paths for book in find_books(path)}
+    return list(found.values())
+
+
+def check(paths: Sequence[Path], strict: bool, format: str) -> int:
+    terminal, reports = Terminal(), []
+    for project in books_under(paths):
+        report = project.check()
+        reports.append(report)
+        if format == "json":
+            terminal.json(formats.as_json(project.path, report))
+        elif format == "github":
+            for annotation in formats.as_github(report):
+                terminal.say(annotation)
+            terminal.say(f"Checked {_summary(project, report)}")
+        elif format == "text":
+            show(terminal, project, report)
+    if format == "sarif":
+        terminal.json(formats.as_sarif(reports), indent=2)
+    return int(
+        any(report.errors or (strict and (report.diagnostics or report.proof == "partial")) for report in reports)
+    )
+
+
+def build(path: Path, output: Path) -> int:
+    project = find_book(path)
+    if output.suffix.lower() == ".book" or any(output.resolve() == file.path.resolve() for file in project.files):
+        raise FileError(f"the compiled book would overwrite a source, {output}; name a .json file")
+    report, terminal = project.check(), Terminal(sys.stderr)
+    Excerpts(terminal, project.texts).diagnostics(report.diagnostics)
+    if report.book is None:
+        terminal.say(f"Nothing was built: {_tally(report)}.", "bold", "red")
+        return 1
+    write_atomically(output, codec.dumps(report.book))
+    loose_ends = f", with {_tally(report)}" if report.diagnostics else ""
+    terminal.say(f"Built {output}: {counted(len(report.book.entry_by_id), 'entry', 'entries')}{loose_ends}.")
+    return 0
+
+
+def show(terminal: Terminal, project: Project, report: Report) -> None:
+    Excerpts(terminal, project.texts).diagnostics(report.diagnostics)
+    color = "red" if report.errors else "yellow" if report.diagnostics else "green"
+    terminal.say(_summary(project, report), "bold", color)
+    if report.book is None and project.path.is_file():
+        _point_to_folder(terminal, project)
+
+
+def _point_to_folder(terminal: Terminal, project: Project) -> None:
+    """One file of a folder book can't be checked alone, and the errors don't say so themselves."""
+    folder = project.path.parent
+    try:
+        headers = [read_file(path).source.has_header for path in folder.glob("*.book")]
+    except FileError:
+        return
+    if len(headers) > 1 and sum(headers) == 1:
+        terminal.say(f"This file seems to be part of a larger book. If so, name its folder instead: {folder}")
+
+
+def _summary(project: Project, report: Report) -> str:
+    if report.book is None:
+        return f"{project.path}: {_tally(report)}."
+    return f"{project.path}: {_tally(report)} in {counted(len(report.book.entry_by_id), 'entry', 'entries')}."
+
+
+def _tally(report: Report) -> str:
+    errors = len(report.errors)
+    amounts = [(errors, "error"), (len(report.diagnostics) - errors, "warning")]
+    return listing([counted(number, noun) for number, noun in amounts if number]) or "no problems"

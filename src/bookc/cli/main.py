@@ -1,0 +1,151 @@
+"""The command line. Each command imports what it needs, so that none waits for another's libraries."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bookc import __version__
+from bookc.cli.terminal import Terminal
+from bookc.runtime.errors import BookcError, FormatError
+
+app = typer.Typer(
+    help="Write, prove and play Adventure Books.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+OneBook = Annotated[Path, typer.Argument(help="A .book file, or a book's folder.")]
+Books = Annotated[
+    list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders; by default, this folder.")
+]
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    sarif = "sarif"
+    github = "github"
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """A damaged file is an error like any other (1). Anything else refused is a wrong call (2)."""
+    try:
+        yield
+    except BookcError as error:
+        terminal = Terminal(sys.stderr)
+        terminal.write(terminal.styled("error", "bold", "red"), terminal.styled(f": {error}"))
+        raise typer.Exit(1 if isinstance(error, FormatError) else 2) from None
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        Terminal().say(f"bookc {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+    """Start a book."""
+    from bookc.cli import starter
+
+    with _refusals():
+        starter.new(folder)
+
+
+@app.command()
+def check(
+    paths: Books = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    format: Annotated[Format, typer.Option(help="How to print what is found.")] = Format.text,
+) -> None:
+    """Find the mistakes in every book under the paths."""
+    from bookc.cli import checking
+
+    with _refusals():
+        raise typer.Exit(checking.check(paths or [Path()], strict, format))
+
+
+@app.command()
+def play(
+    path: Annotated[Path, typer.Argument(help="A .book file, a book's folder, or a compiled book.json.")] = Path(),
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Roll the same dice every time.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Resume from this file, and save after every move.")
+    ] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="PAGE.ENTRY", help="Start here instead.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Start with this value.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the play to this file, as a walkthrough.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Speak JSON lines, for another frontend.")] = False,
+) -> None:
+    """Play a book."""
+    from bookc.cli import playing
+
+    with _refusals():
+        raise typer.Exit(playing.play(path, playing.Options(seed, save, start, settings or [], record, as_json)))
+
+
+@app.command()
+def test(
+    paths: Books = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+) -> None:
+    """Run the walkthroughs of every book under the paths."""
+    from bookc.cli import testing
+
+    with _refusals():
+        raise typer.Exit(testing.test(paths or [Path()], junit))
+
+
+@app.command()
+def build(
+    path: OneBook = Path(),
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")] = Path(
+        "book.json"
+    ),
+) -> None:
+    """Compile a book to JSON."""
+    from bookc.cli import checking
+
+    with _refusals():
+        raise typer.Exit(checking.build(path, output))
+
+
+@app.command()
+def explain(
+    code: Annotated[str | None, typer.Argument(help="Such as soft-lock. With none, lists them.")] = None,
+) -> None:
+    """Say what a diagnostic means and how to fix it."""
+    from bookc.cli import explaining
+
+    with _refusals():
+        explaining.explain(code)
+
+
+def main() -> None:
+    # A character that the terminal can't show, or that isn't text, must not end the run.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    app(prog_name="bookc")

@@ -1,0 +1,114 @@
+"""`bookc play`: opens a book and a game, and hands them to a person or a program."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+
+from bookc.cli.session import Session, resumed
+from bookc.cli.terminal import Terminal
+from bookc.files import FileError, read_compiled
+from bookc.runtime.errors import BookcError, FormatError
+from bookc.runtime.game import Game
+from bookc.runtime.model import Book
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int | None
+    save: Path | None
+    start: str | None
+    settings: Sequence[str]
+    record: Path | None
+    as_json: bool
+
+    @property
+    def jumps_in(self) -> bool:
+        return bool(self.start or self.settings)
+
+
+def play(path: Path, options: Options) -> int:
+    if options.save and options.record and options.save.resolve() == options.record.resolve():
+        raise FileError("--save and --record name the same file")
+    book = read_compiled(path) if path.suffix.lower() == ".json" else _compiled(path)
+    if book is None:
+        return 1
+    session = Session(_game(book, options), options.save, options.record)
+    if options.save and not options.save.exists():
+        session.store()
+    if options.as_json:
+        from bookc.cli.protocol import speak
+
+        speak(session)
+    else:
+        _play_at_the_terminal(path, session, options)
+    return int(session.game.stuck is not None)
+
+
+def _compiled(path: Path) -> Book | None:
+    from bookc.cli.checking import show
+    from bookc.project import find_book
+
+    project, terminal = find_book(path), Terminal(sys.stderr)
+    report = project.check()
+    if report.book is None:
+        show(terminal, project, report)
+    elif report.errors:
+        terminal.say("This draft has loose ends; `bookc check` lists them.\n", "yellow")
+    return report.book
+
+
+def _game(book: Book, options: Options) -> Game:
+    if options.save and options.save.exists():
+        if options.jumps_in:
+            raise FileError(f"{options.save} holds a game already; to start one elsewhere, save it under a new name")
+        return resumed(book, options.save)
+    values = {}
+    for setting in options.settings:
+        name, equals, value = setting.partition("=")
+        values[name] = value if equals else "yes"
+    return Game(book, seed=options.seed, start=options.start, values=values)
+
+
+def _play_at_the_terminal(path: Path, session: Session, options: Options) -> None:
+    from bookc.cli.prompt import ask, converse
+    from bookc.cli.screen import Screen
+
+    screen = Screen()
+    plain_sitting = not (options.save or options.record or options.jumps_in or options.seed is not None)
+    if plain_sitting and sys.stdin.isatty():
+        autosave = _autosave_for(path)
+        unfinished = _unfinished(session.game.book, autosave)
+        if unfinished is not None:
+            screen.say("Go on from where you stopped last time? (Y/n)", "bold")
+            reply = ask(screen)
+            if reply is None:
+                return
+            if not reply.strip().lower().startswith("n"):
+                session.game = unfinished
+        session.save = autosave
+    converse(session, screen)
+    if session.save and session.save.exists() and session.game.question:
+        screen.say(f"Saved in {session.save}." if options.save else "Saved. Play again to go on.", "dim")
+    if session.record and session.record.exists():
+        screen.say(f"Recorded in {session.record}.", "dim")
+
+
+def _autosave_for(path: Path) -> Path:
+    """Kept with the user's settings, so that playing leaves nothing in a book's folder."""
+    where = path.resolve()
+    return Path(typer.get_app_dir("bookc"), f"{where.stem}-{hashlib.sha256(os.fsencode(where)).hexdigest()[:12]}.json")
+
+
+def _unfinished(book: Book, autosave: Path) -> Game | None:
+    if not autosave.exists():
+        return None
+    try:
+        game = resumed(book, autosave)
+    except FormatError as error:
+        raise BookcError(f"{error}\nTo start afresh, delete that file, or play with --save and a new name.") from None
+    return game if game.question else None

@@ -1,0 +1,52 @@
+"""`bookc play --json`: the game's loop as JSON lines."""
+
+import json
+import sys
+
+from bookc import schemas
+from bookc.cli.session import Session
+from bookc.cli.terminal import Terminal
+from bookc.runtime.errors import IllegalAnswer
+from bookc.runtime.events import as_json
+
+VERSION = 1
+
+
+def speak(session: Session) -> None:
+    """Every reply ends with a `question`, `end` or `stuck` line, so a frontend knows when to stop reading."""
+    terminal, game = Terminal(), session.game
+    terminal.json({"type": "hello", "version": VERSION, "book": game.book.title})
+    for notice in game.notices:
+        terminal.json({"type": "notice", "message": notice})
+    moved: bool | None = True
+    while moved is not None:
+        everything = (*game.events, *([game.question] if game.question else []))
+        for message in everything if moved else everything[-1:]:
+            terminal.json(as_json(message))
+        line = next((line for line in sys.stdin if line.strip()), None)
+        try:
+            moved = None if line is None else _obey(terminal, session, line)
+        except IllegalAnswer as refusal:
+            terminal.json({"type": "error", "message": str(refusal)})
+            moved = False
+
+
+def _obey(terminal: Terminal, session: Session, line: str) -> bool | None:
+    """Whether the game moved; None to quit."""
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError):
+        raise IllegalAnswer("that line isn't JSON") from None
+    if schemas.first_problem("play-request", request):
+        raise IllegalAnswer('send {"answer": ...}, or {"command": ...} with "undo", "state" or "quit"')
+    game, command = session.game, request.get("command")
+    if command == "quit":
+        return None
+    if command == "state":
+        terminal.json({"type": "state", "page": game.page, "values": dict(game.values), "seen": sorted(game.seen)})
+        return False
+    if command is None:
+        session.answer(request["answer"])
+    elif not session.undo():
+        raise IllegalAnswer("there is nothing to undo")
+    return True

@@ -1,0 +1,43 @@
+"""`bookc new`: a folder with a small book that checks clean, and a CI workflow."""
+
+import shlex
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from bookc import __version__
+from bookc.cli.terminal import Terminal
+from bookc.files import FileError, trouble_with, write_atomically
+from bookc.runtime.text import quoted
+
+_TEMPLATES = {
+    "story.book": "story.book.jinja",
+    "walkthroughs.book": "walkthroughs.book.jinja",
+    "README.md": "README.md.jinja",
+    ".github/workflows/check.yml": "workflow.yml.jinja",
+}
+
+
+def new(folder: Path) -> None:
+    with trouble_with(folder, "write"):
+        in_the_way = [
+            *(folder / name for name in _TEMPLATES if (folder / name).exists()),
+            *folder.glob("*.book"),
+        ]
+    if in_the_way:
+        raise FileError(f"{in_the_way[0]} already exists; name a new or empty folder")
+    words = folder.resolve().name.replace("-", " ").replace("_", " ").split()
+    title = " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
+    environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
+    for name, template in _TEMPLATES.items():
+        text = files("bookc.books").joinpath("starter", template).read_text(encoding="utf-8")
+        write_atomically(
+            folder / name,
+            environment.from_string(text).render(title=title, label=quoted(title), version=__version__),
+        )
+    path = shlex.quote(str(folder))
+    Terminal().say(
+        f"Started {quoted(title)}. Write in {folder / 'story.book'}, and try:\n\n"
+        f"    bookc play {path}\n    bookc check {path}"
+    )

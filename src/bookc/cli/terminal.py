@@ -1,0 +1,48 @@
+"""Printing. Text from a book reaches the terminal only through `printable`."""
+
+import json
+import os
+import re
+import sys
+from typing import Any, TextIO
+
+# Control characters can retitle a window or rewrite the screen; direction overrides can disguise a line.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_STYLES = {
+    "bold": "1",
+    "dim": "2",
+    "italic": "3",
+    "red": "31",
+    "green": "32",
+    "yellow": "33",
+    "blue": "34",
+    "cyan": "36",
+}
+
+
+def printable(text: str) -> str:
+    """Replaces each control character, but for tabs and newlines, with one visible character."""
+    return _UNSAFE.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
+
+
+class Terminal:
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self.stream = stream or sys.stdout
+        wanted = self.stream.isatty() and os.environ.get("TERM") != "dumb"
+        self.colored = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
+
+    def styled(self, text: str, *styles: str) -> str:
+        text = printable(text)
+        if self.colored and styles and text:
+            return f"\x1b[{';'.join(_STYLES[style] for style in styles)}m{text}\x1b[0m"
+        return text
+
+    def say(self, text: str = "", *styles: str) -> None:
+        self.write(self.styled(text, *styles))
+
+    def write(self, *pieces: str) -> None:
+        """Prints a line of pieces that `styled` has made."""
+        print(*pieces, sep="", file=self.stream)
+
+    def json(self, document: Any, indent: int | None = None) -> None:
+        print(json.dumps(document, indent=indent), file=self.stream, flush=True)

@@ -1,0 +1,92 @@
+"""`bookc test`: runs walkthroughs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from bookc.cli.checking import books_under, show
+from bookc.cli.excerpts import Excerpts
+from bookc.cli.terminal import Terminal, printable
+from bookc.dsl.diagnostic import Label, Location
+from bookc.dsl.wording import counted, names
+from bookc.files import write_atomically
+from bookc.project import Project
+from bookc.runtime import walkthrough
+from bookc.runtime.game import Game
+from bookc.runtime.text import quoted
+
+
+class _Case(NamedTuple):
+    name: str
+    at: Location
+    failure: str = ""
+    tag: str = "failure"
+
+
+def test(paths: Sequence[Path], junit: Path | None) -> int:
+    terminal = Terminal()
+    suites = [(project, _run(terminal, project)) for project in books_under(paths)]
+    cases = [case for _, suite in suites for case in suite]
+    failed = sum(bool(case.failure) for case in cases)
+    terminal.say(f"{len(cases) - failed} passed, {failed} failed", "bold", "red" if failed else "green")
+    if junit:
+        write_atomically(junit, _junit(suites))
+    return int(failed > 0)
+
+
+def _run(terminal: Terminal, project: Project) -> list[_Case]:
+    report = project.check()
+    if report.book is None:
+        show(terminal, project, report)
+        terminal.say()
+        errors = "\n".join(f"{error.at.file}:{error.at.line}: {error.message}" for error in report.errors)
+        return [_Case("the book compiles", report.errors[0].at, errors, "error")]
+    terminal.say(f"{project.path}: {report.book.title}", "bold")
+    cases, seen, excerpts = [], set[str](), Excerpts(terminal, project.texts)
+    for script in report.walkthroughs:
+        game = Game(report.book, seed=0)
+        failure = walkthrough.run(script, game)
+        seen |= game.seen
+        verdict = terminal.styled("FAIL", "bold", "red") if failure else terminal.styled("ok  ", "green")
+        terminal.write("  ", verdict, terminal.styled(f" {quoted(script.title)}"))
+        if failure is None:
+            cases.append(_Case(script.title, project.locate(script.at)))
+            continue
+        at = project.locate(failure.at)
+        excerpts.show(Label(at, ""))
+        terminal.say(f"  expected: {failure.expected}\n  happened: {failure.happened}\n")
+        cases.append(
+            _Case(script.title, at, f"{at.file}:{at.line}: expected {failure.expected}, but {failure.happened}")
+        )
+    if not cases:
+        terminal.say("  It has no walkthroughs. `bookc play --record walkthroughs.book` writes one as you play.")
+    entries = report.book.entry_by_id
+    percent = 100 * len(seen) // len(entries)
+    terminal.say(f"  Coverage: {len(seen)} of {counted(len(entries), 'entry', 'entries')} read ({percent}%).")
+    if cases and (unread := [id for id in entries if id not in seen]):
+        terminal.say(f"  Not read: {names(unread, most=20)}.")
+    terminal.say()
+    return cases
+
+
+def _junit(suites: Sequence[tuple[Project, list[_Case]]]) -> str:
+    root = ElementTree.Element("testsuites")
+    for project, cases in suites:
+        name, tags = printable(project.path.as_posix()), [case.tag for case in cases if case.failure]
+        counts = {"tests": len(cases), "failures": tags.count("failure"), "errors": tags.count("error")}
+        suite = ElementTree.SubElement(root, "testsuite", {"name": name} | {key: str(n) for key, n in counts.items()})
+        for case in cases:
+            element = ElementTree.SubElement(
+                suite,
+                "testcase",
+                name=printable(case.name),
+                classname=name,
+                file=printable(case.at.file),
+                line=str(case.at.line),
+            )
+            if case.failure:
+                text = printable(case.failure)
+                ElementTree.SubElement(element, case.tag, message=text.partition("\n")[0]).text = text
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"

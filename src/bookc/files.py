@@ -1,0 +1,78 @@
+"""Reading and writing files, with failures worded for the person who named them."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bookc.runtime import codec
+from bookc.runtime.errors import BookcError, FormatError
+from bookc.runtime.model import Book
+
+JSON_BYTES = 512 * 1024 * 1024
+
+
+class FileError(BookcError):
+    """A path that doesn't hold what the call needs, or can't be read or written."""
+
+
+@contextmanager
+def trouble_with(path: Path, doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"can't {doing} {path}: {(error.strerror or str(error)).lower()}") from None
+
+
+@contextmanager
+def stored_in(path: Path) -> Iterator[None]:
+    """Names the file in any FormatError."""
+    try:
+        yield
+    except FormatError as error:
+        raise FormatError(f"{path}: {error}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Reads at most one byte past `limit`, so that the caller can refuse a huge file quickly."""
+    with trouble_with(path, "read"):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(f"can't read {path}: it isn't a file")
+        with path.open("rb") as file:
+            return file.read(min(status.st_size, limit) + 1)
+
+
+def read_json_bytes(path: Path) -> bytes:
+    with trouble_with(path, "read"):
+        if path.stat().st_size > JSON_BYTES:
+            raise FormatError(f"this file is larger than the limit of {JSON_BYTES >> 20} MiB")
+    return read_bytes(path, JSON_BYTES)
+
+
+def read_compiled(path: str | os.PathLike[str]) -> Book:
+    with stored_in(Path(path)):
+        return codec.loads(read_json_bytes(Path(path)))
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """After a failure or a crash, the file is either as it was or complete."""
+    data = text.encode("utf-8", "backslashreplace")
+    with trouble_with(path, "write"):
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/stdout, must not be replaced.
+            path.write_bytes(data)
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".bookc-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            draft.replace(target)

@@ -1,0 +1,114 @@
+"""Finds the books under a path, and compiles them."""
+
+import os
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from bookc.compiler.pipeline import Report, compile_sources
+from bookc.dsl import limits
+from bookc.dsl.diagnostic import Diagnostic, Label, Location
+from bookc.dsl.source import Source, decode
+from bookc.dsl.wording import listing
+from bookc.files import FileError, read_bytes, trouble_with
+
+_SKIPPED_FOLDERS = {"node_modules", "site-packages", "__MACOSX"}
+
+
+class _File(NamedTuple):
+    path: Path
+    source: Source
+
+
+@dataclass(frozen=True)
+class Project:
+    """The files of one book."""
+
+    path: Path
+    """The book's folder, or its file if it is one of several books there."""
+    files: tuple[_File, ...]
+
+    @cached_property
+    def _by_name(self) -> dict[str, _File]:
+        """By the name that the compiled book knows a file by, which is the same wherever the book is kept."""
+        root = self.path.parent if self.path == self.files[0].path else self.path
+        named = {file.path.relative_to(root).as_posix(): file for file in self.files}
+        return dict(sorted(named.items(), key=lambda item: unicodedata.normalize("NFC", item[0])))
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each file's text, by its path as diagnostics give it."""
+        return {file.path.as_posix(): file.source.text for file in self.files}
+
+    def locate(self, place: tuple[str, int, int, int]) -> Location:
+        """A place in the compiled book, with its file as reached from the working folder."""
+        name, line, column, end = place
+        return Location(self._by_name[name].path.as_posix(), line, column, end)
+
+    def check(self) -> Report:
+        report = compile_sources([file.source.renamed(name) for name, file in self._by_name.items()])
+        return replace(
+            report,
+            diagnostics=tuple(map(self.located, report.diagnostics)),
+            undecided=self._located_labels(report.undecided),
+        )
+
+    def located(self, diagnostic: Diagnostic) -> Diagnostic:
+        return replace(diagnostic, at=self.locate(diagnostic.at), related=self._located_labels(diagnostic.related))
+
+    def _located_labels(self, labels: tuple[Label, ...]) -> tuple[Label, ...]:
+        return tuple(Label(self.locate(at), text) for at, text in labels)
+
+
+def find_books(path: str | os.PathLike[str]) -> list[Project]:
+    """A file is one book. In a folder, each `book` header makes one, with the headerless files around it."""
+    path = Path(path)
+    with trouble_with(path, "read"):
+        if not path.is_dir():
+            return [Project(path, (read_file(path),))]
+        books, loose = _books_in(path)
+    if loose:
+        books.append(Project(path, tuple(loose)))
+    if not books:
+        raise FileError(f"there are no .book files in {path.resolve()} (`bookc new` starts a book)")
+    return books
+
+
+def find_book(path: str | os.PathLike[str]) -> Project:
+    first, *others = find_books(path)
+    if others:
+        found = listing(
+            [str(book.path if book.path != Path(path) else book.files[0].path) for book in (first, *others)]
+        )
+        raise FileError(f"{Path(path).resolve()} holds several books, so name one: {found}")
+    return first
+
+
+def read_file(path: Path) -> _File:
+    return _File(path, decode(path.as_posix(), read_bytes(path, limits.FILE_BYTES)))
+
+
+def _books_in(folder: Path) -> tuple[list[Project], list[_File]]:
+    """The books in and below a folder, and the headerless files that none of them has claimed."""
+    books: list[Project] = []
+    loose: list[_File] = []
+    headed: list[_File] = []
+    for child in sorted(folder.iterdir()):
+        if child.name.startswith((".", "~$")) or child.name in _SKIPPED_FOLDERS:
+            continue
+        if child.is_dir():
+            if not child.is_symlink():
+                inner_books, inner_loose = _books_in(child)
+                books += inner_books
+                loose += inner_loose
+        elif child.suffix.lower() == ".book":
+            file = read_file(child)
+            (headed if file.source.has_header else loose).append(file)
+    if len(headed) == 1 and loose:
+        return [Project(folder, (*headed, *loose)), *books], []
+    books = [Project(file.path, (file,)) for file in headed] + books
+    if len(books) == 1 and loose:
+        return [Project(folder, (*books[0].files, *loose))], []
+    return books, loose
