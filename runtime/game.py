@@ -15,6 +15,7 @@ from bookc.runtime.text import fold, quoted
 
 VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll"}
 """The walkthrough move that answers each kind of question. A test's answer is its own move."""
+_LONGEST_GUESS = 200
 
 
 class Game:
@@ -94,14 +95,11 @@ class Game:
 
     def answer(self, answer: str | int | None = None) -> tuple[e.Event, ...]:
         """Answers `question` and returns the new `events`. For a roll, None has the game roll the dice."""
-        asking, rolled = self._interpreter.asking, list[e.Event]()
-        chance = self._chance
+        asking, chance = self._interpreter.asking, self._chance
         if answer is None and isinstance(asking, m.Roll):
             chance, faces = dice.roll(chance, asking.dice, asking.sides)
             answer = sum(faces)
-            rolled.append(e.Rolled(faces, answer))
         self._play(self._legal(answer), chance)
-        self.events = (*rolled, *self.events)
         return self.events
 
     def undo(self) -> bool:
@@ -125,6 +123,7 @@ class Game:
                 answers=tuple(self._history[since:]),
                 waiting_at=self._waiting_at(),
                 values=self._interpreter.memory.values,
+                begun=frozenset(self._interpreter.memory.seen - self._interpreter.checkpoint.memory.seen),
             ),
         )
 
@@ -165,12 +164,21 @@ class Game:
         interpreter, question = self._interpreter, self.question
         assert question is not None
         arm, checkpoint = interpreter.arm_for(answer), interpreter.checkpoint
+        rolled = self._dice_behind(answer, chance)
         interpreter.take(arm)
         self._chance = chance
         self._history.append(Answered(question.kind, question.id, answer, _arm_name(arm), chance))
         if interpreter.checkpoint is not checkpoint:
             self._answers_before_checkpoint = len(self._history)
-        self.events, self.question = tuple(interpreter.events), interpreter.question()
+        self.events, self.question = (*rolled, *interpreter.events), interpreter.question()
+
+    def _dice_behind(self, answer: str | int, chance: int) -> tuple[e.Rolled, ...]:
+        """The game's own roll, if it made one. It is worked out again so that a replay shows it too."""
+        asking = self._interpreter.asking
+        if not isinstance(asking, m.Roll) or chance == self._chance:
+            return ()
+        _, faces = dice.roll(self._chance, asking.dice, asking.sides)
+        return (e.Rolled(faces, sum(faces)),) if sum(faces) == answer else ()
 
     def _catch_up(self, saved: saves.Save) -> str | None:
         """Replays a save's answers, or says why they no longer lead where they did."""
@@ -196,7 +204,7 @@ class Game:
     def _moves_before(self, count: int) -> tuple[str, ...] | None:
         if self._earlier_moves is None:
             return None
-        return (*self._earlier_moves, *(move_line(then.kind, then.answer) for then in self._history[:count]))
+        return (*self._earlier_moves, *map(_recorded, self._history[:count]))
 
 
 def move_line(kind: str, answer: str | int) -> str:
@@ -204,6 +212,14 @@ def move_line(kind: str, answer: str | int) -> str:
     if kind == "test":
         return str(answer)
     return f"{VERBS[kind]} {answer if kind == 'roll' else quoted(str(answer))}"
+
+
+def _recorded(then: Answered) -> str:
+    """A player may type anything at a riddle, and the line must still compile."""
+    if then.kind != "riddle":
+        return move_line(then.kind, then.answer)
+    said = " ".join(str(then.answer).split())
+    return move_line(then.kind, said if then.arm or (said.isprintable() and len(said) <= _LONGEST_GUESS) else "")
 
 
 def _arm_name(arm: tree.AnyArm | None) -> str:

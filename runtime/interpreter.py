@@ -27,7 +27,8 @@ class _Reading(NamedTuple):
     first_time: bool
     blocks: list[Iterator[m.Statement]]
     """What is left of each open block, innermost last."""
-    called_from: m.Link | None
+    pending_reads: int
+    """Stands for the whole chain of readings that wait for this one, so that two chains compare at once."""
 
 
 class Interpreter:
@@ -42,12 +43,13 @@ class Interpreter:
         self.false_assertions: list[m.Assert] = []
         """Since the last answer. Play ignores them; the proof checks its witnesses against them."""
         self._readings: list[_Reading] = []
+        self._chains: dict[tuple[int, m.Link, bool], int] = {}
         self._watch = LoopWatch()
         self._per_visit = {v.id: starting_value(v) for v in book.variables if v.lasts == "visit"}
         if checkpoint.entry is None:
             self._return_to_table(None)
         else:
-            self._begin(checkpoint.entry, None)
+            self._begin(checkpoint.entry, 0)
             self._run()
 
     def question(self) -> e.Question | None:
@@ -90,7 +92,7 @@ class Interpreter:
             if arm.once:
                 self.memory.spent[arm.once.key] = arm.once.per
             if at_table:
-                self._readings.append(_Reading(arm, False, [], None))
+                self._readings.append(_Reading(arm, False, [], 0))
         self._enter(arm)
         self._run()
 
@@ -180,17 +182,19 @@ class Interpreter:
 
     def _follow(self, link: m.Link, reading: _Reading) -> None:
         entry = self.book.entry_by_id[link.entry]
-        called_from: m.Link | None = link
-        if link.verb == "goto":
-            called_from = self._readings.pop().called_from
-        elif link.verb == "turn":
-            called_from = None
-            self._begin_visit(entry)
-        self._begin(entry, called_from)
-        # Only a jump can close a loop, since a cycle of reads doesn't compile.
         if link.verb == "read":
+            chain = (reading.pending_reads, link, reading.first_time)
+            self._begin(entry, self._chains.setdefault(chain, len(self._chains) + 1))
+            # Only a jump can close a loop, since a cycle of reads doesn't compile.
             self._watch.lap[entry.id] = None
-        elif self._watch.repeats(entry.id, [(r.called_from, r.first_time) for r in self._readings], self.memory):
+            return
+        if link.verb == "goto":
+            self._begin(entry, self._readings.pop().pending_reads)
+        else:
+            self._begin_visit(entry)
+            self._begin(entry, 0)
+        begun = self._readings[-1]
+        if self._watch.repeats(entry.id, (begun.pending_reads, begun.first_time), self.memory):
             self._stop_looping(for_ever=True)
 
     def _begin_visit(self, entry: m.Entry) -> None:
@@ -202,8 +206,8 @@ class Interpreter:
         self.memory.spent = {key: per for key, per in self.memory.spent.items() if per != "visit"}
         self.checkpoint = Checkpoint(self.page, entry, self.memory.copy())
 
-    def _begin(self, entry: m.Entry, called_from: m.Link | None) -> None:
-        self._readings.append(_Reading(entry, entry.id not in self.memory.seen, [iter(entry.body)], called_from))
+    def _begin(self, entry: m.Entry, pending_reads: int) -> None:
+        self._readings.append(_Reading(entry, entry.id not in self.memory.seen, [iter(entry.body)], pending_reads))
         self.memory.seen.add(entry.id)
         self.events.append(e.EntryBegun(entry.id))
 

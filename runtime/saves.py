@@ -8,7 +8,7 @@ from bookc import schemas
 from bookc.runtime import lookup, tree
 from bookc.runtime import model as m
 from bookc.runtime.envelope import open_envelope
-from bookc.runtime.errors import BookcError, FormatError
+from bookc.runtime.errors import FormatError
 from bookc.runtime.interpreter import Checkpoint
 from bookc.runtime.state import Held, Memory, clamped
 from bookc.runtime.text import fold, quoted
@@ -34,6 +34,8 @@ class Save(NamedTuple):
     waiting_at: str
     values: Mapping[str, Held]
     """As they stood when the game was saved, to notice a replay that comes out differently."""
+    begun: frozenset[str]
+    """The entries first begun since the checkpoint, for the same purpose."""
 
 
 def dumps(book: m.Book, save: Save) -> str:
@@ -54,6 +56,7 @@ def dumps(book: m.Book, save: Save) -> str:
         "answers": [answered._asdict() for answered in save.answers],
         "waiting_at": save.waiting_at,
         "changed": {name: value for name, value in save.values.items() if memory.values[name] != value},
+        "begun": sorted(save.begun),
     }
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
@@ -83,18 +86,21 @@ def loads(book: m.Book, text: str | bytes) -> tuple[Save, list[str]]:
         tuple(Answered(**answered | {"chance": int(answered["chance"])}) for answered in document["answers"]),
         document["waiting_at"],
         restored | _values(book, document["changed"], []),
+        frozenset(entries.get(fold(name), name) for name in document["begun"]),
     )
     return save, notices
 
 
 def drift(save: Save, replayed: Memory) -> list[str]:
     """Notices for what the same answers now do differently."""
-    return [
-        f"The book has changed since this save: the same moves now leave `{name}` at {_shown(replayed.values[name])}, "
-        f"not {_shown(value)}."
+    begun = replayed.seen - save.checkpoint.memory.seen
+    differences = [
+        f"leave `{name}` at {_shown(replayed.values[name])}, not {_shown(value)}"
         for name, value in save.values.items()
         if replayed.values[name] != value
     ]
+    differences += [f"{'read' if name in begun else 'skip'} `{name}`" for name in sorted(begun ^ save.begun)]
+    return [f"The book has changed since this save: the same moves now {change}." for change in differences]
 
 
 def _shown(value: Held) -> str:
@@ -126,14 +132,21 @@ def _values(book: m.Book, stored: dict[str, Held], notices: list[str]) -> dict[s
                 notices.append(f"The book no longer declares `{name}`, which was {_shown(value)} in this save.")
             continue
         variable = book.variable_by_id[ids[fold(name)]]
-        try:
-            values[variable.id] = lookup.read_value(variable, value)
-        except BookcError:
-            if isinstance(variable, m.Counter) and type(value) is int:
-                values[variable.id] = clamped(variable, value)
-            outcome = f"is now {values[variable.id]}" if variable.id in values else "starts afresh"
+        kept = _nearest_value(variable, value)
+        if kept is not None:
+            values[variable.id] = kept
+        if kept is None or (isinstance(variable, m.Counter) and kept != value):
+            outcome = "starts afresh" if kept is None else f"is now {kept}"
             notices.append(f"The book no longer lets `{name}` be {_shown(value)}, so it {outcome}.")
     return values
+
+
+def _nearest_value(variable: m.Variable, value: Held) -> Held | None:
+    if isinstance(variable, m.Counter):
+        return clamped(variable, value) if type(value) is int else None
+    if isinstance(variable, m.State):
+        return lookup.by_fold(variable.values).get(fold(value)) if isinstance(value, str) else None
+    return value if isinstance(value, bool) else None
 
 
 def _marks(book: m.Book, stored: list[str], notices: list[str]) -> dict[str, m.Lifetime]:

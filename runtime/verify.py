@@ -47,7 +47,7 @@ def _statement_fits(book: m.Book, page: m.Page | None, statement: m.Statement) -
     match statement:
         case m.Prose():
             return all(
-                part.variable in book.variable_by_id
+                isinstance(book.variable_by_id.get(part.variable), m.Counter | m.State | m.Item)
                 if isinstance(part, m.Show)
                 else _condition_fits(book, part.condition)
                 for part in tree.prose_parts(statement.parts)
@@ -86,7 +86,7 @@ def _roll_fits(roll: m.Roll) -> bool:
 
 
 def _offer_fits(book: m.Book, offer: m.Offer) -> bool:
-    payable = offer.cost is None or _value_fits(book, m.Count(offer.cost.variable))
+    payable = offer.cost is None or (offer.cost.amount >= 0 and _value_fits(book, m.Count(offer.cost.variable)))
     return payable and _condition_fits(book, offer.condition)
 
 

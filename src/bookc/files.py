@@ -57,6 +57,25 @@ def read_compiled(path: str | os.PathLike[str]) -> Book:
         return codec.loads(read_json_bytes(Path(path)))
 
 
+def check_writable(path: Path) -> None:
+    """Fails now, for a file that will only be written once someone has put work into it."""
+    with trouble_with(path, "write"):
+        if path.is_dir():
+            raise IsADirectoryError("it is a folder")
+        if path.is_file() or not path.exists():
+            _folder_beside(Path(os.path.realpath(path))).cleanup()
+
+
+def _folder_beside(target: Path) -> tempfile.TemporaryDirectory[str]:
+    """Where a new version of the file is drafted: a rename is atomic only within one file system."""
+    if blocker := next((parent for parent in target.parents if parent.is_file()), None):
+        raise FileError(f"can't write {target}: {blocker} is a file, not a folder")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError("it is read-only")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(prefix=".bookc-", dir=target.parent)
+
+
 def write_atomically(path: Path, text: str) -> None:
     """After a failure or a crash, the file is either as it was or complete."""
     data = text.encode("utf-8", "backslashreplace")
@@ -66,8 +85,7 @@ def write_atomically(path: Path, text: str) -> None:
             path.write_bytes(data)
             return
         target = Path(os.path.realpath(path))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".bookc-", dir=target.parent) as folder:
+        with _folder_beside(target) as folder:
             draft = Path(folder, "draft")
             with draft.open("wb") as file:
                 file.write(data)

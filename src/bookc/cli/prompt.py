@@ -1,5 +1,6 @@
 """Plays a game with a person at the terminal."""
 
+import re
 import sys
 from contextlib import suppress
 
@@ -22,13 +23,13 @@ def ask(screen: Screen) -> str | None:
     try:
         line = input("> ")
     except (EOFError, KeyboardInterrupt):
-        screen.console.print()
+        screen.print()
         return None
     if not sys.stdin.isatty():
         # Nobody's typing was echoed, and a transcript should show the answers.
         screen.say(line)
     else:
-        screen.console.print()
+        screen.print()
     return line
 
 
@@ -39,13 +40,11 @@ def converse(session: Session, screen: Screen) -> None:
     game = session.game
     screen.say(game.book.title, "bold")
     screen.say("Type `help` for undo, state and quit.", "dim")
-    for notice in game.notices:
-        screen.say(notice, "yellow")
     _show(session, screen)
     while (game.question or sys.stdin.isatty()) and (line := ask(screen)) is not None:
         command = _command(line, game.question)
         if command == "quit":
-            return
+            break
         if command == "help":
             screen.say(_HELP)
         elif command == "state":
@@ -54,9 +53,12 @@ def converse(session: Session, screen: Screen) -> None:
             screen.say("There is nothing to undo.", "yellow")
         elif command or _answered(session, screen, line):
             _show(session, screen)
+    session.close()
 
 
 def _show(session: Session, screen: Screen) -> None:
+    for notice in session.take_notices():
+        screen.say(notice, "yellow")
     screen.events(session.game)
     if session.game.question:
         screen.question(session.game.question)
@@ -88,6 +90,11 @@ def _answered(session: Session, screen: Screen, line: str) -> bool:
 def _meant(question: Question, line: str) -> str | int | None:
     typed = fold(line)
     if question.kind == "riddle":
+        # A wrong answer can cost dearly, so a slip of the finger isn't taken for one.
+        if re.fullmatch(r"/[a-z]*", typed):
+            raise IllegalAnswer("the commands are /undo, /state, /look, /help and /quit")
+        if not typed and sys.stdin.isatty():
+            raise IllegalAnswer("type an answer; if you don't know it, guess")
         return line.strip()
     if question.kind == "roll":
         return None if typed in ("", "roll") else typed.removeprefix("roll ")
@@ -98,5 +105,7 @@ def _meant(question: Question, line: str) -> str | int | None:
     begun = [answer for label, answer in labels.items() if label.startswith(typed)]
     if len(begun) == 1:
         return begun[0]
+    if typed and begun:
+        raise IllegalAnswer("several answers begin like that, so type its number")
     choices = "1" if len(numbered) == 1 else f"a number from 1 to {len(numbered)}"
     raise IllegalAnswer(f"type {choices}, or `help`")

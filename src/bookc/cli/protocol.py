@@ -16,10 +16,10 @@ def speak(session: Session) -> None:
     """Every reply ends with a `question`, `end` or `stuck` line, so a frontend knows when to stop reading."""
     terminal, game = Terminal(), session.game
     terminal.json({"type": "hello", "version": VERSION, "book": game.book.title})
-    for notice in game.notices:
-        terminal.json({"type": "notice", "message": notice})
     moved: bool | None = True
     while moved is not None:
+        for notice in session.take_notices():
+            terminal.json({"type": "notice", "message": notice})
         everything = (*game.events, *([game.question] if game.question else []))
         for message in everything if moved else everything[-1:]:
             terminal.json(as_json(message))
@@ -29,6 +29,7 @@ def speak(session: Session) -> None:
         except IllegalAnswer as refusal:
             terminal.json({"type": "error", "message": str(refusal)})
             moved = False
+    session.close()
 
 
 def _obey(terminal: Terminal, session: Session, line: str) -> bool | None:

@@ -1,11 +1,12 @@
 """Draws a game in the terminal."""
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.rule import Rule
+from rich.table import Table
 from rich.text import Text
 
-from bookc.cli.terminal import printable
+from bookc.cli.terminal import printable, writing_to
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.game import Game
@@ -28,19 +29,22 @@ class Screen:
         self.console = Console(highlight=False)
         self.console.width = min(self.console.width, _READING_WIDTH)
 
+    def print(self, drawing: RenderableType = "", end: str = "\n") -> None:
+        with writing_to(self.console.file):
+            self.console.print(drawing, end=end)
+
     def say(self, text: str, style: str = "") -> None:
-        self.console.print(_text(text, style), end="\n\n")
+        self.print(_text(text, style), end="\n\n")
 
     def events(self, game: Game) -> None:
         for event in game.events:
             match event:
                 case e.PageOpened():
-                    title = event.title or (f"Page {event.page}" if event.page.isdecimal() else _spoken(event.page))
-                    self.console.print(Rule(_text(title, "bold"), align="left", style="dim"))
-                    self.console.print()
+                    untitled = f"Page {event.page}" if event.page.isdecimal() else _spoken(event.page).capitalize()
+                    self._heading(_text(event.title or untitled, "bold"))
                 case e.Paragraph():
                     runs = (_text(run.text, "italic " * run.emphasis + "bold" * run.strong) for run in event.runs)
-                    self.console.print(Text.assemble(*runs), end="\n\n")
+                    self.print(Text.assemble(*runs), end="\n\n")
                 case e.Direction():
                     self._aside(event.text)
                 case e.Image():
@@ -56,9 +60,14 @@ class Screen:
                 case e.Stuck():
                     self.say(f"Play can't go on: {event.message} ({event.at.file}:{event.at.line}).", "bold red")
 
+    def _heading(self, title: Text) -> None:
+        # A rule would cut a long title short.
+        self.print(Rule(title, align="left", style="dim") if title.cell_len < self.console.width - 4 else title)
+        self.print()
+
     def _aside(self, text: str) -> None:
-        self.console.print(Padding(_text(text, "cyan"), (0, 0, 0, 4), expand=False))
-        self.console.print()
+        self.print(Padding(_text(text, "cyan"), (0, 0, 0, 4), expand=False))
+        self.print()
 
     def question(self, question: e.Question) -> None:
         if question.kind == "roll":
@@ -69,12 +78,16 @@ class Screen:
             self.say("Type your answer. Here commands begin with a slash, as in /undo.", "dim")
             return
         if question.kind == "test":
-            self.console.print(_text(f"Test {question.prompt}. How did it go?", "bold"))
+            self.print(_text(f"Test {question.prompt}. How did it go?", "bold"))
+        menu = Table.grid(padding=(0, 1))
+        menu.add_column(justify="right", min_width=4, style="bold cyan")
+        menu.add_column(overflow="fold")
         for number, answer in enumerate(question.answers, 1):
             cost = question.costs[number - 1] if question.costs else None
             price = f"  (costs {cost.amount} {_spoken(cost.variable)})" if cost else ""
-            self.console.print(Text.assemble((f"{number:>3}. ", "bold cyan"), _text(str(answer)), _text(price, "dim")))
-        self.console.print()
+            menu.add_row(f"{number}.", Text.assemble(_text(str(answer)), _text(price, "dim")))
+        self.print(menu)
+        self.print()
 
     def state(self, game: Game) -> None:
         """Everything but other pages' own variables."""
@@ -88,5 +101,5 @@ class Screen:
         others = [(v.id, str(values[v.id])) for v in here if isinstance(v, m.Counter | m.State)]
         width = max(len(name) for name in (*rows, *dict(others)))
         for name, value in (*rows.items(), *others):
-            self.console.print(Text.assemble(_text(f"  {name:<{width}}  ", "dim"), _text(value)))
-        self.console.print()
+            self.print(Text.assemble(_text(f"  {name:<{width}}  ", "dim"), _text(value)))
+        self.print()

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from bookc.files import FileError, read_json_bytes, stored_in, trouble_with, write_atomically
+from bookc.cli.recording import Recording
+from bookc.files import FileError, check_writable, read_json_bytes, stored_in, write_atomically
 from bookc.runtime.game import Game
 from bookc.runtime.model import Book
-from bookc.runtime.text import quoted
-from bookc.runtime.walkthrough import ending_line
 
 
 def resumed(book: Book, save: Path) -> Game:
@@ -18,54 +17,51 @@ class Session:
     """Both files are rewritten after every move, so nothing is lost however play stops."""
 
     def __init__(self, game: Game, save: Path | None, record: Path | None) -> None:
-        self.game, self.save, self.record = game, save, record
-        self._recorded_before = _existing_text(record) if record else ""
         if record and game.moves is None:
             raise FileError(
                 "a walkthrough starts at the book's own start, so a game begun with --from or --set can't be recorded"
             )
+        if save:
+            check_writable(save)
+        self.game, self.save, self.record = game, save, record
+        self._recording = Recording(record) if record else None
+        self._notices: list[str] | None = None
+        self._behind = False
 
     def answer(self, answer: str | int | None) -> None:
         self.game.answer(answer)
-        self.store()
+        self._store_or_warn()
 
     def undo(self) -> bool:
         undone = self.game.undo()
         if undone:
-            self.store()
+            self._store_or_warn()
         return undone
+
+    def take_notices(self) -> list[str]:
+        """What players haven't yet been told."""
+        notices, self._notices = list(self.game.notices) if self._notices is None else self._notices, []
+        return notices
 
     def store(self) -> None:
         # A stuck game is no place to come back to; the move before it is, once the book is mended.
         if self.save and not self.game.stuck:
             write_atomically(self.save, self.game.save())
-        if self.record:
-            write_atomically(self.record, self._recorded_before + self._walkthrough())
+        if self._recording:
+            self._recording.update(self.game)
 
-    def _walkthrough(self) -> str:
-        game, number = self.game, 1
-        while quoted(f"recorded play {number}") in self._recorded_before:
-            number += 1
-        last = (
-            f"expect {ending_line(game.ending.result, game.ending.title)}" if game.ending else f"expect at {game.page}"
-        )
-        lines = [
-            f"walkthrough {quoted(f'recorded play {number}')}",
-            *(f"  {line}" for line in (*(game.moves or ()), last)),
-        ]
-        return "\n".join(lines) + "\n"
+    def close(self) -> None:
+        """Raises FileError if the files still can't be brought up to date. A game with no moves is kept too."""
+        if self._behind or (self.game.ending and self.game.moves == ()):
+            self.store()
 
-
-def _existing_text(record: Path) -> str:
-    """A recording is added to what the file holds, never put in its place."""
-    if not record.is_file():
-        return ""
-    with trouble_with(record, "read"):
-        data = record.read_bytes()
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError:
-        raise FileError(f"can't add a walkthrough to {record}, as it isn't UTF-8 text; name a new file") from None
-    if text.lstrip().startswith("{"):
-        raise FileError(f"can't add a walkthrough to {record}, as it holds JSON; name a .book file")
-    return text + "\n" * (2 - len(text) + len(text.rstrip("\n"))) if text else ""
+    def _store_or_warn(self) -> None:
+        """A full disk shouldn't end the game: the next move tries again."""
+        try:
+            self.store()
+        except FileError as error:
+            if not self._behind:
+                self._notices = [*self.take_notices(), f"Play goes on, but bookc {error}."]
+            self._behind = True
+        else:
+            self._behind = False

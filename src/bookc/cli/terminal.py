@@ -4,7 +4,11 @@ import json
 import os
 import re
 import sys
-from typing import Any, TextIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, TextIO
+
+from bookc.files import FileError
 
 # Control characters can retitle a window or rewrite the screen; direction overrides can disguise a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -25,6 +29,19 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
 
 
+@contextmanager
+def writing_to(stream: IO[str]) -> Iterator[None]:
+    """Stops quietly when the reader has left, as `head` does, and with a message when the disk is full."""
+    try:
+        yield
+    except OSError as error:
+        # Python flushes again as it exits, and that must not fail in its turn.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise SystemExit(1) from None
+        raise FileError(f"can't write the output: {(error.strerror or str(error)).lower()}") from None
+
+
 class Terminal:
     def __init__(self, stream: TextIO | None = None) -> None:
         self.stream = stream or sys.stdout
@@ -42,7 +59,8 @@ class Terminal:
 
     def write(self, *pieces: str) -> None:
         """Prints a line of pieces that `styled` has made."""
-        print(*pieces, sep="", file=self.stream)
+        with writing_to(self.stream):
+            print(*pieces, sep="", file=self.stream, flush=True)
 
     def json(self, document: Any, indent: int | None = None) -> None:
-        print(json.dumps(document, indent=indent), file=self.stream, flush=True)
+        self.write(json.dumps(document, indent=indent))
