@@ -1,0 +1,1 @@
+"""Checks the proof against a brute-force search, on generated books."""
