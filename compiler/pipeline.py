@@ -12,12 +12,28 @@ from bookc.compiler.checks import links, pitfalls, stuck, variables
 from bookc.compiler.flow import Flow
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.lower import lower
+from bookc.compiler.proof.budget import Budget, Progress
 from bookc.compiler.usage import Usage
+from bookc.compiler.verdicts import codes
 from bookc.dsl.diagnostic import Diagnostic, Label
 from bookc.dsl.parser import parse
 from bookc.dsl.source import Source
 from bookc.runtime.model import Book
 from bookc.runtime.walkthrough import Walkthrough
+
+ProofStatus = Literal["complete", "partial", "skipped"]
+
+_PROVED_CODES = [
+    code.name
+    for code in (
+        stuck.DEAD_END,
+        stuck.SOFT_LOCK,
+        codes.DEAD_ENTRY,
+        codes.DEAD_BRANCH,
+        codes.BROKEN_ASSERT,
+        codes.BROKEN_PROMISE,
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,7 @@ class Report:
     book: Book | None
     """None if an error of syntax, names or types left it with no meaning."""
     diagnostics: tuple[Diagnostic, ...]
-    proof: Literal["complete", "partial", "skipped"] = "skipped"
+    proof: ProofStatus = "skipped"
     never_read: tuple[str, ...] = ()
     undecided: tuple[Label, ...] = ()
     walkthroughs: tuple[Walkthrough, ...] = ()
@@ -50,7 +66,8 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def compile_sources(sources: Sequence[Source]) -> Report:
+def compile_sources(sources: Sequence[Source], effort: int = 1, progress: Progress | None = None) -> Report:
+    """`effort` multiplies the proof's budget; 0 skips the proof."""
     parsed = [parse(source) for source in sources]
     files = [file for file, _ in parsed]
     found = [problem for _, problems in parsed for problem in problems]
@@ -73,11 +90,21 @@ def compile_sources(sources: Sequence[Source]) -> Report:
         *variables.unused_names(book, usage),
         *variables.report_never_set(book, usage),
         *variables.counters_starting_empty(book, usage),
-        *stuck.dead_ends(graph, flow),
-        *stuck.soft_locks(graph, flow),
     ]
-    kept = allow.apply(allowed, found, unchecked=[stuck.DEAD_END.name, stuck.SOFT_LOCK.name])
-    return Report(book, _ordered(kept), never_read=tuple(entry.id for entry in unreachable), walkthroughs=walkthroughs)
+    quick = [*stuck.dead_ends(graph, flow), *stuck.soft_locks(graph, flow)]
+    proof: ProofStatus = "skipped"
+    never_read, undecided = unreachable, list[Label]()
+    if effort:
+        from bookc.compiler.verdicts.judgement import judge
+
+        proved, never_read, undecided = judge(graph, flow, usage, unreachable, Budget(effort, progress))
+        proof = "partial" if undecided else "complete"
+        # What the proof said of a kind of fault is exact; the quick verdicts only stand in where it was cut short.
+        said = {diagnostic.code for diagnostic in proved}
+        quick = [diagnostic for diagnostic in quick if undecided and diagnostic.code not in said]
+        found += proved
+    kept = allow.apply(allowed, found + quick, unchecked=() if proof == "complete" else _PROVED_CODES)
+    return Report(book, _ordered(kept), proof, tuple(entry.id for entry in never_read), tuple(undecided), walkthroughs)
 
 
 def _ordered(diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:

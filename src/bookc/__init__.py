@@ -16,11 +16,11 @@ __all__ = ["Book", "BookcError", "FormatError", "Game", "IllegalAnswer", "check"
 # The compiler is imported on first use, so that a program which only plays never pays for it.
 
 
-def check(path: str | PathLike[str]) -> "Report":
-    """Checks the book in a `.book` file or a folder, as `bookc check` does."""
+def check(path: str | PathLike[str], *, effort: int = 1) -> "Report":
+    """Checks the book in a `.book` file or a folder, as `bookc check` does. An `effort` of 0 skips the proof."""
     from bookc.project import find_book
 
-    return find_book(path).check()
+    return find_book(path).check(effort)
 
 
 def compile(path: str | PathLike[str]) -> Book:

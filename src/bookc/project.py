@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.compiler.pipeline import Report, compile_sources
+from bookc.compiler.proof.budget import Progress
 from bookc.dsl import limits
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.dsl.source import Source, decode
@@ -47,8 +48,9 @@ class Project:
         name, line, column, end = place
         return Location(self._by_name[name].path.as_posix(), line, column, end)
 
-    def check(self) -> Report:
-        report = compile_sources([file.source.renamed(name) for name, file in self._by_name.items()])
+    def check(self, effort: int = 0, progress: Progress | None = None) -> Report:
+        """With no `effort`, the proof is skipped."""
+        report = compile_sources([file.source.renamed(name) for name, file in self._by_name.items()], effort, progress)
         return replace(
             report,
             diagnostics=tuple(map(self.located, report.diagnostics)),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bookc.cli import formats
 from bookc.cli.excerpts import Excerpts
+from bookc.cli.progress import proof_progress
 from bookc.cli.terminal import Terminal
 from bookc.compiler.pipeline import Report
 from bookc.dsl.wording import counted, listing
@@ -13,16 +14,19 @@ from bookc.files import FileError, write_atomically
 from bookc.project import Project, find_book, find_books, read_file
 from bookc.runtime import codec
 
+_UNDECIDED_SHOWN = 10
+
 
 def books_under(paths: Sequence[Path]) -> list[Project]:
     found = {tuple(file.path.resolve() for file in book.files): book for path in paths for book in find_books(path)}
     return list(found.values())
 
 
-def check(paths: Sequence[Path], strict: bool, format: str) -> int:
+def check(paths: Sequence[Path], strict: bool, format: str, effort: int) -> int:
     terminal, reports = Terminal(), []
     for project in books_under(paths):
-        report = project.check()
+        with proof_progress() as progress:
+            report = project.check(effort, progress)
         reports.append(report)
         if format == "json":
             terminal.json(formats.as_json(project.path, report))
@@ -56,10 +60,21 @@ def build(path: Path, output: Path) -> int:
 
 def show(terminal: Terminal, project: Project, report: Report) -> None:
     Excerpts(terminal, project.texts).diagnostics(report.diagnostics)
-    color = "red" if report.errors else "yellow" if report.diagnostics else "green"
+    if report.undecided:
+        _show_undecided(terminal, report)
+    color = "red" if report.errors else "yellow" if report.diagnostics or report.undecided else "green"
     terminal.say(_summary(project, report), "bold", color)
     if report.book is None and project.path.is_file():
         _point_to_folder(terminal, project)
+
+
+def _show_undecided(terminal: Terminal, report: Report) -> None:
+    terminal.say("The proof ran out of budget. It didn't decide:", "bold", "yellow")
+    for at, question in report.undecided[:_UNDECIDED_SHOWN]:
+        terminal.say(f"  {at.file}:{at.line}: {question}")
+    if more := len(report.undecided[_UNDECIDED_SHOWN:]):
+        terminal.say(f"  and {more:,} more, which --format json lists")
+    terminal.say("  Raise the budget with --effort 4, or narrow the ranges of the counters that conditions test.\n")
 
 
 def _point_to_folder(terminal: Terminal, project: Project) -> None:
@@ -76,10 +91,14 @@ def _point_to_folder(terminal: Terminal, project: Project) -> None:
 def _summary(project: Project, report: Report) -> str:
     if report.book is None:
         return f"{project.path}: {_tally(report)}."
-    return f"{project.path}: {_tally(report)} in {counted(len(report.book.entry_by_id), 'entry', 'entries')}."
+    entries = counted(len(report.book.entry_by_id), "entry", "entries")
+    if report.proof == "complete" and not report.diagnostics:
+        return f"{project.path}: no problems in {entries}, proved over every playthrough."
+    proof = f"partial, with {counted(len(report.undecided), 'question')} open" if report.undecided else report.proof
+    return f"{project.path}: {_tally(report)} found in {entries}. The proof is {proof}."
 
 
 def _tally(report: Report) -> str:
     errors = len(report.errors)
     amounts = [(errors, "error"), (len(report.diagnostics) - errors, "warning")]
-    return listing([counted(number, noun) for number, noun in amounts if number]) or "no problems"
+    return listing([counted(number, noun) for number, noun in amounts if number]) or "nothing"

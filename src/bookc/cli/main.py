@@ -26,6 +26,7 @@ OneBook = Annotated[Path, typer.Argument(help="A .book file, or a book's folder.
 Books = Annotated[
     list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders; by default, this folder.")
 ]
+Effort = Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Give the proof N times its usual budget.")]
 
 
 class Format(StrEnum):
@@ -73,14 +74,16 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or emp
 @app.command()
 def check(
     paths: Books = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on a partial proof too.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Skip the proof.")] = False,
+    effort: Effort = 1,
     format: Annotated[Format, typer.Option(help="How to print what is found.")] = Format.text,
 ) -> None:
-    """Find the mistakes in every book under the paths."""
+    """Find the mistakes in every book under the paths, over every playthrough."""
     from bookc.cli import checking
 
     with _refusals():
-        raise typer.Exit(checking.check(paths or [Path()], strict, format))
+        raise typer.Exit(checking.check(paths or [Path()], strict, format, 0 if quick else effort))
 
 
 @app.command()
@@ -97,13 +100,18 @@ def play(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add the play to this file, as a walkthrough.")
     ] = None,
+    walkthrough: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Make this file's moves first, and play on from there.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Speak JSON lines, for another frontend.")] = False,
 ) -> None:
     """Play a book."""
     from bookc.cli import playing
 
     with _refusals():
-        raise typer.Exit(playing.play(path, playing.Options(seed, save, start, settings or [], record, as_json)))
+        raise typer.Exit(
+            playing.play(path, playing.Options(seed, save, start, settings or [], record, walkthrough, as_json))
+        )
 
 
 @app.command()
@@ -130,6 +138,21 @@ def build(
 
     with _refusals():
         raise typer.Exit(checking.build(path, output))
+
+
+@app.command()
+def why(
+    path: Annotated[
+        str, typer.Argument(metavar="[PATH]", help="A .book file or a book's folder; by default, this one.")
+    ],
+    entry: Annotated[str | None, typer.Argument(metavar="PAGE.ENTRY", help="The entry to reach.")] = None,
+    effort: Effort = 1,
+) -> None:
+    """Show a way to reach an entry, or the reason that there is none."""
+    from bookc.cli.why import why
+
+    with _refusals():
+        raise typer.Exit(why(Path(path), entry, effort) if entry else why(Path(), path, effort))
 
 
 @app.command()

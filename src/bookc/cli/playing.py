@@ -15,6 +15,7 @@ from bookc.files import FileError, read_compiled
 from bookc.runtime.errors import BookcError, FormatError
 from bookc.runtime.game import Game
 from bookc.runtime.model import Book
+from bookc.runtime.walkthrough import make_move
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,12 @@ class Options:
     start: str | None
     settings: Sequence[str]
     record: Path | None
+    walkthrough: Path | None
     as_json: bool
 
     @property
     def jumps_in(self) -> bool:
-        return bool(self.start or self.settings)
+        return bool(self.start or self.settings or self.walkthrough)
 
 
 def play(path: Path, options: Options) -> int:
@@ -71,7 +73,22 @@ def _game(book: Book, options: Options) -> Game:
     for setting in options.settings:
         name, equals, value = setting.partition("=")
         values[name] = value if equals else "yes"
-    return Game(book, seed=options.seed, start=options.start, values=values)
+    game = Game(book, seed=options.seed, start=options.start, values=values)
+    if options.walkthrough:
+        _follow(options.walkthrough, game)
+    return game
+
+
+def _follow(walkthrough: Path, game: Game) -> None:
+    from bookc.compiler.script import moves_in
+    from bookc.project import read_file
+
+    moves, problems = moves_in(read_file(walkthrough).source)
+    for problem in problems:
+        raise FormatError(f"{walkthrough}:{problem.at.line}: {problem.message}")
+    for move in moves:
+        if failure := make_move(game, move):
+            raise FormatError(f"{walkthrough}:{failure.at.line}: expected {failure.expected}, but {failure.happened}")
 
 
 def _play_at_the_terminal(path: Path, session: Session, options: Options) -> None:

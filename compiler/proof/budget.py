@@ -1,0 +1,56 @@
+"""The proof's allowance, counted in work rather than seconds so that every machine gives the same verdict."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+Progress = Callable[[str, float], None]
+"""Told now and then what the proof is doing, and what share of its work is spent."""
+
+# One unit is very roughly a microsecond.
+WORK = 60_000_000
+POINTS = 400_000
+DIAGRAM_NODES = 6_000_000
+_REPORT_EVERY = 200_000
+
+
+class Exhausted(Exception):
+    """The work or the memory allowed for this question has run out."""
+
+
+class Budget:
+    def __init__(self, effort: int, progress: Progress | None = None) -> None:
+        self.effort = effort
+        self.total = WORK * effort
+        self.spent = 0
+        self.doing = ""
+        self._limit = self.total
+        self._progress = progress
+        self._next_report = _REPORT_EVERY
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        if self.spent > self._limit:
+            raise Exhausted
+        if self.spent > self._next_report and self._progress:
+            self._next_report = self.spent + _REPORT_EVERY
+            self._progress(self.doing, min(1.0, self.spent / self.total))
+
+    @contextmanager
+    def at_most(self, share: float) -> Iterator[None]:
+        """Gives up on the block after this share of the whole, so that one hard question can't starve the rest."""
+        with self._until(min(self._limit, self.spent + int(self.total * share))), suppress(Exhausted, MemoryError):
+            yield
+
+    @contextmanager
+    def extra(self, share: float) -> Iterator[None]:
+        """A fresh allowance for work that only improves a message, which is wanted even after a partial proof."""
+        with self._until(self.spent + int(self.total * share)):
+            yield
+
+    @contextmanager
+    def _until(self, limit: int) -> Iterator[None]:
+        outer, self._limit = self._limit, limit
+        try:
+            yield
+        finally:
+            self._limit = outer

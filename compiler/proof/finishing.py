@@ -1,0 +1,97 @@
+"""Where play can still finish, or still win, and the claims that it comes to a place where it can't."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from bookc.compiler.proof.engine import Engine
+from bookc.compiler.proof.program import Claim, Edge, Goal, Program
+from bookc.compiler.proof.terms import TRUE
+from bookc.runtime.model import Place
+
+if TYPE_CHECKING:
+    from bookc.compiler.proof.symbolic import States
+
+
+def surely_reaching(program: Program, ends: Sequence[int], is_live: Callable[[Edge], bool]) -> set[int]:
+    """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
+    sure, pending, into = set(ends), list(ends), program.edges_into()
+    unsure_edges = [sum(map(is_live, edges)) for edges in program.edges_from]
+    while pending:
+        for edge in filter(is_live, into[pending.pop()]):
+            unsure_edges[edge.source] -= 1
+            if edge.source not in sure and (edge.guard is TRUE or not unsure_edges[edge.source]):
+                sure.add(edge.source)
+                pending.append(edge.source)
+    return sure
+
+
+class Prospects:
+    """For each point, the states from which play can reach one of `ends`. Exact for states that play can be in."""
+
+    def __init__(self, engine: Engine, ends: Sequence[int]) -> None:
+        self.engine, program = engine, engine.program
+        self.sure = surely_reaching(program, ends, lambda edge: edge not in engine.dead_edges)
+        self.doubtful = engine.possible_points() - self.sure
+        self._sets: dict[int, States] = {}
+        if any(program.edges_from[point] for point in self.doubtful):
+            self._work_out()
+
+    def at(self, point: int) -> "States":
+        space = self.engine.space
+        return space.true if point in self.sure else self._sets.get(point, space.false)
+
+    def hold(self, point: int, state: int) -> bool:
+        return point in self.sure or (point in self._sets and self.engine.holds(self._sets[point], state))
+
+    def _work_out(self) -> None:
+        from bookc.compiler.proof.backward import Backward
+        from bookc.compiler.proof.reduce import Reduced
+
+        program, space, doubtful = self.engine.program, self.engine.space, self.doubtful
+        edges = [edge for point in sorted(doubtful) for edge in program.edges_from[point]]
+        goals: list[Goal] = [(edge.source, edge.guard) for edge in edges if edge.target in self.sure]
+        graph = Reduced(program, space, {-1: goals}, doubtful, self.engine.dead_edges)
+        at_vertices = Backward(graph, [-1]).complete()
+        bypassed = defaultdict(list)
+        for point in sorted(doubtful):
+            vertex = graph.vertex_of(point)
+            self._sets[point] = space.false if vertex is None else at_vertices[vertex]
+            for edge in program.edges_from[point] if vertex is None else ():
+                bypassed[edge.target].append(edge)
+        pending = dict.fromkeys(bypassed)
+        while pending:
+            batch, pending = pending, {}
+            for point in batch:
+                cost = space.cost(self.at(point))
+                for edge in bypassed.get(point, ()):
+                    space.budget.spend(3 * cost)
+                    grown = self._sets[edge.source] | space.before(edge, self.at(point))
+                    if grown != self._sets[edge.source]:
+                        self._sets[edge.source], pending[edge.source] = grown, None
+
+
+def crossings(finishing: Prospects) -> list[Claim]:
+    """For each arm, the claim that it is taken while play could still finish, and afterwards it can't."""
+    engine, claims = finishing.engine, dict[Place, Claim]()
+    for point in sorted(engine.possible_points() if finishing.doubtful else ()):
+        for edge in engine.program.edges_from[point]:
+            if edge.move and edge.target in finishing.doubtful and edge not in engine.dead_edges:
+                space, after = engine.space, finishing.at(edge.target)
+                space.budget.spend(3 * space.cost(after))
+                crossing = finishing.at(point) & space.before(edge, ~after)
+                if crossing.satisfiable():
+                    claim = claims.setdefault(edge.move.at, Claim("soft-lock", edge.move))
+                    claim.goals.append((point, crossing))
+    return list(claims.values())
+
+
+def hopeless_wait(winning: Prospects) -> Claim:
+    """The claim that play waits for an answer when it can no longer be won."""
+    engine, claim = winning.engine, Claim("winnable", winning)
+    for point, waiting in engine.program.waits:
+        if point in winning.doubtful:
+            hopeless = engine.space.condition(waiting) & ~winning.at(point)
+            if hopeless.satisfiable():
+                claim.goals.append((point, hopeless))
+    return claim

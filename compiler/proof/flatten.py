@@ -1,0 +1,285 @@
+"""Flattens the book's tree into a Program.
+
+An entry is laid out afresh for each place that it can return to, so no stack is left to reason about.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bookc.compiler.proof import budget as limits
+from bookc.compiler.proof import terms as t
+from bookc.compiler.proof.budget import Budget, Exhausted
+from bookc.compiler.proof.program import ENDED, STUCK, WON, Edge, Kind, Move, Program
+from bookc.compiler.proof.terms import FALSE, TRUE, Effect, Term
+from bookc.compiler.proof.translate import Translator
+from bookc.runtime import model as m
+from bookc.runtime import tree
+
+_Observed = tuple[Kind, object, Term, Term]
+"""A claim's kind and subject, when it is considered, and its own condition."""
+
+_QUIET = (m.Prose, m.Assert, m.Note, m.Picture, m.Cue)
+_LONGEST_QUIET_CHAIN = 8
+_LONGEST_RUN_OF_EFFECTS = 64
+
+
+class _Jump(NamedTuple):
+    """What comes next: some effects, and then a point."""
+
+    effects: tuple[Effect, ...]
+    point: int
+
+
+class _Reading(NamedTuple):
+    routine: tree.Routine
+    returns_to: int | m.Page
+    """The point after a pending `read`, or the page whose table is next."""
+
+
+def flatten(translator: Translator, budget: Budget) -> Program:
+    """Raises Exhausted."""
+    return _Flattener(translator, budget).program
+
+
+class _Flattener:
+    def __init__(self, translator: Translator, budget: Budget) -> None:
+        self.translate, self.budget, self.book = translator, budget, translator.book
+        self.program = program = Program(translator.slots)
+        self._points: dict[object, int] = {}
+        self._pending: list[_Reading | m.Page] = []
+        self._table_offers: dict[m.Page, Term] = {}
+        self._used: list[int] = []
+        """The slots of each guard and effect so far, in order."""
+        program.start = self._arrival(self.book.start)
+        while self._pending:
+            work = self._pending.pop()
+            if isinstance(work, m.Page):
+                self._lay_out_table(work)
+            else:
+                self._lay_out_entry(work)
+        for promise in self.book.promises:
+            if promise.never:
+                broken = translator.condition(promise.never, None)
+                for point, waiting in [*program.waits, (WON, TRUE), (ENDED, TRUE)]:
+                    self._goal("never", promise, point, t.all_of([broken, waiting]))
+
+    def _point(self) -> int:
+        self.budget.spend(10)
+        if len(self.program.edges_from) > limits.POINTS * self.budget.effort:
+            raise Exhausted
+        return self.program.new_point()
+
+    def _point_for(self, work: _Reading | m.Page) -> int:
+        if work not in self._points:
+            self._points[work] = self._point()
+            self._pending.append(work)
+        return self._points[work]
+
+    def _edge(self, source: int, guard: Term, jump: _Jump, move: Move | None = None) -> Edge:
+        self.budget.spend(5 + len(jump.effects))
+        edge = Edge(source, jump.point, guard, jump.effects, move)
+        if guard is not FALSE:
+            self.program.edges_from[source].append(edge)
+        return edge
+
+    def _goal(self, kind: Kind, about: object, point: int, condition: Term, edge: Edge | None = None) -> None:
+        self.budget.spend(3)
+        if condition is not FALSE:
+            claim = self.program.claim(kind, about)
+            claim.goals.append((point, condition))
+            if edge:
+                claim.edges.append(edge)
+
+    def _settled(self, jump: _Jump) -> _Jump:
+        """The same jump with its effects on an edge of their own, to be shared."""
+        return self._through_point(jump) if jump.effects else jump
+
+    def _through_point(self, jump: _Jump) -> _Jump:
+        point = self._point()
+        self._edge(point, TRUE, jump)
+        return _Jump((), point)
+
+    def _arrival(self, id: str) -> int:
+        entry, page = self.book.entry_by_id[id], self.book.page_of[id]
+        if entry not in self._points:
+            begun = self._point_for(_Reading(entry, page))
+            self._points[entry] = self._settled(_Jump(self.translate.arriving(page), begun)).point
+            self.program.arrivals.add(self._points[entry])
+        return self._points[entry]
+
+    def _lay_out_entry(self, reading: _Reading) -> None:
+        entry, point = reading.routine, self._points[reading]
+        assert isinstance(entry, m.Entry)
+        self._used.clear()
+        body = self._block(entry.body, None, reading)
+        self._edge(point, TRUE, _Jump(self.translate.beginning(entry) + body.effects, body.point))
+        self._goal("entry", entry, point, TRUE)
+
+    def _lay_out_table(self, page: m.Page) -> None:
+        point, offered = self._points[page], self._anything_offered(page)
+        for action in page.actions:
+            self._offer(point, "action", action, None, _Reading(action, page))
+        self._edge(point, t.negation(offered), _Jump((), STUCK))
+        self.program.waits.append((point, offered))
+
+    def _anything_offered(self, page: m.Page) -> Term:
+        if page not in self._table_offers:
+            self._table_offers[page] = t.any_of([self.translate.offered(action, None) for action in page.actions])
+        return self._table_offers[page]
+
+    def _running_out(self, reading: _Reading) -> _Jump:
+        page = reading.returns_to
+        if isinstance(page, int):
+            return _Jump((), page)
+        table = _Jump((), self._point_for(page))
+        if self._anything_offered(page) is TRUE:
+            return table
+        key = ("ran out", reading.routine)
+        if key not in self._points:
+            self._points[key] = self._through_point(table).point
+            self._goal("dead-end", reading.routine, self._points[key], t.negation(self._anything_offered(page)))
+        return _Jump((), self._points[key])
+
+    def _block(self, block: m.Block, after: _Jump | None, reading: _Reading) -> _Jump:
+        """Laid out backwards. `after` is None when the routine runs out below the block."""
+        for statement in reversed(block):
+            after = self._statement(statement, after, reading) or after
+        return after or self._running_out(reading)
+
+    def _statement(self, statement: m.Statement, after: _Jump | None, reading: _Reading) -> _Jump | None:
+        """None if the statement makes no difference."""
+        match statement:
+            case m.Link(verb="turn"):
+                return _Jump((), self._arrival(statement.entry))
+            case m.Link(verb="goto"):
+                return _Jump((), self._point_for(_Reading(self.book.entry_by_id[statement.entry], reading.returns_to)))
+            case m.End():
+                return _Jump((), WON if statement.result == "win" else ENDED)
+            case m.Stop():
+                return self._running_out(reading)
+        if _is_quiet(statement):
+            found: list[_Observed] = []
+            self._observe([statement], TRUE, reading.routine, found)
+            if not found:
+                return None
+            before = self._through_point(after or self._running_out(reading))
+            for kind, about, context, condition in found:
+                self._goal(kind, about, before.point, t.all_of([context, condition]))
+                self.program.claim(kind, about).considered.append((before.point, context))
+            return before
+        if isinstance(statement, m.Put | m.Store):
+            after = after or self._running_out(reading)
+            effect = self.translate.effect(statement)
+            self._used += [effect[0], *effect[1].slots]
+            rest = after if len(after.effects) < _LONGEST_RUN_OF_EFFECTS else self._settled(after)
+            return _Jump((effect, *rest.effects), rest.point)
+        after = after and self._settled(after)
+        if isinstance(statement, m.Link):
+            back = after or self._running_out(reading)
+            return _Jump((), self._point_for(_Reading(self.book.entry_by_id[statement.entry], back.point)))
+        if isinstance(statement, m.If):
+            return self._if(statement, after, reading)
+        assert isinstance(statement, m.Choose | m.Test | m.Roll | m.Riddle)
+        return _Jump((), self._question(statement, after, reading))
+
+    def _arm(
+        self,
+        point: int,
+        guard: Term,
+        arm: tree.AnyArm,
+        after: _Jump | None,
+        reading: _Reading,
+        move: Move | None = None,
+        first: tuple[Effect, ...] = (),
+    ) -> None:
+        mark = len(self._used)
+        self._used += [*guard.slots, *[slot for slot, _ in first]]
+        body = self._block(arm.body, after, reading)
+        self._goal("arm", arm, point, guard, self._edge(point, guard, _Jump(first + body.effects, body.point), move))
+        self.program.claim("arm", arm).considered.append((point, TRUE))
+        if len(self._used) > mark + 1:
+            self.program.ties.append(set(self._used[mark:]))
+
+    def _offer(self, point: int, kind: str, offer: m.Offer, after: _Jump | None, reading: _Reading) -> Term:
+        guard = self.translate.offered(offer, reading.routine)
+        self._arm(point, guard, offer, after, reading, Move(kind, offer.label, offer.at), self.translate.taking(offer))
+        return guard
+
+    def _if(self, statement: m.If, after: _Jump | None, reading: _Reading) -> _Jump:
+        first = point = self._point()
+        for branch in statement.branches:
+            guard = self.translate.condition(branch.condition, reading.routine)
+            self._arm(point, guard, branch, after, reading)
+            unless = t.negation(guard)
+            if branch is not statement.branches[-1]:
+                point = self._edge(point, unless, _Jump((), self._point())).target
+            elif statement.otherwise:
+                self._arm(point, unless, statement.otherwise, after, reading)
+            else:
+                self._goal(
+                    "skip", statement, point, unless, self._edge(point, unless, after or self._running_out(reading))
+                )
+        return _Jump((), first)
+
+    def _question(
+        self, statement: m.Choose | m.Test | m.Roll | m.Riddle, after: _Jump | None, reading: _Reading
+    ) -> int:
+        point, waiting = self._point(), TRUE
+        if isinstance(statement, m.Choose):
+            waiting = t.any_of([self._offer(point, "choose", option, after, reading) for option in statement.options])
+            nothing = t.negation(waiting)
+            if statement.otherwise:
+                self._arm(point, nothing, statement.otherwise, after, reading)
+            elif nothing is not FALSE:
+                self._goal("dead-end", statement, point, nothing, self._edge(point, nothing, _Jump((), STUCK)))
+        else:
+            for answer, arm in _answers(statement):
+                move = Move(statement.op, answer, (arm or statement).at)
+                if arm:
+                    self._arm(point, TRUE, arm, after, reading, move)
+                else:
+                    self._edge(point, TRUE, after or self._running_out(reading), move)
+        self.program.waits.append((point, waiting))
+        return point
+
+    def _observe(
+        self,
+        quiet: Sequence[m.Statement | m.Part],
+        holds: Term,
+        routine: tree.Routine,
+        found: list[_Observed],
+    ) -> None:
+        """What changes nothing needs no edges: its arms and asserts are all goals at one point."""
+        for piece in quiet:
+            if isinstance(piece, m.Prose | m.Styled):
+                self._observe(piece.parts, holds, routine, found)
+            elif isinstance(piece, m.Assert):
+                false = t.negation(self.translate.condition(piece.condition, routine))
+                found.append(("assert", piece, holds, false))
+            elif isinstance(piece, m.If | m.Either):
+                remaining = holds
+                for condition, arm in _choices(piece):
+                    guard = TRUE if condition is None else self.translate.condition(condition, routine)
+                    found.append(("arm", arm, remaining, guard))
+                    taken, remaining = t.all_of([remaining, guard]), t.all_of([remaining, t.negation(guard)])
+                    self._observe(arm.parts if isinstance(arm, m.Alternative) else arm.body, taken, routine, found)
+
+
+def _is_quiet(statement: m.Statement) -> bool:
+    if isinstance(statement, m.If) and len(statement.branches) <= _LONGEST_QUIET_CHAIN:
+        return all(_is_quiet(inner) for arm in tree.arms(statement) for inner in arm.body)
+    return isinstance(statement, _QUIET)
+
+
+def _choices(piece: m.If | m.Either) -> list[tuple[m.Condition | None, m.Branch | m.Arm | m.Alternative]]:
+    choices: list[tuple[m.Condition | None, m.Branch | m.Arm | m.Alternative]]
+    choices = [(b.condition, b) for b in piece.branches] if isinstance(piece, m.If) else [(piece.condition, piece.then)]
+    return [*choices, (None, piece.otherwise)] if piece.otherwise else choices
+
+
+def _answers(statement: m.Test | m.Roll | m.Riddle) -> list[tuple[str | int, tree.AnyArm | None]]:
+    if isinstance(statement, m.Test):
+        return [("pass", statement.passed), ("fail", statement.failed)]
+    if isinstance(statement, m.Roll):
+        return [(arm.low, arm) for arm in statement.arms]
+    return [*((answer.text, answer) for answer in statement.answers), ("", statement.otherwise)]

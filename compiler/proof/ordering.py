@@ -1,0 +1,100 @@
+"""Chooses the order of a decision diagram's variables, on which its size depends more than on anything else."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from networkx.utils import UnionFind
+
+from bookc.compiler.proof.concrete import Layout
+from bookc.compiler.proof.program import Program
+from bookc.compiler.proof.terms import Term
+
+_BUSY = 12
+"""A slot tied to more arms than this is a dial. It has no neighbourhood, so it goes on top."""
+_LARGEST_TIE = 24
+_ROUNDS = 30
+
+
+def bit_order(program: Program, layout: Layout) -> list[int]:
+    """The state's bits, topmost first."""
+    ties = list(dict.fromkeys(frozenset(tie) for tie in program.ties if 1 < len(tie) <= _LARGEST_TIE))
+    degree = Counter(slot for tie in ties for slot in tie)
+    by_first_write = _by_first_write(program)
+    busy = {slot for slot in by_first_write if degree[slot] > _BUSY}
+    local = [sorted(rest) for tie in ties if len(rest := tie - busy) > 1]
+    order = [slot for slot in by_first_write if slot in busy] + _force(
+        [s for s in by_first_write if s not in busy], local
+    )
+    return list(_interleaved(order, _arithmetic_groups(program), layout))
+
+
+def _by_first_write(program: Program) -> list[int]:
+    """The order in which walks came to change the slots: causes before their effects."""
+    written: dict[int, int] = {}
+    for edges in program.edges_from:
+        for edge in edges:
+            for slot, _ in edge.effects if edge.first_taken else ():
+                written[slot] = min(written.get(slot, edge.first_taken), edge.first_taken)
+    return sorted(range(len(program.slots)), key=lambda slot: (slot not in written, written.get(slot, 0)))
+
+
+def _force(order: list[int], ties: Sequence[Sequence[int]]) -> list[int]:
+    """FORCE (Aloul, Markov and Sakallah): moves each slot to the mean centre of its ties, and keeps the best."""
+    best, least = order, None
+    for _ in range(_ROUNDS):
+        position = {slot: index for index, slot in enumerate(order)}
+        pull, count, span = dict.fromkeys(order, 0.0), dict.fromkeys(order, 0), 0
+        for tie in ties:
+            places = [position[slot] for slot in tie]
+            span += max(places) - min(places)
+            for slot in tie:
+                pull[slot] += sum(places) / len(places)
+                count[slot] += 1
+        if least is None or span < least:
+            best, least = order, span
+        centres = {slot: pull[slot] / count[slot] if count[slot] else position[slot] for slot in order}
+        moved = sorted(order, key=centres.__getitem__)
+        if moved == order:
+            break
+        order = moved
+    return best
+
+
+def _arithmetic_groups(program: Program) -> "UnionFind[int]":
+    """Counters that are compared, added or copied."""
+    groups: UnionFind[int] = UnionFind()
+    visited: set[Term] = set()
+    pending = [goal for claim in program.claims.values() for _, goal in claim.goals if isinstance(goal, Term)]
+    for edges in program.edges_from:
+        for edge in edges:
+            pending.append(edge.guard)
+            for slot, value in edge.effects:
+                if value.slots:
+                    groups.union(slot, *value.slots)
+    while pending:
+        term = pending.pop()
+        if term not in visited and len(term.slots) > 1:
+            visited.add(term)
+            if term.operator in ("not", "and", "or"):
+                pending += term.operands
+            else:
+                groups.union(*term.slots)
+    return groups
+
+
+def _interleaved(order: Sequence[int], groups: "UnionFind[int]", layout: Layout) -> Iterator[int]:
+    """Arithmetic between two wide counters is exponential unless their bits alternate.
+
+    A large group of narrow ones is better left apart, since each then has bits to remember of its own.
+    """
+    members: dict[object, list[int]] = {}
+    for slot in order:
+        members.setdefault(groups[slot], []).append(slot)
+    for slot in order:
+        group = members[groups[slot]]
+        widest = max(layout.slots[member].width for member in group) if len(group) < 64 else 0
+        if widest <= len(group):
+            yield from reversed(layout.bits(slot))
+        elif slot == group[0]:
+            for significance in reversed(range(widest)):
+                yield from (bits[significance] for bits in map(layout.bits, group) if significance < len(bits))

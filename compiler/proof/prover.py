@@ -1,0 +1,72 @@
+"""Runs the proof's stages in order."""
+
+from collections.abc import Iterable
+
+from bookc.compiler.graph import StoryGraph
+from bookc.compiler.proof.budget import Budget
+from bookc.compiler.proof.engine import Engine
+from bookc.compiler.proof.finishing import Prospects, crossings, hopeless_wait
+from bookc.compiler.proof.flatten import flatten
+from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Kind
+from bookc.compiler.proof.translate import Translator
+
+# Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
+_READING = 0.5
+_FINISHING = 0.35
+
+
+class Proof:
+    """The claims about one book, each shown, refuted or still open."""
+
+    def __init__(self, translator: Translator, engine: Engine) -> None:
+        self.translator, self.engine = translator, engine
+        self.book, self.budget = translator.book, engine.budget
+        self.finishing: Prospects | None = None
+        self.cannot_finish = False
+        self.soft_locks: list[Claim] | None = None
+        """None until it is known where play can finish."""
+        self.unwinnable: Claim | None = None
+
+    @staticmethod
+    def prepare(graph: StoryGraph, budget: Budget) -> "Proof | None":
+        """None if the book is too large even to lay out."""
+        budget.doing = "laying out the book"
+        with budget.at_most(_READING):
+            translator = Translator(graph)
+            return Proof(translator, Engine(flatten(translator, budget), budget))
+        return None
+
+    def claim(self, kind: Kind, about: object) -> Claim:
+        """What no link leads to was never laid out, and so is refuted."""
+        return self.engine.program.claims.get((kind, about)) or Claim(kind, about, refuted=True)
+
+    def claims(self, *kinds: Kind) -> list[Claim]:
+        return [claim for claim in self.engine.program.claims.values() if claim.kind in kinds]
+
+    def decide(self, claims: Iterable[Claim]) -> None:
+        self.budget.doing = "finding what can be read"
+        with self.budget.at_most(_READING):
+            self.engine.decide(list(claims))
+
+    def decide_everything(self) -> None:
+        engine, budget = self.engine, self.budget
+        self.decide(engine.program.claims.values())
+        wants_a_win = any(promise.never is None for promise in self.book.promises)
+        budget.doing = "finding where the book can be finished"
+        with budget.at_most(_FINISHING if wants_a_win else 1):
+            self.finishing = Prospects(engine, [WON, ENDED, STUCK])
+            self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
+            self.soft_locks = crossings(self.finishing)
+            engine.decide(self.soft_locks, together=True)
+        if wants_a_win:
+            budget.doing = "finding where the book can be won"
+            with budget.at_most(1):
+                self.unwinnable = self._unwinnable()
+
+    def _unwinnable(self) -> Claim:
+        winning, origin = Prospects(self.engine, [WON]), self.engine.walker.origin
+        if not winning.hold(origin.point, origin.state):
+            return Claim("winnable", winning, shown_by=origin)
+        self.unwinnable = hopeless_wait(winning)
+        self.engine.decide([self.unwinnable])
+        return self.unwinnable

@@ -1,0 +1,88 @@
+"""Steps of the reduced graph. Each remembers how it was made, so that it can be played out edge by edge."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bookc.compiler.proof.program import Edge, Trace
+from bookc.compiler.proof.symbolic import Change, Space, States
+
+
+class Step(NamedTuple):
+    source: int
+    target: int
+    guard: States
+    change: Change
+    recipe: "Recipe"
+    rank: int
+    """When walks first took it. Searching backwards goes fastest through the latest first."""
+
+
+@dataclass(eq=False)
+class Region:
+    """Vertices that players can walk between freely, merged into one."""
+
+    members: set[int]
+    paths: dict[int, list[Step]] = field(default_factory=dict)
+    """The free steps, by source."""
+
+    def route(self, source: int, target: int) -> list["Recipe"]:
+        came_by: dict[int, Step | None] = {source: None}
+        queue = deque([source])
+        while target not in came_by:
+            for step in self.paths[queue.popleft()]:
+                if step.target not in came_by:
+                    came_by[step.target] = step
+                    queue.append(step.target)
+        route = []
+        while last := came_by[target]:
+            route.append(last.recipe)
+            target = last.source
+        return route[::-1]
+
+
+class InTurn(NamedTuple):
+    first: "Recipe"
+    second: "Recipe"
+
+
+class Whichever(NamedTuple):
+    guard: States
+    if_so: "Recipe"
+    if_not: "Recipe"
+
+
+class Cross(NamedTuple):
+    """Walk through a region to one of its members."""
+
+    region: Region
+    member: int
+
+
+class Enter(NamedTuple):
+    region: Region
+    member: int
+
+
+Recipe = Edge | InTurn | Whichever | Cross | Enter | None
+
+
+def play_out(space: Space, trace: Trace, steps: list[Step], positions: dict[Region, int]) -> Trace:
+    """Extends a playthrough along some steps. `positions` says where it stands in the regions that hold it."""
+    pending = [step.recipe for step in reversed(steps)]
+    while pending:
+        space.budget.spend(2)
+        recipe = pending.pop()
+        if isinstance(recipe, Edge):
+            assert recipe.source == trace.point and space.layout.is_open(recipe, trace.state)
+            trace = space.layout.extended(trace, recipe)
+        elif isinstance(recipe, InTurn):
+            pending += [recipe.second, recipe.first]
+        elif isinstance(recipe, Whichever):
+            pending.append(recipe.if_so if space.contains(recipe.guard, trace.state) else recipe.if_not)
+        elif isinstance(recipe, Cross):
+            space.budget.spend(len(recipe.region.paths))
+            pending += reversed(recipe.region.route(positions[recipe.region], recipe.member))
+        elif isinstance(recipe, Enter):
+            positions[recipe.region] = recipe.member
+    return trace

@@ -1,0 +1,152 @@
+"""Gives each thing that play remembers a slot, and turns the book's expressions into terms."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bookc.compiler.graph import StoryGraph
+from bookc.compiler.proof import terms as t
+from bookc.compiler.proof.terms import Effect, Slot, Term
+from bookc.runtime import model as m
+from bookc.runtime import tree
+
+
+class Translator:
+    def __init__(self, graph: StoryGraph) -> None:
+        self.book = book = graph.book
+        self.slots: list[Slot] = []
+        self.variables: dict[str, int] = {}
+        self.marks: dict[str, int] = {}
+        self.seen: dict[str, int] = {}
+        self.first: dict[tree.Routine, int] = {}
+        """For an entry that asks `first time`: whether this reading is its first."""
+        self._per_visit: dict[str, list[int]] = defaultdict(list)
+        for variable in book.variables:
+            self.variables[variable.id] = self._slot(_slot_for(variable), variable.id.rpartition(".")[0])
+        for promise in book.promises:
+            if promise.never:
+                self._remember_readings(promise.never, None)
+        for routine, page in tree.routines(book):
+            statements = graph.statements[routine]
+            offers = [o for s in statements if isinstance(s, m.Choose) for o in s.options]
+            for offer in [routine, *offers] if isinstance(routine, m.Offer) else offers:
+                if offer.once:
+                    mark = Slot(offer.once.key, 0, 1, 0, offer.once.per == "visit")
+                    self.marks[offer.once.key] = self._slot(mark, page.id if page else "")
+                if offer.condition:
+                    self._remember_readings(offer.condition, routine)
+            for statement in statements:
+                for condition in _conditions(statement):
+                    self._remember_readings(condition, routine)
+
+    def _slot(self, slot: Slot, page: str = "") -> int:
+        if slot.per_visit:
+            self._per_visit[page].append(len(self.slots))
+        self.slots.append(slot)
+        return len(self.slots) - 1
+
+    def _remember_readings(self, condition: m.Condition, routine: tree.Routine | None) -> None:
+        for atom in tree.atoms(condition):
+            entry = atom.entry if isinstance(atom, m.Seen) else None
+            if isinstance(atom, m.FirstTime) and isinstance(routine, m.Entry) and routine not in self.first:
+                entry = routine.id
+                self.first[routine] = self._slot(Slot(f"first time {entry}", 0, 1, 0, False))
+            if entry and entry not in self.seen:
+                self.seen[entry] = self._slot(Slot(f"seen {entry}", 0, 1, 0, False))
+
+    def condition(self, condition: m.Condition, routine: tree.Routine | None) -> Term:
+        match condition:
+            case m.IsSet() | m.Has():
+                return t.is_on(self.variables[condition.variable])
+            case m.Not():
+                return t.negation(self.condition(condition.condition, routine))
+            case m.Compare():
+                return t.term(condition.comparator, (self.value(condition.left), self.value(condition.right)))
+            case m.All():
+                return t.all_of([self.condition(inner, routine) for inner in condition.conditions])
+            case m.AnyOf():
+                return t.any_of([self.condition(inner, routine) for inner in condition.conditions])
+            case m.Is():
+                held = t.value_of(self.variables[condition.variable])
+                return t.term("==", (held, self._constant(condition.variable, condition.value)))
+            case m.Seen():
+                return t.is_on(self.seen[condition.entry])
+            case m.FirstTime():
+                assert routine is not None
+                return t.is_on(self.first[routine])
+
+    def value(self, value: m.Value) -> Term:
+        match value:
+            case m.Number():
+                return t.number(value.value)
+            case m.Count():
+                return t.value_of(self.variables[value.variable])
+            case m.Sum():
+                return t.term("sum", tuple(map(self.value, value.terms)))
+            case m.Times():
+                return t.term("times", (self.value(value.value),), value.factor)
+            case m.Half():
+                whole = self.value(value.value)
+                return t.term("half", (t.term("sum", (whole, t.ONE)) if value.rounded == "up" else whole,))
+
+    def effect(self, statement: m.Put | m.Store) -> Effect:
+        slot = self.variables[statement.variable]
+        if isinstance(statement, m.Put):
+            return slot, self._constant(statement.variable, statement.value)
+        value = self.value(statement.value)
+        if statement.verb == "set":
+            return slot, value
+        return slot, t.term(
+            "sum", (t.value_of(slot), value if statement.verb == "raise" else t.term("times", (value,), -1))
+        )
+
+    def payable(self, cost: m.Cost) -> Term:
+        slot = self.variables[cost.variable]
+        return t.term(">=", (t.value_of(slot), t.number(self.slots[slot].low + cost.amount)))
+
+    def offered(self, offer: m.Offer, routine: tree.Routine | None) -> Term:
+        needs = [t.negation(t.is_on(self.marks[offer.once.key]))] if offer.once else []
+        if offer.cost:
+            needs.append(self.payable(offer.cost))
+        if offer.condition:
+            needs.append(self.condition(offer.condition, routine))
+        return t.all_of(needs) if needs else t.TRUE
+
+    def taking(self, offer: m.Offer) -> tuple[Effect, ...]:
+        effects: list[Effect] = [(self.marks[offer.once.key], t.ONE)] if offer.once else []
+        if offer.cost:
+            slot = self.variables[offer.cost.variable]
+            effects.append((slot, t.term("sum", (t.value_of(slot), t.number(-offer.cost.amount)))))
+        return tuple(effects)
+
+    def beginning(self, entry: m.Entry) -> tuple[Effect, ...]:
+        seen = self.seen.get(entry.id)
+        if seen is None:
+            return ()
+        unseen = t.term("sum", (t.ONE, t.term("times", (t.value_of(seen),), -1)))
+        return ((self.first[entry], unseen), (seen, t.ONE)) if entry in self.first else ((seen, t.ONE),)
+
+    def arriving(self, page: m.Page) -> tuple[Effect, ...]:
+        """Another page's own slots can't be seen from here, and are reset when play next arrives there."""
+        return tuple(
+            [(slot, t.number(self.slots[slot].start)) for home in ("", page.id) for slot in self._per_visit[home]]
+        )
+
+    def _constant(self, variable: str, value: bool | str) -> Term:
+        declared = self.book.variable_by_id[variable]
+        return t.number(declared.values.index(str(value)) if isinstance(declared, m.State) else int(value))
+
+
+def _slot_for(variable: m.Variable) -> Slot:
+    per_visit = variable.lasts == "visit"
+    if isinstance(variable, m.Counter):
+        return Slot(variable.id, variable.low, variable.high, variable.starts, per_visit)
+    return Slot(variable.id, 0, len(variable.values) - 1 if isinstance(variable, m.State) else 1, 0, per_visit)
+
+
+def _conditions(statement: m.Statement) -> Iterator[m.Condition]:
+    if isinstance(statement, m.Prose):
+        yield from (part.condition for part in tree.prose_parts(statement.parts) if isinstance(part, m.Either))
+    elif isinstance(statement, m.If):
+        yield from (branch.condition for branch in statement.branches)
+    elif isinstance(statement, m.Assert):
+        yield statement.condition

@@ -1,0 +1,1 @@
+"""What the proof found, as diagnostics that say why."""

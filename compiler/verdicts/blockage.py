@@ -1,0 +1,197 @@
+"""Why an arm is never taken: the smallest part of its condition that can't hold, found by further proof."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from bookc.compiler.proof import terms as t
+from bookc.compiler.proof.program import Claim
+from bookc.compiler.proof.prover import Proof
+from bookc.compiler.spelling import spell
+from bookc.compiler.symbols import bare
+from bookc.compiler.usage import Usage, Write
+from bookc.dsl.diagnostic import Label, label
+from bookc.runtime import model as m
+from bookc.runtime import tree
+
+_SHARE = 0.1
+_MOST_EXPLAINED = 40
+_MOST_CLAUSES = 6
+_LONGEST_LADDER = 40
+_MOST_WRITES = 4
+_MIRRORED: dict[m.Comparator, m.Comparator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+class Site(NamedTuple):
+    """A written arm, with what surrounds it."""
+
+    arm: tree.AnyArm | m.Alternative
+    holder: m.Statement | m.Either | m.Page
+    routine: tree.Routine
+
+
+class Blockage(NamedTuple):
+    at: m.Place
+    reason: str
+    writes: tuple[Label, ...] = ()
+
+
+def conditions_before(site: Site) -> list[m.Condition]:
+    """Those that must be false for the arm to be considered."""
+    if isinstance(site.holder, m.Either):
+        return [site.holder.condition] if site.arm is site.holder.otherwise else []
+    branches = site.holder.branches if isinstance(site.holder, m.If) else ()
+    position = next((index for index, branch in enumerate(branches) if branch is site.arm), len(branches))
+    return [branch.condition for branch in branches[:position]]
+
+
+def own_condition(site: Site) -> m.Condition | None:
+    """An `else` has the opposite of the condition above it."""
+    if isinstance(site.arm, m.Branch | m.Offer):
+        return site.arm.condition
+    if isinstance(site.holder, m.Either) and site.arm is site.holder.then:
+        return site.holder.condition
+    before = conditions_before(site)
+    return m.Not(before[-1], before[-1].at) if before else None
+
+
+def explain(proof: Proof, usage: Usage, sites: Sequence[Site]) -> Mapping[Site, Blockage]:
+    inquiries = {site: _Inquiry(proof, site) for site in list(dict.fromkeys(sites))[:_MOST_EXPLAINED]}
+    proof.budget.doing = "finding out why"
+    with proof.budget.extra(_SHARE), proof.budget.at_most(_SHARE):
+        proof.engine.decide([claim for inquiry in inquiries.values() for claim in inquiry.probes.values()])
+    unexplained = {site: Blockage(site.arm.at, "its condition never holds here") for site in sites}
+    return unexplained | {site: inquiry.blockage(usage) for site, inquiry in inquiries.items()}
+
+
+class _Inquiry:
+    def __init__(self, proof: Proof, site: Site) -> None:
+        self.proof, self.site = proof, site
+        self.probes: dict[t.Term, Claim] = {}
+        self.clauses = list(_clauses(own_condition(site)))
+        if isinstance(site.arm, m.Offer) and (cost := site.arm.cost):
+            counter = proof.book.variable_by_id[cost.variable]
+            assert isinstance(counter, m.Counter)
+            self.clauses.append(m.Compare(">=", m.Count(counter.id), m.Number(counter.low + cost.amount), site.arm.at))
+        self._probe([])
+        for suspects in self._suspects():
+            if len(suspects) < len(self.clauses):
+                self._probe(suspects)
+        for clause in self.clauses[:_MOST_CLAUSES]:
+            for _, rung in self._ladder(clause):
+                self._probe([rung])
+
+    def _suspects(self) -> Iterator[Sequence[m.Condition]]:
+        for size in (1, 2):
+            yield from combinations(self.clauses[:_MOST_CLAUSES], size)
+
+    def _probe(self, clauses: Sequence[m.Condition]) -> Claim:
+        holds = t.all_of([self.proof.translator.condition(clause, self.site.routine) for clause in clauses])
+        if holds not in self.probes:
+            considered = self.proof.claim("arm", self.site.arm).considered
+            self.probes[holds] = Claim("probe", None, [(point, t.all_of([when, holds])) for point, when in considered])
+        return self.probes[holds]
+
+    def _ladder(self, clause: m.Condition) -> list[tuple[str, m.Compare]]:
+        """For a counter compared with a number: ever weaker demands on it, and what it means if one can't be met."""
+        compare = _counter_first(clause)
+        if compare is None:
+            return []
+        name, comparator, wanted = compare
+        counter = self.proof.book.variable_by_id[name]
+        assert isinstance(counter, m.Counter)
+        ladder = []
+        for bounds, beyond, word in (
+            (range(counter.low, min(counter.high, wanted - (comparator != ">")) + 1), ">", "most"),
+            (range(counter.high, max(counter.low, wanted + (comparator != "<")) - 1, -1), "<", "least"),
+        ):
+            if comparator[0] in (beyond, "="):
+                for bound in bounds if len(bounds) <= _LONGEST_LADDER else bounds[-1:]:
+                    rung = m.Compare(">" if beyond == ">" else "<", m.Count(name), m.Number(bound), clause.at)
+                    ladder.append((f"`{bare(name)}` is at {word} {bound} here", rung))
+        return ladder
+
+    def blockage(self, usage: Usage) -> Blockage:
+        site = self.site
+        if self._probe([]).refuted:
+            if isinstance(site.holder, m.Page):
+                return Blockage(site.arm.at, "play always leaves this page before it comes to the table")
+            if len(conditions_before(site)) > isinstance(site.arm, m.Arm | m.Alternative):
+                return Blockage(site.arm.at, "play never gets past the conditions above this one")
+            return Blockage(site.arm.at, "play always leaves before it comes here")
+        if not self.clauses:
+            return Blockage(site.arm.at, "some option is always on offer here")
+        culprits = next(
+            (
+                suspects
+                for suspects in self._suspects()
+                if len(suspects) < len(self.clauses) and self._probe(suspects).refuted
+            ),
+            self.clauses,
+        )
+        variables = dict.fromkeys(name for clause in culprits for name in tree.variables_in(clause))
+        writes = [
+            label(w.at, _describe(self.proof.book, w))
+            for name in variables
+            for w in usage.writes.get(name, [])[: max(1, _MOST_WRITES // len(variables))]
+        ]
+        first, last = culprits[0].at, culprits[-1].at
+        at = first._replace(column=min(first.column, last.column), end=max(first.end, last.end))
+        return Blockage(at, self._never(culprits), tuple(writes[:_MOST_WRITES]))
+
+    def _never(self, clauses: Sequence[m.Condition]) -> str:
+        if len(clauses) > 2:
+            return "these are never all true together here"
+        if len(clauses) == 2:
+            both = " and ".join(f"`{spell(clause)}`" for clause in clauses)
+            return f"{both} are never {'set' if all(isinstance(c, m.IsSet) for c in clauses) else 'true'} together here"
+        (clause,) = clauses
+        if bound := next((words for words, rung in self._ladder(clause) if self._probe([rung]).refuted), None):
+            return bound
+        atom, when = (clause.condition, "always") if isinstance(clause, m.Not) else (clause, "never")
+        match atom:
+            case m.IsSet():
+                return f"`{bare(atom.variable)}` is {when} set when play comes here"
+            case m.Has():
+                return f"the party {when} has `{bare(atom.variable)}` when play comes here"
+            case m.Is():
+                return f"`{bare(atom.variable)}` is {when} `{atom.value}` here"
+            case m.Seen():
+                return f"`{atom.entry}` has {when} been seen by now"
+        return f"`{spell(atom)}` is {when} true here"
+
+
+def _clauses(condition: m.Condition | None) -> Iterator[m.Condition]:
+    """The parts that must all hold."""
+    match condition:
+        case m.All():
+            for inner in condition.conditions:
+                yield from _clauses(inner)
+        case m.Not(condition=m.AnyOf() as either):
+            for inner in either.conditions:
+                yield from _clauses(m.Not(inner, inner.at))
+        case m.Not(condition=m.Not() as negated):
+            yield from _clauses(negated.condition)
+        case _ if condition:
+            yield condition
+
+
+def _counter_first(clause: m.Condition) -> tuple[str, m.Comparator, int] | None:
+    match clause:
+        case m.Compare(left=m.Count() as counter, right=m.Number() as number):
+            return counter.variable, clause.comparator, number.value
+        case m.Compare(left=m.Number() as number, right=m.Count() as counter):
+            return counter.variable, _MIRRORED[clause.comparator], number.value
+    return None
+
+
+def _describe(book: m.Book, write: Write) -> str:
+    if isinstance(write, m.Offer):
+        return "paid here"
+    if isinstance(write, m.Store):
+        done = {"raise": "raised", "lower": "lowered", "set": "set"}[write.verb]
+    elif isinstance(book.variable_by_id[write.variable], m.Item):
+        done = "gained" if write.value else "lost"
+    else:
+        done = "set" if write.value else "cleared"
+    return f"`{bare(write.variable)}` is {done} here"

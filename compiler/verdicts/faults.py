@@ -1,0 +1,142 @@
+"""Faults that a playthrough runs into, each with that playthrough."""
+
+from collections.abc import Iterator
+
+from bookc.compiler.checks import stuck
+from bookc.compiler.proof import replay
+from bookc.compiler.proof.finishing import Prospects
+from bookc.compiler.proof.program import Claim, Move, Trace
+from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.witness import Witnesses, moves_of
+from bookc.compiler.usage import Usage
+from bookc.compiler.verdicts.codes import BROKEN_ASSERT, BROKEN_PROMISE
+from bookc.compiler.verdicts.losses import UNEXPLAINED, Loss, Losses, fact
+from bookc.dsl.diagnostic import Diagnostic, Label, label
+from bookc.dsl.wording import listing
+from bookc.runtime import model as m
+from bookc.runtime import tree
+from bookc.runtime.game import move_line
+
+_SHARE = 0.1
+_ONE_EXPLANATION = 0.005
+
+
+def walkthrough_lines(moves: list[Move]) -> tuple[str, ...]:
+    return tuple(move_line(move.kind, move.answer) for move in moves)
+
+
+class Faults:
+    def __init__(self, proof: Proof, usage: Usage) -> None:
+        self.proof, self.book, self.layout = proof, proof.book, proof.engine.layout
+        self.witnesses, self.losses = Witnesses(proof.engine), Losses(proof, usage)
+        self.diagnostics: list[Diagnostic] = []
+        self.undecided: list[Label] = []
+        self._page_of = {routine: page for routine, page in tree.routines(self.book) if page}
+        self._start = self.book.entry_by_id[self.book.start]
+        proof.budget.doing = "finding the shortest way to each fault"
+        with proof.budget.extra(_SHARE):
+            self.diagnostics += self._all()
+
+    def _all(self) -> Iterator[Diagnostic]:
+        proof, origin = self.proof, self.proof.engine.walker.origin
+        for claim in proof.claims("dead-end", "assert", "never"):
+            about = claim.about
+            assert isinstance(about, m.Choose | m.Entry | m.Offer | m.Assert | m.Promise)
+            question = "play can stop here" if claim.kind == "dead-end" else "this always holds"
+            if found := self._confirmed(claim, label(about.at, f"whether {question}")):
+                yield self._fault(about, *found)
+        if proof.finishing is None or proof.soft_locks is None:
+            self.undecided.append(label(self._start.at, "whether the book can always be finished"))
+        elif proof.cannot_finish:
+            yield stuck.SOFT_LOCK.at(
+                self._start.at, stuck.NO_WAY_FROM_START, help="Add a way to an ending.", witness=()
+            )
+        else:
+            yield from self._soft_locks(proof.soft_locks, proof.finishing)
+        for promise in self.book.promises:
+            if promise.never is None:
+                claim = proof.unwinnable or Claim("winnable", None)
+                if claim.shown_by is origin and not claim.goals:
+                    yield BROKEN_PROMISE.at(
+                        promise.at, "no playthrough wins this book", help="Add a way to an `end win`.", witness=()
+                    )
+                elif found := self._confirmed(claim, label(promise.at, "whether the book can always be won")):
+                    yield self._unwinnable(promise, claim, *found)
+
+    def _confirmed(self, claim: Claim, question: Label) -> tuple[Trace, tuple[str, ...]] | None:
+        """The best playthrough that shows the claim, and its moves, once the interpreter has agreed."""
+        if claim.shown_by:
+            trace = self.witnesses.best(claim)
+            if isinstance(claim.about, Move):
+                edges = self.proof.engine.program.edges_from[trace.point]
+                trace = self.layout.extended(trace, next(edge for edge in edges if edge.move == claim.about))
+            if replay.confirms(self.book, claim, moves := moves_of(trace)):
+                return trace, walkthrough_lines(moves)
+        if not claim.refuted:
+            self.undecided.append(question)
+        return None
+
+    def _fault(
+        self, about: m.Choose | tree.Routine | m.Assert | m.Promise, trace: Trace, witness: tuple[str, ...]
+    ) -> Diagnostic:
+        if isinstance(about, m.Choose):
+            return stuck.DEAD_END.at(
+                about.at,
+                "play can come to this `choose` with no option left to offer",
+                related=tuple(label(option.at, self._why_not(option, trace)) for option in about.options[:4]),
+                help="Add an `otherwise`, or an option that is always offered.",
+                witness=witness,
+            )
+        if isinstance(about, m.Assert):
+            message, facts = "play can come here while this is false", self._facts(about.condition, trace)
+            return BROKEN_ASSERT.at(about.at, message, label=facts, help=BROKEN_ASSERT.fix, witness=witness)
+        if isinstance(about, m.Promise):
+            message, facts = "what this promises never happens, can happen", self._facts(about.never, trace)
+            return BROKEN_PROMISE.at(about.at, message, label=facts, help=BROKEN_PROMISE.fix, witness=witness)
+        return stuck.ran_out(about, self._page_of[about], witness)
+
+    def _why_not(self, option: m.Offer, trace: Trace) -> str:
+        translator = self.proof.translator
+        if option.once and self.layout.read(trace.state, translator.marks[option.once.key]):
+            return "already used"
+        if option.cost and not self.proof.engine.holds(translator.payable(option.cost), trace.state):
+            return "can't be paid for"
+        return self._facts(option.condition, trace) or "its condition is false"
+
+    def _facts(self, condition: m.Condition | None, trace: Trace) -> str:
+        variables = dict.fromkeys(tree.variables_in(condition)) if condition else {}
+        slots = self.proof.translator.variables
+        return listing(
+            [fact(self.book.variable_by_id[name], self.layout.read(trace.state, slots[name])) for name in variables]
+        )
+
+    def _soft_locks(self, claims: list[Claim], finishing: Prospects) -> Iterator[Diagnostic]:
+        for claim in claims:
+            move = claim.about
+            assert isinstance(move, Move)
+            if found := self._confirmed(claim, label(move.at, "whether the book can always be finished after this")):
+                related, help = self._loss(found[0], finishing)
+                unwritten = move.kind in ("test", "riddle") and move.at not in self.losses.arm_at
+                which = (
+                    ("after a wrong answer" if move.kind == "riddle" else f"after a `{move.answer}`")
+                    if unwritten
+                    else ""
+                )
+                yield stuck.SOFT_LOCK.at(
+                    move.at, stuck.NO_RETURN, label=which, related=related, help=help, witness=found[1]
+                )
+
+    def _unwinnable(self, promise: m.Promise, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
+        winning = claim.about
+        assert isinstance(winning, Prospects)
+        crossed = next(step for step in reversed(trace.steps()) if step.edge and step.edge.move)
+        assert crossed.edge and crossed.edge.move
+        related, help = self._loss(crossed, winning)
+        turning_point = label(crossed.edge.move.at, "after this, no winning ending can be reached")
+        message = "play can go on when the book can no longer be won"
+        return BROKEN_PROMISE.at(promise.at, message, related=(turning_point, *related), help=help, witness=witness)
+
+    def _loss(self, crossed: Trace, prospects: Prospects) -> Loss:
+        with self.proof.budget.at_most(_ONE_EXPLANATION):
+            return self.losses.after(crossed, prospects)
+        return UNEXPLAINED

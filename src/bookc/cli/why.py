@@ -1,0 +1,39 @@
+"""`bookc why`: a way to an entry, or the reason that there is none."""
+
+from pathlib import Path
+
+from bookc.cli.checking import show
+from bookc.cli.excerpts import Excerpts
+from bookc.cli.progress import proof_progress
+from bookc.cli.terminal import Terminal
+from bookc.compiler.proof.budget import Budget
+from bookc.compiler.verdicts.judgement import way_to
+from bookc.dsl.diagnostic import Diagnostic, Location
+from bookc.project import find_book
+from bookc.runtime.lookup import find_entry
+from bookc.runtime.text import quoted
+
+
+def why(path: Path, name: str, effort: int) -> int:
+    project, terminal = find_book(path), Terminal()
+    report = project.check(effort=0)
+    if report.book is None:
+        show(terminal, project, report)
+        return 1
+    entry = find_entry(report.book, name)
+    with proof_progress() as progress:
+        way = way_to(report.book, entry, Budget(effort, progress))
+    if way is None:
+        terminal.say(f"The proof ran out of budget before deciding `{entry.id}`. Try --effort {effort * 4}.", "yellow")
+        return 1
+    if isinstance(way, Diagnostic):
+        if way.at != Location(*entry.at):
+            terminal.say(f"No playthrough reads `{entry.id}`, because the way to it is through this entry:\n")
+        Excerpts(terminal, project.texts).diagnostics([project.located(way)])
+        return 1
+    # A walkthrough, so that it can be saved for `bookc play --walkthrough` or `bookc test`.
+    terminal.say(f"walkthrough {quoted(f'the way to {entry.id}')}", "bold")
+    for move in way or ["# It is read before the first move."]:
+        terminal.say(f"  {move}")
+    terminal.say(f"  expect seen {entry.id}")
+    return 0
