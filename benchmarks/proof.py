@@ -1,0 +1,55 @@
+"""`bookc check` on each shape, clean and faulty, beside the time inkjs takes merely to compile the long story."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+from benchmarks import inkjs, story
+from benchmarks.shapes import SHAPES
+from benchmarks.source import expected_errors
+from benchmarks.table import Table, Target
+from benchmarks.timing import BOOKC, Job, Run, interleaved, last_line
+
+YARDSTICK_ENTRIES = 10_000
+STORY_TARGET = Target(time_ratio=1.5, under_megabytes=500)
+SHAPE_TARGET = Target(time_ratio=2, under_megabytes=500)
+
+
+def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: float, folder: Path) -> Table:
+    table = Table("bookc check")
+    for seed in seeds:
+        books = list(product(shapes, (False, True)))
+        jobs = [_job(shape, seed, faulty, folder) for shape, faulty in books]
+        yardstick = inkjs.job(story.generate(seed, YARDSTICK_ENTRIES), folder)
+        theirs, *results = interleaved([yardstick, *jobs], repeats, timeout)
+        for (shape, _), job, ours in zip(books, jobs, results, strict=True):
+            table.add(job.name, ours, theirs, STORY_TARGET if shape == "story" else SHAPE_TARGET)
+    return table
+
+
+def _job(shape: str, seed: int, faulty: bool, folder: Path) -> Job:
+    variant = "faulty" if faulty else "clean"
+    book, path = SHAPES[shape](seed, faulty), folder / f"{shape}-{variant}.book"
+    path.write_text(book, encoding="utf-8")
+    command = (*BOOKC, "check", path, "--format", "json")
+    return Job(f"{shape}, {variant}, seed {seed}", command, partial(judge, expected_errors(book)))
+
+
+def judge(expected: list[tuple[int, str]], run: Run) -> str:
+    """What is wrong with the verdict of `bookc check --format json`, or nothing."""
+    try:
+        report = json.loads(run.stdout)
+    except ValueError:
+        return f"no report (exit status {run.status}): {last_line(run.stderr)}"
+    if report["proof"] != "complete":
+        return f"the proof is {report['proof']}"
+    wanted = Counter(expected)
+    found = Counter((each["line"], each["code"]) for each in report["diagnostics"] if each["severity"] == "error")
+    wrong = [f"no {code} on line {line}" for line, code in wanted - found]
+    wrong += [f"a false {code} on line {line}" for line, code in found - wanted]
+    if not wrong and run.status != (1 if expected else 0):
+        return f"exit status {run.status}"
+    return ", ".join(wrong)
