@@ -20,6 +20,8 @@ class FileError(BookcError):
 
 @contextmanager
 def trouble_with(path: Path, doing: str) -> Iterator[None]:
+    if "\0" in str(path):
+        raise FileError(f"can't {doing} {str(path)!r}: a path can't hold a NUL")
     try:
         yield
     except OSError as error:

@@ -1,7 +1,6 @@
 """`bookc check`'s findings for other programs: JSON, SARIF and GitHub's annotations."""
 
 from collections.abc import Iterator, Sequence
-from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -43,7 +42,7 @@ def as_sarif(reports: Sequence[Report]) -> dict[str, Any]:
         {
             "id": code.name,
             "fullDescription": {"text": " ".join(code.meaning.split())},
-            "help": {"text": cleandoc(code.fix)},
+            "help": {"text": " ".join(code.fix.split())},
             "defaultConfiguration": {"level": code.severity},
         }
         for code in CODES.values()

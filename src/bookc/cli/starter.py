@@ -8,7 +8,7 @@ from jinja2 import Environment, StrictUndefined
 
 from bookc import __version__
 from bookc.cli.terminal import Terminal
-from bookc.files import FileError, trouble_with, write_atomically
+from bookc.files import FileError, check_writable, trouble_with, write_atomically
 from bookc.runtime.text import quoted
 
 _TEMPLATES = {
@@ -23,10 +23,13 @@ def new(folder: Path) -> None:
     with trouble_with(folder, "write"):
         in_the_way = [
             *(folder / name for name in _TEMPLATES if (folder / name).exists()),
-            *folder.glob("*.book"),
+            *folder.glob("*.[bB][oO][oO][kK]"),
         ]
     if in_the_way:
         raise FileError(f"{in_the_way[0]} already exists; name a new or empty folder")
+    # Deepest first, so that a refusal leaves no half-made book behind.
+    for name in reversed(_TEMPLATES):
+        check_writable(folder / name)
     words = folder.resolve().name.replace("-", " ").replace("_", " ").split()
     title = " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
     environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
