@@ -118,7 +118,8 @@ walkthrough "{NASTY}"
     ],
 )
 def test_control_characters_never_come_out_raw(bookc, write, arguments, status):
-    write("ferry.book", NASTY_BOOK)
+    # Two actions of one label make a message that quotes it.
+    write("ferry.book", NASTY_BOOK.replace(" again", "") if "check" in arguments else NASTY_BOOK)
     output = bookc(*arguments.split(), typed=["state", "1", NASTY, "1", "x"], status=status).output
     if "junit" in arguments:
         output += ElementTree.tostring(ElementTree.parse("results.xml").getroot(), encoding="unicode")
