@@ -27,14 +27,21 @@ UNUSED_ALLOW = Code(
 )
 
 
+class _Block(NamedTuple):
+    code: str
+    file: str
+    lines: range | None
+
+
 class Allowance(NamedTuple):
     code: str
     at: Location
     lines: range | None
     """The block, with its first line; None for the whole book."""
 
-    def holds(self, at: Location) -> bool:
-        return self.lines is None or (at.file == self.at.file and at.line in self.lines)
+    @property
+    def block(self) -> _Block:
+        return _Block(self.code, self.at.file if self.lines else "", self.lines)
 
 
 def allowances(file: str, nodes: Sequence[s.Node], block: s.Node | None = None) -> Iterator[Allowance]:
@@ -58,20 +65,25 @@ def unknown_codes(allowed: Sequence[Allowance], codes: Mapping[str, Code]) -> It
 
 def apply(allowed: Sequence[Allowance], diagnostics: list[Diagnostic], unchecked: Collection[str]) -> list[Diagnostic]:
     """What is left to report. An allowance of an `unchecked` code may be needed by a fuller check."""
-    by_code = defaultdict(list)
-    for allowance in allowed:
-        by_code[allowance.code].append(allowance)
-    used: set[Allowance] = set()
+    # Keyed by code and block, so that the work doesn't grow with allowances times diagnostics.
+    blocks = {allowance.block for allowance in allowed}
+    by_line: dict[tuple[str, str, int], list[_Block]] = defaultdict(list)
+    for block in blocks:
+        for line in block.lines or ():
+            by_line[block.code, block.file, line].append(block)
+    used: set[_Block] = set()
+
+    def holding(code: str, at: Location) -> list[_Block]:
+        return [*by_line.get((code, at.file, at.line), ()), *blocks & {_Block(code, "", None)}]
 
     def silenced(diagnostic: Diagnostic) -> bool:
-        candidates = by_code[diagnostic.code]
-        used.update(a for a in candidates if any(map(a.holds, (diagnostic.at, *diagnostic.covers))))
-        return any(allowance.holds(diagnostic.at) for allowance in candidates)
+        used.update(block for at in (diagnostic.at, *diagnostic.covers) for block in holding(diagnostic.code, at))
+        return bool(holding(diagnostic.code, diagnostic.at))
 
     kept = [diagnostic for diagnostic in diagnostics if not silenced(diagnostic)]
     idle = [
         UNUSED_ALLOW.at(allowance.at, f"there is no `{allowance.code}` here to allow", help=UNUSED_ALLOW.fix)
         for allowance in allowed
-        if allowance not in used and allowance.code not in (*unchecked, UNUSED_ALLOW.name)
+        if allowance.block not in used and allowance.code not in (*unchecked, UNUSED_ALLOW.name)
     ]
     return kept + [diagnostic for diagnostic in idle if not silenced(diagnostic)]

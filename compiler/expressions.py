@@ -3,12 +3,13 @@
 After a mistake a harmless stand-in is returned, so that the rest of the line is still checked.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from bookc.compiler.symbols import Scope, bare
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.wording import names
+from bookc.dsl.wording import names, nearest
 from bookc.runtime import model as m
 from bookc.runtime.text import fold
 
@@ -173,27 +174,29 @@ class Expressions(NamedTuple):
     def _operands(self, junction: s.Junction) -> tuple[m.Condition, ...]:
         """Catches `gate is open or ajar`, which reads well but leaves `ajar` standing alone."""
         conditions: list[m.Condition] = []
-        subject: m.Variable | None = None
+        compare: s.Compare | None = None
+        stranded: dict[s.Compare, list[s.Word]] = {}
         for operand in junction.operands:
-            if subject is not None and (value := self._stranded(subject, operand)):
-                name = bare(subject.id)
-                first = conditions[-1].condition if isinstance(conditions[-1], m.Not) else conditions[-1]
-                said = f"{name} is {first.value}" if isinstance(first, m.Is) else "..."
-                spelling = f"{said} {junction.word} {name} is {value}"
-                if first is not conditions[-1]:
-                    spelling = f"{said.replace(' is ', ' is not ')} and {name} is not {value}"
-                self.scope.mismatch(
-                    self.line,
-                    operand.span,
-                    f"`{value}` needs a comparison of its own",
-                    f"Write `{spelling}`.",
-                )
+            subject = compare and self._named(compare.left)
+            if compare and subject and (value := self._stranded(subject, operand)):
+                stranded.setdefault(compare, []).append(s.Word(value, operand.span))
                 continue
             conditions.append(self.condition(operand))
             while isinstance(operand, s.Not | s.Junction):
                 operand = operand.operand if isinstance(operand, s.Not) else operand.operands[-1]
-            subject = self._named(operand.left) if isinstance(operand, s.Compare) else None
+            compare = operand if isinstance(operand, s.Compare) else None
+        for comparison, values in stranded.items():
+            self._report_stranded(comparison, junction.word, values)
         return tuple(conditions)
+
+    def _report_stranded(self, compare: s.Compare, joint: str, values: list[s.Word]) -> None:
+        verb = {"==": "is", "!=": "is not"}.get(compare.comparator, compare.comparator)
+        written = [_spelling(compare.right), *(value.text for value in values)]
+        joint = "and" if compare.comparator == "!=" else joint
+        spelling = f" {joint} ".join(f"{_spelling(compare.left)} {verb} {value}" for value in written)
+        needs = "needs a comparison of its own" if len(values) == 1 else "each need a comparison of their own"
+        span = (values[0].span[0], values[-1].span[1])
+        self.scope.mismatch(self.line, span, f"{names(written[1:])} {needs}", f"Write `{spelling}`.")
 
     def _stranded(self, subject: m.Variable, operand: s.Expression) -> str | None:
         if isinstance(operand, s.Number):
@@ -203,13 +206,24 @@ class Expressions(NamedTuple):
             and isinstance(operand, s.Reference)
             and not isinstance(self._named(operand), m.Flag)
         ):
-            return _value_named(subject, operand.name.text)
+            name = operand.name.text
+            return _value_named(subject, name) or (None if self._named(operand) else nearest(name, subject.values[:50]))
         return None
 
     def _named(self, expression: s.Expression) -> m.Variable | None:
         return self.scope.visible(expression.name.text) if isinstance(expression, s.Reference) else None
 
 
+def _spelling(expression: s.Expression) -> str:
+    if isinstance(expression, s.Number):
+        return str(expression.value)
+    return expression.name.text if isinstance(expression, s.Reference) else "..."
+
+
 def _value_named(state: m.State, name: str) -> str | None:
-    key = fold(name)
-    return next((value for value in state.values if fold(value) == key), None)
+    return _by_folded_name(state).get(fold(name))
+
+
+@lru_cache(maxsize=64)
+def _by_folded_name(state: m.State) -> dict[str, str]:
+    return {fold(value): value for value in state.values}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 
 from bookc.compiler.graph import StoryGraph
 from bookc.runtime import model as m
@@ -41,16 +42,21 @@ class Flow:
             for link in links:
                 if link.verb != "turn":
                     callers[link.entry].append(routine)
-        pending = dict.fromkeys(graph.links_from)
+        # Those with the fewest links go first, or one that reads many entries is walked again for each.
+        routines = sorted(graph.links_from, key=lambda routine: len(graph.links_from[routine]))
+        rank = {routine: index for index, routine in enumerate(routines)}
+        pending, waiting = list(rank.values()), set(routines)
         while pending:
-            batch, pending = pending, {}
-            for routine in batch:
-                exits = self.exits[routine] = Exits()
-                if self._falls_through(routine.body, exits):
-                    exits.runs_out = True
-                if isinstance(routine, m.Entry) and routine.id not in self.returning and self._returns(exits):
-                    self.returning.add(routine.id)
-                    pending.update(dict.fromkeys(callers[routine.id]))
+            routine = routines[heappop(pending)]
+            waiting.remove(routine)
+            exits = self.exits[routine] = Exits()
+            if self._falls_through(routine.body, exits):
+                exits.runs_out = True
+            if isinstance(routine, m.Entry) and routine.id not in self.returning and self._returns(exits):
+                self.returning.add(routine.id)
+                for caller in set(callers[routine.id]) - waiting:
+                    waiting.add(caller)
+                    heappush(pending, rank[caller])
 
     def _returns(self, exits: Exits) -> bool:
         return exits.runs_out or any(link.verb == "goto" and link.entry in self.returning for link in exits.links)

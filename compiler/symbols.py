@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from bookc.dsl import syntax as s
@@ -89,6 +91,15 @@ class Symbols:
     """Names from declarations already reported as faulty. Trouble with them is the same mistake."""
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
+    @cached_property
+    def page_variables(self) -> dict[str, list[m.Variable]]:
+        """Every page's own variables, by folded name. For use once all are declared."""
+        found: dict[str, list[m.Variable]] = {}
+        for page in self.pages.values():
+            for key, variable in page.variables.items():
+                found.setdefault(key, []).append(variable)
+        return found
+
     def duplicate(self, what: str, at: m.Place, first: m.Place, help: str = "Rename or remove one of the two.") -> None:
         self.diagnostics.append(DUPLICATE_NAME.at(at, what, related=(label(first, "the other is here"),), help=help))
 
@@ -131,18 +142,11 @@ class Scope(NamedTuple):
         """`declaration` is how the writer might declare it, with `{}` for the name."""
         if found := self.visible(word.text):
             return found
-        key = fold(word.text)
-        owned = [page.variables[key] for page in self.symbols.pages.values() if key in page.variables]
+        owned = self.symbols.page_variables.get(fold(word.text), [])
         if self.in_walkthrough and len(owned) == 1:
             return owned[0]
         if owned:
-            page = owned[0].id.partition(".")[0]
-            help = (
-                f"Write `{owned[0].id}`."
-                if self.in_walkthrough
-                else "Declare it at the left margin to use it everywhere."
-            )
-            self.unknown(line, word, f"`{word.text}` belongs to page `{page}`, and can't be seen from here", help=help)
+            self._out_of_sight(line, word, owned[0])
         else:
             near = (bare(v.id) for space in (self.home, self.symbols.top) for v in space.variables.values())
             help = f"Declare it, for example with `{declaration.format(word.text)}`."
@@ -155,8 +159,25 @@ class Scope(NamedTuple):
         page = self.page(line, reference.page)
         if page is None:
             return None
-        seen_from = self._replace(home=page, in_walkthrough=False) if self.in_walkthrough else self
-        return seen_from.variable(line, reference.name, declaration)
+        assert page.page is not None
+        word = reference.name
+        found = page.variables.get(fold(word.text))
+        if found is None:
+            help = f"Write `{word.text}` alone." if self.visible(word.text) else ""
+            near = (bare(variable.id) for variable in page.variables.values())
+            self.unknown(line, word, f"page `{page.page.id}` declares nothing called `{word.text}`", near, help)
+        elif page is self.home or self.in_walkthrough:
+            return found
+        else:
+            self._out_of_sight(line, word, found)
+        return None
+
+    def _out_of_sight(self, line: int, word: s.Word, variable: m.Variable) -> None:
+        page = variable.id.partition(".")[0]
+        help = (
+            f"Write `{variable.id}`." if self.in_walkthrough else "Declare it at the left margin to use it everywhere."
+        )
+        self.unknown(line, word, f"`{word.text}` belongs to page `{page}`, and can't be seen from here", help=help)
 
     def page(self, line: int, word: s.Word) -> Namespace | None:
         key = fold(word.text)
@@ -179,8 +200,14 @@ class Scope(NamedTuple):
         if found := self.home.entries.get(key) or self.symbols.top.entries.get(key):
             return found.id
         where = f"page `{self.home.page.id}` has no entry" if self.home.page else "there is no shared entry"
+        if verb == "read":
+            # The same words on every page, so that one missing shared entry is shown once.
+            where = "there is no shared entry, nor one of this page, called" if self.home.page else where
         if key in self.symbols.pages and verb != "seen":
             self.unknown(line, word, f"{where} `{word.text}`", help=f"That is a page: write `turn to {word.text}`.")
+        elif key in self.symbols.pages:
+            help = f"That is a page. Name one of its entries, as in `seen {word.text}.start`."
+            self.unknown(line, word, f"{where} `{word.text}`", help=help)
         elif elsewhere := self._elsewhere(key, "seen" if verb == "seen" else "turn to"):
             self.unknown(line, word, f"{where} `{word.text}`", help=elsewhere)
         else:
@@ -199,8 +226,10 @@ class Scope(NamedTuple):
         if found := page.entries.get(fold(word.text)):
             return found.id
         assert page.page is not None
-        entries = [bare(entry.id) for entry in page.entries.values()]
-        help = f"Its entries are {names(entries)}." if entries else f"Give it one, beginning with `entry {word.text}`."
+        entries = (bare(entry.id) for entry in page.entries.values())
+        help = f"Give it one, beginning with `entry {word.text}`"
+        others = [entry.id for entry in islice(page.entries.values(), 3)]
+        help += f", or name another, such as {names(others, 'or')}." if others else "."
         self.unknown(line, word, f"page `{page.page.id}` has no entry `{word.text}`", entries, help)
         return None
 

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from bookc.dsl.lines import CONTEXTS, RESERVED, Context, Unexpected, commands, parse_line
+from bookc.dsl.expectations import TERMINALS, unexpected
+from bookc.dsl.lines import CONTEXTS, RESERVED, Context, Unexpected, commands, parse_line, parses
 from bookc.dsl.mistake import Mistake
+from bookc.dsl.shape import BLOCKS_BY_KEYWORD
 from bookc.dsl.syntax import Broken
 from bookc.dsl.tokens import is_name_character
 from bookc.dsl.wording import listing, names, nearest
@@ -67,16 +69,11 @@ _HABITS = {
     "go": "goto", "jump": "goto", "->": "goto", "elif": "else if", "elseif": "else if", "unset": "clear",
     "action": "on action", "choice": "choose", "give": "gain", "take": "gain", "drop": "lose",
     "add": "raise", "increase": "raise", "decrease": "lower", "return": "stop", "var": "counter",
+    "success": "pass", "failure": "fail",
 }  # fmt: skip
-_TERMINALS = {
-    "NAME": "a name",
-    "NUMBER": "a number",
-    "LABEL": "text in double quotes",
-    "DICE": "dice, such as `2d6`",
-    "$END": "the end of the line",
-}
-_OPERATORS = {"and", "or", "is", "=", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "."}
-_OPERAND_OPENERS = {"not", "has", "seen", "first", "half", "(", "-"}
+_SENTENCE = re.compile(r"[.!?…,][\"”’]?$|\w, ")
+_PROSE_AFTER_SPACE = re.compile(r"\s>\s*(?=\S)")
+_AS_PROSE = "If this is prose, begin it with `>`."
 
 
 class Complaint(NamedTuple):
@@ -97,31 +94,41 @@ def complain(context: Context, text: str, start: int, error: Mistake | Unexpecte
 
     if not known:
         homes = [home for home in CONTEXTS if first in commands(home) or (home == "roll" and first.isdecimal())]
-        if fitting := [home for home in homes if _parses(home, text, start)]:
-            mistake = Mistake(
-                opening,
-                f"`{words[0]}` can't stand {_HOMES[context]}",
-                "Write `otherwise` here."
-                if first == "else" and "otherwise" in allowed
-                else f"It belongs {listing([_HOMES[home] for home in fitting], 'or')}. Check its indentation.",
+        if fitting := [home for home in homes if parses(home, text, start)]:
+            advice = f"It belongs {listing([_HOMES[home] for home in fitting], 'or')}."
+            if first == "else" and "otherwise" in allowed:
+                advice = "Write `otherwise` here."
+            elif first == "otherwise" and "else" in allowed:
+                advice += " After an `if`, write `else`."
+            what = "an action" if first == "on" else "a roll's total" if first.isdecimal() else f"`{words[0]}`"
+            mistake = Mistake(opening, f"{what} can't stand {_HOMES[context]}", advice)
+            return Complaint(
+                mistake, Broken("totals" if first.isdecimal() else first, words), f"misplaced {fitting[0]}"
             )
-            return Complaint(mistake, Broken(first, words), "misplaced")
         if meant := _meant(context, line, first, words):
-            mistake = Mistake(
-                opening, f"`{words[0] if first else line[:2]}` isn't a command", f"Did you mean `{meant}`?"
-            )
+            advice = f"Did you mean `{meant}`?" + f" {_AS_PROSE}" * (context == "block" and line[:2].istitle())
+            mistake = Mistake(opening, f"`{words[0] if first else line[:2]}` isn't a command", advice)
             return Complaint(mistake, Broken(meant.split()[0], words))
+        if advice := _foreign_advice(line):
+            return Complaint(Mistake(whole, "this line isn't a command", advice), Broken("", ()))
+    elif colon := colon_missing(context, text, start):
+        return Complaint(colon, Broken(first, words))
+    elif line[-1] in ".!?;" and parses(context, line[:-1], 0):
+        advice = "Remove it." + f" {_AS_PROSE}" * (context == "block")
+        mistake = Mistake((whole[1] - 1, whole[1]), f"a command doesn't end with `{line[-1]}`", advice)
+        return Complaint(mistake, Broken(first, words))
 
-    if context == "block" and _reads_as_prose(line, words, known):
+    if context == "block" and (not known or _reads_as_prose(line, error)):
         mistake = Mistake(whole, "this looks like prose, but its `>` is missing", "Begin each line of prose with `>`.")
         return Complaint(mistake, Broken("", ()), "prose")
+    if not known and isinstance(error, Mistake) and not line[0].isprintable():
+        return Complaint(error, Broken("", words), "unknown")
     if not known:
         beginnings = "a total, such as `7` or `2..6`" if context == "roll" else names(sorted(allowed), "or", 25)
         mistake = Mistake(
             opening,
             f"`{words[0]}` isn't a command that can stand {_HOMES[context]}" if first else "this line isn't a command",
-            f"A line here begins with {beginnings}. "
-            + ("Prose begins with `>`." if context == "block" else "A comment begins with `#`."),
+            f"A line here begins with {beginnings}. A comment begins with `#`.",
         )
         return Complaint(mistake, Broken("", words), "unknown")
 
@@ -132,64 +139,30 @@ def complain(context: Context, text: str, start: int, error: Mistake | Unexpecte
     return Complaint(mistake, Broken("totals" if first.isdecimal() else first, words))
 
 
+def colon_missing(context: Context, text: str, start: int) -> Mistake | None:
+    """Catches `if lit > It is bright.`, where the grammar takes the `>` for a comparison."""
+    if BLOCKS_BY_KEYWORD.get(_key("".join(text[start:].split()[:1]))) != "block":
+        return None
+    for mark in islice(_PROSE_AFTER_SPACE.finditer(text, start), 3):
+        opening = text[mark.end() : mark.end() + 2]
+        if opening.istitle() or opening[0] in '"“*{':
+            try:
+                parsed = parse_line(context, text[: mark.start()], start)
+            except (Mistake, Unexpected):
+                continue
+            if parsed.after_colon is None and not text[parsed.span[1] - 1 : mark.start()].strip():
+                span = (mark.start() + 2, mark.start() + 3)
+                return Mistake(span, "a colon is missing before this prose", "Write `: >`, or indent the prose below.")
+    return None
+
+
 def misplaced_prose(context: Context, text: str, start: int) -> Complaint:
     mistake = Mistake(
         (start + 1, len(text.rstrip()) + 1),
         f"prose can't stand {_HOMES[context]}",
-        f"It belongs {_HOMES['block']}. Check its indentation.",
+        f"It belongs {_HOMES['block']}.",
     )
-    return Complaint(mistake, Broken("", ()), "misplaced")
-
-
-def unexpected(error: Unexpected, line_end: int) -> Mistake:
-    found, expected = error.found, error.expected
-    previous = error.before[-1] if error.before else None
-    after = "" if previous is None else " after the label" if previous.kind == "label" else f" after `{previous.text}`"
-    if found is None:
-        end = previous.span[1] if previous else line_end
-        return Mistake((end, end + 1), f"{_described(expected)} is missing{after}")
-    if found.key in RESERVED and "NAME" in expected and not expected & _OPERAND_OPENERS:
-        return Mistake(found.span, f"`{found.text}` can't be a name, as conditions use it", "Choose another name.")
-    shown = "a label" if found.kind == "label" else f"`{found.text}`"
-    return Mistake(found.span, f"expected {_described(expected)}{after}, but found {shown}", _advice(error))
-
-
-def _advice(error: Unexpected) -> str:
-    found, expected = error.found, error.expected
-    assert found is not None
-    keywords = [word for word in expected if word.isalpha() and word.islower()]
-    if found.kind == "word" and (meant := nearest(found.text, keywords)):
-        return f"Did you mean `{meant}`?"
-    said = {lexeme.key for lexeme in error.before}
-    if found.key in {"costs", "once", "repeat"} and said & {"option", "action"}:
-        return "The order is: `costs`, then `once` or `repeat`, then `if`."
-    if found.key == ">" and "$END" in expected:
-        return "Put a colon before prose on the same line."
-    if found.key in commands("block") and "$END" in expected and len(error.before) > 1:
-        return "Put a colon before a statement on the same line."
-    if len(error.before) == 2 and error.before[1].kind == "word":
-        joined = found.kind == "word" or found.key == "-"
-        if joined and error.before[0].key in {
-            "entry",
-            "flag",
-            "goto",
-            "read",
-            "clear",
-            "gain",
-            "lose",
-            "cue",
-        }:
-            return "A name is one word: join its parts with `_`."
-    return ""
-
-
-def _described(expected: set[str]) -> str:
-    if "(" in expected:
-        return "a condition" if "not" in expected and "has" in expected else "a value"
-    # Any name or number could go on with an operator, so listing those only buries the rest.
-    wanted = expected - _OPERATORS or expected
-    phrases = [f"`{word}`" for word in sorted(wanted - _TERMINALS.keys())]
-    return listing(phrases + [phrase for name, phrase in _TERMINALS.items() if name in wanted], "or")
+    return Complaint(mistake, Broken("", ()), "misplaced block")
 
 
 def _words(line: str) -> tuple[str, ...]:
@@ -198,14 +171,6 @@ def _words(line: str) -> tuple[str, ...]:
 
 def _key(word: str) -> str:
     return unicodedata.normalize("NFKC", word).casefold()
-
-
-def _parses(context: Context, text: str, start: int) -> bool:
-    try:
-        parse_line(context, text, start)
-    except (Mistake, Unexpected):
-        return False
-    return True
 
 
 def _meant(context: Context, line: str, first: str, words: tuple[str, ...]) -> str | None:
@@ -219,16 +184,36 @@ def _meant(context: Context, line: str, first: str, words: tuple[str, ...]) -> s
         return None
     if first == "go":
         rest = re.sub(r"(?i)^\s+to\b", "", rest)
-    meant = _HABITS.get(first) or nearest(first, allowed - _TERMINALS.keys(), 0.6)
+    meant = _HABITS.get(first) or nearest(first, allowed - TERMINALS.keys(), 0.6)
     if meant is None or meant.split()[0] not in allowed:
         return None
     # Where prose could stand, a first word that merely resembles a command isn't evidence enough.
-    return meant if context != "block" or _parses(context, f"{meant} {rest}", 0) else None
+    return meant if context != "block" or parses(context, f"{meant} {rest}", 0) else None
 
 
-def _reads_as_prose(line: str, words: tuple[str, ...], begins_with_command: bool) -> bool:
-    if not begins_with_command:
-        return not re.match(r"\w+\s*[-+]?=|//", line)
-    return (
-        len(words) > 2 and line[0].isupper() and not line.isupper() and bool(re.search(r"[.!?…,][\"”’]?$|\w, ", line))
-    )
+def _reads_as_prose(line: str, error: Mistake | Unexpected) -> bool:
+    """Whether a line that begins with a command's word is a sentence all the same."""
+    capitalized = line[:2].istitle()
+    if capitalized and _SENTENCE.search(line) and not re.match(r"\w+( \w+)? [\"“]", line):
+        return True
+    if not isinstance(error, Unexpected) or not error.rest or error.rest[0].key in commands("block"):
+        return False
+    plain = all(lexeme.kind == "word" or lexeme.key in (",", ".") for lexeme in error.before + error.rest)
+    if capitalized:
+        return plain and len(error.rest) > 1 and error.rest[0].text.islower()
+    return plain and len(error.rest) > 2 and "LABEL" not in error.expected and not RESERVED & _keys(error)
+
+
+def _keys(error: Unexpected) -> set[str]:
+    return {lexeme.key for lexeme in error.before[1:] + error.rest[:2]}
+
+
+def _foreign_advice(line: str) -> str:
+    """For a line in the manner of a programming language."""
+    if line.startswith(("//", "/*", "--", ";")):
+        return "A comment begins with `#`."
+    if assignment := re.match(r"(\w+)\s*([-+]?)=\s*(\w+)", line):
+        name, sign, value = assignment.groups()
+        verb, joint = {"": ("set", "to"), "+": ("raise", "by"), "-": ("lower", "by")}[sign]
+        return f"Write `{verb} {name} {joint} {value}`."
+    return ""

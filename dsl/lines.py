@@ -5,7 +5,7 @@ Lines are independent, so one mistake never hides another, and a line met before
 
 import re
 from collections.abc import Container, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -35,11 +35,16 @@ class Parsed(NamedTuple):
 class Unexpected(Exception):
     """The grammar has no place for `found` (None: the end of the line). complaints.py words it."""
 
-    def __init__(self, before: list[Lexeme], found: Lexeme | None, expected: set[str]) -> None:
-        self.before = before
-        self.found = found
-        self.expected = expected
+    def __init__(self, rule: str, lexemes: list[Lexeme], index: int) -> None:
+        self._rule, self._lexemes = rule, lexemes
+        self.before = lexemes[:index]
+        self.found = lexemes[index] if index < len(lexemes) else None
+        self.rest = lexemes[index:]
+
+    @cached_property
+    def expected(self) -> set[str]:
         """Keywords and signs as spelt; NAME, NUMBER, LABEL, DICE and $END as named."""
+        return _expected_after(self._rule, self._lexemes, len(self.before))
 
 
 class _FedByHand(Lexer):
@@ -84,6 +89,14 @@ def parse_line(context: Context, text: str, start: int) -> Parsed:
     return _parse(f"{context}_line", text, scan(text, start))
 
 
+def parses(context: Context, text: str, start: int) -> bool:
+    try:
+        parse_line(context, text, start)
+    except (Mistake, Unexpected):
+        return False
+    return True
+
+
 def parse_condition(text: str, offset: int) -> Parsed:
     """A condition or a name from inside prose, where it stands `offset` characters into its line."""
     try:
@@ -111,8 +124,7 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme]) -> Parsed:
             index += 1
         head = parser.feed_token(Token("$END", ""))
     except UnexpectedToken:
-        found = lexemes[index] if index < len(lexemes) else None
-        raise Unexpected(lexemes[:index], found, _expected_after(rule, lexemes, index)) from None
+        raise Unexpected(rule, lexemes, index) from None
     span = (lexemes[0].span[0], lexemes[index - 1].span[1])
     if index > limits.EXPRESSION_DEPTH and _depth(head) > limits.EXPRESSION_DEPTH:
         raise Mistake(span, f"this is nested more than {limits.EXPRESSION_DEPTH} levels deep, which is the limit")

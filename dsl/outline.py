@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from bookc.dsl import limits
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.source import Source
 from bookc.dsl.wording import counted, listing
 
 _SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f"
@@ -29,6 +28,8 @@ class Row:
     children: list["Row"] = field(default_factory=list)
     misaligned: bool = False
     """Its indentation was reported, so whatever else looks wrong with its place is the same mistake."""
+    supposed: str = ""
+    """For a line that was reported missing, and stands in for it: the command that it would begin with."""
 
 
 class NoOutline(Exception):
@@ -36,21 +37,20 @@ class NoOutline(Exception):
         self.diagnostic = diagnostic
 
 
-def outline(source: Source) -> tuple[list[Row], list[Diagnostic]]:
+def outline(file: str, rows: list[Row]) -> tuple[list[Row], list[Diagnostic]]:
     """The file's top-level rows, and its uneven indentation. Raises NoOutline."""
-    rows = list(_rows(source.text))
     indents = "".join({row.indent for row in rows})
-    width = _tab_width(source.name, rows) if "\t" in indents and " " in indents else _TAB_WIDTHS[0]
-    top = _nest(source.name, rows, width)
+    width = _tab_width(file, rows) if "\t" in indents and " " in indents else _TAB_WIDTHS[0]
+    top = _nest(file, rows, width)
     problems = []
     for odd, usual in _uneven(top, rows):
         for row in odd:
             row.misaligned = True
-        problems.append(_misaligned(source.name, odd[0], usual))
+        problems.append(_misaligned(file, odd[0], usual))
     return top, problems
 
 
-def _rows(text: str) -> Iterator[Row]:
+def rows_of(text: str) -> Iterator[Row]:
     after_blank = False
     for number, line in enumerate(text.split("\n"), 1):
         content = line.lstrip(BLANKS)
@@ -127,11 +127,12 @@ def _misaligned(file: str, row: Row, usual: Row) -> Diagnostic:
     mixed = ("\t" in row.indent) != ("\t" in usual.indent)
     return SYNTAX.at(
         (file, row.number, row.start + 1, len(row.text.rstrip()) + 1),
-        f"this line is indented by {_measure(row)}, but line {usual.number}, in the same block, by {_measure(usual)}",
+        f"this line is indented by {measure(row.indent)}, "
+        f"but line {usual.number}, in the same block, by {measure(usual.indent)}",
         help="Indent with spaces or with tabs, not a mix." if mixed else "Indent the lines of one block alike.",
     )
 
 
-def _measure(row: Row) -> str:
-    amounts = [(row.indent.count("\t"), "tab"), (row.indent.count(" "), "space")]
+def measure(indent: str) -> str:
+    amounts = [(indent.count("\t"), "tab"), (indent.count(" "), "space")]
     return listing([counted(number, unit) for number, unit in amounts if number]) or "nothing"

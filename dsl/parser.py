@@ -2,34 +2,29 @@
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
-from bookc.dsl.complaints import Complaint, complain, misplaced_prose
+from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.lines import Context, Unexpected, parse_line
 from bookc.dsl.mistake import SYNTAX, Mistake
-from bookc.dsl.outline import BLANKS, NoOutline, Row, outline
+from bookc.dsl.outline import BLANKS, NoOutline, Row, outline, rows_of
 from bookc.dsl.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
+from bookc.dsl.realign import realign
 from bookc.dsl.shape import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
 from bookc.dsl.source import Source
-
-_PROSE_MARKS = ">＞"
+from bookc.dsl.tokens import PROSE_MARKS
 
 
 def parse(source: Source, context: Context = "top") -> tuple[s.File, list[Diagnostic]]:
     if source.problem:
         return s.File(source.name, (), whole=False), [source.problem]
-    try:
-        rows, problems = outline(source)
-    except NoOutline as error:
-        return s.File(source.name, (), whole=False), [error.diagnostic]
-    parser = _Parser(source.name, problems)
-    try:
-        return s.File(source.name, parser.block(rows, context, None), whole=True), problems
-    except _TooManyMistakes:
-        *kept, last = sorted(problems, key=lambda problem: problem.at)[: limits.SYNTAX_ERRORS_PER_FILE + 1]
-        stop = SYNTAX.at(
-            last.at, f"after {len(kept)} mistakes, the rest of this file wasn't read", help="Is it a book?"
-        )
-        return s.File(source.name, (), whole=False), [*kept, stop]
+    parser = _Parser(source.name, [])
+    file = parser.read(list(rows_of(source.text)), context)
+    if parser.blocks_in_doubt:
+        realigned, problems = realign(source, context)
+        if problems:
+            parser = _Parser(source.name, problems)
+            file = parser.read(realigned, context)
+    return file, parser.problems
 
 
 class _TooManyMistakes(Exception):
@@ -42,6 +37,26 @@ class _Parser:
         self.problems = problems
         self.last_complaint = ""
         """The `repeats` of the complaint about the previous line, if there was one."""
+        self.blocks_in_doubt = False
+        """Some mistake may come of a line at the wrong depth."""
+
+    def read(self, rows: list[Row], context: Context) -> s.File:
+        try:
+            top, uneven = outline(self.file, rows)
+            self.blocks_in_doubt = bool(uneven)
+            self.problems += uneven
+            nodes = self.block(top, context, None)
+            if len(self.problems) <= limits.SYNTAX_ERRORS_PER_FILE:
+                return s.File(self.file, nodes, whole=True)
+        except NoOutline as error:
+            self.problems = [error.diagnostic]
+            return s.File(self.file, (), whole=False)
+        except _TooManyMistakes:
+            pass
+        *kept, last = sorted(self.problems, key=lambda problem: problem.at)[: limits.SYNTAX_ERRORS_PER_FILE + 1]
+        message = f"after {len(kept)} mistakes, the rest of this file wasn't read"
+        self.problems = [*kept, SYNTAX.at(last.at, message, help="Mend those, and check again.")]
+        return s.File(self.file, (), whole=False)
 
     def report(self, line: int, mistake: Mistake) -> None:
         self.problems.append(mistake.on(self.file, line))
@@ -50,8 +65,11 @@ class _Parser:
 
     def block(self, rows: list[Row], context: Context, parent: s.Node | None) -> tuple[s.Node, ...]:
         nodes: list[s.Node] = []
+        self.last_complaint = ""
         self._add_rows(nodes, rows, context)
+        self.last_complaint = ""
         for line, mistake in misshapen(parent, nodes):
+            self.blocks_in_doubt = True
             self.report(line, mistake)
         return tuple(nodes)
 
@@ -59,7 +77,7 @@ class _Parser:
         paragraph: list[ProseLine] = []
         for row in rows:
             prose = None
-            if context == "block" and row.text[row.start] in _PROSE_MARKS:
+            if context == "block" and row.text[row.start] in PROSE_MARKS and not row.supposed:
                 prose = prose_line(row.number, row.text, row.start)
                 self.last_complaint = ""
             if paragraph and (prose is None or not prose.text or row.after_blank):
@@ -89,7 +107,9 @@ class _Parser:
         node, after_colon = self._line(row, row.start, context)
         if isinstance(node.head, s.Broken):
             inner = None if context == "walkthrough" else BLOCKS_BY_KEYWORD.get(node.head.keyword)
+            complaint = self.last_complaint
             nodes.append(node._replace(children=self._salvaged(row, inner)))
+            self.last_complaint = complaint
             return
         inner = None if context == "walkthrough" else BLOCKS.get(type(node.head))
         inline = self._inline(row, after_colon, inner) if after_colon else None
@@ -98,18 +118,30 @@ class _Parser:
             if row.children:
                 command = row.text[node.span[0] - 1 : node.span[1] - 1].split()[0]
                 self._add_strays(nodes, row, context, f"`{command}`", "Line it up with the line above.")
+        elif inline is None and not row.children and (mistake := colon_missing(context, row.text, row.start)):
+            # `if lit > Sunlight` parses, as a comparison.
+            self.report(row.number, mistake)
+            nodes.append(node._replace(head=s.Broken("if", ())))
         elif inline is None:
             nodes.append(s.Node(node.line, node.span, node.head, self.block(row.children, inner, node)))
         else:
             children = [inline]
-            if row.children:
+            if row.children and isinstance(inline.head, s.Broken):
+                children += self._salvaged(row, None)
+            elif row.children:
                 advice = "Move what follows the colon to a line of its own, above this one."
                 self._add_strays(children, row, inner, "a line with a statement after its colon", advice)
             nodes.append(s.Node(node.line, node.span, node.head, tuple(children)))
 
     def _line(self, row: Row, start: int, context: Context) -> tuple[s.Node, int | None]:
         complaint: Complaint
-        if row.text[start] in _PROSE_MARKS:
+        if row.supposed:
+            words = ("entry", "start") if row.supposed == "entry" else ()
+            return s.Node(row.number, (1, 1), s.Broken(row.supposed, words), ()), None
+        if self.last_complaint == "prose" and not row.children and row.text[start : start + 2].istitle():
+            # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
+            return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
+        if row.text[start] in PROSE_MARKS:
             complaint = misplaced_prose(context, row.text, start)
         else:
             try:
@@ -120,7 +152,9 @@ class _Parser:
                 self.last_complaint = ""
                 return s.Node(row.number, span, head, ()), after_colon
         already_said = complaint.repeats and complaint.repeats == self.last_complaint
-        if not already_said and not (row.misaligned and complaint.repeats == "misplaced"):
+        misplaced = complaint.repeats.startswith("misplaced")
+        self.blocks_in_doubt |= misplaced
+        if not already_said and not (row.misaligned and misplaced):
             self.report(row.number, complaint.mistake)
         self.last_complaint = complaint.repeats
         return s.Node(row.number, complaint.mistake.span, complaint.broken, ()), None
@@ -136,7 +170,7 @@ class _Parser:
             advice = "Give this a line of its own" + (", indented below." if inner else ".")
             self.report(row.number, Mistake(span, "nothing can follow a colon on this kind of line", advice))
             return s.Node(row.number, span, s.Broken("", ()), ())
-        if rest[0] in _PROSE_MARKS:
+        if rest[0] in PROSE_MARKS:
             return self._paragraph([prose_line(row.number, row.text, start)])
         node, another_colon = self._line(row, start, "block")
         if type(node.head) in BLOCKS or another_colon:
@@ -147,6 +181,7 @@ class _Parser:
 
     def _add_strays(self, nodes: list[s.Node], row: Row, context: Context, above: str, advice: str) -> None:
         """Rows indented under a line that takes no block are reported once, and read as its siblings."""
+        self.blocks_in_doubt = True
         first = row.children[0]
         if not row.misaligned and not any(child.misaligned for child in row.children):
             span = (first.start + 1, len(first.text.rstrip()) + 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
-from bookc.dsl.complaints import unexpected
+from bookc.dsl.expectations import unexpected
 from bookc.dsl.lines import Unexpected, parse_condition
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.outline import BLANKS
@@ -132,7 +132,7 @@ class _Paragraph:
             expression: s.Expression = parse_condition(written, column - 1).head
         except Unexpected as error:
             mistake = (
-                unexpected(error, column)
+                unexpected(error, column, f"`{self.text[start + len(written)]}`")
                 if written.strip()
                 else Mistake((column - 1, column + 1), "these braces are empty")
             )

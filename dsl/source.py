@@ -24,6 +24,7 @@ _DOCUMENTS = {
     b"%PDF": "a PDF",
 }
 _SAVE_AS_UTF8 = "Save it as plain text, in UTF-8."
+_UNUSUAL_RUN = re.compile(rf"[^\x00-\u02ff\w]{{{limits.MARKS_IN_A_ROW},}}")
 _HEADER = re.compile(r"""^(?:book\b|[^\S\n]+book[^\S\n]*["“])""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -58,7 +59,18 @@ def decode(name: str, data: bytes) -> Source:
 def from_text(name: str, text: str) -> Source:
     # Joined files keep their byte order marks, and DOS editors end a file with Ctrl-Z.
     text = _unix_lines(text).replace("\ufeff", "").removesuffix("\x1a")
+    if (pile := _piled_marks(text)) is not None:
+        message = f"a letter on this line has more than {limits.MARKS_IN_A_ROW} accents, which is the limit"
+        return Source(name, "", SYNTAX.at((name, text.count("\n", 0, pile) + 1, 1, 1), message))
     return Source(name, unicodedata.normalize("NFC", text))
+
+
+def _piled_marks(text: str) -> int | None:
+    """Where too many combining marks stand together. Normalizing them takes quadratic time."""
+    for run in () if text.isascii() else _UNUSUAL_RUN.finditer(text):
+        if "M" * (limits.MARKS_IN_A_ROW + 1) in "".join(unicodedata.category(character)[0] for character in run[0]):
+            return run.start()
+    return None
 
 
 def _unix_lines(text: str) -> str:

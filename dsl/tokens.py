@@ -18,9 +18,10 @@ class Lexeme(NamedTuple):
     span: Span
 
 
+PROSE_MARKS = ">＞"
 _PLAIN = re.compile(
-    r"""[ \t]*(?:
-        (?P<word>[A-Za-z0-9_]+(?![^\x00-\x7f]|[A-Za-z0-9_]))
+    r"""[ \t]*+(?:
+        (?P<word>[A-Za-z0-9_]++(?![^\x00-\x7f]))
       | "(?P<label>[^"\\]*)"(?![^\x00-\x7f])
       | (?P<sign>\.\.|[<>=!]=|[-+*().,:<>=])
     )""",
@@ -29,7 +30,8 @@ _PLAIN = re.compile(
 _SIGN_LOOKALIKES = {"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "!=", "、": ","}
 _CLOSING_QUOTES = {'"': '"', "“": "”", "”": "”", "„": "“”", "«": "»", "»": "«", "「": "」", "＂": "＂"}
 _JOINERS = "\u200c\u200d"
-_INVISIBLE = "\u200b\u200e\u200f\u2060"
+_GAP = re.compile(r"[\s\u200b\u200e\u200f\u2060]+")
+_QUOTES_WITHIN_QUOTES = 5
 
 
 def is_name_character(character: str) -> bool:
@@ -42,8 +44,8 @@ def scan(text: str, position: int) -> list[Lexeme]:
     while position < len(text):
         if plain := _PLAIN.match(text, position):
             lexeme = _plain_lexeme(plain)
-        elif text[position].isspace() or text[position] in _INVISIBLE:
-            position += 1
+        elif gap := _GAP.match(text, position):
+            position = gap.end()
             continue
         elif text[position] in "#＃":
             break
@@ -52,14 +54,15 @@ def scan(text: str, position: int) -> list[Lexeme]:
         lexemes.append(lexeme)
         position = lexeme.span[1] - 1
         if position > limits.COMMAND_CHARACTERS:
-            raise Mistake(
-                lexemes[0].span,
-                f"this command is longer than the limit of {limits.COMMAND_CHARACTERS:,} characters",
-                "Split it into several. Prose, after `>`, may be any length.",
-            )
+            raise _too_long(lexemes[0].span)
         if lexeme.key == ":":
             break
     return lexemes
+
+
+def _too_long(span: Span) -> Mistake:
+    message = f"this command is longer than the limit of {limits.COMMAND_CHARACTERS:,} characters"
+    return Mistake(span, message, "Split it into several. Prose, after `>`, may be any length.")
 
 
 def _plain_lexeme(match: re.Match[str]) -> Lexeme:
@@ -79,7 +82,7 @@ def _unusual_lexeme(text: str, start: int) -> Lexeme:
         return _label(text, start)
     if is_name_character(character):
         end = start
-        while end < len(text) and is_name_character(text[end]):
+        while end < min(len(text), start + limits.COMMAND_CHARACTERS + 1) and is_name_character(text[end]):
             end += 1
         word = text[start:end]
         key = unicodedata.normalize("NFKC", word).casefold()
@@ -96,6 +99,8 @@ def _label(text: str, start: int) -> Lexeme:
     # Autocorrect often curls only one quote of a pair, so any double quote closes as a last resort.
     opening = text[start]
     end = _closing(text, start, _CLOSING_QUOTES[opening]) or _closing(text, start, '"”“')
+    if end is None and len(text) > limits.COMMAND_CHARACTERS:
+        raise _too_long((start + 1, len(text) + 1))
     if end is None:
         raise Mistake(
             (start + 1, len(text.rstrip()) + 1),
@@ -109,7 +114,7 @@ def _label(text: str, start: int) -> Lexeme:
 def _closing(text: str, start: int, closers: str) -> int | None:
     """Where the label that opens at `start` closes, stepping over escapes and nested curly quotes."""
     depth, position = 0, start + 1
-    while position < min(len(text), start + limits.COMMAND_CHARACTERS):
+    while position < min(len(text), limits.COMMAND_CHARACTERS) and depth <= _QUOTES_WITHIN_QUOTES:
         character = text[position]
         if character == "\\":
             position += 1

@@ -2,12 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from heapq import nsmallest
+
+# A full comparison is slow, so it is kept for short words, and the candidates that have most letters in common.
+_LONGEST_WORD = 80
+_SHORTLIST = 200
 
 
 def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
-    spellings = {candidate.casefold(): candidate for candidate in candidates}
-    matches = get_close_matches(word.casefold(), spellings, n=1, cutoff=cutoff)
+    if len(word) > _LONGEST_WORD:
+        return None
+    key = word.casefold()
+    spellings = {candidate.casefold(): candidate for candidate in candidates if abs(len(candidate) - len(key)) < 10}
+    letters = set(key)
+    shortlist = nsmallest(_SHORTLIST, spellings, key=lambda spelling: len(letters.symmetric_difference(spelling)))
+    matches = get_close_matches(key, shortlist, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 
