@@ -7,7 +7,7 @@ from tests.differential.phrases import Phrases, Scope
 
 # Every variable, `once` mark and entry named by `seen` multiplies the states; together they get this many bits.
 VARIABLE_BITS = 7
-MARK_BITS = 5
+MARK_BITS = 4
 
 
 @dataclass(frozen=True)
@@ -20,15 +20,18 @@ class Style:
     care: float
     """How often the writer guards against a mistake: links an entry, leaves a way out, asserts what is true."""
     locks: bool = False
+    depth: int = 2
+    """How deep statements nest."""
 
 
 STYLES = {
-    "tangled": Style(pages=(1, 3), entries=(1, 4), actions=(0, 3), jumps=0.4, care=0.4),
+    "tangled": Style(pages=(1, 3), entries=(1, 4), actions=(1, 4), jumps=0.35, care=0.55),
     "hub": Style(pages=(1, 2), entries=(1, 3), actions=(4, 7), jumps=0.12, care=0.55),
-    "locks": Style(pages=(2, 4), entries=(1, 2), actions=(0, 2), jumps=0.04, care=0.8, locks=True),
-    "gamebook": Style(pages=(1, 3), entries=(3, 5), actions=(0, 0), jumps=0.35, care=0.8),
+    "locks": Style(pages=(2, 4), entries=(1, 2), actions=(0, 2), jumps=0.04, care=0.88, locks=True, depth=1),
+    "gamebook": Style(pages=(1, 3), entries=(3, 5), actions=(0, 0), jumps=0.2, care=0.93),
     "careful": Style(pages=(1, 3), entries=(1, 3), actions=(1, 3), jumps=0.1, care=0.9),
     "clean": Style(pages=(1, 3), entries=(1, 3), actions=(1, 3), jumps=0.06, care=1.0),
+    "slight": Style(pages=(1, 2), entries=(1, 2), actions=(2, 3), jumps=0.1, care=0.8, depth=1),
 }
 
 
@@ -165,7 +168,7 @@ class _Writer(Phrases):
         actions = list(page.fixed_actions)
         for _ in range(self.random.randint(*self.style.actions)):
             header = f'on action "{self.fresh("Do ")}"{self._modifiers(here, plain=" repeat")}'
-            actions.append(self._arm(header, self._block(here, depth=2 if self.chance(0.3) else 1)))
+            actions.append(self._arm(header, self._block(here, self.style.depth - self.chance(0.7))))
         if actions and not self.style.locks and self.careful():
             guard = "" if self.careful() else f" if {self.condition(self._scope(here))}"
             actions.append([f'on action "Go on" repeat{guard}: {self._onward(page)}'])
@@ -181,7 +184,9 @@ class _Writer(Phrases):
 
     def _entry_body(self, entry):
         if entry.page is None or self.style.actions != (0, 0):
-            return self._block(entry, depth=2 if self.chance(0.5) else 1)
+            # A first entry that always leaves would cut most of its page off.
+            may_leave = entry.name != "start" or self.chance(0.2)
+            return self._block(entry, self.style.depth - self.chance(0.5), may_leave)
         page = next(page for page in self.pages if page.name == entry.page)
         body = self._block(entry, depth=1, may_leave=False)
         if not self.careful():
@@ -336,7 +341,12 @@ class _Writer(Phrases):
             behind = self.entries[: self.entries.index(here) + 1] if here in self.entries else []
             near = [entry for entry in near if entry not in behind]
             far = [entry for entry in far if entry not in behind] if self.chance(0.7) else far
-        kind = self.weighted(goto=4 * bool(near), turn=3 * bool(far), stop=1.2, end=1.5)
+        kind = self.weighted(
+            goto=4 * bool(near),
+            turn=3 * bool(far),
+            stop=1.2 if self.style.actions[1] or not here.page else 0.3,
+            end=1.5,
+        )
         if kind == "goto":
             return self._link("goto", self.random.choice(near))
         if kind == "turn":

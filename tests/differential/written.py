@@ -1,0 +1,39 @@
+"""What a compiled book says, whether or not play ever comes to it."""
+
+import dataclasses
+
+from bookc.runtime import model as m
+
+
+def children(node):
+    if isinstance(node, tuple) and not isinstance(node, m.Place):
+        return [child for child in node if dataclasses.is_dataclass(child)]
+    values = [getattr(node, field.name) for field in dataclasses.fields(node)]
+    return [child for value in values for child in children(value if type(value) is tuple else (value,))]
+
+
+def everything_in(node):
+    """The node, or the nodes of a tuple, and all that they hold at any depth."""
+    if not isinstance(node, tuple):
+        yield node
+    for child in children(node):
+        yield from everything_in(child)
+
+
+def targets_in(book, node):
+    return {book.entry_by_id[link.entry] for link in everything_in(node) if isinstance(link, m.Link)}
+
+
+def linked_from(book, entry):
+    """The entries named by the links of this one, and by those of its page's actions."""
+    actions = book.page_of[entry.id].actions if entry.id in book.page_of else ()
+    return targets_in(book, (entry, *actions))
+
+
+def closure(seeds, neighbours):
+    found, pending = set(seeds), list(seeds)
+    while pending:
+        fresh = set(neighbours(pending.pop())) - found
+        found |= fresh
+        pending += fresh
+    return found
