@@ -50,6 +50,8 @@ def _declare_page(outside: Scope, node: s.Node, name: s.Word) -> Scope:
     symbols, declared = outside.symbols, Declared(name.text, outside.place(node.line, name.span))
     scope = outside._replace(home=Namespace(declared))
     _declare_members(scope, node.children)
+    if "start" not in scope.home.entries and any(isinstance(child.head, s.Broken) for child in node.children):
+        symbols.doubtful.add("start")
     first = symbols.pages.setdefault(fold(name.text), scope.home)
     if first.page and first is not scope.home:
         symbols.doubtful.update(scope.home.entries, first.entries, first.variables)

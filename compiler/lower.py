@@ -33,7 +33,9 @@ def lower(files: Sequence[s.File], damaged: bool) -> Lowered:
     written_pages = declare(symbols, files, damaged)
     top = [(Scope(symbols, file.name, symbols.top), node) for file in files for node in file.nodes]
     title, start = _header(symbols, top, files[0].name)
-    shared = _entries(top, taken=())
+    # A shared entry is read beside any page's, so its number must be none of theirs.
+    given = (int(key) for page in symbols.pages.values() for key in page.entries if _is_number(key))
+    shared = _entries(top, taken=given)
     shared_numbers = {entry.number for entry in shared}
     page_numbers = _numbers([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
     pages = tuple(_page(page, number, shared_numbers) for page, number in zip(written_pages, page_numbers, strict=True))
@@ -112,9 +114,13 @@ def _entries(members: Sequence[tuple[Scope, s.Node]], taken: Iterable[int]) -> t
     return tuple(entries)
 
 
+def _is_number(name: str) -> bool:
+    return name.isdecimal() and len(name) < 10
+
+
 def _numbers(names: Sequence[str], taken: Iterable[int]) -> Iterator[int]:
     """Numbers for print. Those that the writer gave are kept, and names get the lowest that are free."""
-    given = {name: int(name) for name in names if name.isdecimal() and len(name) < 10}
+    given = {name: int(name) for name in names if _is_number(name)}
     used = {*given.values(), *taken}
     free = (number for number in count(1) if number not in used)
     return (given[name] if name in given else next(free) for name in names)

@@ -5,6 +5,7 @@ import unicodedata
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from bookc.dsl import limits
 from bookc.dsl.expectations import TERMINALS, unexpected
 from bookc.dsl.lines import CONTEXTS, RESERVED, Context, Unexpected, commands, parse_line, parses
 from bookc.dsl.mistake import Mistake
@@ -73,6 +74,7 @@ _HABITS = {
 }  # fmt: skip
 _SENTENCE = re.compile(r"[.!?…,][\"”’]?$|\w, ")
 _PROSE_AFTER_SPACE = re.compile(r"\s>\s*(?=\S)")
+_COMMENT = re.compile(r'(?<=\s)#(?: [^"“”]*+)?$')
 _AS_PROSE = "If this is prose, begin it with `>`."
 
 
@@ -85,6 +87,8 @@ class Complaint(NamedTuple):
 
 def complain(context: Context, text: str, start: int, error: Mistake | Unexpected) -> Complaint:
     line = text[start:].rstrip()
+    if len(line) <= limits.COMMAND_CHARACTERS:
+        line = _COMMENT.sub("", line).rstrip()
     words = _words(line)
     first = _key(words[0]) if words and line.startswith(words[0]) else ""
     whole = (start + 1, start + len(line) + 1)

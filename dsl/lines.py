@@ -86,7 +86,7 @@ def commands(context: Context) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def parse_line(context: Context, text: str, start: int) -> Parsed:
     """Raises Mistake or Unexpected."""
-    return _parse(f"{context}_line", text, scan(text, start))
+    return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH)
 
 
 def parses(context: Context, text: str, start: int) -> bool:
@@ -105,10 +105,10 @@ def parse_condition(text: str, offset: int) -> Parsed:
         mistake.span = (mistake.span[0] + offset, mistake.span[1] + offset)
         raise
     shifted = [found._replace(span=(found.span[0] + offset, found.span[1] + offset)) for found in lexemes]
-    return _parse("condition", text, shifted)
+    return _parse("condition", text, shifted, limits.PROSE_DEPTH)
 
 
-def _parse(rule: str, text: str, lexemes: list[Lexeme]) -> Parsed:
+def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int) -> Parsed:
     parser = _lark().parse_interactive(start=rule)
     after_colon = None
     index = 0
@@ -126,8 +126,8 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme]) -> Parsed:
     except UnexpectedToken:
         raise Unexpected(rule, lexemes, index) from None
     span = (lexemes[0].span[0], lexemes[index - 1].span[1])
-    if index > limits.EXPRESSION_DEPTH and _depth(head) > limits.EXPRESSION_DEPTH:
-        raise Mistake(span, f"this is nested more than {limits.EXPRESSION_DEPTH} levels deep, which is the limit")
+    if index > depth_limit and _depth(head) > depth_limit:
+        raise Mistake(span, f"this is nested more than {depth_limit} levels deep, which is the limit")
     return Parsed(head, span, after_colon)
 
 

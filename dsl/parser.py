@@ -13,6 +13,9 @@ from bookc.dsl.shape import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
 from bookc.dsl.source import Source
 from bookc.dsl.tokens import PROSE_MARKS
 
+# After this many lines of plain text in a row, guessing at what each was meant to be only costs time.
+_LONG_RUN = 50
+
 
 def parse(source: Source, context: Context = "top") -> tuple[s.File, list[Diagnostic]]:
     if source.problem:
@@ -37,6 +40,7 @@ class _Parser:
         self.problems = problems
         self.last_complaint = ""
         """The `repeats` of the complaint about the previous line, if there was one."""
+        self.repeats = 0
         self.blocks_in_doubt = False
         """Some mistake may come of a line at the wrong depth."""
 
@@ -113,12 +117,13 @@ class _Parser:
             return
         inner = None if context == "walkthrough" else BLOCKS.get(type(node.head))
         inline = self._inline(row, after_colon, inner) if after_colon else None
+        empty_branch = inline is None and not row.children and isinstance(node.head, s.If | s.Else)
         if inner is None:
             nodes.append(node)
             if row.children:
                 command = row.text[node.span[0] - 1 : node.span[1] - 1].split()[0]
                 self._add_strays(nodes, row, context, f"`{command}`", "Line it up with the line above.")
-        elif inline is None and not row.children and (mistake := colon_missing(context, row.text, row.start)):
+        elif empty_branch and (mistake := colon_missing(context, row.text, row.start)):
             # `if lit > Sunlight` parses, as a comparison.
             self.report(row.number, mistake)
             nodes.append(node._replace(head=s.Broken("if", ())))
@@ -136,8 +141,7 @@ class _Parser:
     def _line(self, row: Row, start: int, context: Context) -> tuple[s.Node, int | None]:
         complaint: Complaint
         if row.supposed:
-            words = ("entry", "start") if row.supposed == "entry" else ()
-            return s.Node(row.number, (1, 1), s.Broken(row.supposed, words), ()), None
+            return s.Node(row.number, (1, 1), s.Broken(row.supposed, ()), ()), None
         if self.last_complaint == "prose" and not row.children and row.text[start : start + 2].istitle():
             # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
             return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
@@ -147,11 +151,14 @@ class _Parser:
             try:
                 head, span, after_colon = parse_line(context, row.text, start)
             except (Mistake, Unexpected) as error:
+                if self.last_complaint in ("prose", "unknown") and self.repeats > _LONG_RUN:
+                    return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
                 complaint = complain(context, row.text, start, error)
             else:
                 self.last_complaint = ""
                 return s.Node(row.number, span, head, ()), after_colon
         already_said = complaint.repeats and complaint.repeats == self.last_complaint
+        self.repeats = self.repeats + 1 if already_said else 0
         misplaced = complaint.repeats.startswith("misplaced")
         self.blocks_in_doubt |= misplaced
         if not already_said and not (row.misaligned and misplaced):

@@ -15,7 +15,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from bookc.dsl import limits
-from bookc.dsl.diagnostic import Diagnostic
+from bookc.dsl.diagnostic import Diagnostic, label
 from bookc.dsl.lines import CONTEXTS, Context, commands, parses
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.outline import Row, measure, rows_of
@@ -102,14 +102,18 @@ class _Layout:
 
     def moves(self) -> Iterator[_Move]:
         """Makes each move before yielding it."""
-        searches = 0
+        searches, unexplained = 0, False
         for index in range(len(self.rows)):
             block, fault = self._read(self.before[index], index, self.widths[index])
             self.before.append(block)
-            searches += bool(fault)
+            # A fault just below one that nothing explained is more of the same.
+            searching = bool(fault) and not unexplained
+            searches += searching
             if searches > limits.SYNTAX_ERRORS_PER_FILE + 1:
                 return
-            if fault and (move := self._best_move(index, fault)):
+            move = self._best_move(index, fault) if searching else None
+            unexplained = bool(fault) and move is None
+            if move:
                 self.moved.add(self.rows[move.first].number)
                 if move.gap:
                     self.gaps[self.rows[move.first].number] = move.gap
@@ -189,7 +193,12 @@ class _Layout:
             width = self.widths[index] + move.shift * (index < move.stop)
             block, fault = self._read(block, index, width, move.gap if index == move.first else None)
             parent = block.outer
-            if move.shift and index == move.first and parent and parent.holds == "anything":
+            if (
+                move.shift
+                and index == move.first
+                and parent
+                and (parent.holds, parent.opener) == ("anything", index - 1)
+            ):
                 return enough  # A broken line would take anything, which is no reason to put this under it.
             cost += _FAULT if fault else bool(parent and parent.outer and width - parent.width != step)
             if cost >= enough or (fault and index <= clean_to):
@@ -247,9 +256,13 @@ def _classified(text: str) -> _Line:
     return _Line(keyword if homes else "", homes, inline, takes_else)
 
 
+def _place(file: str, row: Row) -> tuple[str, int, int, int]:
+    return file, row.number, row.start + 1, len(row.text.rstrip()) + 1
+
+
 def _diagnostic(file: str, layout: _Layout, move: _Move, unit: str) -> Diagnostic:
     row, width = layout.rows[move.first], layout.widths[move.first]
-    at = (file, row.number, row.start + 1, len(row.text.rstrip()) + 1)
+    at = _place(file, row)
     if move.gap:
         opener = move.gap.keyword
         missing = _GAP_NAMES.get(opener, f"{'an' if opener[0] in 'aeio' else 'a'} `{opener}` line")
@@ -257,17 +270,16 @@ def _diagnostic(file: str, layout: _Layout, move: _Move, unit: str) -> Diagnosti
         return SYNTAX.at(at, "a line seems to be missing above this one", help=f"Add {missing}, {where}.")
     parent = layout.before[move.first + 1].outer
     assert parent is not None
-    if parent.outer is None:
-        advice = "Move it to the left margin"
-    else:
-        advice = f"To put it under line {layout.rows[parent.opener].number}, indent it by {measure(unit * width)}"
+    advice = f"Indent it by {measure(unit * width)}" if width else "Move it to the left margin"
+    owners = [layout.rows[parent.opener]] if parent.outer else []
     if move.stop - move.first > 1:
-        advice += f", and move the lines down to {layout.rows[move.stop - 1].number} with it"
+        advice += f", and shift what follows with it, as far as line {layout.rows[move.stop - 1].number}"
     keyword = layout.line(move.first).keyword
     fault = "isn't indented far enough" if move.shift > 0 else "is indented too far"
     return SYNTAX.at(
         at,
         f"{_NAMES.get(keyword, f'this `{keyword}`')} {fault}",
         label=f"indented by {measure(row.indent)}" if row.indent else "",
+        related=tuple(label(_place(file, owner), "it seems to belong under this") for owner in owners),
         help=f"{advice}.",
     )

@@ -25,7 +25,11 @@ _DOCUMENTS = {
 }
 _SAVE_AS_UTF8 = "Save it as plain text, in UTF-8."
 _UNUSUAL_RUN = re.compile(rf"[^\x00-\u02ff\w]{{{limits.MARKS_IN_A_ROW},}}")
-_HEADER = re.compile(r"""^(?:book\b|[^\S\n]+book[^\S\n]*["“])""", re.IGNORECASE | re.MULTILINE)
+# A header with a mistake in it still counts, but a sentence that has lost its `>` doesn't.
+_HEADER = re.compile(
+    r"""^[^\S\n]*+(?:book|ｂｏｏｋ)[^\S\n]*+["“”„«»「＂]|^(?:book|ｂｏｏｋ)\b(?!.*[.,!?…][^\S\n]*+$)""",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 @dataclass(frozen=True, slots=True)

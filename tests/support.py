@@ -52,8 +52,8 @@ def placeless(book):
     return json.loads(codec.dumps(book), object_hook=lambda node: {key: node[key] for key in node if key != "at"})
 
 
-def rendered(content):
+def rendered(content, report=None):
     """The diagnostics as `bookc check` prints them."""
     source, output = source_of(content), io.StringIO()
-    Excerpts(Terminal(output), {FILE: source.text}).diagnostics(compile_sources([source], effort=0).diagnostics)
+    Excerpts(Terminal(output), {FILE: source.text}).diagnostics((report or check(content)).diagnostics)
     return output.getvalue()

@@ -41,11 +41,12 @@ def report_unreachable(graph: StoryGraph, entries: list[m.Entry]) -> Iterator[Di
     components = nx.condensation(among_lost)
     sources = (components.nodes[index]["members"] for index, degree in components.in_degree() if degree == 0)
     roots = [min((entry for entry in members if entry in lost), key=_first_read) for members in sources]
+    reached_pages = {page for page in graph.book.pages if not lost.issuperset(page.entries)}
     for root, followers in grouped(among_lost, roots, lost):
         page = page_of.get(root.id)
         if page is None:
             link = f"read {root.id}"
-        elif all(entry in lost for entry in page.entries):
+        elif page not in reached_pages:
             link = f"turn to {page.id if bare(root.id).lower() == 'start' else root.id}"
         else:
             link = f"goto {bare(root.id)}"
