@@ -39,7 +39,8 @@ class Table:
         times = (f"{seconds:.2f}" for seconds in (ours.seconds, inkjs.seconds, ours.seconds / inkjs.seconds))
         memory = f"{ours.megabytes:.0f}", f"{inkjs.megabytes:.0f}", f"{ours.megabytes / inkjs.megabytes:.2f}"
         result = f"**missed**: {failure}" if failure else "met" if limits else "built"
-        self.rows.append((book, *times, *memory, ", ".join(limits) or "none", result))
+        figures = ["-" if figure == "nan" else figure for figure in (*times, *memory)]
+        self.rows.append((book, *figures, ", ".join(limits) or "none", result))
 
     def as_markdown(self) -> str:
         rows = [COLUMNS, ("---",) * len(COLUMNS), *self.rows]

@@ -37,7 +37,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Result:
-    """The medians of a job's runs, and the first thing that was wrong with any."""
+    """The medians of a job's runs (NaN if none finished), and the first thing that was wrong with any."""
 
     seconds: float
     megabytes: float
