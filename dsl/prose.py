@@ -8,13 +8,15 @@ from typing import NamedTuple
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.expectations import unexpected
-from bookc.dsl.lines import Unexpected, parse_condition
+from bookc.dsl.lines import RESERVED, Unexpected, parse_condition
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.outline import BLANKS
 
 _SPECIAL = re.compile(r"[\\*{]")
 _PIECE = re.compile(r"\\[\s\S]?|\*+|[{|}]|[^\\*{|}]+")
 _OPENS_IF = re.compile(r"\{\s*if\b", re.IGNORECASE)
+_BEFORE_CLOSER = re.compile(r"[^{}:\n]*")
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,99}")
 _BRACE_HELP = "Write `{coins}` or `{if lit: bright | dark}`. For a brace itself, write `\\{`."
 
 
@@ -91,7 +93,7 @@ class _Paragraph:
             )
         conditional = _OPENS_IF.match(self.text, opening)
         start = conditional.end() if conditional else opening + 1
-        inside = re.compile(r"[^{}:\n]*").match(self.text, start)
+        inside = _BEFORE_CLOSER.match(self.text, start)
         assert inside is not None
         closer = self.text[inside.end() : inside.end() + 1]
         if closer != (":" if conditional else "}"):
@@ -128,6 +130,10 @@ class _Paragraph:
 
     def _expression(self, start: int, written: str) -> s.Expression:
         line, column = self._locate(start)
+        if _PLAIN_NAME.fullmatch(written) and written.lower() not in RESERVED:
+            # By far the commonest case, so it is spared the parser.
+            span = (column, column + len(written))
+            return s.Reference(None, s.Word(written, span), span)
         try:
             expression: s.Expression = parse_condition(written, column - 1).head
         except Unexpected as error:
