@@ -6,7 +6,6 @@ missing, and the move that leaves the fewest faults is reported in their place.
 This runs only on a file that has such a fault.
 """
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -132,7 +131,7 @@ class _Layout:
 
     def _best_move(self, index: int, fault: str) -> _Move | None:
         horizon, step = min(len(self.rows), index + _LOOK_AHEAD), self._step(index)
-        faults = self._cost(_Move(index, index, 0), -1, horizon, step, sys.maxsize) // _FAULT
+        faults = self._cost(_Move(index, index, 0), -1, horizon, step, _FAULT * (_LOOK_AHEAD + 1)) // _FAULT
         if faults == 1 and fault == "empty":
             return None
         best, least = None, faults * _FAULT

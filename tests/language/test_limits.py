@@ -5,6 +5,7 @@ import time
 import pytest
 
 from bookc.dsl import limits
+from bookc.dsl.lines import parse_line
 from bookc.runtime import codec
 from bookc.runtime import limits as play_limits
 from tests.support import HEADER, check, compiled, in_entry, placeless
@@ -117,6 +118,8 @@ GROWING = {
 
 
 def seconds(text):
+    # Lines already parsed for the larger book would make the smaller book look cheaper than it is.
+    parse_line.cache_clear()
     began = time.process_time()
     check(text)
     return time.process_time() - began
