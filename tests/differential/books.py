@@ -20,6 +20,8 @@ class Style:
     care: float
     """How often the writer guards against a mistake: links an entry, leaves a way out, asserts what is true."""
     locks: bool = False
+    sums: int = 1
+    """How many times likelier counters and arithmetic are than usual."""
     depth: int = 2
     """How deep statements nest."""
 
@@ -32,6 +34,7 @@ STYLES = {
     "careful": Style(pages=(1, 3), entries=(1, 3), actions=(1, 3), jumps=0.1, care=0.9),
     "clean": Style(pages=(1, 3), entries=(1, 3), actions=(1, 3), jumps=0.06, care=1.0),
     "slight": Style(pages=(1, 2), entries=(1, 2), actions=(2, 3), jumps=0.1, care=0.8, depth=1),
+    "ledger": Style(pages=(1, 1), entries=(1, 3), actions=(4, 6), jumps=0.05, care=0.75, sums=8),
 }
 
 
@@ -69,7 +72,7 @@ def _nest(header, body):
 
 class _Writer(Phrases):
     def __init__(self, seed, style):
-        super().__init__(seed)
+        super().__init__(seed, style.sums)
         self.style = style
         self.marks_left = MARK_BITS
         self.linked = set()
@@ -101,7 +104,7 @@ class _Writer(Phrases):
         variables, bits = list(self.keys), len(self.keys)
         for _ in range(self.random.randint(2, 6)):
             page = self.random.choice(self.pages).name if variables and self.chance(0.25) else None
-            variable = self.variable(self.weighted(flag=4, counter=5, state=2, item=2), page)
+            variable = self.variable(self.weighted(flag=4, counter=5 * self.sums, state=2, item=2), page)
             if bits + math.log2(len(variable.values)) <= VARIABLE_BITS:
                 bits += math.log2(len(variable.values))
                 variables.append(variable)

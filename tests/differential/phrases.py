@@ -29,8 +29,9 @@ class Scope:
 
 
 class Phrases:
-    def __init__(self, seed):
+    def __init__(self, seed, sums):
         self.random = Random(seed)
+        self.sums = sums
         self._serial = 0
 
     def chance(self, probability):
@@ -99,7 +100,7 @@ class Phrases:
             comparator = self.random.choice(["is", "is", "is not", "==", "!="])
             return f"{variable.name} {comparator} {self.random.choice(variable.values)}"
         comparator, number = self.random.choice(COMPARATORS), self.random.choice(variable.values)
-        shape = self.weighted(number=10, counter=3, value=3, both=2, beyond=1)
+        shape = self.weighted(number=10, counter=3, value=3 * self.sums, both=2 * self.sums, beyond=1)
         left = self.value(scope) if shape == "both" else variable.name
         if shape == "counter":
             right = self.random.choice(scope.of("counter")).name
@@ -117,7 +118,7 @@ class Phrases:
             return f"{self.weighted(gain=3, lose=1)} {variable.name}"
         if variable.kind == "state":
             return f"set {variable.name} to {self.random.choice(variable.values)}"
-        if self.chance(0.3):
+        if self.weighted(store=3 * self.sums, adjust=7) == "store":
             value = self.value(scope) if self.chance(0.7) else self.random.choice(variable.values)
             return f"set {variable.name} to {value}"
         amount = self.random.choice(["", "", "", " by 2", " by 3", f" by {self.value(scope, 1)}"])
