@@ -1,122 +1,123 @@
-"""The backward fixpoint: every state from which some target can be reached."""
+"""The backward fixpoint: every state from which some set of states can be reached."""
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
+from bookc.compiler.proof.assumption import Assumption
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step
-from bookc.compiler.proof.symbolic import Change, States
+from bookc.compiler.proof.symbolic import States
 
 
-class Seen(NamedTuple):
-    """A step as far as it concerns the visible bits."""
+class View(NamedTuple):
+    """How much of the state a fixpoint sees."""
 
-    step: Step
-    guard: States
-    change: Change
-    cost: int
+    visible: int = -1
+    """A guard passes if any setting of the other bits would let it, so the sets are too large, never too small."""
+    assumption: Assumption | None = None
+    """The sets are right only for the states in which it holds."""
+    within: Container[int] | None = None
 
 
-class _Ways(NamedTuple):
-    """The steps into one vertex."""
-
-    from_elsewhere: list[Seen]
-    repeating: list[Seen]
-    one_shot: list[Seen]
+EVERYTHING = View()
 
 
 class Backward:
-    """Only the `visible` bits are tracked. A guard passes if any setting of the others would let it, so with
-    some bits hidden the sets are too large, never too small."""
-
-    def __init__(self, graph: Reduced, targets: Iterable[int], visible: int = -1) -> None:
-        self.graph, self.space, self.visible = graph, graph.space, visible
-        self.sets: dict[int, States] = defaultdict(lambda: self.space.false)
+    def __init__(self, graph: Reduced, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
+        self.graph, self.space, self.view = graph, graph.space, view
+        self.sets: dict[int, States] = defaultdict(lambda: self.space.false, seeds)
+        self._guards: dict[States, tuple[States, int]] = {}
         self._costs: dict[int, int] = defaultdict(int)
-        self._ways: dict[int, _Ways] = {}
-        self._pending: list[tuple[int, int, int]] = []
-        self._queued: set[int] = set()
+        self._bits: dict[int, int] = defaultdict(int)
+        """At least the bits that each set depends on."""
+        self._pending: list[tuple[int, bool, int, int]] = []
+        self._queued: set[tuple[int, bool]] = set()
+        self._next_one_shot: dict[int, int] = defaultdict(int)
         self._turn = 0
-        for target in targets:
-            self.sets[target] = self.space.true
-            self._queue(target)
+        for vertex, states in seeds.items():
+            if states.satisfiable():
+                self._bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
+                self._queue(vertex)
 
     def complete(self) -> dict[int, States]:
         for _ in self.growth():
             pass
         return self.sets
 
-    def growth(self) -> Iterator[Seen]:
-        """Runs to the fixpoint, yielding each step just after it has added to the set at its source."""
+    def growth(self) -> Iterator[Step]:
+        """Runs to the fixpoint, yielding each step just after it has added to the set at its source.
+
+        Walking about and turning dials are exhausted after each once-only action and before the next. That keeps
+        a set from ever recording which actions turned the dials.
+        """
+        within = self.view.within
         while self._pending:
-            vertex = heapq.heappop(self._pending)[2]
-            self._queued.remove(vertex)
-            ways = self._ways_into(vertex)
-            # Letting the dials turn freely after each once-only action keeps a set from ever recording which
-            # actions turned them.
-            yield from self._saturate(ways.repeating)
-            grew = bool(ways.one_shot)
-            while grew:
-                grew = False
-                for seen in ways.one_shot:
-                    if self._grow(seen):
-                        grew = True
-                        yield seen
-                        yield from self._saturate(ways.repeating)
-            for seen in ways.from_elsewhere:
-                if self._grow(seen):
-                    self._queue(seen.step.source)
-                    yield seen
+            _, one_shots, _, vertex = heapq.heappop(self._pending)
+            self._queued.remove((vertex, one_shots))
+            ways = self.graph.ways_into(vertex)
+            if one_shots:
+                if step := self._first_to_grow(vertex, ways.one_shot):
+                    self._queue(vertex)
+                    yield step
+                continue
+            self.space.budget.spend(3 + len(ways.repeating) // 4 + len(ways.from_elsewhere))
+            index = idle = 0
+            while idle < len(ways.repeating):
+                step = ways.repeating[index]
+                if step.change.mask & self._bits[vertex] and self._grow(step):
+                    idle = 0
+                    yield step
+                else:
+                    idle, index = idle + 1, (index + 1) % len(ways.repeating)
+            for step in ways.from_elsewhere:
+                if (within is None or step.source in within) and self._grow(step):
+                    self._queue(step.source)
+                    yield step
 
-    def _saturate(self, loops: list[Seen]) -> Iterator[Seen]:
-        index = idle = 0
-        while idle < len(loops):
-            if self._grow(loops[index]):
-                idle = 0
-                yield loops[index]
-            else:
-                idle, index = idle + 1, (index + 1) % len(loops)
+    def _first_to_grow(self, vertex: int, steps: list[Step]) -> Step | None:
+        start, bits = self._next_one_shot[vertex], self._bits[vertex]
+        self.space.budget.spend(2 + len(steps) // 4)
+        for index in chain(range(start, len(steps)), range(start)) if bits else ():
+            if steps[index].change.mask & bits and self._grow(steps[index]):
+                self._next_one_shot[vertex] = index + 1
+                return steps[index]
+        return None
 
-    def _grow(self, seen: Seen) -> bool:
-        source, target = seen.step.source, seen.step.target
-        old = self.sets[source]
+    def _grow(self, step: Step) -> bool:
+        space, source, target = self.space, step.source, step.target
+        old, earlier, bits = self.sets[source], self.sets[target], self._bits[target]
         if old.valid():
             return False
-        self.space.budget.spend(seen.cost + self._costs[target])
-        earlier = seen.change.before(self.sets[target])
+        if step.change.mask & bits:
+            space.budget.spend(self._costs[target])
+            earlier = step.change.before(earlier)
         if earlier == old:
             return False
-        self.space.budget.spend(self._costs[source] + self._costs[target])
-        new = old | (earlier & seen.guard)
+        guard, tested = self._guards.get(step.guard) or self._in_view(step.guard)
+        space.budget.spend(self._costs[source] + self._costs[target])
+        new = old | (earlier & guard)
         if new == old:
             return False
-        self.sets[source], self._costs[source] = new, self.space.cost(new)
+        self.sets[source], self._costs[source] = new, space.cost(new)
+        self._bits[source] = 0 if new.valid() else self._bits[source] | bits | tested | step.change.reads(bits)
         return True
 
+    def _in_view(self, guard: States) -> tuple[States, int]:
+        seen = self.view.assumption.simplified(guard) if self.view.assumption else guard
+        if hidden := self.space.support(seen) & ~self.view.visible:
+            seen = self.space.simplified(seen, hidden, 0)
+        self._guards[guard] = seen, self.space.support(seen)
+        return self._guards[guard]
+
     def _queue(self, vertex: int) -> None:
-        if vertex not in self._queued and vertex in self.graph.order:
-            self._queued.add(vertex)
-            self._turn += 1
-            heapq.heappush(self._pending, (self.graph.order[vertex][0], self._turn, vertex))
-
-    def _ways_into(self, vertex: int) -> _Ways:
-        if vertex not in self._ways:
-            ways = self._ways[vertex] = _Ways([], [], [])
-            steps = sorted(self.graph.steps_into[vertex].values(), key=lambda step: -step.rank)
-            self.space.budget.spend(5 + len(steps))
-            for step in steps:
-                if step.source != vertex:
-                    ways.from_elsewhere.append(self._seen(step))
-                elif step.change.mask & self.visible:
-                    (ways.one_shot if self._shuts_itself(step) else ways.repeating).append(self._seen(step))
-        return self._ways[vertex]
-
-    def _seen(self, step: Step) -> Seen:
-        hidden = self.space.support(step.guard) & ~self.visible
-        guard = step.guard.exists(self.space.cube(hidden)) if hidden else step.guard
-        return Seen(step, guard, step.change.only(self.visible), self.space.cost(guard))
-
-    def _shuts_itself(self, step: Step) -> bool:
-        return not (step.guard & step.change.before(step.guard)).satisfiable()
+        """Components are taken downstream first, so that nothing outside a loop is visited twice."""
+        component = self.graph.component_of.get(vertex)
+        if component is not None:
+            for one_shots in (False, True) if self.graph.ways_into(vertex).one_shot else (False,):
+                if (vertex, one_shots) not in self._queued:
+                    self._queued.add((vertex, one_shots))
+                    self._turn += 1
+                    heapq.heappush(self._pending, (component, one_shots, self._turn, vertex))

@@ -1,13 +1,14 @@
 """Decides claims: walks show what they can, and searches settle the rest."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.concrete import Layout
-from bookc.compiler.proof.program import Claim, Edge, Program, StateSet, Trace
+from bookc.compiler.proof.gather import Gatherer
+from bookc.compiler.proof.program import Claim, Edge, Goal, Program, StateSet
 from bookc.compiler.proof.terms import Term
 from bookc.compiler.proof.walks import Walker
 
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.symbolic import Space
 
 _ONE_QUESTION = 0.25
-_KNOWN_AT_A_VERTEX = 8
+_FIRST_WALKS = 0.15
+_ONE_GAME = 0.04
+_WORTH_OF_A_CLAIM = 30_000
+_FIRST_REFINEMENTS = 3
 
 
 class Engine:
@@ -26,6 +30,7 @@ class Engine:
         self.walker = Walker(program, self.layout, budget)
         self.dead_edges: set[Edge] = set()
         self._possible: set[int] | None = None
+        self._avoided_before: set[int] = set()
 
     @cached_property
     def space(self) -> "Space":
@@ -54,19 +59,56 @@ class Engine:
             self._possible = possible
         return self._possible
 
-    def decide(self, claims: Sequence[Claim], together: bool = False) -> None:
-        """Shows or refutes each claim, or leaves it open when its share of the budget runs out.
+    def search_for(self, targets: Mapping[int, Sequence[Goal]]) -> "Search":
+        from bookc.compiler.proof.reduce import Reduced
+        from bookc.compiler.proof.search import Search
 
-        Claims about the same variables share a search; `together` makes them all share one.
-        """
+        possible, edges_from = self.possible_points(), self.program.edges_from
+        cut_off = {edge for point, edges in enumerate(edges_from) if point not in possible for edge in edges}
+        kept = {target: [goal for goal in goals if goal[0] in possible] for target, goals in targets.items()}
+        return Search(Reduced(self.program, self.space, kept, self.dead_edges | cut_off), self.walker)
+
+    def decide(self, claims: Sequence[Claim]) -> None:
+        """Shows or refutes each claim, or leaves it open when its share of the budget runs out."""
         self.walker.watch(claims, self.holds)
+        self._avoided_before.clear()
         if not self.walker.known:
             self.walker.adopt(self.walker.origin)
-        if open_claims := self._still_open(claims):
-            with self.budget.at_most(_ONE_QUESTION):
-                self.walker.wander(patience=50 + 3 * len(self.program.edges_from))
-            if open_claims := self._still_open(open_claims):
-                self._search_for(open_claims, together)
+            with self.budget.at_most(_FIRST_WALKS):
+                self._walk([claim for claim in self._still_open(claims) if claim.kind in ("entry", "arm")])
+        claims = self._still_open(claims)
+        vertex = {claim: -index for index, claim in enumerate(claims, 1)}
+        search = self.search_for({vertex[claim]: claim.goals for claim in claims}) if claims else None
+        while search and claims:
+            # What lies behind a dead arm then falls without a search of its own.
+            nearest = [
+                claim for claim in claims if any(point in self.walker.known for point, _ in claim.goals)
+            ] or claims
+            batches: dict[int, dict[Claim, int]] = defaultdict(dict)
+            for claim in nearest:
+                named = 0
+                for step in search.graph.steps_into[vertex[claim]].values():
+                    named |= self.space.support(step.guard)
+                batches[named][claim] = vertex[claim]
+            for named, batch in batches.items():
+                with self.budget.at_most(_ONE_QUESTION):
+                    self._settle(batch, named, search)
+            tried = set(nearest)
+            claims = self._still_open([claim for claim in claims if claim not in tried])
+
+    @cached_property
+    def _gatherer(self) -> Gatherer:
+        return Gatherer(self.walker)
+
+    def _walk(self, claims: list[Claim]) -> None:
+        """Plays on while that shows enough claims to be cheaper than searching for them."""
+        while claims:
+            spent = self.budget.spent
+            self._gatherer.play()
+            self.walker.wander(patience=200)
+            before, claims = len(claims), [claim for claim in claims if claim.is_open]
+            if (before - len(claims)) * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
+                break
 
     def _still_open(self, claims: Sequence[Claim]) -> list[Claim]:
         open_claims = [claim for claim in claims if claim.is_open]
@@ -76,58 +118,40 @@ class Engine:
             claim.refuted = not any(point in possible for point, _ in claim.goals)
         return [claim for claim in open_claims if claim.is_open]
 
-    def _search_for(self, claims: list[Claim], together: bool) -> None:
-        from bookc.compiler.proof.reduce import Reduced
-        from bookc.compiler.proof.search import Search
-
-        possible, vertex = self.possible_points(), {claim: -index for index, claim in enumerate(claims, 1)}
-        targets = {vertex[claim]: [goal for goal in claim.goals if goal[0] in possible] for claim in claims}
-        search = Search(Reduced(self.program, self.space, targets, possible, self.dead_edges))
-        known = _Known(search, self.walker)
-        while claims:
-            # What lies behind a dead arm then falls without a search of its own.
-            nearest = [
-                claim for claim in claims if any(point in self.walker.known for point, _ in claim.goals)
-            ] or claims
-            batches = defaultdict(list)
-            for claim in nearest:
-                batches[together or search.named_by(vertex[claim])].append(claim)
-            for batch in batches.values():
-                with self.budget.at_most(_ONE_QUESTION):
-                    self._settle(batch, vertex, search, known)
-            tried = set(nearest)
-            claims = self._still_open([claim for claim in claims if claim not in tried])
-
-    def _settle(self, batch: list[Claim], vertex: dict[Claim, int], search: "Search", known: "_Known") -> None:
-        while batch := [claim for claim in batch if claim.is_open]:
-            trace = search.find([vertex[claim] for claim in batch], known.by_vertex())
-            if trace is None:
-                for claim in batch:
-                    claim.refuted = True
-                    if claim.edges:
-                        self.dead_edges.update(claim.edges)
-                        self._possible = None
+    def _settle(self, batch: dict[Claim, int], named: int, search: "Search") -> None:
+        """Claims about the same variables share a search. The cheap methods are tried first."""
+        rounds = _FIRST_REFINEMENTS
+        while batch := {claim: vertex for claim, vertex in batch.items() if claim.is_open}:
+            way = search.find(dict.fromkeys(batch.values(), self.space.true), named, rounds)
+            if way == "none":
+                self._refute(batch)
+            elif way == "unsure":
+                self._settle_by_what_is_avoided(batch, search)
+                rounds = 0
             else:
-                self.walker.adopt(trace)
+                self.walker.adopt(search.played(way))
                 assert not all(claim.is_open for claim in batch)
-                self.walker.wander(patience=100)
 
+    def _settle_by_what_is_avoided(self, batch: dict[Claim, int], search: "Search") -> None:
+        """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
+        from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
 
-class _Known:
-    """The walker's playthroughs by the vertices of a reduced graph, where a search may meet them."""
+        graph = search.graph
+        reached = cache(lambda avoided: Relaxed(graph, avoided).vertices)
+        for claim, vertex in batch.items():
+            cases = ways_to_avoid(graph, [step.guard for step in graph.steps_into[vertex].values()])
+            possible = [avoided for avoided in cases if vertex in reached(avoided)]
+            if not possible:
+                self._refute([claim])
+            for avoided in possible:
+                if claim.is_open and avoided not in self._avoided_before:
+                    self._avoided_before.add(avoided)
+                    with self.budget.at_most(_ONE_GAME):
+                        self._gatherer.play(avoided)
 
-    def __init__(self, search: "Search", walker: Walker) -> None:
-        self.graph, self.walker = search.graph, walker
-        self._by_vertex: dict[int, list[Trace]] = defaultdict(list)
-        self._taken_in = 0
-
-    def by_vertex(self) -> dict[int, list[Trace]]:
-        for trace in self.walker.discoveries[self._taken_in :]:
-            if (vertex := self.graph.vertex_of(trace.point)) is not None:
-                kept = self._by_vertex[vertex]
-                # The first stays, as at the start's vertex it is the start itself.
-                if len(kept) == _KNOWN_AT_A_VERTEX:
-                    del kept[1]
-                kept.append(trace)
-        self._taken_in = len(self.walker.discoveries)
-        return self._by_vertex
+    def _refute(self, claims: Iterable[Claim]) -> None:
+        for claim in claims:
+            claim.refuted = True
+            if claim.edges:
+                self.dead_edges.update(claim.edges)
+                self._possible = None

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+import networkx as nx
+
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.program import Claim, Edge, Goal, Program
+from bookc.compiler.proof.program import Claim, Edge, Program
 from bookc.compiler.proof.terms import TRUE
 from bookc.runtime.model import Place
 
@@ -24,6 +26,11 @@ def surely_reaching(program: Program, ends: Sequence[int], is_live: Callable[[Ed
                 sure.add(edge.source)
                 pending.append(edge.source)
     return sure
+
+
+def has_silent_loop(program: Program) -> bool:
+    silent = [(edge.source, edge.target) for edges in program.edges_from for edge in edges if not edge.move]
+    return not nx.is_directed_acyclic_graph(nx.DiGraph(silent))
 
 
 class Prospects:
@@ -45,14 +52,13 @@ class Prospects:
         return point in self.sure or (point in self._sets and self.engine.holds(self._sets[point], state))
 
     def _work_out(self) -> None:
-        from bookc.compiler.proof.backward import Backward
-        from bookc.compiler.proof.reduce import Reduced
+        from bookc.compiler.proof.ways_out import ways_out
 
         program, space, doubtful = self.engine.program, self.engine.space, self.doubtful
-        edges = [edge for point in sorted(doubtful) for edge in program.edges_from[point]]
-        goals: list[Goal] = [(edge.source, edge.guard) for edge in edges if edge.target in self.sure]
-        graph = Reduced(program, space, {-1: goals}, doubtful, self.engine.dead_edges)
-        at_vertices = Backward(graph, [-1]).complete()
+        leading_in = program.leading_to(doubtful)
+        frontier = {edge.target for point in doubtful for edge in program.edges_from[point]} | leading_in
+        search = self.engine.search_for({-1: [(point, TRUE) for point in sorted(frontier & self.sure)]})
+        graph, at_vertices = search.graph, ways_out(search, -1)
         bypassed = defaultdict(list)
         for point in sorted(doubtful):
             vertex = graph.vertex_of(point)

@@ -107,3 +107,12 @@ class Program:
             for edge in edges:
                 into[edge.target].append(edge)
         return into
+
+    def leading_to(self, points: set[int]) -> set[int]:
+        """These points, and all from which some edges lead to them."""
+        found, pending, into = set(points), list(points), self.edges_into()
+        while pending:
+            fresh = {edge.source for edge in into[pending.pop()]} - found
+            found |= fresh
+            pending += fresh
+        return found

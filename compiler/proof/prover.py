@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.finishing import Prospects, crossings, hopeless_wait
+from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait
 from bookc.compiler.proof.flatten import flatten
 from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Kind
 from bookc.compiler.proof.translate import Translator
 
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
 _READING = 0.5
-_FINISHING = 0.35
+_WINNING = 0.35
 
 
 class Proof:
@@ -51,17 +51,20 @@ class Proof:
     def decide_everything(self) -> None:
         engine, budget = self.engine, self.budget
         self.decide(engine.program.claims.values())
-        wants_a_win = any(promise.never is None for promise in self.book.promises)
+        if any(promise.never is None for promise in self.book.promises):
+            budget.doing = "finding where the book can be won"
+            with budget.at_most(_WINNING):
+                self.unwinnable = self._unwinnable()
         budget.doing = "finding where the book can be finished"
-        with budget.at_most(_FINISHING if wants_a_win else 1):
+        with budget.at_most(1):
+            if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
+                # Wherever play waits it can be won, and it always comes to wait or to a stop.
+                self.soft_locks = []
+                return
             self.finishing = Prospects(engine, [WON, ENDED, STUCK])
             self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
             self.soft_locks = crossings(self.finishing)
-            engine.decide(self.soft_locks, together=True)
-        if wants_a_win:
-            budget.doing = "finding where the book can be won"
-            with budget.at_most(1):
-                self.unwinnable = self._unwinnable()
+            engine.decide(self.soft_locks)
 
     def _unwinnable(self) -> Claim:
         winning, origin = Prospects(self.engine, [WON]), self.engine.walker.origin

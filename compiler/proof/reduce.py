@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import networkx as nx
 
 from bookc.compiler.proof.program import Edge, Goal, Program
-from bookc.compiler.proof.steps import Cross, Enter, InTurn, Region, Step, Whichever
+from bookc.compiler.proof.steps import Cross, Enter, InTurn, Region, Step, Ways, Whichever
 from bookc.compiler.proof.symbolic import Change, Space, bits_in
 
 _MOST_STEPS_THROUGH = 12
@@ -27,23 +27,33 @@ def components(steps: Iterable[Step]) -> Iterator[set[int]]:
 
 
 class Reduced:
-    """The targets are negative vertices: each goal is a step into one. Only the steps from points in `within`
-    are kept, and no edge in `dead`."""
+    """The targets are negative vertices: each goal is a step into one. Edges in `dead` are left out."""
 
-    def __init__(
-        self, program: Program, space: Space, targets: Mapping[int, Sequence[Goal]], within: set[int], dead: set[Edge]
-    ) -> None:
-        self.space, self.start = space, program.start
+    def __init__(self, program: Program, space: Space, targets: Mapping[int, Sequence[Goal]], dead: set[Edge]) -> None:
+        self.space, self.program = space, program
         self.steps_from: dict[int, dict[object, Step]] = defaultdict(dict)
         self.steps_into: dict[int, dict[object, Step]] = defaultdict(dict)
+        self._sliced: dict[int, int] = defaultdict(int)
+        """The bits that lost an assignment to slicing, by the vertex that it was on the way to."""
         self._merged: dict[int, tuple[Region, int]] = {}
         """For a vertex that was merged: its region, and the vertex that took its place."""
         self._bypassed: set[int] = set()
+        self._ways: dict[int, Ways] = {}
         self._next_vertex = len(program.edges_from)
-        entrances, written_outside = self._load(program, targets, within, dead)
-        per_visit = space.layout.mask(index for index, slot in enumerate(program.slots) if slot.per_visit)
-        self._bypass(protected=program.arrivals | entrances)
-        self._equate_bits(~written_outside & (1 << space.layout.width) - 1)
+        self._load(program, targets, dead)
+        self._reduce(program)
+        self.components = [sorted(group) for group in components(self.steps())]
+        self.component_of = {vertex: index for index, group in enumerate(self.components) for vertex in group}
+        self.counting = space.layout.mask(index for index, slot in enumerate(program.slots) if slot.width > 1)
+        self.lasting = ~self.counting & ~space.layout.start & (1 << space.layout.width) - 1
+        """The bits that start clear and, once set, stay set."""
+        for change in {step.change for step in self.steps()}:
+            self.lasting &= ~sum(1 << bit for bit, value in change.values.items() if not value.valid())
+
+    def _reduce(self, program: Program) -> None:
+        per_visit = self.space.layout.mask(index for index, slot in enumerate(program.slots) if slot.per_visit)
+        self._bypass(protected=program.arrivals)
+        self._equate_bits()
         for _ in range(_ROUNDS):
             size = len(self._merged) + len(self._bypassed)
             self._merge_regions(self._slice(), per_visit)
@@ -52,18 +62,45 @@ class Reduced:
                 break
         self._bypass(protected=set())
         self._slice()
-        self.order = {
-            vertex: (index, vertex) for index, group in enumerate(components(self.steps())) for vertex in group
-        }
+
+    @property
+    def start_vertex(self) -> int:
+        vertex = self.vertex_of(self.program.start)
+        assert vertex is not None
+        return vertex
 
     def steps(self) -> list[Step]:
         return [step for steps in self.steps_from.values() for step in steps.values()]
+
+    def ways_into(self, vertex: int) -> Ways:
+        if vertex not in self._ways:
+            ways = self._ways[vertex] = Ways([], [], [])
+            for step in sorted(self.steps_into[vertex].values(), key=lambda step: -step.rank):
+                self.space.budget.spend(4)
+                if step.source != vertex:
+                    ways.from_elsewhere.append(step)
+                else:
+                    again = (step.guard & step.change.before(step.guard)).satisfiable()
+                    (ways.repeating if again else ways.one_shot).append(step)
+        return self._ways[vertex]
 
     def vertex_of(self, point: int) -> int | None:
         """None for a point that was bypassed."""
         while point in self._merged:
             point = self._merged[point][1]
         return None if point in self._bypassed else point
+
+    def stale_at(self, vertex: int) -> int:
+        """The bits that may differ here from what they are in real play."""
+        point_of = {merged: min(region.members) for region, merged in self._merged.values()}
+
+        def a_point(vertex: int) -> int:
+            return a_point(point_of[vertex]) if vertex in point_of else vertex
+
+        earlier, stale = self.program.leading_to({a_point(vertex)}), 0
+        for target, mask in self._sliced.items():
+            stale |= mask if a_point(target) in earlier else 0
+        return stale
 
     def positions(self, point: int) -> dict[Region, int]:
         positions = {}
@@ -72,32 +109,22 @@ class Reduced:
             positions[region], point = point, vertex
         return positions
 
-    def _load(
-        self, program: Program, targets: Mapping[int, Sequence[Goal]], within: set[int], dead: set[Edge]
-    ) -> tuple[set[int], int]:
-        """Takes in what leads to a target. Returns where play comes in from outside, and the bits it writes there."""
+    def _load(self, program: Program, targets: Mapping[int, Sequence[Goal]], dead: set[Edge]) -> None:
+        """Takes in only what leads to a target."""
         space, into = self.space, program.edges_into()
         for target, goals in targets.items():
             for point, condition in goals:
                 self._add(Step(point, target, space.condition(condition), space.change(()), None, 0))
-        pending = [point for goals in targets.values() for point, _ in goals]
-        leading, entrances, written_outside = set[int](), set[int](), set[int]()
+        pending = list(self.steps_from)
+        loaded = set(pending)
         while pending:
-            point = pending.pop()
-            if point in leading:
-                continue
-            leading.add(point)
-            for edge in into[point]:
-                if edge in dead:
-                    continue
-                pending.append(edge.source)
-                if edge.source in within and point in within:
+            for edge in into[pending.pop()]:
+                if edge not in dead:
                     guard, change = space.condition(edge.guard), space.change(edge.effects)
-                    self._add(Step(edge.source, point, guard, change, edge, edge.first_taken or _NEVER_TAKEN))
-                else:
-                    entrances.add(point)
-                    written_outside.update(slot for slot, _ in edge.effects)
-        return entrances, space.layout.mask(written_outside)
+                    self._add(Step(edge.source, edge.target, guard, change, edge, edge.first_taken or _NEVER_TAKEN))
+                    if edge.source not in loaded:
+                        loaded.add(edge.source)
+                        pending.append(edge.source)
 
     def _add(self, step: Step) -> None:
         self.space.budget.spend(8)
@@ -126,7 +153,7 @@ class Reduced:
 
     def _bypass(self, protected: set[int]) -> None:
         """Joins the steps into a vertex with those out of it. Outside loops that would save nothing."""
-        start = self.vertex_of(self.start)
+        start = self.start_vertex
         in_loops = sorted(vertex for group in components(self.steps()) if len(group) > 1 for vertex in group)
         pending = [vertex for vertex in in_loops if vertex not in protected and vertex != start]
         while len(left := [vertex for vertex in pending if not self._bypassed_one(vertex)]) < len(pending):
@@ -150,10 +177,10 @@ class Reduced:
         self._bypassed.add(vertex)
         return True
 
-    def _equate_bits(self, candidates: int) -> None:
+    def _equate_bits(self) -> None:
         """Bits that only ever change together are one bit, and a bit that never changes is a constant."""
         space, steps, start = self.space, self.steps(), self.space.layout.start
-        history: dict[int, list[tuple[int, bool]]] = {bit: [] for bit in bits_in(candidates)}
+        history: dict[int, list[tuple[int, bool]]] = {bit: [] for bit in range(space.layout.width)}
         for index, step in enumerate(steps):
             for bit, value in step.change.values.items():
                 if space.support(value):
@@ -191,6 +218,8 @@ class Reduced:
                             {step.source: None for step in self.steps_into[vertex].values() if step.source in group}
                         )
         trimmed = [step for step in self.steps() if step.change.mask & ~live[step.target]]
+        for step in trimmed:
+            self._sliced[step.target] |= step.change.mask & ~live[step.target]
         self._rewrite([(step, step._replace(change=step.change.only(live[step.target]))) for step in trimmed])
         return live
 

@@ -1,58 +1,68 @@
-"""Finds a playthrough to a target, or proves that there is none.
+"""Finds a way to some states, or proves that there is none.
 
-The search runs backwards, at first seeing only the variables that the target names. If even then it never
-meets a state that walks have been in, the target is unreachable. If it does, the way is tried for real, and
-each guard that turns out to be shut brings its variables into view.
+The search runs backwards, at first seeing only the variables that those states are told by. If even then it never
+meets a state that walks have been in, they are unreachable. If it does, the way is tried for real, and each guard
+that turns out to be shut brings its variables into view.
 """
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
+from itertools import count
+from typing import Literal, NamedTuple
 
-from bookc.compiler.proof.backward import Backward
+from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.program import Trace
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step, play_out
 from bookc.compiler.proof.symbolic import States, bits_in
+from bookc.compiler.proof.walks import Walker
+
+_KNOWN_AT_A_VERTEX = 8
 
 _Rings = Mapping[int, list[tuple[States, Step]]]
 """Each set that a vertex has had, with the step that made it grow."""
 
 
+class Way(NamedTuple):
+    origin: Trace
+    steps: list[Step]
+
+
 class Search:
-    def __init__(self, graph: Reduced) -> None:
-        self.graph, self.space = graph, graph.space
+    def __init__(self, graph: Reduced, walker: Walker) -> None:
+        self.graph, self.space, self.walker = graph, graph.space, walker
+        self._known: dict[int, list[Trace]] = defaultdict(list)
+        self._taken_in = 0
         self._copied_from: dict[int, int] = defaultdict(int)
         """For each bit, those that its new value is ever worked out from."""
         for change in {step.change for step in graph.steps()}:
             for bit, value in change.values.items():
                 self._copied_from[bit] |= self.space.support(value)
 
-    def named_by(self, target: int) -> int:
-        mask = 0
-        for step in self.graph.steps_into[target].values():
-            mask |= self.space.support(step.guard)
-        return mask
-
-    def find(self, targets: Sequence[int], known: Mapping[int, Sequence[Trace]]) -> Trace | None:
-        """`known` holds real playthroughs by the vertex where they stand, the start among them."""
-        visible = 0
-        for target in targets:
-            visible |= self.named_by(target)
-        while True:
-            visible = self._closed(visible)
-            met = self._meet(Backward(self.graph, targets, visible), known)
+    def find(self, seeds: Mapping[int, States], visible: int, rounds: int = 0) -> Way | Literal["none", "unsure"]:
+        """`visible` must hold the bits of the seeds. With `rounds`, gives up after that many refinements."""
+        self._take_in_discoveries()
+        for attempt in count(1):
+            visible = self.closed(visible)
+            met = self._meet(Backward(self.graph, seeds, View(visible)))
             if met is None:
-                return None
-            trace, rings = met
-            steps, shut = self._follow(trace, rings)
+                return "none"
+            steps, shut = self._follow(*met, seeds)
             if not shut:
-                return play_out(self.space, trace, steps, self.graph.positions(trace.point))
+                return Way(met[0], steps)
+            if attempt == rounds:
+                break
             assert shut & ~visible
             visible |= shut
+        return "unsure"
 
-    def _closed(self, mask: int) -> int:
+    def played(self, way: Way) -> Trace:
+        return play_out(self.space, way.origin, way.steps, self.graph.positions(way.origin.point))
+
+    def closed(self, mask: int) -> int:
+        """With the rest of each slot, and all that those are worked out from."""
         layout, closed = self.space.layout, 0
         while added := layout.mask({layout.slot_of_bit[bit] for bit in bits_in(mask & ~closed)}):
             closed |= added
@@ -60,26 +70,40 @@ class Search:
                 mask |= self._copied_from[bit]
         return closed
 
-    def _meet(self, backward: Backward, known: Mapping[int, Sequence[Trace]]) -> tuple[Trace, _Rings] | None:
+    def _take_in_discoveries(self) -> None:
+        for trace in self.walker.discoveries[self._taken_in :]:
+            if (vertex := self.graph.vertex_of(trace.point)) is not None:
+                kept = self._known[vertex]
+                # The first stays, as at the start's vertex it is the start itself.
+                if len(kept) == _KNOWN_AT_A_VERTEX:
+                    del kept[1]
+                kept.append(trace)
+        self._taken_in = len(self.walker.discoveries)
+
+    def _meet(self, backward: Backward) -> tuple[Trace, _Rings] | None:
         rings = defaultdict(list)
-        for seen in backward.growth():
-            vertex = seen.step.source
-            rings[vertex].append((backward.sets[vertex], seen.step))
-            for trace in known.get(vertex, ()):
-                self.space.budget.spend(8)
-                if self.space.contains(backward.sets[vertex], trace.state):
-                    return trace, rings
+        for vertex, states in backward.sets.items():
+            if trace := self._known_in(vertex, states):
+                return trace, {}
+        for step in backward.growth():
+            rings[step.source].append((backward.sets[step.source], step))
+            if trace := self._known_in(step.source, backward.sets[step.source]):
+                return trace, rings
         return None
 
-    def _follow(self, trace: Trace, rings: _Rings) -> tuple[list[Step], int]:
-        """The steps to a target, pushing through shut guards, and the bits that kept those shut."""
+    def _known_in(self, vertex: int, states: States) -> Trace | None:
+        known = self._known.get(vertex, ())
+        self.space.budget.spend(3 * len(known))
+        return next((trace for trace in reversed(known) if self.space.contains(states, trace.state)), None)
+
+    def _follow(self, trace: Trace, rings: _Rings, seeds: Mapping[int, States]) -> tuple[list[Step], int]:
+        """The steps to a seed, pushing through shut guards, and the bits that kept those shut."""
         space, state, steps, shut = self.space, trace.state, list[Step](), 0
         vertex = self.graph.vertex_of(trace.point)
         assert vertex is not None
-        while vertex >= 0:
-            space.budget.spend(50)
-            earliest = bisect_left(rings[vertex], True, key=partial(self._ring_holds, state))
-            step = rings[vertex][earliest][1]
+        while vertex not in seeds or not space.contains(seeds[vertex], state):
+            space.budget.spend(30)
+            step = rings[vertex][bisect_left(rings[vertex], True, key=partial(self._ring_holds, state))][1]
             if not space.contains(step.guard, state):
                 shut |= space.deciding_bits(step.guard, state)
             steps.append(step)

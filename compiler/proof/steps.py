@@ -18,6 +18,15 @@ class Step(NamedTuple):
     """When walks first took it. Searching backwards goes fastest through the latest first."""
 
 
+class Ways(NamedTuple):
+    """The steps into one vertex, the latest first."""
+
+    from_elsewhere: list[Step]
+    repeating: list[Step]
+    one_shot: list[Step]
+    """Those that come straight back, having shut their own guard."""
+
+
 @dataclass(eq=False)
 class Region:
     """Vertices that players can walk between freely, merged into one."""

@@ -102,6 +102,7 @@ class Space:
         self._conditions: dict[Term, States] = {}
         self._numbers: dict[Term, _Number] = {}
         self._changes: dict[tuple[Effect, ...], Change] = {(): Change(self, {})}
+        self._simplified: dict[tuple[States, int, int], States] = {}
         self._supports: dict[States, int] = {self.true: 0, self.false: 0}
 
     def bit(self, bit: int) -> States:
@@ -112,6 +113,16 @@ class Space:
         for level in sorted((self.level_of[bit] for bit in bits_in(mask)), reverse=True):
             cube &= self._manager.var(level)
         return cube
+
+    def simplified(self, states: States, hidden: int, assumed: int) -> States:
+        """Takes the `assumed` bits to be set, and the `hidden` bits to be whatever suits."""
+        key = (states, hidden, assumed)
+        if key not in self._simplified:
+            self._simplified[key] = states.apply_exists(
+                BooleanOperator.AND, self.cube(assumed), self.cube(hidden | assumed)
+            )
+            self.budget.spend(2 * self.cost(states))
+        return self._simplified[key]
 
     def cost(self, states: States) -> int:
         """The work of one operation on a set. Measuring it is about one such operation, and is charged."""

@@ -27,7 +27,7 @@ class Walker:
         self.discoveries: list[Trace] = []
         self._untried: deque[Trace] = deque()
         self._clock = 0
-        self._news = 0
+        self.news = 0
         self._random = random.Random(0)
 
     def watch(self, claims: Iterable[Claim], contains: Callable[[StateSet, int], bool] | None = None) -> None:
@@ -48,19 +48,24 @@ class Walker:
     def adopt(self, trace: Trace) -> None:
         """Takes in a playthrough found by other means, and tries every new edge that it opens."""
         for step in trace.steps():
-            self._notice(step)
+            self.notice(step)
+        self.remember(trace)
+
+    def remember(self, trace: Trace) -> None:
+        """Keeps a playthrough that has come far, for a search to meet."""
         self._keep(trace)
+        self.discoveries.append(trace)
         self._try_new_edges()
 
     def wander(self, patience: int) -> None:
         """Plays long games, preferring what this game has done least, until `patience` steps find nothing new."""
         patience, idle = min(patience, _MOST_PATIENCE), 0
         while idle < patience:
-            news = self._news
+            news = self.news
             recent = self.discoveries[-1 - int(len(self.discoveries) * self._random.random() ** 3)]
             idle += self._one_game(recent, patience // 4 + 1)
             self._try_new_edges()
-            if news != self._news:
+            if news != self.news:
                 idle = 0
 
     def _one_game(self, trace: Trace, patience: int) -> int:
@@ -81,9 +86,9 @@ class Walker:
                 last_question, silence = trace, 0
                 edges = [min(edges, key=lambda edge: (edge.first_taken > 0) + done[edge] + 2 * chance())]
                 done[edges[0]] += 1
-            news, trace = self._news, self.layout.extended(trace, edges[0])
-            self._notice(trace)
-            idle, silence = idle + 1 if news == self._news else 0, silence + 1
+            news, trace = self.news, self.layout.extended(trace, edges[0])
+            self.notice(trace)
+            idle, silence = idle + 1 if news == self.news else 0, silence + 1
         self._keep(last_question)
         return idle + 1
 
@@ -94,9 +99,9 @@ class Walker:
             self.budget.spend(4 + len(edges))
             for edge in edges:
                 if not edge.first_taken and self.layout.is_open(edge, trace.state):
-                    self._notice(self.layout.extended(trace, edge))
+                    self.notice(self.layout.extended(trace, edge))
 
-    def _notice(self, trace: Trace) -> None:
+    def notice(self, trace: Trace) -> None:
         self._clock += 1
         fresh = trace.point not in self.known
         if trace.edge and not trace.edge.first_taken:
@@ -112,7 +117,7 @@ class Walker:
                         still_open.append((claim, test))
             self._watched[trace.point] = still_open
         if fresh:
-            self._news += 1
+            self.news += 1
             self._keep(trace)
             self.discoveries.append(trace)
             self._untried.append(trace)

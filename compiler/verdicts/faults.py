@@ -45,13 +45,13 @@ class Faults:
             question = "play can stop here" if claim.kind == "dead-end" else "this always holds"
             if found := self._confirmed(claim, label(about.at, f"whether {question}")):
                 yield self._fault(about, *found)
-        if proof.finishing is None or proof.soft_locks is None:
+        if proof.soft_locks is None:
             self.undecided.append(label(self._start.at, "whether the book can always be finished"))
         elif proof.cannot_finish:
             yield stuck.SOFT_LOCK.at(
                 self._start.at, stuck.NO_WAY_FROM_START, help="Add a way to an ending.", witness=()
             )
-        else:
+        elif proof.finishing:
             yield from self._soft_locks(proof.soft_locks, proof.finishing)
         for promise in self.book.promises:
             if promise.never is None:

@@ -1,0 +1,73 @@
+"""A quick, generous estimate of what play can do: once a bit could have changed, it may be either."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.steps import Step
+from bookc.compiler.proof.symbolic import States, bits_in
+
+_MOST_CASES = 6
+
+
+class Relaxed:
+    """Covers every playthrough that never sets a bit in `avoided`.
+
+    In time linear in the book, it follows chains of any length: "no summons without the seal, no seal without
+    the key". A decision diagram of the same chain must also describe every state in which it is broken.
+    """
+
+    def __init__(self, graph: Reduced, avoided: int) -> None:
+        self.space, self.start = graph.space, graph.space.layout.start
+        self.loose = 0
+        """The bits that may differ from how they started."""
+        self.vertices = {graph.start_vertex}
+        pending = list(graph.steps_from[graph.start_vertex].values())
+        waiting_for: dict[int, list[Step]] = defaultdict(list)
+        taken: set[int] = set()
+        while pending:
+            step = pending.pop()
+            self.space.budget.spend(4)
+            if step.change.mask & avoided or id(step) in taken:
+                continue
+            if not self._possible(step.guard):
+                for bit in bits_in(self.space.support(step.guard) & ~self.loose):
+                    waiting_for[bit].append(step)
+                continue
+            taken.add(id(step))
+            for bit in bits_in(step.change.mask & ~self.loose):
+                if step.change.values[bit] != (self.space.true if self.start >> bit & 1 else self.space.false):
+                    self.loose |= 1 << bit
+                    pending += waiting_for.pop(bit, ())
+            if step.target not in self.vertices:
+                self.vertices.add(step.target)
+                pending += graph.steps_from[step.target].values()
+
+    def allows(self, vertex: int, states: States) -> bool:
+        return vertex in self.vertices and self._possible(states)
+
+    def _possible(self, states: States) -> bool:
+        loose = self.space.support(states) & self.loose
+        return self.space.contains(self.space.simplified(states, loose, 0) if loose else states, self.start)
+
+
+def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
+    """Masks of lasting bits. Each of these states has all of some mask clear, and so had all the way there."""
+    space, states = graph.space, graph.space.union(set(sets))
+    named = space.support(states)
+    lasting = space.simplified(states, named & ~graph.lasting, 0)
+    bits = list(bits_in(space.support(lasting)))
+    always = sum(1 << bit for bit in bits if not (lasting & space.bit(bit)).satisfiable())
+    masks: list[int] = []
+    while lasting.satisfiable() and len(masks) < _MOST_CASES:
+        # Sets as many bits as can be; the rest are one case.
+        case, mask = lasting, 0
+        for bit in bits:
+            if (case & space.bit(bit)).satisfiable():
+                case &= space.bit(bit)
+            else:
+                mask |= 1 << bit
+        space.budget.spend(len(bits) * space.cost(lasting))
+        masks.append(mask)
+        lasting &= space.union(map(space.bit, bits_in(mask)))
+    return [always] if lasting.satisfiable() else masks
