@@ -1,0 +1,1 @@
+"""What Comanauts and Aftermath books can say: one closed vocabulary, and how it is worded."""

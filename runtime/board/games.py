@@ -1,0 +1,138 @@
+"""The names and ruled numbers that each game brings to a book."""
+
+from typing import NamedTuple
+
+from bookc.runtime.board.row import Rules
+
+Setting = int | str | tuple[int, ...]
+
+
+class RuleSet(NamedTuple):
+    players: range
+    attributes: tuple[str, ...]
+    rolls: tuple[str, ...]
+    """What a `bonus` may apply to, beside the attributes."""
+    deeds: tuple[str, ...]
+    """What may be forbidden."""
+    supplies: tuple[str, ...]
+    """What may be gained, lost or paid, beside cards and counters."""
+    tokens: tuple[str, ...]
+    statuses: tuple[str, ...]
+    figures: str
+    dials: tuple[str, ...]
+    """Those that the rules move, and that the table therefore keeps."""
+    settings: dict[str, Setting]
+
+
+GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces")
+
+GAMES: dict[Rules, RuleSet] = {
+    "comanauts": RuleSet(
+        players=range(2, 5),
+        attributes=("strength", "agility", "smarts", "resistance"),
+        rolls=("purple", "melee", "ranged", "defense", "search", "range", "speed", "life", "dice"),
+        deeds=(
+            "focus",
+            "move",
+            "reserve",
+            "encourage",
+            "equip",
+            "melee",
+            "ranged",
+            "search",
+            "defend",
+            "reroll",
+            "ability",
+        ),
+        supplies=("clarity", "life", "dice"),
+        tokens=("objective", "insight", "search"),
+        statuses=("suspicious",),
+        figures="avatars",
+        dials=(),
+        settings={
+            "attribute_dice": 5,
+            "clarity_dice": 5,
+            "threat_dice": 5,
+            "suspicious_dice": 2,
+            "dice_drawn": 5,
+            "flatline_signs": 1,
+            "stable_signs": 5,
+            "critical_signs": 4,
+            "enemy_slots": 5,
+            "threat_limit": 4,
+            "nexus_size": 5,
+            "clues_per_demon": 5,
+            "insight_per_clue": 3,
+            "reserve_avatars": 2,
+            "starting_life": 3,
+            "starting_clarity": 0,
+            "search_difficulty": 4,
+            "inventory_size": 2,
+            "campaign_target": 0,
+        },
+    ),
+    "aftermath": RuleSet(
+        players=range(1, 5),
+        attributes=("strength", "agility", "resistance", "instinct"),
+        rolls=(
+            "melee",
+            "ranged",
+            "defense",
+            "scavenge",
+            "communicate",
+            "recover",
+            "move",
+            "range",
+            "speed",
+            "life",
+            "cards",
+        ),
+        deeds=(
+            "move",
+            "communicate",
+            "scavenge",
+            "recover",
+            "ability",
+            "encourage",
+            "equip",
+            "melee",
+            "ranged",
+            "defend",
+            "hide",
+            "nest",
+        ),
+        supplies=("battery", "batteries", "cards", "random_item", "broken_item"),
+        tokens=("objective", "scavenge"),
+        statuses=(),
+        figures="characters",
+        dials=("time", "scrap", "food", "population", "morale"),
+        settings={
+            "card_values": (1, 1, 2, 2, 3, 3),
+            "calamity_cards": 1,
+            "resolution_die": (-1, 0, 0, 1, 1, 2),
+            "scavenge_difficulties": (3, 4, 5),
+            "scavenge_tokens_each": 7,
+            "hand_size": 5,
+            "enemy_slots": 5,
+            "threat_limit": 4,
+            "colored_border_cost": 3,
+            "backpack_size": 2,
+            "dial_top": 30,
+            "population_cap": 15,
+            "starting_time": 0,
+            "starting_food": 5,
+            "starting_scrap": 5,
+            "starting_morale": 5,
+            "starting_population": 8,
+            "travel_batteries": 2,
+            "infinite_lives": 5,
+            "goal_target": 4,
+            "communicate_dial": "population",
+            "defeat_dial": "time",
+            "healing_dial": "food",
+            "nest_dial": "time",
+            "repair_dial": "scrap",
+            "travel_dial": "time",
+        },
+    ),
+}
