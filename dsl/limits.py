@@ -7,5 +7,6 @@ EXPRESSION_DEPTH = 40
 PROSE_DEPTH = 10
 """For braces within braces, and for a condition within braces. All the depths together must fit in a compiled book."""
 MARKS_IN_A_ROW = 100
+LIST_LENGTH = 100
 NUMBER = 1_000_000
 SYNTAX_ERRORS_PER_FILE = 100

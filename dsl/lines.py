@@ -4,7 +4,7 @@ Lines are independent, so one mistake never hides another, and a line met before
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple, get_args
@@ -24,6 +24,9 @@ CONTEXTS: tuple[Context, ...] = get_args(Context)
 RESERVED = frozenset({"and", "or", "not", "if", "is", "has", "seen"})
 DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,9})")
 
+OperandReader = Callable[[Sequence[Lexeme], int], tuple[s.Phrase, int] | None]
+"""In a board book: the phrase that begins at a lexeme, and the index just past it."""
+
 
 class Parsed(NamedTuple):
     head: Any
@@ -35,8 +38,8 @@ class Parsed(NamedTuple):
 class Unexpected(Exception):
     """The grammar has no place for `found` (None: the end of the line). complaints.py words it."""
 
-    def __init__(self, rule: str, lexemes: list[Lexeme], index: int) -> None:
-        self._rule, self._lexemes = rule, lexemes
+    def __init__(self, rule: str, lexemes: list[Lexeme], index: int, operands: OperandReader | None) -> None:
+        self._rule, self._lexemes, self._operands = rule, lexemes, operands
         self.before = lexemes[:index]
         self.found = lexemes[index] if index < len(lexemes) else None
         self.rest = lexemes[index:]
@@ -44,7 +47,7 @@ class Unexpected(Exception):
     @cached_property
     def expected(self) -> set[str]:
         """Keywords and signs as spelt; NAME, NUMBER, LABEL, DICE and $END as named."""
-        return _expected_after(self._rule, self._lexemes, len(self.before))
+        return _expected_after(self._rule, self._lexemes, len(self.before), self._operands)
 
 
 class _FedByHand(Lexer):
@@ -84,9 +87,14 @@ def commands(context: Context) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def parse_line(context: Context, text: str, start: int) -> Parsed:
+def parse_line(context: Context, text: str, start: int, operands: OperandReader | None = None) -> Parsed:
     """Raises Mistake or Unexpected."""
-    return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH)
+    return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH, operands)
+
+
+def parse_lexemes(lexemes: list[Lexeme], operands: OperandReader) -> Parsed:
+    """A condition or a value from inside a phrase."""
+    return _parse("condition", "", lexemes, limits.EXPRESSION_DEPTH, operands)
 
 
 def parses(context: Context, text: str, start: int) -> bool:
@@ -97,7 +105,7 @@ def parses(context: Context, text: str, start: int) -> bool:
     return True
 
 
-def parse_condition(text: str, offset: int) -> Parsed:
+def parse_condition(text: str, offset: int, operands: OperandReader | None) -> Parsed:
     """A condition or a name from inside prose, where it stands `offset` characters into its line."""
     try:
         lexemes = scan(text, 0)
@@ -105,10 +113,10 @@ def parse_condition(text: str, offset: int) -> Parsed:
         mistake.span = (mistake.span[0] + offset, mistake.span[1] + offset)
         raise
     shifted = [found._replace(span=(found.span[0] + offset, found.span[1] + offset)) for found in lexemes]
-    return _parse("condition", text, shifted, limits.PROSE_DEPTH)
+    return _parse("condition", text, shifted, limits.PROSE_DEPTH, operands)
 
 
-def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int) -> Parsed:
+def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operands: OperandReader | None) -> Parsed:
     parser = _lark().parse_interactive(start=rule)
     after_colon = None
     index = 0
@@ -120,24 +128,35 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int) -> Par
                     after_colon = lexeme.span[1] - 1
                     break
                 lexemes += scan(text, lexeme.span[1] - 1)
-            parser.feed_token(_token(lexemes, index, choices))
-            index += 1
+            index = _feed(parser, lexemes, index, choices, operands)
         head = parser.feed_token(Token("$END", ""))
     except UnexpectedToken:
-        raise Unexpected(rule, lexemes, index) from None
+        raise Unexpected(rule, lexemes, index, operands) from None
     span = (lexemes[0].span[0], lexemes[index - 1].span[1])
     if index > depth_limit and _depth(head) > depth_limit:
         raise Mistake(span, f"this is nested more than {depth_limit} levels deep, which is the limit")
     return Parsed(head, span, after_colon)
 
 
-def _expected_after(rule: str, lexemes: list[Lexeme], count: int) -> set[str]:
+def _feed(
+    parser: InteractiveParser, lexemes: list[Lexeme], index: int, choices: Container[str], operands: OperandReader | None
+) -> int:
+    if operands and "PHRASE" in choices and (phrase := operands(lexemes, index)):
+        parser.feed_token(Token("PHRASE", phrase[0]))
+        return phrase[1]
+    parser.feed_token(_token(lexemes, index, choices))
+    return index + 1
+
+
+def _expected_after(rule: str, lexemes: list[Lexeme], count: int, operands: OperandReader | None) -> set[str]:
     # Parsed afresh, as the failed parser may have reduced away some of what could have followed.
     parser = _lark().parse_interactive(start=rule)
-    for index in range(count):
-        parser.feed_token(_token(lexemes, index, parser.choices()))
+    index = 0
+    while index < count:
+        index = _feed(parser, lexemes, index, parser.choices(), operands)
     parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
-    return _expected(parser)
+    expected = _expected(parser) - {"PHRASE"}
+    return expected - {"turn", "comazone"} if "campaign" in expected and not operands else expected
 
 
 def _token(lexemes: list[Lexeme], index: int, choices: Container[str]) -> Token:

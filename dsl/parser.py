@@ -2,11 +2,13 @@
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
+from bookc.dsl.board_lines import BoardLines, story_context
 from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.lines import Context, Unexpected, parse_line
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.outline import BLANKS, NoOutline, Row, outline, rows_of
+from bookc.dsl.patterns import Dialect
 from bookc.dsl.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
 from bookc.dsl.realign import realign
 from bookc.dsl.shape import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
@@ -17,15 +19,16 @@ from bookc.dsl.tokens import PROSE_MARKS
 _LONG_RUN = 50
 
 
-def parse(source: Source, context: Context = "top") -> tuple[s.File, list[Diagnostic]]:
+def parse(source: Source, context: Context = "top", dialect: Dialect | None = None) -> tuple[s.File, list[Diagnostic]]:
+    """A board book is read with the `dialect` of its rules."""
     if source.problem:
         return s.File(source.name, (), whole=False), [source.problem]
-    parser = _Parser(source.name, [])
+    parser = _Parser(source.name, [], BoardLines(dialect) if dialect else None)
     file = parser.read(list(rows_of(source.text)), context)
-    if parser.blocks_in_doubt:
+    if parser.blocks_in_doubt and dialect is None:
         realigned, problems = realign(source, context)
         if problems:
-            parser = _Parser(source.name, problems)
+            parser = _Parser(source.name, problems, None)
             file = parser.read(realigned, context)
     return file, parser.problems
 
@@ -35,8 +38,9 @@ class _TooManyMistakes(Exception):
 
 
 class _Parser:
-    def __init__(self, file: str, problems: list[Diagnostic]) -> None:
+    def __init__(self, file: str, problems: list[Diagnostic], board: BoardLines | None) -> None:
         self.file = file
+        self.board = board
         self.problems = problems
         self.last_complaint = ""
         """The `repeats` of the complaint about the previous line, if there was one."""
@@ -67,21 +71,23 @@ class _Parser:
         if len(self.problems) > limits.SYNTAX_ERRORS_PER_FILE:
             raise _TooManyMistakes
 
-    def block(self, rows: list[Row], context: Context, parent: s.Node | None) -> tuple[s.Node, ...]:
+    def block(self, rows: list[Row], context: str, parent: s.Node | None) -> tuple[s.Node, ...]:
         nodes: list[s.Node] = []
         self.last_complaint = ""
         self._add_rows(nodes, rows, context)
         self.last_complaint = ""
-        for line, mistake in misshapen(parent, nodes):
+        # Only a story book must say where it starts.
+        exempt = self.board and parent and isinstance(parent.head, s.Header)
+        for line, mistake in misshapen(None if exempt else parent, nodes):
             self.blocks_in_doubt = True
             self.report(line, mistake)
         return tuple(nodes)
 
-    def _add_rows(self, nodes: list[s.Node], rows: list[Row], context: Context) -> None:
+    def _add_rows(self, nodes: list[s.Node], rows: list[Row], context: str) -> None:
         paragraph: list[ProseLine] = []
         for row in rows:
             prose = None
-            if context == "block" and row.text[row.start] in PROSE_MARKS and not row.supposed:
+            if context in ("block", "card") and row.text[row.start] in PROSE_MARKS and not row.supposed:
                 prose = prose_line(row.number, row.text, row.start)
                 self.last_complaint = ""
             if paragraph and (prose is None or not prose.text or row.after_blank):
@@ -101,13 +107,13 @@ class _Parser:
         first = lines[0]
         head: s.Head
         try:
-            head = parse_paragraph(lines)
+            head = parse_paragraph(lines, self.board and self.board.operands)
         except ProseMistake as error:
             self.report(error.line, error.mistake)
             head = s.Broken("", ())
         return s.Node(first.number, (first.start + 1, first.start + len(first.text) + 1), head, ())
 
-    def _add_command(self, nodes: list[s.Node], row: Row, context: Context) -> None:
+    def _add_command(self, nodes: list[s.Node], row: Row, context: str) -> None:
         node, after_colon = self._line(row, row.start, context)
         if isinstance(node.head, s.Broken):
             inner = None if context == "walkthrough" else BLOCKS_BY_KEYWORD.get(node.head.keyword)
@@ -115,7 +121,7 @@ class _Parser:
             nodes.append(node._replace(children=self._salvaged(row, inner)))
             self.last_complaint = complaint
             return
-        inner = None if context == "walkthrough" else BLOCKS.get(type(node.head))
+        inner = None if context == "walkthrough" else self._opened_by(node.head)
         inline = self._inline(row, after_colon, inner) if after_colon else None
         empty_branch = inline is None and not row.children and isinstance(node.head, s.If | s.Else)
         if inner is None:
@@ -123,7 +129,7 @@ class _Parser:
             if row.children:
                 command = row.text[node.span[0] - 1 : node.span[1] - 1].split()[0]
                 self._add_strays(nodes, row, context, f"`{command}`", "Line it up with the line above.")
-        elif empty_branch and (mistake := colon_missing(context, row.text, row.start)):
+        elif empty_branch and (mistake := colon_missing("block", row.text, row.start)):
             # `if lit > Sunlight` parses, as a comparison.
             self.report(row.number, mistake)
             nodes.append(node._replace(head=s.Broken("if", ())))
@@ -138,7 +144,10 @@ class _Parser:
                 self._add_strays(children, row, inner, "a line with a statement after its colon", advice)
             nodes.append(s.Node(node.line, node.span, node.head, tuple(children)))
 
-    def _line(self, row: Row, start: int, context: Context) -> tuple[s.Node, int | None]:
+    def _opened_by(self, head: s.Head) -> str | None:
+        return self.board.opens(head) if self.board and isinstance(head, s.Phrase) else BLOCKS.get(type(head))
+
+    def _line(self, row: Row, start: int, context: str) -> tuple[s.Node, int | None]:
         complaint: Complaint
         if row.supposed:
             return s.Node(row.number, (1, 1), s.Broken(row.supposed, ()), ()), None
@@ -146,14 +155,20 @@ class _Parser:
             # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
             return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
         if row.text[start] in PROSE_MARKS:
-            complaint = misplaced_prose(context, row.text, start)
+            complaint = misplaced_prose(story_context(context), row.text, start)
+        elif self.board:
+            outcome = self.board.parse(context, row.text, start)
+            if not isinstance(outcome, Complaint):
+                self.last_complaint = ""
+                return s.Node(row.number, outcome.span, outcome.head, ()), outcome.after_colon
+            complaint = outcome
         else:
             try:
-                head, span, after_colon = parse_line(context, row.text, start)
+                head, span, after_colon = parse_line(story_context(context), row.text, start)
             except (Mistake, Unexpected) as error:
                 if self.last_complaint in ("prose", "unknown") and self.repeats > _LONG_RUN:
                     return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
-                complaint = complain(context, row.text, start, error)
+                complaint = complain(story_context(context), row.text, start, error)
             else:
                 self.last_complaint = ""
                 return s.Node(row.number, span, head, ()), after_colon
@@ -166,7 +181,7 @@ class _Parser:
         self.last_complaint = complaint.repeats
         return s.Node(row.number, complaint.mistake.span, complaint.broken, ()), None
 
-    def _inline(self, row: Row, after_colon: int, inner: Context | None) -> s.Node | None:
+    def _inline(self, row: Row, after_colon: int, inner: str | None) -> s.Node | None:
         """The statement after a colon. A colon with nothing after it is harmless."""
         rest = row.text[after_colon:].lstrip(BLANKS)
         if not rest.strip() or rest[0] in "#＃":
@@ -180,13 +195,13 @@ class _Parser:
         if rest[0] in PROSE_MARKS:
             return self._paragraph([prose_line(row.number, row.text, start)])
         node, another_colon = self._line(row, start, "block")
-        if type(node.head) in BLOCKS or another_colon:
+        if self._opened_by(node.head) not in (None, "card") or another_colon:
             message = "only one statement, with no block of its own, can follow a colon"
             self.report(row.number, Mistake(span, message, "Give this a line of its own, indented below."))
             return s.Node(row.number, span, s.Broken("", ()), ())
         return node
 
-    def _add_strays(self, nodes: list[s.Node], row: Row, context: Context, above: str, advice: str) -> None:
+    def _add_strays(self, nodes: list[s.Node], row: Row, context: str, above: str, advice: str) -> None:
         """Rows indented under a line that takes no block are reported once, and read as its siblings."""
         self.blocks_in_doubt = True
         first = row.children[0]
@@ -203,7 +218,7 @@ class _Parser:
         nodes.append(s.Node(first.number, (1, 1), s.Broken("", ()), ()))
         self._add_rows(nodes, row.children, context)
 
-    def _salvaged(self, row: Row, inner: Context | None) -> tuple[s.Node, ...]:
+    def _salvaged(self, row: Row, inner: str | None) -> tuple[s.Node, ...]:
         """The block under a broken line: parsed if its kind can be guessed, else only mined for names."""
         if inner is not None:
             return self.block(row.children, inner, None)

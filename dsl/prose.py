@@ -45,16 +45,16 @@ def prose_line(number: int, line: str, marker: int) -> ProseLine:
     return ProseLine(number, len(line) - len(text), text.rstrip(BLANKS))
 
 
-def parse_paragraph(lines: list[ProseLine]) -> s.Paragraph:
+def parse_paragraph(lines: list[ProseLine], operands: OperandReader | None) -> s.Paragraph:
     """Raises ProseMistake."""
     joined = " ".join([line.text for line in lines])
-    parts = _Paragraph(lines).parts(depth=0) if _SPECIAL.search(joined) else (joined,)
+    parts = _Paragraph(lines, operands).parts(depth=0) if _SPECIAL.search(joined) else (joined,)
     return s.Paragraph(parts, lines[-1].number)
 
 
 class _Paragraph:
-    def __init__(self, lines: list[ProseLine]) -> None:
-        self.lines = lines
+    def __init__(self, lines: list[ProseLine], operands: OperandReader | None) -> None:
+        self.lines, self.operands = lines, operands
         self.text = "\n".join(line.text for line in lines)
         self.offsets = [0, *accumulate(len(line.text) + 1 for line in lines)]
         self.position = 0
@@ -135,7 +135,7 @@ class _Paragraph:
             span = (column, column + len(written))
             return s.Reference(None, s.Word(written, span), span)
         try:
-            expression: s.Expression = parse_condition(written, column - 1).head
+            expression: s.Expression = parse_condition(written, column - 1, self.operands).head
         except Unexpected as error:
             mistake = (
                 unexpected(error, column, f"`{self.text[start + len(written)]}`")

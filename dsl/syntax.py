@@ -5,11 +5,11 @@ A line's `head` knows columns but not its line number, so equal lines share one 
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 """The first column, from 1, and the column just past the last."""
-Lifetime = Literal["visit", "game", "campaign"]
+Lifetime = Literal["turn", "visit", "comazone", "game", "campaign"]
 Result = Literal["win", "loss"]
 Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
 
@@ -30,6 +30,29 @@ class Reference(NamedTuple):
     page: Word | None
     name: Word
     span: Span
+
+
+class Phrase(NamedTuple):
+    """A use of one row of the board's vocabulary: a whole line, or a part of one."""
+
+    row: str
+    filled: tuple[tuple[str, Any], ...]
+    """Each slot's word, number, expression, phrase, or tuple of them in a `Several`."""
+    text: str
+    span: Span
+
+    def get(self, slot: str) -> Any:
+        return next((value for name, value in self.filled if name == slot), None)
+
+
+class Several(NamedTuple):
+    items: tuple[Any, ...]
+
+
+class Cells(NamedTuple):
+    """One row of a map's grid."""
+
+    letters: tuple[Word, ...]
 
 
 # Conditions and values
@@ -85,7 +108,7 @@ class Half(NamedTuple):
     span: Span
 
 
-Expression = Number | Reference | Has | Seen | FirstTime | Not | Junction | Compare | Sum | Product | Half
+Expression = Number | Reference | Has | Seen | FirstTime | Not | Junction | Compare | Sum | Product | Half | Phrase
 
 
 # Prose
@@ -353,7 +376,7 @@ Head = (
     | Action | Option | Otherwise | Outcome | Totals | Answer
     | Paragraph | Set | Clear | Adjust | Transfer | If | Else | Choose | Test | Roll | Riddle
     | Link | Stop | End | Assert | Note | Picture | Cue
-    | Walkthrough | Move | Expect | ExpectText | ExpectAt | ExpectEnd | Broken
+    | Walkthrough | Move | Expect | ExpectText | ExpectAt | ExpectEnd | Phrase | Cells | Broken
 )  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -43,6 +43,12 @@ def field_types(cls: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(cls)}
 
 
+@cache
+def defaults(cls: type) -> dict[str, Any]:
+    """The fields that only board books use. They are left out of the JSON while at their defaults."""
+    return {field.name: field.default for field in fields(cls) if field.default is not MISSING}
+
+
 def is_union(annotation: Any) -> bool:
     return get_origin(annotation) in (Union, UnionType)
 
@@ -53,7 +59,11 @@ def _keys(cls: type) -> tuple[str, ...]:
 
 
 def _encode(node: Any) -> dict[str, Any]:
-    return {key: getattr(node, key) for key in _keys(node.__class__)}
+    encoded = {key: getattr(node, key) for key in _keys(node.__class__)}
+    for key, default in defaults(node.__class__).items():
+        if encoded[key] == default:
+            del encoded[key]
+    return encoded
 
 
 class _Malformed(Exception):
@@ -134,12 +144,12 @@ def _node(cls: type, value: Any, depth: int) -> Any:
         raise _Malformed("expected an object")
     if depth > limits.JSON_DEPTH:
         raise _Malformed(f"nested past the limit of {limits.JSON_DEPTH} levels")
-    if odd := value.keys() ^ _keys(cls):
+    if odd := (value.keys() | defaults(cls).keys()) ^ set(_keys(cls)):
         raise _Malformed(f"{json.dumps(min(odd))} is {'not expected' if min(odd) in value else 'missing'}")
     arguments = []
     for name, decode in _field_decoders(cls).items():
         try:
-            arguments.append(decode(value[name], depth + 1))
+            arguments.append(decode(value[name], depth + 1) if name in value else defaults(cls)[name])
         except _Malformed as error:
             error.path.append(name)
             raise

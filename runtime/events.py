@@ -42,6 +42,15 @@ class Direction:
 
 
 @record
+class Effect:
+    """Something for the players to do at the table."""
+
+    type: ClassVar = "effect"
+    row: str
+    text: str
+
+
+@record
 class Image:
     type: ClassVar = "picture"
     path: str
@@ -87,13 +96,13 @@ class Stuck:
     at: Place
 
 
-Event = PageOpened | EntryBegun | Paragraph | Direction | Image | Signal | Changed | Rolled | Ending | Stuck
+Event = PageOpened | EntryBegun | Paragraph | Direction | Effect | Image | Signal | Changed | Rolled | Ending | Stuck
 
 
 @record
 class Question:
     type: ClassVar = "question"
-    kind: Literal["choose", "action", "test", "roll", "riddle"]
+    kind: Literal["choose", "action", "test", "roll", "riddle", "table", "setup", "draw"]
     id: str
     """Names the question in a way that survives most edits to the book."""
     prompt: str
@@ -101,6 +110,10 @@ class Question:
     """Every legal answer: labels, `pass` and `fail`, or totals. A riddle takes any text and lists none."""
     costs: tuple[Cost | None, ...] = ()
     """For `choose` and `action`, what each answer costs."""
+    happenings: tuple[str, ...] = ()
+    """At the table of a board book, each answer in words."""
+    reports: tuple[bool, ...] = ()
+    """There too, whether each answer reports an event, rather than taking an action."""
 
 
 def as_json(message: Event | Question) -> dict[str, Any]:

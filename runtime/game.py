@@ -13,7 +13,7 @@ from bookc.runtime.saves import Answered
 from bookc.runtime.state import Held, Memory
 from bookc.runtime.text import fold, quoted
 
-VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll"}
+VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll", "setup": "choose"}
 """The walkthrough move that answers each kind of question. A test's answer is its own move."""
 _LONGEST_GUESS = 200
 
@@ -21,7 +21,8 @@ _LONGEST_GUESS = 200
 class Game:
     """Read `events`, show `question`, call `answer`; repeat until `question` is None.
 
-    `start` names the entry to begin at instead of the book's own, and `values` overrides variables.
+    `start` names the entry to begin at instead of the book's own, and `values` overrides variables. A board game's
+    secret draws are made by chance, unless `draws_by_hand` has them asked like any other question.
     """
 
     events: tuple[e.Event, ...]
@@ -35,6 +36,7 @@ class Game:
         seed: int | None = None,
         start: str | None = None,
         values: Mapping[str, Held] | None = None,
+        draws_by_hand: bool = False,
     ) -> None:
         entry = book.entry_by_id[book.start] if start is None else lookup.find_entry(book, start)
         if entry.id not in book.page_of:
@@ -45,6 +47,8 @@ class Game:
             memory.values[variable.id] = lookup.read_value(variable, value)
         chance = random.getrandbits(32) if seed is None else seed % 2**32
         self._open(book, Checkpoint(book.page_of[entry.id], entry, memory), chance, None if start or values else ())
+        self._draws_by_hand = draws_by_hand
+        self._draw()
 
     @classmethod
     def resume(cls, book: m.Book, save: str | bytes) -> "Game":
@@ -64,6 +68,7 @@ class Game:
             if not any(isinstance(event, e.PageOpened) for event in game.events):
                 game.events = (e.PageOpened(game.page, game._interpreter.page.title), *game.events)
         game.notices = tuple(notices)
+        game._draw()
         return game
 
     @property
@@ -81,8 +86,13 @@ class Game:
         return frozenset(self._interpreter.memory.seen)
 
     @property
+    def read(self) -> frozenset[str]:
+        """Like `seen`, but of the writer's own entries, and in every game played here."""
+        return frozenset(self._read)
+
+    @property
     def ending(self) -> e.Ending | None:
-        return next((event for event in self.events[-1:] if isinstance(event, e.Ending)), None)
+        return next((event for event in reversed(self.events) if isinstance(event, e.Ending)), None)
 
     @property
     def stuck(self) -> e.Stuck | None:
@@ -100,13 +110,37 @@ class Game:
             chance, faces = dice.roll(chance, asking.dice, asking.sides)
             answer = sum(faces)
         self._play(self._legal(answer), chance)
+        self._draw()
         return self.events
+
+    def fork(self) -> "Game":
+        """An independent game that stands where this one does. Its undo goes back only to the last checkpoint."""
+        since, twin = self._answers_before_checkpoint, Game.__new__(Game)
+        twin._open(self.book, self._interpreter.checkpoint, self._chance_before(since), self._moves_before(since))
+        twin._draws_by_hand = self._draws_by_hand
+        for answered in self._history[since:]:
+            twin._play(answered.answer, answered.chance)
+        twin._forked = (*self._forked, *self._history[:since])
+        return twin
+
+    def answers_since(self, earlier: "Game") -> list[str | int]:
+        """What was answered since this game was forked from the other."""
+        return [then.answer for then in (*self._forked, *self._history)[len(earlier._forked) + len(earlier._history) :]]
+
+    def _draw(self) -> None:
+        while self.question is not None and self.question.kind == "draw" and not self._draws_by_hand:
+            chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
+            self._play(self.question.answers[face - 1], chance)
+
+    def _chance_before(self, count: int) -> int:
+        return self._history[count - 1].chance if count else self._first_chance
 
     def undo(self) -> bool:
         """Takes back the last answer, if there is one. A resumed game goes back as far as its checkpoint."""
-        if not self._history:
+        own = [index for index, then in enumerate(self._history) if then.kind != "draw" or self._draws_by_hand]
+        if not own:
             return False
-        kept = self._history[:-1]
+        kept = self._history[: own[-1]]
         self._rewind()
         for answered in kept:
             self._play(answered.answer, answered.chance)
@@ -118,7 +152,7 @@ class Game:
             self.book,
             saves.Save(
                 checkpoint=self._interpreter.checkpoint,
-                chance=self._history[since - 1].chance if since else self._first_chance,
+                chance=self._chance_before(since),
                 earlier_moves=self._moves_before(since),
                 answers=tuple(self._history[since:]),
                 waiting_at=self._waiting_at(),
@@ -130,6 +164,8 @@ class Game:
     def _open(self, book: m.Book, origin: Checkpoint, chance: int, earlier_moves: tuple[str, ...] | None) -> None:
         self.book = book
         self.notices: tuple[str, ...] = ()
+        self._draws_by_hand = False
+        self._forked: tuple[Answered, ...] = ()
         self._origin, self._first_chance, self._earlier_moves = origin, chance, earlier_moves
         self._rewind()
 
@@ -140,6 +176,7 @@ class Game:
         self._answers_before_checkpoint = 0
         self.events = tuple(self._interpreter.events)
         self.question = self._interpreter.question()
+        self._read = {event.entry for event in self.events if isinstance(event, e.EntryBegun)}
 
     def _legal(self, answer: str | int | None) -> str | int:
         """The answer in the question's own spelling."""
@@ -156,6 +193,8 @@ class Game:
             for legal in question.answers:
                 if fold(str(legal)) == fold(str(answer)):
                     return legal
+        if question.kind == "table" and isinstance(question.answers[0], int):
+            raise IllegalAnswer(f"the answer is a number from {question.answers[0]} to {question.answers[-1]}")
         if question.kind == "roll":
             raise IllegalAnswer(f"{question.prompt} totals {question.answers[0]} to {question.answers[-1]}")
         raise IllegalAnswer("the answers on offer are " + ", ".join(quoted(str(legal)) for legal in question.answers))
@@ -164,13 +203,16 @@ class Game:
         interpreter, question = self._interpreter, self.question
         assert question is not None
         arm, checkpoint = interpreter.arm_for(answer), interpreter.checkpoint
-        rolled = self._dice_behind(answer, chance)
+        # A draw is no move of the players', so what they were reading stays in view.
+        earlier = self.events if question.kind == "draw" else self._dice_behind(answer, chance)
+        kind = "event" if isinstance(arm, m.Offer) and arm.reports else question.kind
         interpreter.take(arm)
         self._chance = chance
-        self._history.append(Answered(question.kind, question.id, answer, _arm_name(arm), chance))
+        self._history.append(Answered(kind, question.id, answer, _arm_name(arm), chance))
         if interpreter.checkpoint is not checkpoint:
             self._answers_before_checkpoint = len(self._history)
-        self.events, self.question = (*rolled, *interpreter.events), interpreter.question()
+        self.events, self.question = (*earlier, *interpreter.events), interpreter.question()
+        self._read.update(event.entry for event in interpreter.events if isinstance(event, e.EntryBegun))
 
     def _dice_behind(self, answer: str | int, chance: int) -> tuple[e.Rolled, ...]:
         """The game's own roll, if it made one. It is worked out again so that a replay shows it too."""
@@ -183,8 +225,9 @@ class Game:
     def _catch_up(self, saved: saves.Save) -> str | None:
         """Replays a save's answers, or says why they no longer lead where they did."""
         for then in saved.answers:
-            move = f"`{move_line(then.kind, then.answer)}`"
-            if self.question is None or (self.question.kind, self.question.id) != (then.kind, then.question):
+            move = "a draw" if then.kind == "draw" else f"`{move_line(then.kind, then.answer, then.question)}`"
+            kind = "action" if then.kind == "event" else then.kind
+            if self.question is None or (self.question.kind, self.question.id) != (kind, then.question):
                 return f"the question that {move} answered is no longer asked there"
             try:
                 self._play(self._legal(then.answer), then.chance)
@@ -207,17 +250,19 @@ class Game:
         return (*self._earlier_moves, *map(_recorded, self._history[:count]))
 
 
-def move_line(kind: str, answer: str | int) -> str:
+def move_line(kind: str, answer: str | int, question: str = "") -> str:
     """An answer as a line of a walkthrough."""
-    if kind == "test":
+    if kind in ("test", "event"):
         return str(answer)
+    if kind in ("table", "draw"):
+        return f"table {question} is {answer}" if kind == "table" else f"draw {answer}"
     return f"{VERBS[kind]} {answer if kind == 'roll' else quoted(str(answer))}"
 
 
 def _recorded(then: Answered) -> str:
     """A player may type anything at a riddle, and the line must still compile."""
     if then.kind != "riddle":
-        return move_line(then.kind, then.answer)
+        return move_line(then.kind, then.answer, then.question)
     said = " ".join(str(then.answer).split())
     return move_line(then.kind, said if then.arm or (said.isprintable() and len(said) <= _LONGEST_GUESS) else "")
 

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from bookc.runtime import events as e
 from bookc.runtime import limits, prose, tree
 from bookc.runtime import model as m
+from bookc.runtime.board import wording
 from bookc.runtime.loops import LoopWatch
-from bookc.runtime.state import Held, Memory, clamped, starting_value
+from bookc.runtime.state import ENDS_WITH, Held, Memory, clamped, starting_value
 from bookc.runtime.text import fold, quoted, squeeze
 
-Asking = m.Choose | m.Test | m.Roll | m.Riddle | m.Page
+Asking = m.Choose | m.Test | m.Roll | m.Riddle | m.Ask | m.Each | m.Page
 """Where play waits. A page stands for its table."""
+
+EACH = "effect each"
 
 
 class Checkpoint(NamedTuple):
@@ -29,6 +32,7 @@ class _Reading(NamedTuple):
     """What is left of each open block, innermost last."""
     pending_reads: int
     """Stands for the whole chain of readings that wait for this one, so that two chains compare at once."""
+    is_scene: bool = False
 
 
 class Interpreter:
@@ -37,19 +41,20 @@ class Interpreter:
         self.page = checkpoint.page
         self.memory = checkpoint.memory.copy()
         self.checkpoint = checkpoint
-        self.events: list[e.Event] = [e.PageOpened(self.page.id, self.page.title)]
+        self.events: list[e.Event] = []
         self.asking: Asking | None = None
         self.offers: list[m.Offer] = []
         self.false_assertions: list[m.Assert] = []
         """Since the last answer. Play ignores them; the proof checks its witnesses against them."""
         self._readings: list[_Reading] = []
-        self._chains: dict[tuple[int, m.Link, bool], int] = {}
+        self._chains: dict[tuple[int, m.Link | m.Scene, bool], int] = {}
         self._watch = LoopWatch()
-        self._per_visit = {v.id: starting_value(v) for v in book.variables if v.lasts == "visit"}
+        self._starts: dict[m.Lifetime, dict[str, Held]] = {}
+        self._announce_page()
         if checkpoint.entry is None:
             self._return_to_table(None)
         else:
-            self._begin(checkpoint.entry, 0)
+            self._arrive(checkpoint.entry)
             self._run()
 
     def question(self) -> e.Question | None:
@@ -58,17 +63,33 @@ class Interpreter:
                 labels = tuple([offer.label for offer in self.offers])
                 costs = tuple([offer.cost for offer in self.offers])
                 if isinstance(asking, m.Page):
-                    return e.Question("action", fold(asking.id), "", labels, costs)
-                return e.Question("choose", asking.key, "", labels, costs)
+                    return e.Question("action", fold(asking.id), "", labels, costs, *self._happenings())
+                return e.Question(asking.kind, asking.key, "", labels, costs)
             case m.Test():
                 prompt = f"{'opposed ' * asking.opposed}{asking.attribute} {self.memory.number(asking.difficulty)}"
+                prompt += f", by {self._word(asking.by)}" if asking.by else ""
                 return e.Question("test", asking.key, prompt, ("pass", "fail"))
             case m.Roll():
                 totals = tuple(range(asking.dice, asking.dice * asking.sides + 1))
                 return e.Question("roll", asking.key, f"{asking.dice}d{asking.sides}", totals)
             case m.Riddle():
                 return e.Question("riddle", asking.key, asking.prompt, ())
+            case m.Ask():
+                answers = table_answers(self.book.variable_by_id[asking.variable])
+                return e.Question("table", asking.key, wording.question(asking, self.book), answers)
+            case m.Each():
+                prompt = f"{self._word(asking.over)} Is there {'another' if asking.over.row == EACH else 'one'}?"
+                return e.Question("table", asking.key, prompt, ("no", "yes"))
         return None
+
+    def _happenings(self) -> tuple[tuple[str, ...], tuple[bool, ...]]:
+        if self.book.board is None:
+            return (), ()
+        words = [self._word(offer.event) if offer.event else offer.label for offer in self.offers]
+        return tuple(words), tuple([offer.reports for offer in self.offers])
+
+    def _word(self, phrase: m.Phrase) -> str:
+        return wording.word(phrase, self.book, self.memory)
 
     def arm_for(self, answer: str | int) -> tree.AnyArm | None:
         """Where a legal answer leads; None if no arm is written for it."""
@@ -80,6 +101,11 @@ class Interpreter:
             case m.Riddle():
                 said = squeeze(str(answer))
                 return next((arm for arm in asking.answers if squeeze(arm.text) == said), asking.otherwise)
+            case m.Ask():
+                return m.Arm((guessed(asking, answer),), asking.at)
+            case m.Each():
+                again = (asking,) if asking.over.row == EACH else ()
+                return m.Arm((*asking.arm.body, *again), asking.at) if answer == "yes" else None
         return next(offer for offer in self.offers if offer.label == answer)
 
     def take(self, arm: tree.AnyArm | None) -> None:
@@ -92,6 +118,7 @@ class Interpreter:
             if arm.once:
                 self.memory.spent[arm.once.key] = arm.once.per
             if at_table:
+                self._expire("guess")
                 self._readings.append(_Reading(arm, False, [], 0))
         self._enter(arm)
         self._run()
@@ -105,7 +132,7 @@ class Interpreter:
             if not reading.blocks:
                 readings.pop()
                 if not readings:
-                    self._return_to_table(reading.routine)
+                    self._run_out(reading.routine)
             elif (statement := next(reading.blocks[-1], None)) is None:
                 reading.blocks.pop()
             else:
@@ -137,12 +164,14 @@ class Interpreter:
                 self._enter(next(holding, statement.otherwise))
             case m.Store():
                 self._store(statement)
-            case m.Test() | m.Roll() | m.Riddle():
+            case m.Test() | m.Roll() | m.Riddle() | m.Each(asks=True):
                 self.asking = statement
             case m.Stop():
                 reading.blocks.clear()
             case m.End():
                 self._finish(e.Ending(statement.result, statement.title))
+                if statement.then:
+                    self._turn_to(statement.then)
             case m.Assert():
                 if not memory.holds(statement.condition, first_time):
                     self.false_assertions.append(statement)
@@ -152,6 +181,34 @@ class Interpreter:
                 self.events.append(e.Image(statement.path, statement.description))
             case m.Cue():
                 self.events.append(e.Signal(statement.name))
+            case _:
+                self._execute_for_the_board(statement, reading)
+
+    def _execute_for_the_board(self, statement: m.Statement, reading: _Reading) -> None:
+        match statement:
+            case m.Do():
+                self._direct(statement.effect)
+            case m.Each():
+                self._direct(statement.over)
+                self._enter(statement.arm)
+            case m.Ask():
+                if self.memory.values[statement.variable] == starting_value(
+                    self.book.variable_by_id[statement.variable]
+                ):
+                    self.asking = statement
+            case m.Scene():
+                chain = self._chain(reading, statement)
+                self._readings.append(
+                    _Reading(reading.routine, reading.first_time, [iter(statement.arm.body)], chain, True)
+                )
+            case m.Expire():
+                self._expire(statement.lifetime)
+            case m.Depart() if (destination := str(self.memory.values[m.DESTINATION])) in self.book.page_of:
+                self._turn_to(destination)
+
+    def _direct(self, effect: m.Phrase) -> None:
+        self.events.append(e.Effect(effect.row, wording.sentence(effect, self.book, self.memory)))
+        self._expire("guess")
 
     def _enter(self, arm: tree.AnyArm | None) -> None:
         if arm is not None:
@@ -168,7 +225,8 @@ class Interpreter:
     def _assign(self, variable: str, value: Held) -> None:
         if self.memory.values[variable] != value:
             self.memory.values[variable] = value
-            self.events.append(e.Changed(variable, value))
+            if not self.book.variable_by_id[variable].at.made:
+                self.events.append(e.Changed(variable, value))
 
     def _offered(self, offer: m.Offer, first_time: bool) -> bool:
         if offer.once and offer.once.key in self.memory.spent:
@@ -183,33 +241,72 @@ class Interpreter:
     def _follow(self, link: m.Link, reading: _Reading) -> None:
         entry = self.book.entry_by_id[link.entry]
         if link.verb == "read":
-            chain = (reading.pending_reads, link, reading.first_time)
-            self._begin(entry, self._chains.setdefault(chain, len(self._chains) + 1))
+            self._begin(entry, self._chain(reading, link))
             # Only a jump can close a loop, since a cycle of reads doesn't compile.
             self._watch.lap[entry.id] = None
-            return
-        if link.verb == "goto":
-            self._begin(entry, self._readings.pop().pending_reads)
+        elif link.verb == "goto":
+            self._readings.pop()
+            self._begin(entry, reading.pending_reads, reading.is_scene)
+            self._watch_for_loop(entry)
+        elif self.page.defers and not link.at_once:
+            if self.memory.values[m.DESTINATION] not in self.book.page_of:
+                self.memory.values[m.DESTINATION] = entry.id
+            while len(self._readings) > 1 and not self._readings[-1].is_scene:
+                self._readings.pop()
+            self._readings[-1].blocks.clear()
         else:
-            self._begin_visit(entry)
-            self._begin(entry, 0)
+            self._turn_to(entry.id)
+
+    def _chain(self, reading: _Reading, call: m.Link | m.Scene) -> int:
+        return self._chains.setdefault((reading.pending_reads, call, reading.first_time), len(self._chains) + 1)
+
+    def _watch_for_loop(self, entry: m.Entry) -> None:
         begun = self._readings[-1]
         if self._watch.repeats(entry.id, (begun.pending_reads, begun.first_time), self.memory):
             self._stop_looping(for_ever=True)
 
-    def _begin_visit(self, entry: m.Entry) -> None:
+    def _turn_to(self, id: str) -> None:
+        entry = self.book.entry_by_id[id]
         self._readings.clear()
-        self.page = self.book.page_of[entry.id]
-        self.events.append(e.PageOpened(self.page.id, self.page.title))
-        for variable, value in self._per_visit.items():
-            self._assign(variable, value)
-        self.memory.spent = {key: per for key, per in self.memory.spent.items() if per != "visit"}
+        self.page = self.book.page_of[id]
+        self._announce_page()
+        self._expire("visit")
         self.checkpoint = Checkpoint(self.page, entry, self.memory.copy())
+        self._arrive(entry)
+        self._watch_for_loop(entry)
 
-    def _begin(self, entry: m.Entry, pending_reads: int) -> None:
-        self._readings.append(_Reading(entry, entry.id not in self.memory.seen, [iter(entry.body)], pending_reads))
+    def _announce_page(self) -> None:
+        if self.page.title or not self.page.at.made:
+            self.events.append(e.PageOpened(self.page.id, self.page.title))
+
+    def _expire(self, lifetime: m.Lifetime) -> None:
+        ended = ENDS_WITH[lifetime]
+        if lifetime not in self._starts:
+            self._starts[lifetime] = {v.id: starting_value(v) for v in self.book.variables if v.lasts in ended}
+        for variable, value in self._starts[lifetime].items():
+            self._assign(variable, value)
+        if lifetime != "guess":
+            self.memory.spent = {key: per for key, per in self.memory.spent.items() if per not in ended}
+        if "game" in ended:
+            self.memory.seen = set()
+
+    def _arrive(self, entry: m.Entry) -> None:
+        self._begin(entry, 0)
+        self._readings[-1].blocks.append(iter(self.page.arrival))
+
+    def _begin(self, entry: m.Entry, pending_reads: int, is_scene: bool = False) -> None:
+        first_time = entry.id not in self.memory.seen
+        self._readings.append(_Reading(entry, first_time, [iter(entry.body)], pending_reads, is_scene))
         self.memory.seen.add(entry.id)
-        self.events.append(e.EntryBegun(entry.id))
+        if not entry.at.made:
+            self.events.append(e.EntryBegun(entry.id))
+
+    def _run_out(self, routine: tree.Routine) -> None:
+        upkeep = self.book.entry_by_id.get(self.page.upkeep or "")
+        if upkeep is None or routine is upkeep:
+            self._return_to_table(routine)
+        else:
+            self._begin(upkeep, 0)
 
     def _return_to_table(self, ran_out: tree.Routine | None) -> None:
         self.offers = [action for action in self.page.actions if self._offered(action, False)]
@@ -239,3 +336,15 @@ class Interpreter:
 
 def name_of(routine: tree.Routine) -> str:
     return f"entry `{routine.id}`" if isinstance(routine, m.Entry) else f"the action {quoted(routine.label)}"
+
+
+def table_answers(guess: m.Variable) -> tuple[str, ...] | tuple[int, ...]:
+    if isinstance(guess, m.Counter):
+        return tuple(range(guess.low + 1, guess.high + 1))
+    return guess.values[1:] if isinstance(guess, m.State) else ()
+
+
+def guessed(ask: m.Ask, answer: str | int) -> m.Put | m.Store:
+    if isinstance(answer, str):
+        return m.Put(ask.variable, answer, ask.at)
+    return m.Store("set", ask.variable, m.Number(answer), ask.at)

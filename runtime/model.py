@@ -10,9 +10,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
-Lifetime = Literal["visit", "game", "campaign"]
+Lifetime = Literal["guess", "turn", "visit", "comazone", "game", "campaign"]
+"""Shortest first. A `guess` is an answer from the table, kept until something could have changed it."""
 Result = Literal["win", "loss"]
 Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
+
+DESTINATION = "@destination"
+"""The state in which a page that `defers` records where to turn. Its first value stands for nowhere."""
+BETWEEN_GAMES = ("@between", "@setup")
+"""The frame's pages on which no game is under way."""
 
 _T = TypeVar("_T")
 
@@ -35,6 +41,11 @@ class Place(NamedTuple):
     line: int
     column: int
     end: int
+
+    @property
+    def made(self) -> bool:
+        """An `end` of 0 marks what the compiler made for a game's frame, on behalf of the line at this place."""
+        return self.end == 0
 
 
 # Variables
@@ -88,6 +99,55 @@ class Item:
 Variable = Flag | Counter | State | Item
 
 
+# The board's vocabulary
+
+
+@node
+class Listed:
+    """A list of names or phrases."""
+
+    op: ClassVar = "list"
+    items: tuple[Given, ...]
+
+
+@node
+class Argument:
+    """What fills one slot of a phrase. A name is an id, and an optional word is `true`."""
+
+    name: str
+    value: Given
+
+
+@node
+class Phrase:
+    """A use of one row of the vocabulary. `text` is how it was written."""
+
+    op: ClassVar = "phrase"
+    row: str
+    arguments: tuple[Argument, ...]
+    text: str
+    at: Place
+
+    def get(self, slot: str) -> Given | None:
+        return next((argument.value for argument in self.arguments if argument.name == slot), None)
+
+    def name(self, slot: str) -> str:
+        """Empty if the slot is."""
+        return value if isinstance(value := self.get(slot), str) else ""
+
+    def number(self, slot: str) -> int | None:
+        return value.value if isinstance(value := self.get(slot), Number) else None
+
+    def names(self, slot: str) -> list[str]:
+        return [item for item in self._items(slot) if isinstance(item, str)]
+
+    def phrases(self, slot: str) -> list[Phrase]:
+        return [item for item in self._items(slot) if isinstance(item, Phrase)]
+
+    def _items(self, slot: str) -> tuple[Given | None, ...]:
+        return value.items if isinstance(value := self.get(slot), Listed) else (value,)
+
+
 # Values
 
 
@@ -133,7 +193,7 @@ class Half:
     rounded: Literal["up", "down"]
 
 
-Value = Number | Count | Sum | Times | Half
+Value = Number | Count | Sum | Times | Half | Phrase
 
 
 # Conditions
@@ -222,7 +282,8 @@ class AnyOf:
     at: Place
 
 
-Condition = IsSet | Has | Is | Seen | FirstTime | Compare | Not | All | AnyOf
+Condition = IsSet | Has | Is | Seen | FirstTime | Compare | Not | All | AnyOf | Phrase
+Given = str | bool | Value | Condition | Listed
 
 
 # Prose
@@ -304,7 +365,10 @@ class Once:
 
 @node
 class Offer:
-    """An option of a `choose`, or an action of a page. With no `once`, it repeats."""
+    """An option of a `choose`, or an action or event that a page offers. With no `once`, it repeats.
+
+    A `last_resort` is what the rules allow or impose, but a book can't rely on as a way out.
+    """
 
     label: str
     cost: Cost | None
@@ -312,6 +376,13 @@ class Offer:
     condition: Condition | None
     body: Block
     at: Place
+    event: Phrase | None = None
+    last_resort: bool = False
+
+    @property
+    def reports(self) -> bool:
+        """Its label is an event's header, and not an action's words."""
+        return self.event is not None and self.event.row != "event action"
 
 
 @node
@@ -378,13 +449,17 @@ class If:
 
 @node
 class Choose:
-    """Asks for one of the offered options. With none offered, runs `otherwise`, or is a dead end."""
+    """Asks for one of the offered options. With none offered, runs `otherwise`, or is a dead end.
+
+    Chance answers a `draw`, in secret. Players answer a `setup` before the game proper.
+    """
 
     op: ClassVar = "choose"
     key: str
     options: tuple[Offer, ...]
     otherwise: Arm | None
     at: Place
+    kind: Literal["choose", "setup", "draw"] = "choose"
 
 
 @node
@@ -399,6 +474,7 @@ class Test:
     passed: Arm | None
     failed: Arm | None
     at: Place
+    by: Phrase | None = None
 
 
 @node
@@ -427,12 +503,16 @@ class Riddle:
 
 @node
 class Link:
-    """`goto` replaces the entry being read, `read` comes back, and `turn` begins a new visit."""
+    """`goto` replaces the entry being read, `read` comes back, and `turn` begins a new visit.
+
+    On a page that `defers`, a `turn` only records its destination and leaves the scene, unless it is `at_once`.
+    """
 
     op: ClassVar = "link"
     verb: Literal["goto", "read", "turn"]
     entry: str
     at: Place
+    at_once: bool = False
 
 
 @node
@@ -445,12 +525,13 @@ class Stop:
 
 @node
 class End:
-    """An ending."""
+    """An ending. If the campaign can go on, play `then` turns at once to an entry between games."""
 
     op: ClassVar = "end"
     result: Result | None
     title: str | None
     at: Place
+    then: str | None = None
 
 
 @node
@@ -490,8 +571,172 @@ class Cue:
     at: Place
 
 
-Statement = Prose | Put | Store | If | Choose | Test | Roll | Riddle | Link | Stop | End | Assert | Note | Picture | Cue
+@node
+class Do:
+    """An effect on the table. It may change anything there, so every guess is forgotten."""
+
+    op: ClassVar = "do"
+    effect: Phrase
+    at: Place
+
+
+@node
+class Ask:
+    """Unless a guess is held already, asks the table and stores the answer.
+
+    The variable is a counter or a state, and its lowest or first value stands for no guess. `key` is the query as
+    a walkthrough spells it.
+    """
+
+    op: ClassVar = "ask"
+    key: str
+    variable: str
+    query: Given
+    at: Place
+
+
+@node
+class Each:
+    """A `pick` or an `each`. If it `asks`, the table says each time whether there is one; else the arm runs once."""
+
+    op: ClassVar = "each"
+    over: Phrase
+    asks: bool
+    arm: Arm
+    at: Place
+
+    @property
+    def key(self) -> str:
+        return f"another {self.over.name('name')}"
+
+
+@node
+class Scene:
+    """One trigger's body among several. `stop`, `goto` and a deferred `turn` leave only the scene."""
+
+    op: ClassVar = "scene"
+    arm: Arm
+    at: Place
+
+
+@node
+class Expire:
+    """Resets the variables and marks that last this long. When a `game` expires, nothing has been `seen`."""
+
+    op: ClassVar = "expire"
+    lifetime: Lifetime
+    at: Place
+
+
+@node
+class Depart:
+    """Turns to the recorded destination, if there is one."""
+
+    op: ClassVar = "depart"
+    at: Place
+
+
+Statement = (
+    Prose | Put | Store | If | Choose | Test | Roll | Riddle | Link | Stop | End | Assert | Note | Picture | Cue
+    | Do | Ask | Each | Scene | Expire | Depart
+)  # fmt: skip
 Block = tuple[Statement, ...]
+
+
+# The board
+
+
+@node
+class Space:
+    """The cells that share a letter, with their markers. On a travel map, its id is a page's."""
+
+    id: str
+    letter: str
+    markers: tuple[str, ...]
+    at: Place
+
+
+@node
+class Border:
+    """What lies between two spaces that touch, at the start of a visit."""
+
+    one: str
+    other: str
+    kind: str
+    at: Place
+
+
+@node
+class Sight:
+    """The spaces that can be seen from one, with the borders as drawn."""
+
+    space: str
+    sees: tuple[str, ...]
+
+
+@node
+class Map:
+    """A grid of letters, in which `.` is nothing."""
+
+    id: str
+    title: str | None
+    cells: tuple[tuple[str, ...], ...]
+    spaces: tuple[Space, ...]
+    borders: tuple[Border, ...]
+    sight: tuple[Sight, ...]
+    at: Place
+
+
+@node
+class Trigger:
+    """An ordinary card's trigger. `header` is the whole `on` line. The table runs these, not the story."""
+
+    header: Phrase
+    per: Lifetime | None
+    body: Block
+    at: Place
+
+
+@node
+class Feature:
+    """A property or a standing rule, with what stands under it."""
+
+    phrase: Phrase
+    body: Block = ()
+    features: tuple[Feature, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+
+
+@node
+class Card:
+    """Any kind of card. A demon's `code` has 7 digits, and is on its clues too."""
+
+    kind: str
+    id: str
+    title: str
+    text: Block
+    features: tuple[Feature, ...]
+    triggers: tuple[Trigger, ...]
+    at: Place
+    code: str | None = None
+
+    def having(self, property: str) -> list[Feature]:
+        return [feature for feature in self.features if feature.phrase.row == f"property {property}"]
+
+    def its(self, property: str) -> Phrase | None:
+        return next((feature.phrase for feature in self.having(property)), None)
+
+
+@node
+class Board:
+    """What the table needs. `table_keeps` lists the variables that the story only asks about and words."""
+
+    settings: tuple[Argument, ...]
+    cards: tuple[Card, ...]
+    travel: tuple[Map, ...]
+    table_keeps: tuple[str, ...]
+    secrets: tuple[str, ...]
+    packs: tuple[str, ...]
 
 
 # The book
@@ -509,7 +754,10 @@ class Entry:
 
 @node
 class Page:
-    """A page's entries, and the actions that its table offers."""
+    """A page's entries, and the actions that its table offers.
+
+    `arrival` runs ahead of the first entry of a visit, and the entry `upkeep` before each return to the table.
+    """
 
     id: str
     number: int
@@ -517,6 +765,11 @@ class Page:
     entries: tuple[Entry, ...]
     actions: tuple[Offer, ...]
     at: Place
+    defers: bool = False
+    arrival: Block = ()
+    upkeep: str | None = None
+    map: Map | None = None
+    features: tuple[Phrase, ...] = ()
 
 
 @node
@@ -532,12 +785,13 @@ class Book:
     """A compiled Adventure Book. A page's own variable has the id `page.name`."""
 
     title: str
-    rules: Literal["story"]
+    rules: Literal["story", "comanauts", "aftermath"]
     start: str
     variables: tuple[Variable, ...]
     shared: tuple[Entry, ...]
     pages: tuple[Page, ...]
     promises: tuple[Promise, ...]
+    board: Board | None = None
 
     @cached_property
     def entry_by_id(self) -> dict[str, Entry]:
@@ -552,6 +806,21 @@ class Book:
     @cached_property
     def variable_by_id(self) -> dict[str, Variable]:
         return {variable.id: variable for variable in self.variables}
+
+    @cached_property
+    def written_entries(self) -> list[Entry]:
+        return [entry for entry in self.entry_by_id.values() if not entry.at.made]
+
+    @cached_property
+    def card_by_id(self) -> dict[str, Card]:
+        return {card.id: card for card in self.board.cards} if self.board else {}
+
+    def needs_the_table(self, value: Value) -> bool:
+        if isinstance(value, Count):
+            return self.board is not None and value.variable in self.board.table_keeps
+        if isinstance(value, Sum):
+            return any(map(self.needs_the_table, value.terms))
+        return isinstance(value, Phrase) or (not isinstance(value, Number) and self.needs_the_table(value.value))
 
     def __repr__(self) -> str:
         return f"<Book {self.title!r}>"

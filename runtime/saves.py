@@ -44,6 +44,7 @@ def dumps(book: m.Book, save: Save) -> str:
         "format": FORMAT,
         "version": VERSION,
         "book": book.title,
+        **({"packs": book.board.packs} if book.board else {}),
         "checkpoint": {
             "page": page.id,
             "entry": entry.id if entry else None,
@@ -73,6 +74,7 @@ def loads(book: m.Book, text: str | bytes) -> tuple[Save, list[str]]:
         )
     stored, notices = document["checkpoint"], list[str]()
     page, entry = _position(book, stored, notices)
+    _check_packs(book, document.get("packs", []), page)
     memory = Memory.fresh(book)
     restored = _values(book, stored["values"], notices)
     memory.values |= restored
@@ -105,6 +107,15 @@ def drift(save: Save, replayed: Memory) -> list[str]:
 
 def _shown(value: Held) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _check_packs(book: m.Book, played_with: list[str], page: m.Page) -> None:
+    packs = book.board.packs if book.board else ()
+    for pack in set(map(fold, played_with)).difference(map(fold, packs)):
+        raise FormatError(f"this campaign is played with the pack `{pack}`; name it with --with")
+    for pack in set(map(fold, packs)).difference(map(fold, played_with)):
+        if page.id not in m.BETWEEN_GAMES:
+            raise FormatError(f"the pack `{pack}` can join only between games; finish this game without it first")
 
 
 def _position(book: m.Book, stored: dict[str, Any], notices: list[str]) -> tuple[m.Page, m.Entry | None]:

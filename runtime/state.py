@@ -18,6 +18,16 @@ COMPARISONS: dict[m.Comparator, Callable[[int, int], bool]] = {
     ">=": operator.ge,
 }
 
+ENDS_WITH: dict[m.Lifetime, tuple[m.Lifetime, ...]] = {
+    "guess": ("guess",),
+    "turn": ("turn",),
+    "visit": ("guess", "turn", "visit"),
+    "comazone": ("comazone",),
+    "game": ("guess", "turn", "visit", "comazone", "game"),
+    "campaign": ("guess", "turn", "visit", "comazone", "game", "campaign"),
+}
+"""The lifetimes that end when each does."""
+
 
 def starting_value(variable: m.Variable) -> Held:
     if isinstance(variable, m.Counter):
@@ -61,6 +71,7 @@ class Memory:
                 return condition.entry in self.seen
             case m.FirstTime():
                 return first_time
+        raise AssertionError("the story asks the table with `ask`")
 
     def number(self, value: m.Value) -> int:
         match value:
@@ -74,3 +85,4 @@ class Memory:
                 return value.factor * self.number(value.value)
             case m.Half():
                 return (self.number(value.value) + (value.rounded == "up")) // 2
+        raise AssertionError("the story asks the table with `ask`")

@@ -21,3 +21,8 @@ def quoted(text: str) -> str:
     """As a label in a `.book` file."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     return '"' + " ".join(escaped.splitlines()) + '"'
+
+
+def bare(id: str) -> str:
+    """A name as its writer wrote it: without its page (`quay.`), its card (`thimble/`) or its pack (`rookery:`)."""
+    return id.rpartition(".")[2].rpartition("/")[2].rpartition(":")[2]

@@ -32,6 +32,8 @@ def arms(statement: m.Statement) -> tuple[AnyArm, ...]:
         return statement.arms
     elif isinstance(statement, m.Riddle):
         written = (*statement.answers, statement.otherwise)
+    elif isinstance(statement, m.Scene | m.Each):
+        return (statement.arm,)
     else:
         return ()
     return tuple([arm for arm in written if arm is not None])
@@ -41,6 +43,8 @@ def can_skip_arms(statement: m.Statement) -> bool:
     """Whether some outcome has no written arm, so that play simply goes on below."""
     if isinstance(statement, m.Test):
         return statement.passed is None or statement.failed is None
+    if isinstance(statement, m.Each):
+        return statement.asks
     return isinstance(statement, m.If | m.Riddle) and statement.otherwise is None
 
 
@@ -63,7 +67,7 @@ def prose_parts(parts: tuple[m.Part, ...]) -> Iterator[m.Show | m.Either]:
                 yield from prose_parts(part.then.parts + (part.otherwise.parts if part.otherwise else ()))
 
 
-def atoms(condition: m.Condition) -> Iterator[m.IsSet | m.Has | m.Is | m.Seen | m.FirstTime | m.Compare]:
+def atoms(condition: m.Condition) -> Iterator[m.IsSet | m.Has | m.Is | m.Seen | m.FirstTime | m.Compare | m.Phrase]:
     if isinstance(condition, m.Not):
         yield from atoms(condition.condition)
     elif isinstance(condition, m.All | m.AnyOf):
@@ -79,7 +83,7 @@ def counters_in(value: m.Value) -> Iterator[str]:
     elif isinstance(value, m.Sum):
         for term in value.terms:
             yield from counters_in(term)
-    elif not isinstance(value, m.Number):
+    elif isinstance(value, m.Times | m.Half):
         yield from counters_in(value.value)
 
 

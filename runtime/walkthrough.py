@@ -1,19 +1,30 @@
 """Runs a walkthrough: a writer's scripted play, with what it expects along the way."""
 
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime import tree
-from bookc.runtime.errors import IllegalAnswer
 from bookc.runtime.game import VERBS, Game, move_line
+from bookc.runtime.setting_up import is_setting_up, set_up
 from bookc.runtime.state import Memory
 from bookc.runtime.text import fold, quoted, squeeze
 
+TURN_END = "turn end"
+
 
 class Move(NamedTuple):
-    kind: Literal["choose", "action", "test", "roll", "riddle"]
+    kind: Literal["choose", "action", "test", "roll", "riddle", "event", "table", "draw"]
     answer: str | int
+    at: m.Place
+    about: str = ""
+    """The question that a `table` move answers."""
+
+
+class Given(NamedTuple):
+    condition: m.Condition
     at: m.Place
 
 
@@ -40,7 +51,7 @@ class ExpectEnd(NamedTuple):
     at: m.Place
 
 
-Step = Move | Expect | ExpectText | ExpectAt | ExpectEnd
+Step = Move | Given | Expect | ExpectText | ExpectAt | ExpectEnd
 
 
 class Walkthrough(NamedTuple):
@@ -56,24 +67,68 @@ class Failure(NamedTuple):
 
 
 def run(walkthrough: Walkthrough, game: Game) -> Failure | None:
-    """Plays `game` along the walkthrough, up to its first failure."""
-    if failure := _stuck(game, walkthrough.at):
-        return failure
+    """Plays `game`, which must have its draws made by hand, along the walkthrough up to its first failure."""
+    failure = _stuck(game, walkthrough.at)
     for step in walkthrough.steps:
-        if failure := make_move(game, step) or _stuck(game, step.at) if isinstance(step, Move) else _check(game, step):
-            return failure
-    return None
+        if failure:
+            break
+        if isinstance(step, Move):
+            failure = make_move(game, step)
+        elif isinstance(step, Given):
+            failure = _give(game, step)
+        else:
+            set_up(game)
+            failure = _check(game, step)
+            if failure and isinstance(step, ExpectAt | ExpectEnd) and _end_turn(game):
+                failure = _check(game, step)
+        failure = failure or _stuck(game, step.at)
+    return failure
 
 
 def make_move(game: Game, move: Move) -> Failure | None:
-    if game.question is not None and game.question.kind == move.kind:
-        try:
-            game.answer(move.answer)
-        except IllegalAnswer:
-            pass
-        else:
-            return None
-    return Failure(move.at, f"to be able to `{move_line(move.kind, move.answer)}`", _situation(game))
+    """A board game's setup, draws and recorded page change are made first, if the move needs them to be."""
+    while (answer := _answer_for(game, move)) is None:
+        if game.question is not None and is_setting_up(game) and not (move.kind == game.question.kind == "draw"):
+            game.answer(game.question.answers[0])
+        elif not _end_turn(game):
+            return Failure(
+                move.at, f"to be able to `{move_line(move.kind, move.answer, move.about)}`", _situation(game)
+            )
+    game.answer(answer)
+    return None
+
+
+def _answer_for(game: Game, move: Move) -> str | int | None:
+    question = game.question
+    kind = {"event": "action"}.get(move.kind, move.kind)
+    if question is None or kind != {"setup": "choose"}.get(question.kind, question.kind):
+        return None
+    if question.kind == "riddle":
+        return move.answer
+    if question.kind == "table" and squeeze(move.about) != squeeze(question.id):
+        return None
+    same = squeeze if move.kind == "event" else fold
+    return next((legal for legal in question.answers if same(str(legal)) == same(str(move.answer))), None)
+
+
+def _end_turn(game: Game) -> bool:
+    """Makes a recorded page change."""
+    leaving = game.values.get(m.DESTINATION) in game.book.page_of
+    if leaving and game.question is not None and game.question.kind == "action":
+        game.answer(TURN_END)
+        return True
+    return False
+
+
+def _give(game: Game, given: Given) -> Failure | None:
+    if set_up(game, given.condition):
+        return None
+    happened = (
+        "no setup makes it hold"
+        if is_setting_up(game)
+        else f"no game is being set up, and {_facts(game, given.condition)}"
+    )
+    return Failure(given.at, "a game in which this holds", happened)
 
 
 def _stuck(game: Game, at: m.Place) -> Failure | None:
@@ -118,7 +173,7 @@ def _bare(text: str) -> str:
 def _text_read(game: Game) -> str:
     pieces = []
     for event in game.events:
-        if isinstance(event, e.Paragraph | e.Direction):
+        if isinstance(event, e.Paragraph | e.Direction | e.Effect):
             pieces.append(event.text)
         elif isinstance(event, e.Image):
             pieces.append(event.description)
@@ -131,7 +186,7 @@ def _text_read(game: Game) -> str:
 
 def _situation(game: Game) -> str:
     question = game.question
-    if game.ending:
+    if game.ending and question is None:
         return f"the book reached `{ending_line(game.ending.result, game.ending.title)}`"
     if question is None:
         return game.stuck.message if game.stuck else "the game is over"
@@ -139,8 +194,14 @@ def _situation(game: Game) -> str:
         wanted = f"`roll` with a total from {question.answers[0]} to {question.answers[-1]}"
     elif question.kind == "riddle":
         wanted = f"an `{VERBS['riddle']}` to {quoted(question.prompt)}"
+    elif question.kind == "table":
+        wanted = f"`table {question.id} is` and {'a number' if len(question.answers) > 2 else 'yes or no'}"
     else:
-        wanted = " or ".join(f"`{move_line(question.kind, answer)}`" for answer in question.answers)
+        kinds = ["event" if reports else question.kind for reports in question.reports] or repeat(question.kind)
+        answers: Sequence[str | int] = question.answers
+        wanted = " or ".join(
+            f"`{move_line(kind, answer)}`" for kind, answer in zip(kinds, answers, strict=False)
+        )
     return f"on page `{game.page}`, play is waiting for {wanted}"
 
 

@@ -82,7 +82,7 @@ def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]
         "description": cleandoc(cls.__doc__ or ""),
         "type": "object",
         "additionalProperties": False,
-        "required": list(properties),
+        "required": [name for name in properties if name not in codec.defaults(cls)],
         "properties": properties,
     }
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.program import Claim
 from bookc.compiler.proof.prover import Proof
-from bookc.compiler.spelling import spell
 from bookc.compiler.symbols import bare
 from bookc.compiler.usage import Usage, Write
 from bookc.dsl.diagnostic import Label, label
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.spelling import spell
 
 _SHARE = 0.1
 _MOST_EXPLAINED = 40

@@ -171,7 +171,8 @@ EFFECTS = (
         "effect",
         "mission succeeds",
         "mission [{mission:mission}] succeeds",
-        meaning="Ends the main mission, if the party is at its location. A side mission must be named, and play goes on.",
+        meaning="Ends the main mission, if the party is at its location. "
+        "A side mission must be named, and play goes on.",
         rules=AFTERMATH,
         owner="story",
     ),
@@ -254,6 +255,8 @@ STANDING_RULES = (
 
 # The frames' own directions. A book can't write them, so they have slots and no spelling.
 DIRECTIONS = (
+    Row("query", "colony lost", "", "population or morale is 0", rules=AFTERMATH),
+    Row("effect", "infinite lives", "{level:number}", "Set population and morale to {level}.", rules=AFTERMATH),
     Row(
         "effect",
         "change",
@@ -285,7 +288,8 @@ DIRECTIONS = (
         "effect",
         "colony phase",
         "{allowance:value}",
-        "Colony Phase. Lose 1 morale if time is over {allowance}. Eat food equal to half the population, rounded up, and lose 1 population for each food that is missing.",
+        "Colony Phase. Lose 1 morale if time is over {allowance}. Eat food equal to half the population, "
+        "rounded up, and lose 1 population for each food that is missing.",
         rules=AFTERMATH,
     ),
     Row("effect", "goal done", "{character:character}", "The goal of {character} is complete.", rules=AFTERMATH),

@@ -21,6 +21,8 @@ class RuleSet(NamedTuple):
     figures: str
     dials: tuple[str, ...]
     """Those that the rules move, and that the table therefore keeps."""
+    purses: tuple[str, ...]
+    """Other numbers that the table keeps."""
     settings: dict[str, Setting]
 
 
@@ -44,11 +46,12 @@ GAMES: dict[Rules, RuleSet] = {
             "reroll",
             "ability",
         ),
-        supplies=("clarity", "life", "dice"),
+        supplies=("life", "dice"),
         tokens=("objective", "insight", "search"),
         statuses=("suspicious",),
         figures="avatars",
         dials=(),
+        purses=("clarity",),
         settings={
             "attribute_dice": 5,
             "clarity_dice": 5,
@@ -101,11 +104,12 @@ GAMES: dict[Rules, RuleSet] = {
             "hide",
             "nest",
         ),
-        supplies=("battery", "batteries", "cards", "random_item", "broken_item"),
+        supplies=("battery", "cards", "random_item", "broken_item"),
         tokens=("objective", "scavenge"),
         statuses=(),
         figures="characters",
         dials=("time", "scrap", "food", "population", "morale"),
+        purses=("batteries",),
         settings={
             "card_values": (1, 1, 2, 2, 3, 3),
             "calamity_cards": 1,

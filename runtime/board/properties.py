@@ -140,7 +140,8 @@ PROPERTIES = (
     Row(
         "property",
         "action",
-        "action {low:number} [.. {high:number}] {title:label} : speed {speed:number} [, range {range:number}] [, strength {strength:number}] [, {toxic:=toxic}]",
+        "action {low:number} [.. {high:number}] {title:label} : speed {speed:number} "
+        "[, range {range:number}] [, strength {strength:number}] [, {toxic:=toxic}]",
         "{low}[–{high}] {title}: speed {speed}[, range {range}][, strength {strength}][, {toxic}].",
         "With no strength, it doesn't attack. Its block holds its special rules.",
         on=_FOES,

@@ -30,8 +30,9 @@ Kind = Literal[
 class Row:
     """A pattern is words, `a|b` choices, `[optional parts]` and `{slot:type}` blanks.
 
-    A type is `number`, `value`, `condition`, `label`, `word`, `text`, a kind of row, a choice such as
-    `main|side` (or `=toxic`, for one word), or the kind of name that must stand there. `type,` is a list with commas, and `type*` one without.
+    A type is `number`, `value`, `condition`, `label`, `word`, `text`, a kind of row, a choice such as `main|side`
+    (or `=toxic`, for one word), or the kind of name that must stand there. `type,` is a list with commas, and
+    `type*` one without.
     """
 
     kind: Kind

@@ -1,0 +1,74 @@
+"""The board's vocabulary as this package sees it: patterns of words and blanks, handed in by the compiler."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Words(NamedTuple):
+    """One of these, and nothing to remember."""
+
+    choices: tuple[str, ...]
+
+
+class Blank(NamedTuple):
+    slot: str
+    kind: str
+    listing: str
+    """`,` for a list with commas, `*` for one without, or nothing."""
+
+
+class Optional(NamedTuple):
+    pieces: tuple["Piece", ...]
+
+
+Piece = Words | Blank | Optional
+
+
+class Pattern(NamedTuple):
+    row: str
+    kind: str
+    pieces: tuple[Piece, ...]
+    shown: str
+    """As a message spells it."""
+    opens: str
+    has_colon: bool
+
+
+def pattern(row: str, kind: str, written: str, opens: str) -> Pattern:
+    nested: list[list[Piece]] = [[]]
+    for token in re.findall(r"[\[\]]|\{[^}]*\}|[^\s\[\]]+", written):
+        if token == "[":
+            nested.append([])
+        elif token == "]":
+            inner = nested.pop()
+            nested[-1].append(Optional(tuple(inner)))
+        elif blank := re.fullmatch(r"\{(\w+):(.+?)([,*]?)\}", token):
+            nested[-1].append(Blank(*blank.groups()))
+        else:
+            nested[-1].append(Words(tuple(token.split("|"))))
+    return Pattern(row, kind, tuple(nested[0]), spelling(written), opens, bool(re.search(r"[ \[]:", written)))
+
+
+def spelling(written: str) -> str:
+    """A pattern for people: blanks in capitals, and choices as they are typed."""
+
+    def blank(match: re.Match[str]) -> str:
+        slot, kind, listing = match.groups()
+        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N", "member": "GROUP"}.get(kind, kind.upper())
+        return (kind.lstrip("=") if "|" in kind or kind[0] == "=" else named) + {",": ", ...", "*": "...", "": ""}[
+            listing
+        ]
+
+    return re.sub(r"\{(\w+):(.+?)([,*]?)\}", blank, written).replace(" :", ":").replace(" [,", "[,")
+
+
+class Dialect:
+    """The patterns of one rule set, by the kind of row."""
+
+    def __init__(self, patterns: Iterable[Pattern]) -> None:
+        self.patterns: dict[str, list[Pattern]] = defaultdict(list)
+        for each in patterns:
+            self.patterns[each.kind].append(each)
+        self.opens = {each.row: each.opens for patterns in self.patterns.values() for each in patterns}

@@ -1,0 +1,231 @@
+"""Matches lines against the board's patterns. Conditions and values inside them are handed back to Lark."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bookc.dsl import limits
+from bookc.dsl import syntax as s
+from bookc.dsl.builder import number
+from bookc.dsl.lines import RESERVED, Parsed, Unexpected, parse_lexemes
+from bookc.dsl.mistake import Mistake
+from bookc.dsl.patterns import Blank, Dialect, Optional, Pattern, Piece, Words
+from bookc.dsl.tokens import Lexeme, scan
+from bookc.dsl.wording import listing, nearest
+
+KINDS_IN = {
+    "top": ("declaration",),
+    "header": ("property", "rule", "trigger"),
+    "page": ("property", "rule", "trigger"),
+    "card": ("property", "rule", "trigger"),
+    "map": ("property",),
+    "block": ("effect",),
+    "walkthrough": ("move",),
+}
+_NEVER_A_MEMBER = RESERVED | {"at", "by", "for", "costs", "optional", "once", "repeat"}
+_WANTED = {"number": "a number", "label": "text in double quotes", "value": "a value", "condition": "a condition"}
+_MOST_TRIES = 20_000
+
+_Filled = tuple[tuple[str, Any], ...]
+
+
+class NoMatch(Exception):
+    """No pattern fits. `mistake` is about the one that came closest, which matched as far as `column`."""
+
+    def __init__(self, column: int, mistake: Mistake | None) -> None:
+        self.column, self.mistake = column, mistake
+
+
+def parse_phrase(dialect: Dialect, context: str, text: str, start: int) -> Parsed:
+    """Raises NoMatch or Mistake."""
+    lexemes, after_colon = scan(text, start), None
+    through_colon = lexemes
+    if lexemes and lexemes[-1].key == ":":
+        after_colon = lexemes[-1].span[1] - 1
+        lexemes, through_colon = lexemes[:-1], lexemes + _scanned_if_it_can_be(text, after_colon)
+    matchers = _Matcher(dialect, lexemes), _Matcher(dialect, through_colon)
+    for kind in KINDS_IN.get(context, ()):
+        for pattern in dialect.patterns[kind]:
+            matcher = matchers[pattern.has_colon]
+            if phrase := matcher.whole(pattern):
+                return Parsed(phrase, phrase.span, None if pattern.has_colon else after_colon)
+    raise max((matcher.no_match() for matcher in matchers), key=lambda failure: failure.column)
+
+
+def first_words(dialect: Dialect, context: str) -> set[str]:
+    patterns = (pattern for kind in KINDS_IN.get(context, ()) for pattern in dialect.patterns[kind])
+    return {word for pattern in patterns if isinstance(pattern.pieces[0], Words) for word in pattern.pieces[0].choices}
+
+
+class Operands:
+    """Finds the board's conditions and values, such as `any usher`, where Lark expects an operand."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+
+    def __call__(self, lexemes: Sequence[Lexeme], index: int) -> tuple[s.Phrase, int] | None:
+        if index + 1 >= len(lexemes) or lexemes[index + 1].kind != "word":
+            return None
+        matcher = _Matcher(self.dialect, lexemes)
+        found = [match for kind in ("query", "value") for match in matcher.rows(kind, index)]
+        return max(found, key=lambda match: match[1], default=None)
+
+
+def _scanned_if_it_can_be(text: str, position: int) -> list[Lexeme]:
+    try:
+        return scan(text, position)
+    except Mistake:
+        return []  # It is prose, which no pattern takes.
+
+
+class _Matcher:
+    def __init__(self, dialect: Dialect, lexemes: Sequence[Lexeme]) -> None:
+        self.dialect, self.lexemes = dialect, lexemes
+        self._furthest, self._wanted, self._closest = 0, dict[str, None](), dict[str, None]()
+        self._trying: list[Pattern] = []
+        self._tries = 0
+
+    def whole(self, pattern: Pattern) -> s.Phrase | None:
+        for phrase, end in self._row(pattern, 0):
+            if end == len(self.lexemes):
+                return phrase
+            self._trying.append(pattern)
+            self._failed(end, "the end of the line")
+            self._trying.pop()
+        return None
+
+    def rows(self, kind: str, index: int) -> Iterator[tuple[s.Phrase, int]]:
+        for pattern in self.dialect.patterns[kind]:
+            yield from self._row(pattern, index)
+
+    def no_match(self) -> NoMatch:
+        if not self._furthest:
+            return NoMatch(0, None)
+        previous = self.lexemes[self._furthest - 1]
+        found = self.lexemes[self._furthest] if self._furthest < len(self.lexemes) else None
+        after = "the label" if previous.kind == "label" else f"`{previous.text}`"
+        wanted, forms = listing(list(self._wanted), "or"), listing([f"`{form}`" for form in self._closest], "or", 3)
+        if found is None:
+            end = previous.span[1]
+            return NoMatch(end, Mistake((end, end + 1), f"{wanted} is missing after {after}", f"Write {forms}."))
+        meant = nearest(found.text, (word.strip("`") for word in self._wanted if word[0] == "`"))
+        shown = "a label" if found.kind == "label" else f"`{found.text}`"
+        help = f"Did you mean `{meant}`?" if meant else f"Write {forms}."
+        return NoMatch(found.span[0], Mistake(found.span, f"expected {wanted} after {after}, but found {shown}", help))
+
+    def _failed(self, index: int, *wanted: str) -> None:
+        outermost = self._trying[0].pieces[0]
+        # Any word can begin a group, so a line's first word alone is no sign that such a pattern was meant.
+        if index >= self._furthest and index > isinstance(outermost, Blank):
+            if index > self._furthest:
+                self._furthest, self._wanted, self._closest = index, {}, {}
+            self._wanted.update(dict.fromkeys(wanted))
+            own = [pattern for pattern in self._trying if pattern.kind == "event"] or self._trying
+            self._closest[("on " if own[0].kind == "event" else "") + own[0].shown] = None
+
+    def _row(self, pattern: Pattern, start: int) -> Iterator[tuple[s.Phrase, int]]:
+        self._trying.append(pattern)
+        for filled, end in self._pieces(pattern.pieces, start):
+            used = self.lexemes[start:end]
+            self._trying.pop()
+            yield s.Phrase(pattern.row, filled, text_of(used), (used[0].span[0], used[-1].span[1])), end
+            self._trying.append(pattern)
+        self._trying.pop()
+
+    def _pieces(self, pieces: tuple[Piece, ...], index: int) -> Iterator[tuple[_Filled, int]]:
+        self._tries += 1
+        if self._tries > _MOST_TRIES:
+            raise Mistake(self.lexemes[0].span, "this line is too involved to read", "Split it into several.")
+        if not pieces:
+            yield (), index
+            return
+        for filled, middle in self._piece(pieces[0], index):
+            for more, end in self._pieces(pieces[1:], middle):
+                yield filled + more, end
+
+    def _piece(self, piece: Piece, index: int) -> Iterator[tuple[_Filled, int]]:
+        if isinstance(piece, Optional):
+            yield from self._pieces(piece.pieces, index)
+            yield (), index
+        elif isinstance(piece, Words):
+            if self._key(index) in piece.choices:
+                yield (), index + 1
+            else:
+                self._failed(index, f"`{piece.choices[0]}`")
+        elif piece.listing:
+            for items, end in self._list(piece, index, ()):
+                yield ((piece.slot, s.Several(items)),) if items else (), end
+        else:
+            for value, end in self._blank(piece.kind, index):
+                yield ((piece.slot, value),), end
+
+    def _list(self, blank: Blank, index: int, items: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], int]]:
+        """Shortest first, so that `on hit avatars at pit` leaves its `at` to the trigger."""
+        if items or blank.listing == "*":
+            yield items, index
+        if items and blank.listing == ",":
+            if self._key(index) != ",":
+                return
+            index += 1
+        for item, end in self._blank(blank.kind, index) if len(items) < limits.LIST_LENGTH else ():
+            yield from self._list(blank, end, (*items, item))
+
+    def _key(self, index: int) -> str:
+        return self.lexemes[index].key if index < len(self.lexemes) else ""
+
+    def _blank(self, kind: str, index: int) -> Iterator[tuple[Any, int]]:
+        if kind in ("event", "group", "filter", "force"):
+            yield from self.rows(kind, index)
+            return
+        matched = False
+        for match in self._simple(kind, index) if index < len(self.lexemes) else ():
+            matched = True
+            yield match
+        if not matched:
+            choices = kind.lstrip("=").split("|") if "|" in kind or kind[0] == "=" else []
+            self._failed(index, *([f"`{word}`" for word in choices] or [_WANTED.get(kind, "a name")]))
+
+    def _simple(self, kind: str, index: int) -> Iterator[tuple[Any, int]]:
+        lexemes, first = self.lexemes, self.lexemes[index]
+        if kind in ("value", "condition"):
+            yield from self._expressions(index, to_the_end=kind == "condition")
+        elif kind == "text":
+            for end in range(len(lexemes), index, -1):
+                yield s.Word(text_of(lexemes[index:end]), (first.span[0], lexemes[end - 1].span[1])), end
+        elif kind == "number":
+            at = index + (first.key in ("+", "-"))
+            if at < len(lexemes) and lexemes[at].kind == "number":
+                size = number(lexemes[at].text, lexemes[at].span).value
+                yield s.Number(-size if first.key == "-" else size, (first.span[0], lexemes[at].span[1])), at + 1
+        elif "|" in kind or kind[0] == "=":
+            if first.key in kind.lstrip("=").split("|"):
+                yield s.Word(first.key, first.span), index + 1
+        elif kind == "label":
+            if first.kind == "label":
+                yield s.Word(first.text, first.span), index + 1
+        elif first.kind == "word":
+            if first.key not in (_NEVER_A_MEMBER if kind == "member" else RESERVED):
+                yield s.Word(first.text, first.span), index + 1
+        elif first.kind == "number" and kind in ("word", "page"):
+            yield s.Word(str(number(first.text, first.span).value), first.span), index + 1
+
+    def _expressions(self, index: int, to_the_end: bool) -> Iterator[tuple[s.Expression, int]]:
+        end = len(self.lexemes)
+        while end > index:
+            self._tries += end - index
+            try:
+                yield parse_lexemes(list(self.lexemes[index:end]), Operands(self.dialect)).head, end
+            except Unexpected as error:
+                if to_the_end:
+                    self._failed(
+                        index + len(error.before), "the rest of a condition" if error.before else "a condition"
+                    )
+                end = min(end, index + len(error.before) + 1)
+            if to_the_end:
+                return
+            end -= 1
+
+
+def text_of(lexemes: Sequence[Lexeme]) -> str:
+    """As written, but evenly spaced."""
+    spelt = " ".join(f'"{lexeme.text}"' if lexeme.kind == "label" else lexeme.text for lexeme in lexemes)
+    return spelt if any(lexeme.kind == "label" for lexeme in lexemes) else spelt.replace(" ,", ",")

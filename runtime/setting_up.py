@@ -1,0 +1,49 @@
+"""Settles a board game's setup and draws for a walkthrough."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+
+from bookc.runtime import model as m
+from bookc.runtime.game import Game
+from bookc.runtime.state import Memory
+
+_MOST_SETUPS = 5_000
+
+
+def is_setting_up(game: Game) -> bool:
+    return game.question is not None and game.question.kind in ("setup", "draw")
+
+
+def set_up(game: Game, given: m.Condition | None = None) -> bool:
+    """Answers the pending setup so that `given` holds, straying from the first answers as early as can be."""
+    if given is None:
+        while game.question is not None and is_setting_up(game):
+            game.answer(game.question.answers[0])
+        return True
+    for trial in islice(_setups(game), _MOST_SETUPS):
+        if Memory(dict(trial.values), set(trial.seen)).holds(given):
+            for answer in trial.answers_since(game):
+                game.answer(answer)
+            return True
+    return False
+
+
+def _setups(game: Game) -> Iterator[Game]:
+    for varied in count():
+        deeper = False
+        for trial in _varying(game.fork(), varied):
+            deeper |= is_setting_up(trial)
+            set_up(trial)
+            yield trial
+        if not deeper:
+            return
+
+
+def _varying(game: Game, questions: int) -> Iterator[Game]:
+    if not questions or game.question is None or not is_setting_up(game):
+        yield game
+        return
+    for answer in game.question.answers:
+        trial = game.fork()
+        trial.answer(answer)
+        yield from _varying(trial, questions - 1)
