@@ -11,6 +11,7 @@ from bookc.compiler.spelling import spell
 from bookc.compiler.symbols import bare
 from bookc.compiler.usage import Usage, Write
 from bookc.dsl.diagnostic import Label, label
+from bookc.dsl.wording import names
 from bookc.runtime import model as m
 from bookc.runtime import tree
 
@@ -34,6 +35,8 @@ class Blockage(NamedTuple):
     at: m.Place
     reason: str
     writes: tuple[Label, ...] = ()
+    fact: str = ""
+    """The reason without its "here", if it is about the state of play."""
 
 
 def conditions_before(site: Site) -> list[m.Condition]:
@@ -56,12 +59,22 @@ def own_condition(site: Site) -> m.Condition | None:
 
 
 def explain(proof: Proof, usage: Usage, sites: Sequence[Site]) -> Mapping[Site, Blockage]:
-    inquiries = {site: _Inquiry(proof, site) for site in list(dict.fromkeys(sites))[:_MOST_EXPLAINED]}
+    inquiries = {site: _Inquiry(proof, site) for site in dict.fromkeys(sites)}
+    # An inquiry whose probes go undecided blames the whole condition, which is true but says less.
+    probes = [claim for inquiry in list(inquiries.values())[:_MOST_EXPLAINED] for claim in inquiry.plan()]
     proof.budget.doing = "finding out why"
     with proof.budget.extra(_SHARE), proof.budget.at_most(_SHARE):
-        proof.engine.decide([claim for inquiry in inquiries.values() for claim in inquiry.probes.values()])
-    unexplained = {site: Blockage(site.arm.at, "its condition never holds here") for site in sites}
-    return unexplained | {site: inquiry.blockage(usage) for site, inquiry in inquiries.items()}
+        proof.engine.decide(probes)
+    return {site: inquiry.blockage(usage) for site, inquiry in inquiries.items()}
+
+
+def _decided_at(site: Site) -> tree.AnyArm | m.Alternative:
+    """An `else` is decided where the condition above it is tested."""
+    if isinstance(site.holder, m.Either):
+        return site.holder.then
+    if isinstance(site.holder, m.If) and site.arm is site.holder.otherwise:
+        return site.holder.branches[-1]
+    return site.arm
 
 
 class _Inquiry:
@@ -73,6 +86,8 @@ class _Inquiry:
             counter = proof.book.variable_by_id[cost.variable]
             assert isinstance(counter, m.Counter)
             self.clauses.append(m.Compare(">=", m.Count(counter.id), m.Number(counter.low + cost.amount), site.arm.at))
+
+    def plan(self) -> list[Claim]:
         self._probe([])
         for suspects in self._suspects():
             if len(suspects) < len(self.clauses):
@@ -80,6 +95,7 @@ class _Inquiry:
         for clause in self.clauses[:_MOST_CLAUSES]:
             for _, rung in self._ladder(clause):
                 self._probe([rung])
+        return list(self.probes.values())
 
     def _suspects(self) -> Iterator[Sequence[m.Condition]]:
         for size in (1, 2):
@@ -88,7 +104,7 @@ class _Inquiry:
     def _probe(self, clauses: Sequence[m.Condition]) -> Claim:
         holds = t.all_of([self.proof.translator.condition(clause, self.site.routine) for clause in clauses])
         if holds not in self.probes:
-            considered = self.proof.claim("arm", self.site.arm).considered
+            considered = self.proof.claim("arm", _decided_at(self.site)).considered
             self.probes[holds] = Claim("probe", None, [(point, t.all_of([when, holds])) for point, when in considered])
         return self.probes[holds]
 
@@ -108,19 +124,23 @@ class _Inquiry:
             if comparator[0] in (beyond, "="):
                 for bound in bounds if len(bounds) <= _LONGEST_LADDER else bounds[-1:]:
                     rung = m.Compare(">" if beyond == ">" else "<", m.Count(name), m.Number(bound), clause.at)
-                    ladder.append((f"`{bare(name)}` is at {word} {bound} here", rung))
+                    how = "always" if bound == bounds.start else f"at {word}"
+                    ladder.append((f"`{bare(name)}` is {how} {bound}", rung))
         return ladder
 
     def blockage(self, usage: Usage) -> Blockage:
         site = self.site
+        follows_others = len(conditions_before(site)) > (_decided_at(site) is not site.arm)
         if self._probe([]).refuted:
             if isinstance(site.holder, m.Page):
-                return Blockage(site.arm.at, "play always leaves this page before it comes to the table")
-            if len(conditions_before(site)) > isinstance(site.arm, m.Arm | m.Alternative):
+                return Blockage(site.arm.at, "play always leaves this page before any action is offered")
+            if follows_others:
                 return Blockage(site.arm.at, "play never gets past the conditions above this one")
             return Blockage(site.arm.at, "play always leaves before it comes here")
         if not self.clauses:
-            return Blockage(site.arm.at, "some option is always on offer here")
+            if isinstance(site.holder, m.Choose) and site.arm is site.holder.otherwise:
+                return Blockage(site.arm.at, "some option is always on offer here")
+            return Blockage(site.arm.at, "play never comes this way")
         culprits = next(
             (
                 suspects
@@ -131,34 +151,43 @@ class _Inquiry:
         )
         variables = dict.fromkeys(name for clause in culprits for name in tree.variables_in(clause))
         writes = [
-            label(w.at, _describe(self.proof.book, w))
+            label(w.at, describe(self.proof.book, w))
             for name in variables
             for w in usage.writes.get(name, [])[: max(1, _MOST_WRITES // len(variables))]
+            if w is not site.arm
         ]
         first, last = culprits[0].at, culprits[-1].at
         at = first._replace(column=min(first.column, last.column), end=max(first.end, last.end))
-        return Blockage(at, self._never(culprits), tuple(writes[:_MOST_WRITES]))
+        fact = self._never(culprits)
+        if follows_others:
+            fact = f"when no earlier condition holds, {fact}"
+        return Blockage(at, f"{fact} here", tuple(writes[:_MOST_WRITES]), fact)
 
     def _never(self, clauses: Sequence[m.Condition]) -> str:
         if len(clauses) > 2:
-            return "these are never all true together here"
+            return f"{names(map(spell, clauses))} are never all true together"
         if len(clauses) == 2:
-            both = " and ".join(f"`{spell(clause)}`" for clause in clauses)
-            return f"{both} are never {'set' if all(isinstance(c, m.IsSet) for c in clauses) else 'true'} together here"
+            if all(isinstance(clause, m.IsSet) for clause in clauses):
+                return f"{names(map(spell, clauses))} are never set together"
+            return f"{names(map(spell, clauses))} are never true together"
         (clause,) = clauses
         if bound := next((words for words, rung in self._ladder(clause) if self._probe([rung]).refuted), None):
             return bound
         atom, when = (clause.condition, "always") if isinstance(clause, m.Not) else (clause, "never")
         match atom:
             case m.IsSet():
-                return f"`{bare(atom.variable)}` is {when} set when play comes here"
+                return f"`{bare(atom.variable)}` is {when} set"
             case m.Has():
-                return f"the party {when} has `{bare(atom.variable)}` when play comes here"
+                return f"the party {when} has `{bare(atom.variable)}`"
             case m.Is():
-                return f"`{bare(atom.variable)}` is {when} `{atom.value}` here"
+                return f"`{bare(atom.variable)}` is {when} `{atom.value}`"
             case m.Seen():
-                return f"`{atom.entry}` has {when} been seen by now"
-        return f"`{spell(atom)}` is {when} true here"
+                return (
+                    f"`{atom.entry}` is always unread"
+                    if when == "never"
+                    else f"`{atom.entry}` has always been read already"
+                )
+        return f"`{spell(atom)}` is {when} true"
 
 
 def _clauses(condition: m.Condition | None) -> Iterator[m.Condition]:
@@ -185,9 +214,9 @@ def _counter_first(clause: m.Condition) -> tuple[str, m.Comparator, int] | None:
     return None
 
 
-def _describe(book: m.Book, write: Write) -> str:
+def describe(book: m.Book, write: Write) -> str:
     if isinstance(write, m.Offer):
-        return "paid here"
+        return f"`{bare(write.cost.variable)}` is spent here" if write.cost else "paid here"
     if isinstance(write, m.Store):
         done = {"raise": "raised", "lower": "lowered", "set": "set"}[write.verb]
     elif isinstance(book.variable_by_id[write.variable], m.Item):

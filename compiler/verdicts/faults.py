@@ -10,7 +10,7 @@ from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
 from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts.codes import BROKEN_ASSERT, BROKEN_PROMISE
-from bookc.compiler.verdicts.losses import UNEXPLAINED, Loss, Losses, fact
+from bookc.compiler.verdicts.losses import UNEXPLAINED, Loss, Losses
 from bookc.dsl.diagnostic import Diagnostic, Label, label
 from bookc.dsl.wording import listing
 from bookc.runtime import model as m
@@ -19,6 +19,7 @@ from bookc.runtime.game import move_line
 
 _SHARE = 0.1
 _ONE_EXPLANATION = 0.005
+_QUESTIONS = {"dead-end": "play can stop here", "assert": "this `assert` holds", "never": "this promise is kept"}
 
 
 def walkthrough_lines(moves: list[Move]) -> tuple[str, ...]:
@@ -42,7 +43,7 @@ class Faults:
         for claim in proof.claims("dead-end", "assert", "never"):
             about = claim.about
             assert isinstance(about, m.Choose | m.Entry | m.Offer | m.Assert | m.Promise)
-            question = "play can stop here" if claim.kind == "dead-end" else "this always holds"
+            question = _QUESTIONS[claim.kind]
             if found := self._confirmed(claim, label(about.at, f"whether {question}")):
                 yield self._fault(about, *found)
         if proof.soft_locks is None:
@@ -88,10 +89,10 @@ class Faults:
                 witness=witness,
             )
         if isinstance(about, m.Assert):
-            message, facts = "play can come here while this is false", self._facts(about.condition, trace)
+            message, facts = "play can come here when this `assert` is false", self._facts(about.condition, trace)
             return BROKEN_ASSERT.at(about.at, message, label=facts, help=BROKEN_ASSERT.fix, witness=witness)
         if isinstance(about, m.Promise):
-            message, facts = "what this promises never happens, can happen", self._facts(about.never, trace)
+            message, facts = "a playthrough breaks this promise", self._facts(about.never, trace)
             return BROKEN_PROMISE.at(about.at, message, label=facts, help=BROKEN_PROMISE.fix, witness=witness)
         return stuck.ran_out(about, self._page_of[about], witness)
 
@@ -104,26 +105,23 @@ class Faults:
         return self._facts(option.condition, trace) or "its condition is false"
 
     def _facts(self, condition: m.Condition | None, trace: Trace) -> str:
-        variables = dict.fromkeys(tree.variables_in(condition)) if condition else {}
-        slots = self.proof.translator.variables
-        return listing(
-            [fact(self.book.variable_by_id[name], self.layout.read(trace.state, slots[name])) for name in variables]
-        )
+        if condition is None:
+            return ""
+        translator = self.proof.translator
+        slots = [translator.variables[name] for name in tree.variables_in(condition)]
+        slots += [translator.seen[atom.entry] for atom in tree.atoms(condition) if isinstance(atom, m.Seen)]
+        return listing([self.losses.fact(slot, self.layout.read(trace.state, slot)) for slot in dict.fromkeys(slots)])
 
     def _soft_locks(self, claims: list[Claim], finishing: Prospects) -> Iterator[Diagnostic]:
         for claim in claims:
             move = claim.about
             assert isinstance(move, Move)
             if found := self._confirmed(claim, label(move.at, "whether the book can always be finished after this")):
-                related, help = self._loss(found[0], finishing)
-                unwritten = move.kind in ("test", "riddle") and move.at not in self.losses.arm_at
-                which = (
-                    ("after a wrong answer" if move.kind == "riddle" else f"after a `{move.answer}`")
-                    if unwritten
-                    else ""
-                )
+                loss = self._loss(found[0], finishing)
+                answer = self._naming(move)
+                which = f"after {answer}, {loss.fact}" if loss.fact else "" if answer == "this" else f"after {answer}"
                 yield stuck.SOFT_LOCK.at(
-                    move.at, stuck.NO_RETURN, label=which, related=related, help=help, witness=found[1]
+                    move.at, stuck.NO_RETURN, label=which, related=loss.related, help=loss.help, witness=found[1]
                 )
 
     def _unwinnable(self, promise: m.Promise, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
@@ -131,10 +129,19 @@ class Faults:
         assert isinstance(winning, Prospects)
         crossed = next(step for step in reversed(trace.steps()) if step.edge and step.edge.move)
         assert crossed.edge and crossed.edge.move
-        related, help = self._loss(crossed, winning)
-        turning_point = label(crossed.edge.move.at, "after this, no winning ending can be reached")
-        message = "play can go on when the book can no longer be won"
-        return BROKEN_PROMISE.at(promise.at, message, related=(turning_point, *related), help=help, witness=witness)
+        loss = self._loss(crossed, winning)
+        how = f"{loss.fact}, and " if loss.fact else ""
+        turning_point = label(
+            crossed.edge.move.at, f"after {self._naming(crossed.edge.move)}, {how}the book can't be won"
+        )
+        message, related = "play can go on when the book can no longer be won", (turning_point, *loss.related)
+        return BROKEN_PROMISE.at(promise.at, message, related=related, help=loss.help, witness=witness)
+
+    def _naming(self, move: Move) -> str:
+        """An answer with no arm of its own stands on its statement, which doesn't show which answer is meant."""
+        if move.kind not in ("test", "riddle") or move.at in self.losses.arm_at:
+            return "this"
+        return "a wrong answer" if move.kind == "riddle" else f"a `{move.answer}`"
 
     def _loss(self, crossed: Trace, prospects: Prospects) -> Loss:
         with self.proof.budget.at_most(_ONE_EXPLANATION):

@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.symbols import bare
-from bookc.compiler.usage import Usage
+from bookc.compiler.usage import Usage, Write
+from bookc.compiler.verdicts.blockage import describe
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import names
 from bookc.runtime import model as m
@@ -24,6 +26,8 @@ _MOST_NEEDS = 2
 class Loss(NamedTuple):
     related: tuple[Label, ...]
     help: str
+    fact: str = ""
+    """What is amiss when play next waits."""
 
 
 UNEXPLAINED = Loss((), "Give the players a way back from here, or another way on.")
@@ -41,7 +45,7 @@ class Losses:
             entries = names(dict.fromkeys(self._entry_at[point] for point in circling if point in self._entry_at))
             return Loss((), f"Play then goes round {entries} for ever, without asking anything. Add a way out.")
         for slot, mended in self._repairs(stranded, crossed.before or crossed):
-            if prospects.hold(stranded.point, mended):
+            if slot not in self._first_time_slots and prospects.hold(stranded.point, mended):
                 return self._loss_of(slot, crossed, stranded, mended, prospects)
         return UNEXPLAINED
 
@@ -76,54 +80,78 @@ class Losses:
             for value in sorted({low, high, *near} - {now}, key=lambda value: abs(value - now)):
                 yield slot, layout.written(stranded.state, slot, value)
 
+    def fact(self, slot: int, stored: int) -> str:
+        """Of a variable, or of whether an entry has been seen."""
+        if entry := self._seen_in.get(slot):
+            return f"`{entry}` {'has' if stored else 'has not'} been read"
+        variable = self.proof.book.variable_by_id[self.program.slots[slot].name]
+        name = f"`{bare(variable.id)}`"
+        if isinstance(variable, m.Item):
+            return f"the party has {'' if stored else 'no '}{name}"
+        if isinstance(variable, m.Flag):
+            return f"{name} is {'set' if stored else 'clear'}"
+        return f"{name} is {variable.values[stored] if isinstance(variable, m.State) else stored}"
+
     def _loss_of(self, slot: int, crossed: Trace, stranded: Trace, mended: int, prospects: Prospects) -> Loss:
         name = self.program.slots[slot].name
+        now, wanted = self.layout.read(stranded.state, slot), self.layout.read(mended, slot)
         if offer := self._once_only.get(name):
-            spent = label(offer.at, f"{quoted(offer.label)} is the way on, and can be tried only once")
+            if not now:
+                return UNEXPLAINED
+            spent = label(offer.at, f"{quoted(offer.label)} is used up, and another try could have led on")
             return Loss((spent,), "Let the players try again, or give them another way on.")
         variable = self.proof.book.variable_by_id.get(name)
-        now = self.layout.read(stranded.state, slot)
-        related = []
-        if variable and crossed.edge and crossed.edge.move and crossed.before:
-            if now == self.layout.read(crossed.before.state, slot):
-                related.append(
-                    label(crossed.edge.move.at, f"{fact(variable, now)}, and nothing after this puts that right")
-                )
-            elif write := self._write_after(name, crossed.edge.move.at):
-                related.append(label(write, f"from here on, {fact(variable, now)}"))
-        needs = [
-            label(at, "and the way on needs that to be otherwise") for at in self._needing(stranded, mended, prospects)
-        ]
-        if isinstance(variable, m.Item) and not now:
-            needs = [need._replace(text="and the way on needs it") for need in needs]
-            return Loss(
-                (*related, *needs), f"Give the players a way to get `{bare(name)}` after this, or another way on."
-            )
-        return Loss(
-            (*related, *needs), f"Give the players a way to change `{bare(name)}` after this, or another way on."
-        )
+        if variable is None:
+            supposing = f"if `{self._seen_in[slot]}` had {'' if wanted else 'not '}been read"
+            remedy = "Give the players another way on."
+        else:
+            supposing, change = _repair_in_words(variable, now, wanted)
+            remedy = f"Give the players a way to {change} after this, or another way on."
+        related = [
+            label(at, f"this would be a way on {supposing}") for at in self._needing(stranded, mended, prospects)
+        ] or [label(at, f"`{bare(name)}` is tested here") for at in self.usage.tests.get(name, [])[:_MOST_NEEDS]]
+        was = self.layout.read((crossed.before or crossed).state, slot)
+        if variable and was != now and (write := self._write_behind(variable, crossed, was, now)):
+            # A cost stands on the line that is marked already.
+            related[:0] = [] if isinstance(write, m.Offer) else [label(write.at, describe(self.proof.book, write))]
+        return Loss(tuple(related), remedy, self.fact(slot, now))
 
-    def _write_after(self, variable: str, arm: m.Place) -> m.Place | None:
-        """The line that changed it: the arm's own, or the only one there is."""
-        writes = self.usage.writes.get(variable, [])
-        owner = self.arm_at.get(arm)
-        inside = {owner, *tree.statements(owner.body)} if owner else set()
-        return next((write.at for write in writes if write in inside), writes[0].at if len(writes) == 1 else arm)
+    def _write_behind(self, variable: m.Variable, crossed: Trace, was: int, now: int) -> Write | None:
+        """The line that changed it, if that is certain: one that opens the arm, or the only one that could have."""
+        suspects = [write for write in self.usage.writes.get(variable.id, []) if _could_make(write, variable, was, now)]
+        arm = self.arm_at.get(crossed.edge.move.at) if crossed.edge and crossed.edge.move else None
+        opening = takewhile(lambda line: isinstance(line, m.Put | m.Store | m.Prose | m.Note), arm.body if arm else ())
+        certain = {arm, *opening}
+        alone = suspects[0] if len(suspects) == 1 and variable.lasts != "visit" else None
+        return next((write for write in suspects if write in certain), alone)
 
     def _needing(self, stranded: Trace, mended: int, prospects: Prospects) -> list[m.Place]:
-        """The nearest guards that the repair opens, and that lead somewhere with prospects."""
+        """The nearest guards that the repair opens, and beyond which play has prospects even without it."""
         found: dict[m.Place, None] = {}
         queue, queued = deque([stranded.point]), {stranded.point}
         while queue and len(found) < _MOST_NEEDS:
             for edge in self.program.edges_from[queue.popleft()]:
                 self.proof.budget.spend(3)
                 opened = self.layout.is_open(edge, mended) and not self.layout.is_open(edge, stranded.state)
-                if opened and edge in self._place_of and prospects.hold(edge.target, self.layout.after(edge, mended)):
+                if (
+                    opened
+                    and edge in self._place_of
+                    and prospects.hold(edge.target, self.layout.after(edge, mended))
+                    and prospects.hold(edge.target, self.layout.after(edge, stranded.state))
+                ):
                     found[self._place_of[edge]] = None
                 if edge.target not in queued:
                     queued.add(edge.target)
                     queue.append(edge.target)
         return list(found)[:_MOST_NEEDS]
+
+    @cached_property
+    def _seen_in(self) -> dict[int, str]:
+        return {slot: entry for entry, slot in self.proof.translator.seen.items()}
+
+    @cached_property
+    def _first_time_slots(self) -> set[int]:
+        return set(self.proof.translator.first.values())
 
     @cached_property
     def arm_at(self) -> dict[m.Place, tree.AnyArm]:
@@ -135,8 +163,8 @@ class Losses:
 
     @cached_property
     def _place_of(self) -> dict[Edge, m.Place]:
-        claims = self.proof.claims("arm", "skip")
-        return {edge: c.about.at for c in claims if isinstance(c.about, tree.AnyArm | m.If) for edge in c.edges}
+        claims = self.proof.claims("arm")
+        return {edge: c.about.at for c in claims if isinstance(c.about, tree.AnyArm) for edge in c.edges}
 
     @cached_property
     def _entry_at(self) -> dict[int, str]:
@@ -148,10 +176,22 @@ class Losses:
         }
 
 
-def fact(variable: m.Variable, stored: int) -> str:
+def _repair_in_words(variable: m.Variable, now: int, wanted: int) -> tuple[str, str]:
+    """As a supposition, and as something for players to do."""
     name = f"`{bare(variable.id)}`"
     if isinstance(variable, m.Item):
-        return f"the party has {'' if stored else 'no '}{name}"
+        return (f"with {name}", f"get {name}") if wanted else (f"without {name}", f"lose {name}")
     if isinstance(variable, m.Flag):
-        return f"{name} is {'set' if stored else 'clear'}"
-    return f"{name} is {variable.values[stored] if isinstance(variable, m.State) else stored}"
+        return (f"if {name} were set", f"set {name}") if wanted else (f"if {name} were clear", f"clear {name}")
+    if isinstance(variable, m.State):
+        return f"if {name} were {variable.values[wanted]}", f"change {name}"
+    return f"if {name} were {wanted}", f"{'raise' if wanted > now else 'lower'} {name}"
+
+
+def _could_make(write: Write, variable: m.Variable, was: int, now: int) -> bool:
+    if isinstance(write, m.Put):
+        return write.value == (variable.values[now] if isinstance(variable, m.State) else bool(now))
+    if isinstance(write, m.Offer):
+        return now < was
+    by_a_number = isinstance(write.value, m.Number) and write.value.value > 0
+    return write.verb == "set" or not by_a_number or (write.verb == "raise") == (now > was)

@@ -61,12 +61,12 @@ class Unread:
             ]
             yield _dead_entry(root, followers, ways)
         for site in branches:
-            at, reason, writes = blockages[site]
+            at, reason, writes, _ = blockages[site]
             yield DEAD_BRANCH.at(
                 site.arm.at,
                 f"no playthrough {_taking(site)}: {reason}",
                 related=writes if at.line == site.arm.at.line else (label(at, reason), *writes),
-                help=DEAD_BRANCH.fix,
+                help=DEAD_BRANCH.fix if blockages[site].fact else "Let play come this way, or remove it.",
             )
 
     def _find_dead_arms(self, block: m.Block, routine: tree.Routine) -> None:
@@ -118,7 +118,12 @@ class Unread:
 def _taking(site: Site) -> str:
     if isinstance(site.arm, m.Offer):
         return f"is offered {quoted(site.arm.label)}"
-    return "reads this prose" if isinstance(site.arm, m.Alternative) else "takes this arm"
+    if isinstance(site.arm, m.Alternative):
+        return "reads this prose"
+    if isinstance(site.holder, m.If):
+        word = "else" if site.arm is site.holder.otherwise else "else if" if conditions_before(site) else "if"
+        return f"takes this `{word}`"
+    return "takes this `otherwise`" if isinstance(site.holder, m.Choose) else "takes this arm"
 
 
 def _dead_entry(entry: m.Entry, followers: list[m.Entry], ways: Sequence[tuple[m.Link, Blockage | None]]) -> Diagnostic:
@@ -128,12 +133,17 @@ def _dead_entry(entry: m.Entry, followers: list[m.Entry], ways: Sequence[tuple[m
             related.append(label(link.at, "play always leaves before it comes to this link"))
         else:
             related += [label(blockage.at, blockage.reason), *blockage.writes]
-    reasons = {blockage.reason for _, blockage in ways if blockage}
-    because = f", as its way is shut: {reasons.pop()}" if len(reasons) == 1 else ""
+    facts = {blockage.fact if blockage else "" for _, blockage in ways}
+    guards = {blockage.at for _, blockage in ways if blockage}
+    because, fix = "", DEAD_ENTRY.fix
+    if len(facts) == 1 and all(facts):
+        because = f": at the {'line that guards' if len(guards) == 1 else 'lines that guard'} it, {min(facts)}"
+    elif not any(facts):
+        fix = "Link to it from somewhere that play comes to, or remove it."
     return DEAD_ENTRY.at(
         entry.at,
         f"no playthrough reads `{entry.id}`{because}",
         related=tuple(dict.fromkeys(related)),
-        help=links.also_lost(followers) + DEAD_ENTRY.fix,
+        help=links.also_lost(followers) + fix,
         covers=tuple(Location(*follower.at) for follower in followers),
     )

@@ -70,6 +70,8 @@ def test_from_and_set(bookc):
         ("--save a --record a", "the same file"),
         ("--save ferry.book/a", "is a file, not a folder"),
         ("--record ferry.book/a", "is a file, not a folder"),
+        pytest.param(f"--save {'x' * 300}", "file name too long", id="a long save name"),
+        pytest.param(f"--record {'x' * 300}", "file name too long", id="a long record name"),
         ("--save .", "it isn't a file"),
         ("--record .", "it is a folder"),
     ],

@@ -2,6 +2,7 @@
 
 import os
 import select
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -36,11 +37,28 @@ def test_a_closed_pipe_ends_the_run_quietly(arguments):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("arguments", ["explain", "play ferry.book"])
+@pytest.mark.parametrize("arguments", ["explain", "--help", "check --help", "--version", "play ferry.book"])
 def test_a_full_disk_is_a_message(arguments):
     with Path("/dev/full").open("wb") as full:
         result = subprocess.run([*BOOKC, *arguments.split()], input=b"", stdout=full, stderr=subprocess.PIPE)
     assert (result.returncode, result.stderr) == (2, b"error: can't write the output: no space left on device\n")
+
+
+@posix
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("play <&-", 0, ""),
+        ("play --json <&-", 0, ""),
+        ("check 2>&-", 0, ""),
+        ("explain nonsense 2>&-", 2, ""),
+        ("explain >&-", 2, "error: can't write the output: standard output is closed\n"),
+        ("build >&-", 0, "Built book.json: 6 entries.\n"),
+    ],
+)
+def test_a_closed_stream(command, status, message):
+    result = subprocess.run(f"{shlex.join(BOOKC)} {command}", shell=True, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (status, message)
 
 
 def at_a_terminal(*lines):
@@ -69,3 +87,16 @@ def test_a_terminal_game_is_saved_outside_the_books_folder_and_resumed():
     assert "Go on from where you stopped" in shown
     assert (shown.count("You win"), shown.count("The lock holds")) == (2, 0)
     assert [path.name for path in Path().iterdir()] == ["ferry.book"]
+
+
+@posix
+def test_an_autosave_that_no_longer_fits_is_kept_and_play_starts_afresh(tmp_path):
+    at_a_terminal("go", "quit")
+    (save,) = tmp_path.rglob("*.json")
+    for damaged in (b"first", b"second"):
+        save.write_bytes(damaged)
+        assert "can't be resumed" in at_a_terminal("n")
+        assert save.read_bytes() == damaged
+        assert "The old save is now" in at_a_terminal("", "go", "quit")
+    assert [path.read_bytes() for path in sorted(save.parent.glob("*.old*"))] == [b"first", b"second"]
+    assert "Go on from where you stopped" in at_a_terminal("y", "quit")

@@ -24,6 +24,6 @@ def expected_in(text):
 
 @pytest.mark.parametrize("path", sorted(CASES.rglob("*.book")), ids=lambda path: path.relative_to(CASES).as_posix())
 def test_case(path):
-    report = find_book(path).check()
+    report = find_book(path).check(1)
     diagnostics = report.errors if path.parent == CASES else report.diagnostics
     assert sorted((d.at.line, d.code) for d in diagnostics) == sorted(expected_in(path.read_text(encoding="utf-8")))

@@ -1,6 +1,6 @@
-"""Each limit holds exactly, and large input costs time in proportion to its size."""
+"""Each limit holds exactly, and large input costs work in proportion to its size."""
 
-import time
+import cProfile
 
 import pytest
 
@@ -117,16 +117,21 @@ GROWING = {
 }
 
 
-def seconds(text):
+def calls(text):
     # Lines already parsed for the larger book would make the smaller book look cheaper than it is.
     parse_line.cache_clear()
-    began = time.process_time()
-    check(text)
-    return time.process_time() - began
+    with cProfile.Profile() as profile:
+        check(text)
+    return sum(function.callcount for function in profile.getstats())
 
 
 @pytest.mark.parametrize("shape", GROWING)
-def test_time_grows_in_proportion(shape):
-    # Ten times the text would take a hundred times as long, were the work quadratic.
+def test_work_grows_in_proportion(shape):
+    # Five times the text would take twenty-five times the calls, were the work quadratic.
     check(in_entry(""))
-    assert seconds(GROWING[shape](2000)) < 30 * seconds(GROWING[shape](200)) + 0.1
+    assert calls(GROWING[shape](1000)) < 7 * calls(GROWING[shape](200))
+
+
+def test_a_million_trailing_spaces_are_ignored():
+    # Backtracking in a pattern makes no calls, but at this size it would never finish.
+    assert check(in_entry("set f" + " " * 10**6, DECLARED)).errors == ()

@@ -1,1 +1,3 @@
 """The `bookc` command."""
+
+MOST_EFFORT = 1000

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bookc.cli import formats
+from bookc.cli import MOST_EFFORT, formats
 from bookc.cli.excerpts import Excerpts
 from bookc.cli.progress import proof_progress
 from bookc.cli.terminal import Terminal
@@ -35,7 +35,7 @@ def check(paths: Sequence[Path], strict: bool, format: str, effort: int) -> int:
                 terminal.say(annotation)
             terminal.say(f"Checked {_summary(project, report)}")
         elif format == "text":
-            show(terminal, project, report)
+            show(terminal, project, report, effort)
     if format == "sarif":
         terminal.json(formats.as_sarif(reports), indent=2)
     return int(
@@ -58,23 +58,30 @@ def build(path: Path, output: Path) -> int:
     return 0
 
 
-def show(terminal: Terminal, project: Project, report: Report) -> None:
+def show(terminal: Terminal, project: Project, report: Report, effort: int = 1) -> None:
     Excerpts(terminal, project.texts).diagnostics(report.diagnostics)
     if report.undecided:
-        _show_undecided(terminal, report)
+        _show_undecided(terminal, report, effort)
     color = "red" if report.errors else "yellow" if report.diagnostics or report.undecided else "green"
     terminal.say(_summary(project, report), "bold", color)
     if report.book is None and project.path.is_file():
         _point_to_folder(terminal, project)
 
 
-def _show_undecided(terminal: Terminal, report: Report) -> None:
+def more_effort(effort: int) -> str:
+    narrow = "narrow the ranges of the counters that conditions test"
+    if effort == MOST_EFFORT:
+        return f"To make the proof smaller, {narrow}."
+    return f"Try --effort {min(effort * 4, MOST_EFFORT)}, or {narrow}."
+
+
+def _show_undecided(terminal: Terminal, report: Report, effort: int) -> None:
     terminal.say("The proof ran out of budget. It didn't decide:", "bold", "yellow")
     for at, question in report.undecided[:_UNDECIDED_SHOWN]:
         terminal.say(f"  {at.file}:{at.line}: {question}")
     if more := len(report.undecided[_UNDECIDED_SHOWN:]):
         terminal.say(f"  and {more:,} more, which --format json lists")
-    terminal.say("  Raise the budget with --effort 4, or narrow the ranges of the counters that conditions test.\n")
+    terminal.say(f"  {more_effort(effort)}\n")
 
 
 def _point_to_folder(terminal: Terminal, project: Project) -> None:

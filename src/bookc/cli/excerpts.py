@@ -20,11 +20,12 @@ class Excerpts:
         self._lines: dict[str, list[str]] = {}
 
     def diagnostics(self, diagnostics: Iterable[Diagnostic]) -> None:
-        """The same message in several places is usually one mistake, so it is shown once."""
+        """The same message in several places is usually one mistake, so it is shown once, unless each has a witness."""
         alike: dict[object, list[Diagnostic]] = {}
         for diagnostic in diagnostics:
-            key = (diagnostic.code, diagnostic.message, diagnostic.help, diagnostic.related)
-            alike.setdefault(diagnostic if diagnostic.code == "syntax" else key, []).append(diagnostic)
+            key = (diagnostic.code, diagnostic.message, diagnostic.label, diagnostic.help, diagnostic.related)
+            apart = diagnostic.code == "syntax" or diagnostic.witness is not None
+            alike.setdefault(diagnostic if apart else key, []).append(diagnostic)
         for first, *others in alike.values():
             self._diagnostic(first, [other.at for other in others])
 

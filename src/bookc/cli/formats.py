@@ -102,7 +102,8 @@ def _escaped(text: str) -> str:
 
 
 def _full_text(diagnostic: Diagnostic) -> str:
-    lines = [diagnostic.message, *(f"{at.file}:{at.line}: {text}" for at, text in diagnostic.related)]
+    headline = f"{diagnostic.message} ({diagnostic.label})" if diagnostic.label else diagnostic.message
+    lines = [headline, *(f"{at.file}:{at.line}: {text}" for at, text in diagnostic.related)]
     if diagnostic.witness:
         lines += ["To see it happen:", *(f"    {move}" for move in diagnostic.witness)]
     return "\n".join([*lines, diagnostic.help]).strip()

@@ -1,17 +1,20 @@
 """The command line. Each command imports what it needs, so that none waits for another's libraries."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from bookc import __version__
-from bookc.cli.terminal import Terminal
+from bookc.cli import MOST_EFFORT
+from bookc.cli.terminal import Terminal, writing_to
+from bookc.files import FileError
 from bookc.runtime.errors import BookcError, FormatError
 
 app = typer.Typer(
@@ -26,7 +29,9 @@ OneBook = Annotated[Path, typer.Argument(help="A .book file, or a book's folder.
 Books = Annotated[
     list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders; by default, this folder.")
 ]
-Effort = Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Give the proof N times its usual budget.")]
+Effort = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=MOST_EFFORT, help="Give the proof N times its usual budget.")
+]
 
 
 class Format(StrEnum):
@@ -42,9 +47,18 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except BookcError as error:
-        terminal = Terminal(sys.stderr)
-        terminal.write(terminal.styled("error", "bold", "red"), terminal.styled(f": {error}"))
-        raise typer.Exit(1 if isinstance(error, FormatError) else 2) from None
+        _refuse(str(error), 1 if isinstance(error, FormatError) else 2)
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        _refuse(f"can't use {error.filename}: {reason}" if error.filename else reason, 2)
+
+
+def _refuse(reason: str, status: int) -> NoReturn:
+    terminal = Terminal(sys.stderr)
+    # If standard error is what failed, the status is all that can be given.
+    with suppress(FileError):
+        terminal.write(terminal.styled("error", "bold", "red"), terminal.styled(f": {reason}"))
+    raise SystemExit(status)
 
 
 def _version(asked: bool) -> None:
@@ -76,14 +90,16 @@ def check(
     paths: Books = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on a partial proof too.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Skip the proof.")] = False,
-    effort: Effort = 1,
+    effort: Effort = None,
     format: Annotated[Format, typer.Option(help="How to print what is found.")] = Format.text,
 ) -> None:
     """Find the mistakes in every book under the paths, over every playthrough."""
     from bookc.cli import checking
 
     with _refusals():
-        raise typer.Exit(checking.check(paths or [Path()], strict, format, 0 if quick else effort))
+        if quick and effort:
+            raise BookcError("--quick skips the proof, and --effort gives it more budget; use one or the other")
+        raise typer.Exit(checking.check(paths or [Path()], strict, format, 0 if quick else effort or 1))
 
 
 @app.command()
@@ -146,13 +162,15 @@ def why(
         str, typer.Argument(metavar="[PATH]", help="A .book file or a book's folder; by default, this one.")
     ],
     entry: Annotated[str | None, typer.Argument(metavar="PAGE.ENTRY", help="The entry to reach.")] = None,
-    effort: Effort = 1,
+    effort: Effort = None,
 ) -> None:
     """Show a way to reach an entry, or the reason that there is none."""
     from bookc.cli.why import why
 
     with _refusals():
-        raise typer.Exit(why(Path(path), entry, effort) if entry else why(Path(), path, effort))
+        if entry is None and (Path(path).is_file() or Path(path).name != path):
+            raise BookcError(f"name the entry to reach too, as in: bookc why {path} page.entry")
+        raise typer.Exit(why(Path(path), entry, effort or 1) if entry else why(Path(), path, effort or 1))
 
 
 @app.command()
@@ -167,8 +185,17 @@ def explain(
 
 
 def main() -> None:
+    output_is_closed = sys.stdout is None
+    # Python has None for a stream that was closed before it started.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (it lasts as long as the process)
+    if output_is_closed and sys.argv[1:2] != ["build"]:
+        _refuse("can't write the output: standard output is closed", 2)
     # A character that the terminal can't show, or that isn't text, must not end the run.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
-    app(prog_name="bookc")
+    # Each command has refusals of its own. These are for --help and --version.
+    with _refusals(), writing_to(sys.stdout):
+        app(prog_name="bookc")

@@ -5,14 +5,15 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import typer
 
 from bookc.cli.session import Session, resumed
 from bookc.cli.terminal import Terminal
-from bookc.files import FileError, read_compiled
-from bookc.runtime.errors import BookcError, FormatError
+from bookc.files import FileError, read_compiled, trouble_with
+from bookc.runtime.errors import FormatError
 from bookc.runtime.game import Game
 from bookc.runtime.model import Book
 from bookc.runtime.walkthrough import make_move
@@ -92,20 +93,26 @@ def _follow(walkthrough: Path, game: Game) -> None:
 
 
 def _play_at_the_terminal(path: Path, session: Session, options: Options) -> None:
-    from bookc.cli.prompt import ask, converse
+    from bookc.cli.prompt import agrees, converse
     from bookc.cli.screen import Screen
 
     screen = Screen()
     plain_sitting = not (options.save or options.record or options.jumps_in or options.seed is not None)
     if plain_sitting and sys.stdin.isatty():
         autosave = _autosave_for(path)
-        unfinished = _unfinished(session.game.book, autosave)
-        if unfinished is not None:
-            screen.say("Go on from where you stopped last time? (Y/n)", "bold")
-            reply = ask(screen)
-            if reply is None:
+        try:
+            unfinished = _unfinished(session.game.book, autosave)
+        except FormatError as error:
+            screen.say(f"Your last game can't be resumed. {error}", "yellow")
+            if not agrees(screen, "Start afresh? The old save will be kept."):
                 return
-            if not reply.strip().lower().startswith("n"):
+            screen.say(f"The old save is now {_set_aside(autosave)}.", "dim")
+            unfinished = None
+        if unfinished is not None:
+            agreed = agrees(screen, "Go on from where you stopped last time?")
+            if agreed is None:
+                return
+            if agreed:
                 session.game = unfinished
         session.save = autosave
     converse(session, screen)
@@ -124,8 +131,11 @@ def _autosave_for(path: Path) -> Path:
 def _unfinished(book: Book, autosave: Path) -> Game | None:
     if not autosave.exists():
         return None
-    try:
-        game = resumed(book, autosave)
-    except FormatError as error:
-        raise BookcError(f"{error}\nTo start afresh, delete that file, or play with --save and a new name.") from None
+    game = resumed(book, autosave)
     return game if game.question else None
+
+
+def _set_aside(save: Path) -> Path:
+    kept = next(name for n in count(1) if not (name := save.with_suffix(f".old{n}.json")).exists())
+    with trouble_with(save, "rename"):
+        return save.rename(kept)

@@ -33,6 +33,13 @@ def ask(screen: Screen) -> str | None:
     return line
 
 
+def agrees(screen: Screen, question: str) -> bool | None:
+    """None at the end of input."""
+    screen.say(f"{question} (Y/n)", "bold")
+    reply = ask(screen)
+    return None if reply is None else not fold(reply).startswith("n")
+
+
 def converse(session: Session, screen: Screen) -> None:
     if sys.stdin.isatty():
         with suppress(ImportError):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bookc.cli.checking import show
+from bookc.cli.checking import more_effort, show
 from bookc.cli.excerpts import Excerpts
 from bookc.cli.progress import proof_progress
 from bookc.cli.terminal import Terminal
@@ -24,11 +24,11 @@ def why(path: Path, name: str, effort: int) -> int:
     with proof_progress() as progress:
         way = way_to(report.book, entry, Budget(effort, progress))
     if way is None:
-        terminal.say(f"The proof ran out of budget before deciding `{entry.id}`. Try --effort {effort * 4}.", "yellow")
+        terminal.say(f"The proof ran out of budget before deciding `{entry.id}`. {more_effort(effort)}", "yellow")
         return 1
     if isinstance(way, Diagnostic):
         if way.at != Location(*entry.at):
-            terminal.say(f"No playthrough reads `{entry.id}`, because the way to it is through this entry:\n")
+            terminal.say(f"No playthrough reads `{entry.id}`, as only unread entries lead to it. It starts here:\n")
         Excerpts(terminal, project.texts).diagnostics([project.located(way)])
         return 1
     # A walkthrough, so that it can be saved for `bookc play --walkthrough` or `bookc test`.
