@@ -14,7 +14,19 @@ from tests.differential.compare import check
 from tests.differential.written import closure, everything_in
 from tests.support import with_header
 
-SEEDS = range(-6, 100)
+# Generated books seldom have two flags that exclude each other.
+RIVALS = with_header("""
+    flag a
+    flag b
+    page hall
+      entry start: set a
+      on action "Swap" repeat
+        clear a
+        set b
+      on action "Both" if a and b: end win
+      on action "Leave": end loss
+""")
+SEEDS = ["rivals", *range(100)]
 ALWAYS = {
     r"`(\w+)` is at most (-?\d+)": lambda values, name, bound: values[name] <= int(bound),
     r"`(\w+)` is at least (-?\d+)": lambda values, name, bound: values[name] >= int(bound),
@@ -59,23 +71,6 @@ def watched(text):
 
     with patch.object(play, "_Play", Watched):
         return *check(text), tested
-
-
-def with_rivals(seed):
-    """Generated books seldom have two flags that exclude each other."""
-    return with_header(f"""
-        flag a
-        flag b
-        page hall
-          entry start
-            if first time: set {"ab"[seed % 2]}
-          on action "Swap" repeat if a or b
-            test luck 1
-              pass: {"set b" if seed % 3 else "clear a"}
-              fail: clear b
-          on action "Both" if a and b: end win
-          on action "Leave": end loss
-    """)
 
 
 def conditions_on(book, line):
@@ -127,7 +122,7 @@ def outcomes(oracle, halt, values):
 @cache
 def claims(seed):
     """Each one's kind, its text, and whether it is true."""
-    report, oracle, tested = watched(generate(seed) if seed >= 0 else with_rivals(seed))
+    report, oracle, tested = watched(RIVALS if seed == "rivals" else generate(seed))
     made = []
     for found in report.diagnostics:
         if found.code in ("dead-entry", "dead-branch"):
