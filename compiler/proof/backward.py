@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption
-from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.graph import StepGraph
 from bookc.compiler.proof.steps import Step
 from bookc.compiler.proof.symbolic import States
 
@@ -26,12 +26,12 @@ EVERYTHING = View()
 
 
 class Backward:
-    def __init__(self, graph: Reduced, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
+    def __init__(self, graph: StepGraph, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
         self.graph, self.space, self.view = graph, graph.space, view
         self.sets: dict[int, States] = defaultdict(lambda: self.space.false, seeds)
         self._guards: dict[States, tuple[States, int]] = {}
         self._costs: dict[int, int] = defaultdict(int)
-        self._bits: dict[int, int] = defaultdict(int)
+        self.bits: dict[int, int] = defaultdict(int)
         """At least the bits that each set depends on."""
         self._pending: list[tuple[int, bool, int, int]] = []
         self._queued: set[tuple[int, bool]] = set()
@@ -39,7 +39,7 @@ class Backward:
         self._turn = 0
         for vertex, states in seeds.items():
             if states.satisfiable():
-                self._bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
+                self.bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
                 self._queue(vertex)
 
     def complete(self) -> dict[int, States]:
@@ -67,7 +67,7 @@ class Backward:
             index = idle = 0
             while idle < len(ways.repeating):
                 step = ways.repeating[index]
-                if step.change.mask & self._bits[vertex] and self._grow(step):
+                if step.change.mask & self.bits[vertex] and self._grow(step):
                     idle = 0
                     yield step
                 else:
@@ -78,7 +78,7 @@ class Backward:
                     yield step
 
     def _first_to_grow(self, vertex: int, steps: list[Step]) -> Step | None:
-        start, bits = self._next_one_shot[vertex], self._bits[vertex]
+        start, bits = self._next_one_shot[vertex], self.bits[vertex]
         self.space.budget.spend(2 + len(steps) // 4)
         for index in chain(range(start, len(steps)), range(start)) if bits else ():
             if steps[index].change.mask & bits and self._grow(steps[index]):
@@ -88,7 +88,7 @@ class Backward:
 
     def _grow(self, step: Step) -> bool:
         space, source, target = self.space, step.source, step.target
-        old, earlier, bits = self.sets[source], self.sets[target], self._bits[target]
+        old, earlier, bits = self.sets[source], self.sets[target], self.bits[target]
         if old.valid():
             return False
         if step.change.mask & bits:
@@ -102,7 +102,7 @@ class Backward:
         if new == old:
             return False
         self.sets[source], self._costs[source] = new, space.cost(new)
-        self._bits[source] = 0 if new.valid() else self._bits[source] | bits | tested | step.change.reads(bits)
+        self.bits[source] = 0 if new.valid() else self.bits[source] | bits | tested | step.change.reads(bits)
         return True
 
     def _in_view(self, guard: States) -> tuple[States, int]:

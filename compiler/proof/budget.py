@@ -38,7 +38,12 @@ class Budget:
     @contextmanager
     def at_most(self, share: float) -> Iterator[None]:
         """Gives up on the block after this share of the whole, so that one hard question can't starve the rest."""
-        with self._until(min(self._limit, self.spent + int(self.total * share))), suppress(Exhausted, MemoryError):
+        with self.at_most_work(int(self.total * share)):
+            yield
+
+    @contextmanager
+    def at_most_work(self, work: int) -> Iterator[None]:
+        with self._until(min(self._limit, self.spent + work)), suppress(Exhausted, MemoryError):
             yield
 
     @contextmanager

@@ -1,11 +1,15 @@
 """Single states, each packed into one integer, and terms compiled to run on them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, repeat
 from typing import Any
 
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.terms import FALSE, TRUE, Effect, Slot, Term
+
+# Several times faster than calling a NamedTuple, whose constructor is written in Python.
+_trace_from = partial(tuple.__new__, Trace)
 
 
 class Layout:
@@ -43,19 +47,27 @@ class Layout:
 
     def after(self, edge: Edge, state: int) -> int:
         for effect in edge.effects:
-            store = self._stores.get(effect)
-            if store is None:
-                store = self._stores[effect] = self._store(*effect)
-            state = store(state)
+            state = (self._stores.get(effect) or self._store(effect))(state)
         return state
 
     def extended(self, trace: Trace, edge: Edge) -> Trace:
-        return Trace(edge.target, self.after(edge, trace.state), edge, trace)
+        return _trace_from((edge.target, self.after(edge, trace.state), edge, trace))
 
-    def _store(self, index: int, value: Term) -> Callable[[int], int]:
+    def all_extended(self, traces: Sequence[Trace], edge: Edge) -> list[Trace]:
+        states: Iterable[int] = [trace.state for trace in traces]
+        for effect in edge.effects:
+            states = map(self._stores.get(effect) or self._store(effect), states)
+        return list(map(_trace_from, zip(repeat(edge.target), states, repeat(edge), traces)))
+
+    def _store(self, effect: Effect) -> Callable[[int], int]:
+        index, value = effect
         slot, offset = self.slots[index], self.offsets[index]
-        stored = f"max({slot.low}, min({slot.high}, {self._source(value)})) - {slot.low}"
-        return _compiled(f"s ^ ((s >> {offset} & {(1 << slot.width) - 1}) ^ {stored}) << {offset}")
+        number = f"(v := {self._source(value)})"
+        stored = f"(0 if {number} < {slot.low} else {slot.high - slot.low} if v > {slot.high} else v - {slot.low})"
+        if value.operator == "number":
+            stored = str(max(slot.low, min(slot.high, value.number)) - slot.low)
+        self._stores[effect] = _compiled(f"s ^ ((s >> {offset} & {(1 << slot.width) - 1}) ^ {stored}) << {offset}")
+        return self._stores[effect]
 
     def _source(self, term: Term) -> str:
         """Python for a term. Only numbers and operators go into it, never a writer's text."""

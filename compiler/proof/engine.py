@@ -1,18 +1,22 @@
 """Decides claims: walks show what they can, and searches settle the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.gather import Gatherer
-from bookc.compiler.proof.program import Claim, Edge, Goal, Program, StateSet
+from bookc.compiler.proof.outline import Outline
+from bookc.compiler.proof.program import Claim, Edge, Program, StateSet
+from bookc.compiler.proof.sweep import sweep
 from bookc.compiler.proof.terms import Term
 from bookc.compiler.proof.walks import Walker
 
 if TYPE_CHECKING:
+    from bookc.compiler.proof.graph import StepGraph, Targets, Unreduced
+    from bookc.compiler.proof.reduce import Reduced
     from bookc.compiler.proof.search import Search
     from bookc.compiler.proof.symbolic import Space
 
@@ -21,6 +25,11 @@ _FIRST_WALKS = 0.15
 _ONE_GAME = 0.04
 _WORTH_OF_A_CLAIM = 30_000
 _FIRST_REFINEMENTS = 3
+_REDUCING_AN_EDGE = 50
+_UNREDUCED_QUESTIONS = 3
+
+_Batch = dict[Claim, int]
+"""Claims, each with the target that stands for it."""
 
 
 class Engine:
@@ -28,6 +37,8 @@ class Engine:
         self.program, self.budget = program, budget
         self.layout = Layout(program.slots)
         self.walker = Walker(program, self.layout, budget)
+        self.outline = Outline(program)
+        self._has_walked = False
         self.dead_edges: set[Edge] = set()
         self._possible: set[int] | None = None
         self._avoided_before: set[int] = set()
@@ -59,7 +70,17 @@ class Engine:
             self._possible = possible
         return self._possible
 
-    def search_for(self, targets: Mapping[int, Sequence[Goal]]) -> "Search":
+    @property
+    def unreduced_allowance(self) -> int:
+        """One question may cost about as much in the program as it stands as reducing the program would."""
+        return _REDUCING_AN_EDGE * self.outline.edge_count
+
+    def unreduced(self, targets: "Targets") -> "Unreduced":
+        from bookc.compiler.proof.graph import Unreduced
+
+        return Unreduced(self.outline, self.space, targets, self.dead_edges)
+
+    def search_for(self, targets: "Targets") -> "Search[Reduced]":
         from bookc.compiler.proof.reduce import Reduced
         from bookc.compiler.proof.search import Search
 
@@ -72,27 +93,47 @@ class Engine:
         """Shows or refutes each claim, or leaves it open when its share of the budget runs out."""
         self.walker.watch(claims, self.holds)
         self._avoided_before.clear()
-        if not self.walker.known:
-            self.walker.adopt(self.walker.origin)
+        if not self._has_walked:
+            self._has_walked = True
             with self.budget.at_most(_FIRST_WALKS):
                 self._walk([claim for claim in self._still_open(claims) if claim.kind in ("entry", "arm")])
-        claims = self._still_open(claims)
-        vertex = {claim: -index for index, claim in enumerate(claims, 1)}
-        search = self.search_for({vertex[claim]: claim.goals for claim in claims}) if claims else None
-        while search and claims:
+        if claims := self._still_open(claims):
+            with self.budget.at_most_work(_UNREDUCED_QUESTIONS * self.unreduced_allowance):
+                self._search_unreduced(claims)
+        if claims := self._still_open(claims):
+            vertex = _vertices(claims)
+            search = self.search_for({vertex[claim]: claim.goals for claim in claims})
+            for named, batch in self._batches(vertex, search.graph):
+                with self.budget.at_most(_ONE_QUESTION):
+                    self._settle(batch, named, search)
+
+    def _search_unreduced(self, claims: list[Claim]) -> None:
+        """Stops at the first question that proves hard, since the program must then be reduced anyway."""
+        from bookc.compiler.proof.search import Search
+
+        vertex = _vertices(claims)
+        search = Search(self.unreduced({vertex[claim]: claim.goals for claim in claims}), self.walker)
+        for named, batch in self._batches(vertex, search.graph):
+            with self.budget.at_most_work(self.unreduced_allowance):
+                self._search(batch, named, search)
+            if any(claim.is_open for claim in batch):
+                return
+
+    def _batches(self, vertex: _Batch, graph: "StepGraph") -> Iterator[tuple[int, _Batch]]:
+        """Claims about the same bits share a search."""
+        claims = list(vertex)
+        while claims:
             # What lies behind a dead arm then falls without a search of its own.
             nearest = [
                 claim for claim in claims if any(point in self.walker.known for point, _ in claim.goals)
             ] or claims
-            batches: dict[int, dict[Claim, int]] = defaultdict(dict)
+            batches: dict[int, _Batch] = defaultdict(dict)
             for claim in nearest:
                 named = 0
-                for step in search.graph.steps_into[vertex[claim]].values():
+                for step in graph.ways_into(vertex[claim]).from_elsewhere:
                     named |= self.space.support(step.guard)
                 batches[named][claim] = vertex[claim]
-            for named, batch in batches.items():
-                with self.budget.at_most(_ONE_QUESTION):
-                    self._settle(batch, named, search)
+            yield from batches.items()
             tried = set(nearest)
             claims = self._still_open([claim for claim in claims if claim not in tried])
 
@@ -102,12 +143,15 @@ class Engine:
 
     def _walk(self, claims: list[Claim]) -> None:
         """Plays on while that shows enough claims to be cheaper than searching for them."""
-        while claims:
+        self.walker.remember(self.walker.origin)
+        while claims := [claim for claim in claims if claim.is_open]:
             spent = self.budget.spent
             self._gatherer.play()
             self.walker.wander(patience=200)
-            before, claims = len(claims), [claim for claim in claims if claim.is_open]
-            if (before - len(claims)) * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
+            if not self.walker.crowds and (left := [claim for claim in claims if claim.is_open]):
+                sweep(self.walker, self.outline, left)
+            shown = sum(not claim.is_open for claim in claims)
+            if shown * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
                 break
 
     def _still_open(self, claims: Sequence[Claim]) -> list[Claim]:
@@ -118,21 +162,26 @@ class Engine:
             claim.refuted = not any(point in possible for point, _ in claim.goals)
         return [claim for claim in open_claims if claim.is_open]
 
-    def _settle(self, batch: dict[Claim, int], named: int, search: "Search") -> None:
-        """Claims about the same variables share a search. The cheap methods are tried first."""
-        rounds = _FIRST_REFINEMENTS
+    def _settle(self, batch: _Batch, named: int, search: "Search[Reduced]") -> None:
+        """The cheap methods are tried first."""
+        if unsure := self._search(batch, named, search, _FIRST_REFINEMENTS):
+            self._settle_by_what_is_avoided(unsure, search)
+            self._search(unsure, named, search)
+
+    def _search(self, batch: _Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> _Batch:
+        """Returns what is still open, if a search gave up after `rounds` refinements."""
         while batch := {claim: vertex for claim, vertex in batch.items() if claim.is_open}:
             way = search.find(dict.fromkeys(batch.values(), self.space.true), named, rounds)
+            if way == "unsure":
+                break
             if way == "none":
                 self._refute(batch)
-            elif way == "unsure":
-                self._settle_by_what_is_avoided(batch, search)
-                rounds = 0
             else:
-                self.walker.adopt(search.played(way))
+                self.walker.adopt(search.played(way), since=way.origin)
                 assert not all(claim.is_open for claim in batch)
+        return batch
 
-    def _settle_by_what_is_avoided(self, batch: dict[Claim, int], search: "Search") -> None:
+    def _settle_by_what_is_avoided(self, batch: _Batch, search: "Search[Reduced]") -> None:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
         from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
 
@@ -155,3 +204,7 @@ class Engine:
             if claim.edges:
                 self.dead_edges.update(claim.edges)
                 self._possible = None
+
+
+def _vertices(claims: Iterable[Claim]) -> _Batch:
+    return {claim: -index for index, claim in enumerate(claims, 1)}

@@ -1,7 +1,7 @@
 """Where play can still finish, or still win, and the claims that it comes to a place where it can't."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import networkx as nx
@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.symbolic import States
 
 
-def surely_reaching(program: Program, ends: Sequence[int], is_live: Callable[[Edge], bool]) -> set[int]:
+def surely_reaching(engine: Engine, ends: Sequence[int]) -> set[int]:
     """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
-    sure, pending, into = set(ends), list(ends), program.edges_into()
-    unsure_edges = [sum(map(is_live, edges)) for edges in program.edges_from]
+    sure, pending, into = set(ends), list(ends), engine.outline.edges_into
+
+    def is_live(edge: Edge) -> bool:
+        return edge not in engine.dead_edges
+
+    unsure_edges = [sum(map(is_live, edges)) for edges in engine.program.edges_from]
     while pending:
         for edge in filter(is_live, into[pending.pop()]):
             unsure_edges[edge.source] -= 1
@@ -38,10 +42,10 @@ class Prospects:
 
     def __init__(self, engine: Engine, ends: Sequence[int]) -> None:
         self.engine, program = engine, engine.program
-        self.sure = surely_reaching(program, ends, lambda edge: edge not in engine.dead_edges)
+        self.sure = surely_reaching(engine, ends)
         self.doubtful = engine.possible_points() - self.sure
         self._sets: dict[int, States] = {}
-        if any(program.edges_from[point] for point in self.doubtful):
+        if any(program.edges_from[point] for point in self.doubtful) and not self._worked_out_unreduced():
             self._work_out()
 
     def at(self, point: int) -> "States":
@@ -50,6 +54,17 @@ class Prospects:
 
     def hold(self, point: int, state: int) -> bool:
         return point in self.sure or (point in self._sets and self.engine.holds(self._sets[point], state))
+
+    def _worked_out_unreduced(self) -> bool:
+        from bookc.compiler.proof.backward import Backward, View
+
+        engine, doubtful = self.engine, self.doubtful
+        with engine.budget.at_most_work(engine.unreduced_allowance):
+            onward = {edge.target for point in doubtful for edge in engine.program.edges_from[point]}
+            seeds = dict.fromkeys(sorted(onward & self.sure), engine.space.true)
+            self._sets = dict(Backward(engine.unreduced({}), seeds, View(within=doubtful)).complete())
+            return True
+        return False
 
     def _work_out(self) -> None:
         from bookc.compiler.proof.ways_out import ways_out

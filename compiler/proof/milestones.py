@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption, reached
 from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
 from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import States, bits_in
@@ -34,7 +35,7 @@ class _Lemma(NamedTuple):
 class Milestones:
     """`exits` holds, for each vertex of the loop, the states that can leave it at once, to good purpose."""
 
-    def __init__(self, search: Search, exits: _Sets) -> None:
+    def __init__(self, search: Search[Reduced], exits: _Sets) -> None:
         self.search, self.graph, self.space, self.exits = search, search.graph, search.space, exits
         self.hopeful: _Sets = dict.fromkeys(exits, self.space.true)
         """Holds every reachable state that can get out."""

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import networkx as nx
 
-from bookc.compiler.proof.program import Edge, Goal, Program
-from bookc.compiler.proof.steps import Cross, Enter, InTurn, Region, Step, Ways, Whichever
+from bookc.compiler.proof.graph import StepGraph, Targets, step_along, steps_to_target
+from bookc.compiler.proof.program import Edge, Program
+from bookc.compiler.proof.steps import Cross, Enter, InTurn, Region, Step, Whichever
 from bookc.compiler.proof.symbolic import Change, Space, bits_in
 
 _MOST_STEPS_THROUGH = 12
 _COSTLIEST_STEP = 300
 _ROUNDS = 4
-_NEVER_TAKEN = 1 << 60
 
 
 def components(steps: Iterable[Step]) -> Iterator[set[int]]:
@@ -26,11 +26,12 @@ def components(steps: Iterable[Step]) -> Iterator[set[int]]:
     return nx.strongly_connected_components(graph)
 
 
-class Reduced:
-    """The targets are negative vertices: each goal is a step into one. Edges in `dead` are left out."""
+class Reduced(StepGraph):
+    """Edges in `dead` are left out."""
 
-    def __init__(self, program: Program, space: Space, targets: Mapping[int, Sequence[Goal]], dead: set[Edge]) -> None:
-        self.space, self.program = space, program
+    def __init__(self, program: Program, space: Space, targets: Targets, dead: set[Edge]) -> None:
+        super().__init__(space)
+        self.program = program
         self.steps_from: dict[int, dict[object, Step]] = defaultdict(dict)
         self.steps_into: dict[int, dict[object, Step]] = defaultdict(dict)
         self._sliced: dict[int, int] = defaultdict(int)
@@ -38,7 +39,6 @@ class Reduced:
         self._merged: dict[int, tuple[Region, int]] = {}
         """For a vertex that was merged: its region, and the vertex that took its place."""
         self._bypassed: set[int] = set()
-        self._ways: dict[int, Ways] = {}
         self._next_vertex = len(program.edges_from)
         self._load(program, targets, dead)
         self._reduce(program)
@@ -49,6 +49,8 @@ class Reduced:
         """The bits that start clear and, once set, stay set."""
         for change in {step.change for step in self.steps()}:
             self.lasting &= ~sum(1 << bit for bit, value in change.values.items() if not value.valid())
+            for bit, value in change.values.items():
+                self.copied_from[bit] |= space.support(value)
 
     def _reduce(self, program: Program) -> None:
         per_visit = self.space.layout.mask(index for index, slot in enumerate(program.slots) if slot.per_visit)
@@ -72,17 +74,8 @@ class Reduced:
     def steps(self) -> list[Step]:
         return [step for steps in self.steps_from.values() for step in steps.values()]
 
-    def ways_into(self, vertex: int) -> Ways:
-        if vertex not in self._ways:
-            ways = self._ways[vertex] = Ways([], [], [])
-            for step in sorted(self.steps_into[vertex].values(), key=lambda step: -step.rank):
-                self.space.budget.spend(4)
-                if step.source != vertex:
-                    ways.from_elsewhere.append(step)
-                else:
-                    again = (step.guard & step.change.before(step.guard)).satisfiable()
-                    (ways.repeating if again else ways.one_shot).append(step)
-        return self._ways[vertex]
+    def arriving_at(self, vertex: int) -> Iterable[Step]:
+        return self.steps_into[vertex].values()
 
     def vertex_of(self, point: int) -> int | None:
         """None for a point that was bypassed."""
@@ -109,19 +102,18 @@ class Reduced:
             positions[region], point = point, vertex
         return positions
 
-    def _load(self, program: Program, targets: Mapping[int, Sequence[Goal]], dead: set[Edge]) -> None:
+    def _load(self, program: Program, targets: Targets, dead: set[Edge]) -> None:
         """Takes in only what leads to a target."""
         space, into = self.space, program.edges_into()
         for target, goals in targets.items():
-            for point, condition in goals:
-                self._add(Step(point, target, space.condition(condition), space.change(()), None, 0))
+            for step in steps_to_target(space, target, goals):
+                self._add(step)
         pending = list(self.steps_from)
         loaded = set(pending)
         while pending:
             for edge in into[pending.pop()]:
                 if edge not in dead:
-                    guard, change = space.condition(edge.guard), space.change(edge.effects)
-                    self._add(Step(edge.source, edge.target, guard, change, edge, edge.first_taken or _NEVER_TAKEN))
+                    self._add(step_along(space, edge))
                     if edge.source not in loaded:
                         loaded.add(edge.source)
                         pending.append(edge.source)

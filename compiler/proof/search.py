@@ -10,17 +10,18 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.graph import StepGraph
 from bookc.compiler.proof.program import Trace
-from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step, play_out
 from bookc.compiler.proof.symbolic import States, bits_in
 from bookc.compiler.proof.walks import Walker
 
 _KNOWN_AT_A_VERTEX = 8
 
+_Graph = TypeVar("_Graph", bound=StepGraph, covariant=True)
 _Rings = Mapping[int, list[tuple[States, Step]]]
 """Each set that a vertex has had, with the step that made it grow."""
 
@@ -30,16 +31,11 @@ class Way(NamedTuple):
     steps: list[Step]
 
 
-class Search:
-    def __init__(self, graph: Reduced, walker: Walker) -> None:
+class Search(Generic[_Graph]):
+    def __init__(self, graph: _Graph, walker: Walker) -> None:
         self.graph, self.space, self.walker = graph, graph.space, walker
         self._known: dict[int, list[Trace]] = defaultdict(list)
         self._taken_in = 0
-        self._copied_from: dict[int, int] = defaultdict(int)
-        """For each bit, those that its new value is ever worked out from."""
-        for change in {step.change for step in graph.steps()}:
-            for bit, value in change.values.items():
-                self._copied_from[bit] |= self.space.support(value)
 
     def find(self, seeds: Mapping[int, States], visible: int, rounds: int = 0) -> Way | Literal["none", "unsure"]:
         """`visible` must hold the bits of the seeds. With `rounds`, gives up after that many refinements."""
@@ -67,7 +63,7 @@ class Search:
         while added := layout.mask({layout.slot_of_bit[bit] for bit in bits_in(mask & ~closed)}):
             closed |= added
             for bit in bits_in(added):
-                mask |= self._copied_from[bit]
+                mask |= self.graph.copied_from[bit]
         return closed
 
     def _take_in_discoveries(self) -> None:
@@ -83,18 +79,21 @@ class Search:
     def _meet(self, backward: Backward) -> tuple[Trace, _Rings] | None:
         rings = defaultdict(list)
         for vertex, states in backward.sets.items():
-            if trace := self._known_in(vertex, states):
+            if trace := self._known_in(vertex, states, backward.bits[vertex]):
                 return trace, {}
         for step in backward.growth():
             rings[step.source].append((backward.sets[step.source], step))
-            if trace := self._known_in(step.source, backward.sets[step.source]):
+            if trace := self._known_in(step.source, backward.sets[step.source], backward.bits[step.source]):
                 return trace, rings
         return None
 
-    def _known_in(self, vertex: int, states: States) -> Trace | None:
-        known = self._known.get(vertex, ())
-        self.space.budget.spend(3 * len(known))
-        return next((trace for trace in reversed(known) if self.space.contains(states, trace.state)), None)
+    def _known_in(self, vertex: int, states: States, bits: int) -> Trace | None:
+        """Whether a state is among `states` depends only on `bits`, so each setting of those is tried once."""
+        known = [*reversed(self._known.get(vertex, ())), *self.walker.crowds.get(vertex, ())]
+        settings = {trace.state & bits for trace in known}
+        self.space.budget.spend(2 + len(known) // 4 + 2 * len(settings))
+        inside = {setting for setting in settings if self.space.contains(states, setting)}
+        return next(trace for trace in known if trace.state & bits in inside) if inside else None
 
     def _follow(self, trace: Trace, rings: _Rings, seeds: Mapping[int, States]) -> tuple[list[Step], int]:
         """The steps to a seed, pushing through shut guards, and the bits that kept those shut."""

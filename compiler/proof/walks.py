@@ -21,11 +21,14 @@ class Walker:
     def __init__(self, program: Program, layout: Layout, budget: Budget) -> None:
         self.program, self.layout, self.budget = program, layout, budget
         self.origin = Trace(program.start, layout.start, None, None)
-        self.known: dict[int, list[Trace]] = {}
+        # A search that meets no known playthrough refutes its claim, so the start is known however soon work ends.
+        self.known: dict[int, list[Trace]] = {program.start: [self.origin]}
         """A few playthroughs that stand at each point: the first found, and the latest of interest."""
+        self.crowds: dict[int, list[Trace]] = {}
+        """Those that the last sweep brought to each point."""
         self._watched: dict[int, list[_Watch]] = defaultdict(list)
-        self.discoveries: list[Trace] = []
-        self._untried: deque[Trace] = deque()
+        self.discoveries: list[Trace] = [self.origin]
+        self._untried = deque([self.origin])
         self._clock = 0
         self.news = 0
         self._random = random.Random(0)
@@ -45,9 +48,12 @@ class Walker:
                     if claim.is_open and (test is None or test(trace.state)):
                         claim.shown_by = trace
 
-    def adopt(self, trace: Trace) -> None:
-        """Takes in a playthrough found by other means, and tries every new edge that it opens."""
-        for step in trace.steps():
+    def adopt(self, trace: Trace, since: Trace) -> None:
+        """Takes in a playthrough that a search has carried on from a known one, and tries every edge that it opens."""
+        steps = [trace]
+        while steps[-1] is not since and (before := steps[-1].before):
+            steps.append(before)
+        for step in reversed(steps):
             self.notice(step)
         self.remember(trace)
 
@@ -121,6 +127,16 @@ class Walker:
             self._keep(trace)
             self.discoveries.append(trace)
             self._untried.append(trace)
+
+    def notice_crowd(self, point: int, crowd: list[Trace]) -> None:
+        """Like noticing each, but far quicker."""
+        for claim, test in self._watched.get(point, ()):
+            if claim.is_open:
+                self.budget.spend(len(crowd) // 4)
+                if showing := next((trace for trace in crowd if test is None or test(trace.state)), None):
+                    self.notice(showing)
+        if crowd:
+            self.crowds[point] = crowd
 
     def _keep(self, trace: Trace) -> None:
         kept = self.known.setdefault(trace.point, [])

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.milestones import Milestones
+from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import States
 
@@ -12,7 +13,7 @@ _PLAIN_ATTEMPT = 0.004
 _MILESTONES = 0.25
 
 
-def ways_out(search: Search, target: int) -> Mapping[int, States]:
+def ways_out(search: Search[Reduced], target: int) -> Mapping[int, States]:
     """Exact for the states that play can be in."""
     graph, space = search.graph, search.space
     sets = defaultdict(lambda: space.false, {target: space.true})
@@ -30,7 +31,7 @@ def ways_out(search: Search, target: int) -> Mapping[int, States]:
     return sets
 
 
-def _out_of_loop(search: Search, exits: Mapping[int, States]) -> Mapping[int, States]:
+def _out_of_loop(search: Search[Reduced], exits: Mapping[int, States]) -> Mapping[int, States]:
     budget = search.space.budget
     with budget.at_most(_PLAIN_ATTEMPT):
         return Backward(search.graph, exits, View(within=exits)).complete()

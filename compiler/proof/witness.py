@@ -1,11 +1,10 @@
 """Makes the playthrough that shows a claim as short as the budget allows."""
 
 from collections import defaultdict
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.program import Claim, Edge, Move, Trace
+from bookc.compiler.proof.program import Claim, Move, Trace
 from bookc.compiler.proof.terms import Term
 
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ def moves_of(trace: Trace) -> list[Move]:
 class Witnesses:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.program, self.layout, self.budget = engine, engine.program, engine.layout, engine.budget
+        self._edges_into = engine.outline.edges_into
 
     def best(self, claim: Claim) -> Trace:
         assert claim.shown_by is not None
@@ -56,10 +56,6 @@ class Witnesses:
         for edge in reversed(kept):
             here = layout.extended(here, edge)
         return here
-
-    @cached_property
-    def _edges_into(self) -> list[list[Edge]]:
-        return self.program.edges_into()
 
     def _shortest(self, claim: Claim, fewer_than: int) -> Trace | None:
         """Breadth first and backwards: layer n holds the states that are exactly n moves from the goal."""

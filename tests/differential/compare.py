@@ -2,6 +2,7 @@
 
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
+from tests.differential.branches import dead_branches
 from tests.differential.oracle import CODES, WITNESSED, Fault, IllegalMove, Oracle
 
 
@@ -31,6 +32,34 @@ def disagreements(report, oracle):
         fault = Fault(found.code, found.at.line)
         if found.code in WITNESSED and fault in oracle.faults and (flaw := _flaw(found.witness, fault, oracle)):
             yield f"the witness of {fault.code} on line {fault.line} {flaw}"
+
+
+def falsehoods(report, oracle, quick=()):
+    """What a proof that may have been cut short says wrongly. Its witnesses need not be the shortest.
+
+    The `quick` diagnostics, which ignore conditions, stay in a partial report but are not the proof's.
+    """
+    stand_ins = quick if report.proof == "partial" else ()
+    verdicts = [found for found in report.diagnostics if found.code in CODES and found not in stand_ins]
+    true = set(oracle.faults)
+    if report.proof == "partial":
+        # Which of the things that are never read speaks for the rest depends on how much is known.
+        true |= {Fault("dead-entry", oracle.book.entry_by_id[entry].at.line) for entry in oracle.never_read}
+        true |= {Fault("dead-branch", arm.at.line) for arm in dead_branches(oracle.book, oracle.entered, set(), ())}
+    for found in verdicts:
+        fault = Fault(found.code, found.at.line)
+        if fault not in true:
+            yield f"false alarm: {fault.code} on line {fault.line}"
+        elif found.witness is not None and fault not in oracle.replay(found.witness):
+            yield f"the witness of {fault.code} on line {fault.line} doesn't bring it about"
+    if read := set(report.never_read) - oracle.never_read:
+        yield f"never_read holds {sorted(read)}"
+    if report.proof == "complete":
+        missed = oracle.faults - {Fault(found.code, found.at.line) for found in verdicts}
+        if missed or set(report.never_read) != oracle.never_read:
+            yield f"complete, but missed {sorted(missed) or 'an unread entry'}"
+    elif not report.undecided:
+        yield "partial, but nothing is undecided"
 
 
 def _flaw(witness, fault, oracle):

@@ -12,10 +12,12 @@ import pytest
 from bookc.runtime import model as m
 from tests.differential.books import generate
 from tests.differential.compare import check, disagreements
+from tests.differential.modes import running
 from tests.differential.oracle import CODES
 from tests.differential.written import everything_in
 
 SEEDS = range(300)
+FORCED = [(("reduced", "unreduced", "reduced", "walked")[seed % 4], seed) for seed in range(120)]
 CASES = Path(__file__).parent.parent / "cases"
 
 
@@ -41,6 +43,26 @@ def trial(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_proof_agrees_with_the_oracle(seed):
     assert trial(seed).problems == [], f"python -m tests.differential {seed} 1 --show"
+
+
+@cache
+def forced_trial(mode, seed):
+    with running(mode) as outcomes:
+        report, oracle = check(generate(seed))
+    return list(disagreements(report, oracle)), outcomes
+
+
+@pytest.mark.parametrize(("mode", "seed"), FORCED)
+def test_the_methods_for_large_books_agree_with_the_oracle(mode, seed):
+    assert forced_trial(mode, seed)[0] == [], f"python -m tests.differential {seed} 1 --mode {mode} --show"
+
+
+def test_forcing_the_methods_makes_them_run():
+    books = Counter(outcome for forced in FORCED for outcome in forced_trial(*forced)[1])
+    searches = [f"{graph} search: {outcome}" for graph in ("Reduced", "Unreduced") for outcome in ("found", "none")]
+    often = [*searches, "Reduced search: unsure", "milestones: settled"]
+    assert [outcome for outcome in often if books[outcome] < 20] == []
+    assert books["hope: narrowed"] >= 3
 
 
 def test_a_seed_always_gives_the_same_book():
