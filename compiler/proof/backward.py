@@ -20,6 +20,8 @@ class View(NamedTuple):
     assumption: Assumption | None = None
     """The sets are right only for the states in which it holds."""
     within: Container[int] | None = None
+    left_alone: int = 0
+    """No action that changes one of these bits is taken, so the sets are too small, never too large."""
 
 
 EVERYTHING = View()
@@ -89,7 +91,7 @@ class Backward:
     def _grow(self, step: Step) -> bool:
         space, source, target = self.space, step.source, step.target
         old, earlier, bits = self.sets[source], self.sets[target], self.bits[target]
-        if old.valid():
+        if old.valid() or (source == target and step.change.mask & self.view.left_alone):
             return False
         if step.change.mask & bits:
             space.budget.spend(self._costs[target])

@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.symbolic import Space
 
 _ONE_QUESTION = 0.25
+_FIRST_SEARCH = 0.005
 _FIRST_WALKS = 0.15
 _ONE_GAME = 0.04
 _WORTH_OF_A_CLAIM = 30_000
 _FIRST_REFINEMENTS = 3
+_SWEEPING_AN_EDGE = 400
 _REDUCING_AN_EDGE = 50
-_UNREDUCED_QUESTIONS = 3
+_UNREDUCED_QUESTIONS = 6
 
 _Batch = dict[Claim, int]
 """Claims, each with the target that stands for it."""
@@ -103,9 +105,16 @@ class Engine:
         if claims := self._still_open(claims):
             vertex = _vertices(claims)
             search = self.search_for({vertex[claim]: claim.goals for claim in claims})
+            self._refute_beyond_estimate(vertex, search.graph)
             for named, batch in self._batches(vertex, search.graph):
                 with self.budget.at_most(_ONE_QUESTION):
                     self._settle(batch, named, search)
+
+    def _refute_beyond_estimate(self, batch: _Batch, graph: "Reduced") -> None:
+        from bookc.compiler.proof.relaxed import Relaxed
+
+        possible = Relaxed(graph, avoided=0).vertices
+        self._refute(claim for claim, vertex in batch.items() if vertex not in possible)
 
     def _search_unreduced(self, claims: list[Claim]) -> None:
         """Stops at the first question that proves hard, since the program must then be reduced anyway."""
@@ -121,7 +130,7 @@ class Engine:
 
     def _batches(self, vertex: _Batch, graph: "StepGraph") -> Iterator[tuple[int, _Batch]]:
         """Claims about the same bits share a search."""
-        claims = list(vertex)
+        claims = [claim for claim in vertex if claim.is_open]
         while claims:
             # What lies behind a dead arm then falls without a search of its own.
             nearest = [
@@ -148,7 +157,8 @@ class Engine:
             spent = self.budget.spent
             self._gatherer.play()
             self.walker.wander(patience=200)
-            if not self.walker.crowds and (left := [claim for claim in claims if claim.is_open]):
+            left = [claim for claim in claims if claim.is_open]
+            if len(left) * _WORTH_OF_A_CLAIM > _SWEEPING_AN_EDGE * self.outline.edge_count:
                 sweep(self.walker, self.outline, left)
             shown = sum(not claim.is_open for claim in claims)
             if shown * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
@@ -164,12 +174,13 @@ class Engine:
 
     def _settle(self, batch: _Batch, named: int, search: "Search[Reduced]") -> None:
         """The cheap methods are tried first."""
-        if unsure := self._search(batch, named, search, _FIRST_REFINEMENTS):
-            self._settle_by_what_is_avoided(unsure, search)
-            self._search(unsure, named, search)
+        with self.budget.at_most(_FIRST_SEARCH):
+            self._search(batch, named, search, _FIRST_REFINEMENTS)
+        self._settle_by_what_is_avoided({claim: batch[claim] for claim in batch if claim.is_open}, search)
+        self._search(batch, named, search)
 
-    def _search(self, batch: _Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> _Batch:
-        """Returns what is still open, if a search gave up after `rounds` refinements."""
+    def _search(self, batch: _Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> None:
+        """With `rounds`, gives up after that many refinements."""
         while batch := {claim: vertex for claim, vertex in batch.items() if claim.is_open}:
             way = search.find(dict.fromkeys(batch.values(), self.space.true), named, rounds)
             if way == "unsure":
@@ -179,7 +190,6 @@ class Engine:
             else:
                 self.walker.adopt(search.played(way), since=way.origin)
                 assert not all(claim.is_open for claim in batch)
-        return batch
 
     def _settle_by_what_is_avoided(self, batch: _Batch, search: "Search[Reduced]") -> None:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""

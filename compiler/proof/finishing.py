@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.program import Claim, Edge, Program
+from bookc.compiler.proof.program import STUCK, Claim, Edge, Program
 from bookc.compiler.proof.terms import TRUE
 from bookc.runtime.model import Place
 
@@ -30,6 +30,13 @@ def surely_reaching(engine: Engine, ends: Sequence[int]) -> set[int]:
                 sure.add(edge.source)
                 pending.append(edge.source)
     return sure
+
+
+def ways_to_get_stuck(engine: Engine) -> list[Claim]:
+    """A dead end counts as finishing, so ruling out the edges to those that can't happen makes prospects simpler."""
+    claimed = {edge for claim in engine.program.claims.values() if claim.kind == "dead-end" for edge in claim.edges}
+    unclaimed = (edge for edge in engine.outline.edges_into[STUCK] if edge not in claimed)
+    return [Claim("probe", None, [(edge.source, edge.guard)], [edge]) for edge in unclaimed]
 
 
 def has_silent_loop(program: Program) -> bool:

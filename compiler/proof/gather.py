@@ -5,6 +5,7 @@ Random play seldom gets far into a book of quests, as it wastes keys and lets th
 
 import random
 from collections import Counter, deque
+from typing import NamedTuple
 
 from bookc.compiler.proof.program import STUCK, Edge, Trace
 from bookc.compiler.proof.terms import Term
@@ -14,21 +15,32 @@ _FRUITLESS_TURNS = 12
 _LONGEST_TURN = 30
 
 
+class _Position(NamedTuple):
+    trace: Trace
+    had: int
+    """Every bit that has been set on the way."""
+    refused: int
+    """Prizes that led nowhere when they were taken from here."""
+
+
 class Gatherer:
     def __init__(self, walker: Walker) -> None:
         self.walker, self.program, self.layout = walker, walker.program, walker.layout
         self._random = random.Random(0)
         self._times_gained: Counter[int] = Counter()
-        tested = self._tested_for()
-        slots = self.program.slots
-        self._prizes = self.layout.mask(s for s in tested if slots[s].width == 1 and not slots[s].per_visit)
-        self._counters = {slot for slot in tested if slots[slot].width > 1}
+        self._games = 0
+        tested, slots = self._tested(), self.program.slots
+        flags = {(slot, wanted) for slot, wanted in tested if slots[slot].width == 1 and not slots[slot].per_visit}
+        self._prizes = self.layout.mask(slot for slot, wanted in flags if wanted)
+        self._shutting = self._prizes & self.layout.mask(slot for slot, wanted in flags if not wanted)
+        """The prizes that shut some ways as they open others."""
+        self._counters = {slot for slot, _ in tested if slots[slot].width > 1}
 
-    def _tested_for(self) -> set[int]:
-        """The slots that some arm wants set, or wants a value of."""
+    def _tested(self) -> set[tuple[int, bool]]:
+        """Each slot that some arm tests, with whether it wants the test to pass."""
         arms = (claim for claim in self.program.claims.values() if claim.kind == "arm")
         pending = [(goal, True) for claim in arms for _, goal in claim.goals if isinstance(goal, Term)]
-        visited, tested = set(), set[int]()
+        visited, tested = set(), set[tuple[int, bool]]()
         while pending:
             term, wanted = item = pending.pop()
             if item not in visited:
@@ -36,31 +48,51 @@ class Gatherer:
                 if term.operator in ("and", "or", "not"):
                     pending += [(operand, wanted != (term.operator == "not")) for operand in term.operands]
                 else:
-                    tested.update(slot for slot in term.slots if wanted or self.program.slots[slot].width > 1)
+                    tested.update((slot, wanted) for slot in term.slots)
         return tested
 
     def play(self, avoided: int = 0) -> None:
-        """One game, which never sets a bit in `avoided`."""
-        trace, fruitless = self.walker.origin, 0
-        self._had = trace.state
+        """One game, which never sets a bit in `avoided`. Every other game puts off what shuts a way."""
+        self._games += 1
+        put_off = self._shutting if self._games % 2 == 0 else 0
+        budget, origin = self.walker.budget, self.walker.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
-        self._best = {slot: self.layout.read(trace.state, slot) * sign for slot, sign in self._direction.items()}
-        while fruitless < _FRUITLESS_TURNS:
-            gained, dials = self._nearest_gain(trace, avoided)
+        self._best = {slot: self.layout.read(origin.state, slot) * sign for slot, sign in self._direction.items()}
+        path = furthest = [_Position(origin, origin.state, 0)]
+        began = progressed = budget.spent
+        while path:
+            here = path[-1]
+            self._had = here.had | here.refused
+            gained = self._next_gain(here.trace, avoided, put_off)
+            if gained:
+                path.append(_Position(gained, here.had | gained.state, 0))
+                if len(path) > len(furthest) or path is furthest:
+                    furthest, progressed = path, budget.spent
+                continue
+            # The last prize may have lain in a trap, so it is left for later while that is cheap.
+            if budget.spent - progressed > (progressed - began) // 2:
+                break
+            path = path[:-1]
+            if path:
+                path[-1] = path[-1]._replace(refused=path[-1].refused | here.had & ~path[-1].had)
+        self.walker.remember(furthest[-1].trace)
+
+    def _next_gain(self, trace: Trace, avoided: int, put_off: int) -> Trace | None:
+        for _ in range(_FRUITLESS_TURNS):
+            gained, dials = self._nearest_gain(trace, avoided | put_off & ~trace.state)
+            if not gained and put_off & ~trace.state:
+                gained, dials = self._nearest_gain(trace, avoided)
             if gained:
                 self._times_gained[gained.state & self._prizes & ~self._had] += 1
-                self._had |= gained.state
-                for slot, _ in gained.edge.effects if gained.edge else ():
+                for slot, _value in gained.edge.effects if gained.edge else ():
                     if slot in self._best:
-                        self._best[slot] = max(
-                            self._best[slot], self.layout.read(gained.state, slot) * self._direction[slot]
-                        )
-                trace, fruitless = gained, 0
-            elif dials:
-                trace, fruitless = self._turn_dial(dials, avoided), fruitless + 1
-            else:
+                        reading = self.layout.read(gained.state, slot) * self._direction[slot]
+                        self._best[slot] = max(self._best[slot], reading)
+                return gained
+            if not dials:
                 break
-        self.walker.remember(trace)
+            trace = self._turn_dial(dials, avoided)
+        return None
 
     def _nearest_gain(self, start: Trace, avoided: int) -> tuple[Trace | None, list[Trace]]:
         """Failing that, the steps in reach that move a counter."""

@@ -54,7 +54,9 @@ class Milestones:
             assumed = self._chain(milestones)
             if assumed is None:
                 continue
-            last = self._lemma(self.exits, assumed)
+            last = self._lemma(self.exits, assumed, self.graph.lasting)
+            if not last.holds:
+                last = self._lemma(self.exits, assumed)
             if last.holds:
                 # Slicing leaves some bits stale in the reduced graph, so a set that names one means nothing outside it.
                 stale = self._named_by(self.hopeful) & self.graph.stale_at(next(iter(self.exits)))
@@ -86,20 +88,36 @@ class Milestones:
         for milestone in milestones:
             lemma = self._lemmas.get(milestone)
             if lemma is None or (lemma.holds and not lemma.assumes <= assumed):
-                lemma, goal = _Lemma(False, assumed, 0), reached(self.space, milestone)
-                with self.space.budget.at_most(_ONE_LEMMA):
-                    lemma = self._lemma({vertex: goal & states for vertex, states in self.hopeful.items()}, assumed)
-                self._lemmas[milestone] = lemma
+                lemma = self._lemmas[milestone] = self._lemma_for(milestone, assumed)
                 if not lemma.holds and self._give_up_on(milestone, lemma.bits):
                     return None
             if lemma.holds:
                 assumed |= {milestone}
         return assumed
 
-    def _lemma(self, goal: _Sets, assumed: frozenset[int]) -> _Lemma:
+    def _lemma_for(self, milestone: int, assumed: frozenset[int]) -> _Lemma:
+        """Going straight there is tried first, as a set that allows for every other quest on the way can be huge."""
+        lemma, there = _Lemma(False, assumed, 0), reached(self.space, milestone)
+        goal = {vertex: there & states for vertex, states in self.hopeful.items()}
+        for left_alone in (self._other_quests(milestone), 0):
+            with self.space.budget.at_most(_ONE_LEMMA):
+                lemma = self._lemma(goal, assumed, left_alone)
+            if lemma.holds:
+                break
+        return lemma
+
+    def _other_quests(self, milestone: int) -> int:
+        """The lasting bits that are set neither with the milestone nor with a key that it needs."""
+        needed = milestone
+        for step in self._steps:
+            if step.change.mask & milestone:
+                needed |= self.space.support(step.guard) & ~self.graph.lasting
+        return self.graph.lasting & ~self._with_companions(needed)
+
+    def _lemma(self, goal: _Sets, assumed: frozenset[int], left_alone: int = 0) -> _Lemma:
         assumption, changed = Assumption(self.space, assumed), 0
         seeds = {vertex: assumption.simplified(states) for vertex, states in goal.items()}
-        backward = Backward(self.graph, seeds, View(assumption=assumption, within=self.exits))
+        backward = Backward(self.graph, seeds, View(assumption=assumption, within=self.exits, left_alone=left_alone))
         for step in backward.growth():
             changed |= step.change.mask
         short = {v: assumption.simplified(states & ~backward.sets[v]) for v, states in self.hopeful.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait
+from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait, ways_to_get_stuck
 from bookc.compiler.proof.flatten import flatten
 from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Kind
 from bookc.compiler.proof.translate import Translator
@@ -50,7 +50,7 @@ class Proof:
 
     def decide_everything(self) -> None:
         engine, budget = self.engine, self.budget
-        self.decide(engine.program.claims.values())
+        self.decide([*engine.program.claims.values(), *ways_to_get_stuck(engine)])
         if any(promise.never is None for promise in self.book.promises):
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):

@@ -23,7 +23,8 @@ class Relaxed:
         """The bits that may differ from how they started."""
         self.vertices = {graph.start_vertex}
         pending = list(graph.steps_from[graph.start_vertex].values())
-        waiting_for: dict[int, list[Step]] = defaultdict(list)
+        # Keyed, or a step that waits for many bits would be queued twice as often after each.
+        waiting_for: dict[int, dict[int, Step]] = defaultdict(dict)
         taken: set[int] = set()
         while pending:
             step = pending.pop()
@@ -32,13 +33,13 @@ class Relaxed:
                 continue
             if not self._possible(step.guard):
                 for bit in bits_in(self.space.support(step.guard) & ~self.loose):
-                    waiting_for[bit].append(step)
+                    waiting_for[bit][id(step)] = step
                 continue
             taken.add(id(step))
             for bit in bits_in(step.change.mask & ~self.loose):
                 if step.change.values[bit] != (self.space.true if self.start >> bit & 1 else self.space.false):
                     self.loose |= 1 << bit
-                    pending += waiting_for.pop(bit, ())
+                    pending += waiting_for.pop(bit, {}).values()
             if step.target not in self.vertices:
                 self.vertices.add(step.target)
                 pending += graph.steps_from[step.target].values()
@@ -53,7 +54,7 @@ class Relaxed:
 
 def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
     """Masks of lasting bits. Each of these states has all of some mask clear, and so had all the way there."""
-    space, states = graph.space, graph.space.union(set(sets))
+    space, states = graph.space, graph.space.union(dict.fromkeys(sets))
     named = space.support(states)
     lasting = space.simplified(states, named & ~graph.lasting, 0)
     bits = list(bits_in(space.support(lasting)))

@@ -5,6 +5,7 @@ In a long story, a lone game passes each guard once, in one state. The crowd bri
 
 from collections import defaultdict
 from collections.abc import Iterable
+from random import Random
 
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.outline import Outline
@@ -27,11 +28,13 @@ def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
     for slot, level in last_asked.items():
         expiring[level] |= layout.mask([slot])
     variety = _Variety(layout, layout.mask(last_asked))
+    chance = Random(walker.news).random
     arriving: dict[int, list[Trace]] = defaultdict(list, {walker.origin.point: [walker.origin]})
     for point, level in reversed(height.items()):
         crowd = arriving.pop(point, None) or walker.known.get(point, [])
         if len(outline.edges_into[point]) > 1:
-            crowd = variety.chosen_from(crowd)
+            first = int(chance() * len(crowd))
+            crowd = variety.chosen_from(crowd[first:] + crowd[:first])
         edges = walker.program.edges_from[point]
         walker.budget.spend(6 + len(crowd) * (1 + len(edges)))
         walker.notice_crowd(point, crowd)

@@ -16,6 +16,9 @@ from bookc.compiler.proof.terms import Effect, Term
 
 States = BCDDFunction
 
+_NODES_IN_CACHE = 3_000
+"""Each node of a larger diagram takes several times as long."""
+
 
 def bits_in(mask: int) -> Iterator[int]:
     while mask:
@@ -47,7 +50,10 @@ class Change:
         cube, fixed, substitution = self._parts
         if fixed is not None:
             states = states.apply_exists(BooleanOperator.AND, cube, fixed)
-        return states if substitution is None else states.substitute(substitution)
+        if substitution is None:
+            return states
+        self.space.budget.spend(self._substitution_cost)
+        return states.substitute(substitution)
 
     def then(self, later: "Change") -> "Change":
         if not self.mask or not later.mask:
@@ -69,6 +75,10 @@ class Change:
             if for_bits >> bit & 1:
                 mask |= support
         return mask
+
+    @cached_property
+    def _substitution_cost(self) -> int:
+        return sum(self.values[bit].node_count() for bit, _ in self._supports) // 4
 
     @cached_property
     def _supports(self) -> list[tuple[int, int]]:
@@ -126,7 +136,8 @@ class Space:
 
     def cost(self, states: States) -> int:
         """The work of one operation on a set. Measuring it is about one such operation, and is charged."""
-        cost = 4 + states.node_count() // 6
+        nodes = states.node_count()
+        cost = 4 + nodes // 6 + max(0, nodes - _NODES_IN_CACHE) // 3
         self.budget.spend(cost)
         if self._manager.approx_num_inner_nodes() > self._collect_at:
             self._manager.gc()
@@ -150,7 +161,7 @@ class Space:
     def support(self, states: States) -> int:
         """The bits that membership depends on."""
         if states not in self._supports:
-            self.budget.spend(2 * states.node_count())
+            self.budget.spend(6 * states.node_count())
             levels, visited, pending = set(), {states}, [states]
             while pending:
                 node = pending.pop()
