@@ -17,10 +17,13 @@ SMALL = {
     "story": partial(SHAPES["story"], entries=60, chapter_length=10),
     "hub": partial(SHAPES["hub"], chapters=2, pages=2, triggers=24, dial_top=3),
     "grid": partial(SHAPES["grid"], width=2, height=2, locks=6, dial_top=3),
+    "doors": partial(SHAPES["doors"], width=2, height=2, locks=6, dial_top=3),
+    "dungeon": partial(SHAPES["dungeon"], rooms=3, locks=6),
     "needle": partial(SHAPES["needle"], forks=10),
     "world": partial(SHAPES["world"], pages=18, flags=12, regions=3),
 }
 EVERY_FAULT = {"dead-entry", "dead-end", "soft-lock", "broken-assert", "broken-promise"}
+FEWER_FAULTS = {"needle": {"dead-entry", "dead-end", "broken-assert"}, "dungeon": {"dead-entry", "soft-lock"}}
 
 
 def checked(folder, text):
@@ -39,9 +42,17 @@ def test_a_small_shape_gives_exactly_its_expected_errors(tmp_path, shape, faulty
     assert sorted((error.at.line, error.code) for error in report.errors) == expected_errors(text)
 
 
+@pytest.mark.parametrize("shape", ["doors", "dungeon"])
+def test_shapes_that_defeat_a_plain_fixpoint_are_decided_at_full_size(tmp_path, shape):
+    text = SHAPES[shape](1, True)
+    report = checked(tmp_path, text)
+    assert report.proof == "complete"
+    assert sorted((error.at.line, error.code) for error in report.errors) == expected_errors(text)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_only_the_faulty_variant_is_marked(shape):
-    planted = {"dead-entry", "dead-end", "broken-assert"} if shape == "needle" else EVERY_FAULT
+    planted = FEWER_FAULTS.get(shape, EVERY_FAULT)
     assert {code for _, code in expected_errors(SMALL[shape](0, True))} == planted
     assert expected_errors(SMALL[shape](0, False)) == []
 

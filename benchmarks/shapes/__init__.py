@@ -1,7 +1,9 @@
 """Kinds of book that the proof must decide. A faulty one marks each of its errors with `# expect: CODE`."""
 
 from collections.abc import Callable
+from functools import partial
 
+from benchmarks.shapes.dungeon import dungeon
 from benchmarks.shapes.grid import grid
 from benchmarks.shapes.hub import hub
 from benchmarks.shapes.long_story import long_story
@@ -12,6 +14,8 @@ SHAPES: dict[str, Callable[[int, bool], str]] = {
     "story": long_story,
     "hub": hub,
     "grid": grid,
+    "doors": partial(grid, doors=True),
+    "dungeon": dungeon,
     "needle": needle,
     "world": open_world,
 }

@@ -22,6 +22,8 @@ class View(NamedTuple):
     within: Container[int] | None = None
     left_alone: int = 0
     """No action that changes one of these bits is taken, so the sets are too small, never too large."""
+    distrusted: int = 0
+    """A guard passes only if it would however these bits were set, which also makes the sets too small."""
 
 
 EVERYTHING = View()
@@ -111,6 +113,8 @@ class Backward:
         seen = self.view.assumption.simplified(guard) if self.view.assumption else guard
         if hidden := self.space.support(seen) & ~self.view.visible:
             seen = self.space.simplified(seen, hidden, 0)
+        if distrusted := self.space.support(seen) & self.view.distrusted:
+            seen = ~self.space.simplified(~seen, distrusted, 0)
         self._guards[guard] = seen, self.space.support(seen)
         return self._guards[guard]
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import and_, or_
 from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.budget import Budget
@@ -138,10 +139,9 @@ class Engine:
             ] or claims
             batches: dict[int, _Batch] = defaultdict(dict)
             for claim in nearest:
-                named = 0
-                for step in graph.ways_into(vertex[claim]).from_elsewhere:
-                    named |= self.space.support(step.guard)
-                batches[named][claim] = vertex[claim]
+                # A promise has a goal wherever play waits, and what those share is what it is about.
+                named = [self.space.support(step.guard) for step in graph.ways_into(vertex[claim]).from_elsewhere]
+                batches[reduce(and_, named or [0]) or reduce(or_, named, 0)][claim] = vertex[claim]
             yield from batches.items()
             tried = set(nearest)
             claims = self._still_open([claim for claim in claims if claim not in tried])

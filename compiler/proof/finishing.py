@@ -22,11 +22,17 @@ def surely_reaching(engine: Engine, ends: Sequence[int]) -> set[int]:
     def is_live(edge: Edge) -> bool:
         return edge not in engine.dead_edges
 
+    def always_open(edge: Edge) -> bool:
+        """Nearly any action is once-only, but the mark of one that ends the book is never set while it is offered."""
+        if edge.guard is TRUE or not edge.move:
+            return edge.guard is TRUE
+        return edge.guard.slots.isdisjoint(engine.outline.changing) and engine.layout.is_open(edge, engine.layout.start)
+
     unsure_edges = [sum(map(is_live, edges)) for edges in engine.program.edges_from]
     while pending:
         for edge in filter(is_live, into[pending.pop()]):
             unsure_edges[edge.source] -= 1
-            if edge.source not in sure and (edge.guard is TRUE or not unsure_edges[edge.source]):
+            if edge.source not in sure and (always_open(edge) or not unsure_edges[edge.source]):
                 sure.add(edge.source)
                 pending.append(edge.source)
     return sure

@@ -10,16 +10,21 @@ and once the last one holds, those are exactly the states that can get out.
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption, reached
 from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.doors import doors_passed
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
 from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import States, bits_in
+from bookc.compiler.proof.tallies import Tallies
 
 _ONE_LEMMA = 0.01
+_WAY_HOME = 0.02
+_HOMES_TRIED = 3
 _REFINEMENTS = 3
 
 _Sets = Mapping[int, States]
@@ -46,11 +51,18 @@ class Milestones:
             for bit in bits_in(step.change.mask & ~self.graph.counting):
                 self._written_with[bit] |= step.change.mask & ~self.graph.counting
         self._lemmas: dict[int, _Lemma] = {}
+        self._home: int | None = None
+        """A vertex that play can always come back to with hope intact. Lemmas then need hold only there."""
+        self._tallies = Tallies(self.graph)
 
     def ways_out(self) -> _Sets | None:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
         milestones, visible = self._in_order(), 0
         while True:
+            home = self._way_home()
+            if self._home is not None and home != self._home:
+                self._lemmas.clear()
+            self._home = home
             assumed = self._chain(milestones)
             if assumed is None:
                 continue
@@ -66,10 +78,27 @@ class Milestones:
             if not self._narrow(seeds, visible):
                 return None
 
+    def _way_home(self) -> int | None:
+        """Tries the vertices that walks came to first."""
+        early = dict.fromkeys([*(step.source for step in self._steps), *self.exits])
+        with self.space.budget.at_most(_WAY_HOME):
+            return next(filter(self._always_in_reach, list(early)[:_HOMES_TRIED]), None)
+        return None
+
+    def _always_in_reach(self, home: int) -> bool:
+        view = View(within=self.exits, left_alone=self.graph.lasting)
+        sets = Backward(self.graph, {home: self.hopeful[home]}, view).complete()
+        astray = {v: left for v, states in self.hopeful.items() if (left := states & ~sets[v]).satisfiable()}
+        return not any((states & self._doors_passed[vertex]).satisfiable() for vertex, states in astray.items())
+
+    @cached_property
+    def _doors_passed(self) -> _Sets:
+        return doors_passed(self.graph, self.exits)
+
     def _in_order(self) -> list[int]:
         """Each lasting bit that helps to open some guard, and each choice between such bits."""
-        space, helpful = self.space, 0
-        for guard in {*(step.guard for step in self._steps), *self.exits.values()}:
+        space, helpful = self.space, self._tallies.gaining
+        for guard in dict.fromkeys([*(step.guard for step in self._steps), *self.exits.values()]):
             for bit in bits_in(space.support(guard) & self.graph.lasting & ~helpful):
                 if (space.simplified(guard, 0, 1 << bit) & ~guard).satisfiable():
                     helpful |= 1 << bit
@@ -117,19 +146,22 @@ class Milestones:
     def _lemma(self, goal: _Sets, assumed: frozenset[int], left_alone: int = 0) -> _Lemma:
         assumption, changed = Assumption(self.space, assumed), 0
         seeds = {vertex: assumption.simplified(states) for vertex, states in goal.items()}
-        backward = Backward(self.graph, seeds, View(assumption=assumption, within=self.exits, left_alone=left_alone))
+        # From home, the way leads only through doors that earlier milestones have opened.
+        distrusted, starts = (0, list(self.exits)) if self._home is None else (left_alone, [self._home])
+        view = View(assumption=assumption, within=self.exits, left_alone=left_alone, distrusted=distrusted)
+        backward = Backward(self.graph, seeds, view)
         for step in backward.growth():
             changed |= step.change.mask
-        short = {v: assumption.simplified(states & ~backward.sets[v]) for v, states in self.hopeful.items()}
+        short = {v: assumption.simplified(self.hopeful[v] & ~backward.sets[v]) for v in starts}
         named = self._with_companions(self._named_by(short))
         # Of all that is assumed, what can matter is a milestone that came with one of these, as a key may.
         recalled = assumption.about(named)
         short = {vertex: left for vertex, states in short.items() if (left := states & recalled).satisfiable()}
-        return _Lemma(False, assumed, named) if self._may_happen(short) else _Lemma(True, assumed, changed)
+        return _Lemma(False, assumed, named) if self._may_happen(short, assumption) else _Lemma(True, assumed, changed)
 
     def _named_by(self, sets: _Sets) -> int:
         named = 0
-        for states in set(sets.values()):
+        for states in sets.values():
             named |= self.space.support(states)
         return named
 
@@ -138,12 +170,21 @@ class Milestones:
             mask |= self._written_with[bit]
         return mask
 
-    def _may_happen(self, sets: _Sets) -> bool:
-        outcome = self.search.find(sets, self._with_companions(self._named_by(sets)), _REFINEMENTS) if sets else "none"
-        if outcome != "unsure":
-            return outcome != "none"
-        estimates = (Relaxed(self.graph, avoided) for avoided in ways_to_avoid(self.graph, sets.values()))
-        return any(estimate.allows(vertex, states) for estimate in estimates for vertex, states in sets.items())
+    def _may_happen(self, sets: _Sets, assumption: Assumption) -> bool:
+        """Whether play might be in one of these states while the assumption holds."""
+        named = self._named_by(sets)
+        if not sets or (named & self._tallies.counted and not self._estimated_possible(sets, named, assumption)):
+            return False
+        outcome = self.search.find(sets, self._with_companions(named), _REFINEMENTS)
+        return self._estimated_possible(sets, named, assumption) if outcome == "unsure" else outcome != "none"
+
+    def _estimated_possible(self, sets: _Sets, named: int, assumption: Assumption) -> bool:
+        for avoided in ways_to_avoid(self.graph, sets.values()):
+            estimate = Relaxed(self.graph, avoided)
+            bounds = self._tallies.bounds(named, assumption.certain, estimate.loose)
+            if any(estimate.allows(vertex, states & bounds) for vertex, states in sets.items()):
+                return True
+        return False
 
     def _give_up_on(self, milestone: int, visible: int) -> bool:
         """Narrows hope to the states that can still reach the milestone, or might get out without it."""

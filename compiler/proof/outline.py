@@ -23,6 +23,18 @@ class Outline:
         return {effect for edges in self._program.edges_from for edge in edges for effect in edge.effects}
 
     @cached_property
+    def changing(self) -> set[int]:
+        """The slots that may be written before some question is asked."""
+        edges_from = self._program.edges_from
+        asking = {edge.source for edges in edges_from for edge in edges if edge.move}
+        return {
+            slot
+            for point in self._program.leading_to(asking)
+            for edge in self.edges_into[point]
+            for slot, _ in edge.effects
+        }
+
+    @cached_property
     def height(self) -> dict[int, int]:
         """The points in depth-first postorder, numbered. Every edge leads lower, unless it closes a loop."""
         edges_from, start = self._program.edges_from, self._program.start

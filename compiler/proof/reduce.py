@@ -47,7 +47,7 @@ class Reduced(StepGraph):
         self.counting = space.layout.mask(index for index, slot in enumerate(program.slots) if slot.width > 1)
         self.lasting = ~self.counting & ~space.layout.start & (1 << space.layout.width) - 1
         """The bits that start clear and, once set, stay set."""
-        for change in {step.change for step in self.steps()}:
+        for change in dict.fromkeys(step.change for step in self.steps()):
             self.lasting &= ~sum(1 << bit for bit, value in change.values.items() if not value.valid())
             for bit, value in change.values.items():
                 self.copied_from[bit] |= space.support(value)

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from bookc.compiler.proof import engine, milestones, relaxed, search, ways_out
+from bookc.compiler.proof import engine, milestones, relaxed, search, tallies, ways_out
 
 _NO_WALKS = [(engine, "_FIRST_WALKS", 0)]
 _REDUCED = [(engine, "_REDUCING_AN_EDGE", 0), (ways_out, "_PLAIN_ATTEMPT", 0)]
@@ -21,6 +21,7 @@ MODES = {
 _WATCHED = [
     (search.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
     (relaxed.Relaxed, "allows", lambda _, allowed: f"estimate: {'possible' if allowed else 'impossible'}"),
+    (tallies.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
     (milestones.Milestones, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
     (milestones.Milestones, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
 ]

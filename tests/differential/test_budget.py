@@ -1,5 +1,8 @@
 """Wherever the budget runs out, the proof says nothing false, and is `partial` unless it is entirely right."""
 
+import os
+import subprocess
+import sys
 from collections import Counter
 from random import Random
 from unittest.mock import patch
@@ -12,6 +15,7 @@ from bookc.dsl.source import from_text
 from tests.differential.books import generate
 from tests.differential.compare import check, falsehoods
 from tests.differential.modes import MODES, running
+from tests.support import ROOT
 
 
 def report_with(text, work):
@@ -32,3 +36,43 @@ def test_a_small_budget_never_gives_a_false_verdict(mode):
             assert list(falsehoods(report, oracle, quick)) == [], f"seed {seed}, work {work}"
             statuses[report.proof] += 1
     assert min(statuses["partial"], statuses["complete"]) >= 20
+
+
+HOPELESS = """
+book "The Long Count"
+  rules story
+  start cell
+counter days 0..1000000
+page cell
+  entry start: > Another morning.
+  on action "Scratch the wall" repeat: raise days
+  on action "Walk free" if days >= 999990: end win
+"""
+
+
+def test_a_hopeless_book_is_partial_within_its_budget():
+    with patch.object(budget, "WORK", 500_000):
+        allowance = budget.Budget(1)
+    with patch("bookc.compiler.pipeline.Budget", return_value=allowance):
+        report = compile_sources([from_text("b.book", HOPELESS)])
+    assert (report.proof, report.errors) == ("partial", ())
+    assert any("Walk free" in question.text for question in report.undecided)
+    assert allowance.spent < 1.25 * allowance.total
+
+
+_COUNT_THE_WORK = """
+from benchmarks.shapes import SHAPES
+from bookc.compiler import pipeline
+from bookc.compiler.proof.budget import Budget
+from bookc.dsl.source import from_text
+allowance = Budget(1)
+pipeline.Budget = lambda *_: allowance
+report = pipeline.compile_sources([from_text("b.book", SHAPES["doors"](1, True, locks=20))])
+print(allowance.spent, report.diagnostics)
+"""
+
+
+def test_the_work_done_is_the_same_whatever_the_hash_seed():
+    command = [sys.executable, "-c", _COUNT_THE_WORK]
+    outputs = {subprocess.check_output(command, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": n}) for n in "123"}
+    assert len(outputs) == 1
