@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption
-from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.graph import StepGraph
 from bookc.compiler.proof.steps import Step
 from bookc.compiler.proof.symbolic import States
 
@@ -20,18 +20,22 @@ class View(NamedTuple):
     assumption: Assumption | None = None
     """The sets are right only for the states in which it holds."""
     within: Container[int] | None = None
+    left_alone: int = 0
+    """No action that changes one of these bits is taken, so the sets are too small, never too large."""
+    distrusted: int = 0
+    """A guard passes only if it would however these bits were set, which also makes the sets too small."""
 
 
 EVERYTHING = View()
 
 
 class Backward:
-    def __init__(self, graph: Reduced, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
+    def __init__(self, graph: StepGraph, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
         self.graph, self.space, self.view = graph, graph.space, view
         self.sets: dict[int, States] = defaultdict(lambda: self.space.false, seeds)
         self._guards: dict[States, tuple[States, int]] = {}
         self._costs: dict[int, int] = defaultdict(int)
-        self._bits: dict[int, int] = defaultdict(int)
+        self.bits: dict[int, int] = defaultdict(int)
         """At least the bits that each set depends on."""
         self._pending: list[tuple[int, bool, int, int]] = []
         self._queued: set[tuple[int, bool]] = set()
@@ -39,7 +43,7 @@ class Backward:
         self._turn = 0
         for vertex, states in seeds.items():
             if states.satisfiable():
-                self._bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
+                self.bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
                 self._queue(vertex)
 
     def complete(self) -> dict[int, States]:
@@ -67,7 +71,7 @@ class Backward:
             index = idle = 0
             while idle < len(ways.repeating):
                 step = ways.repeating[index]
-                if step.change.mask & self._bits[vertex] and self._grow(step):
+                if step.change.mask & self.bits[vertex] and self._grow(step):
                     idle = 0
                     yield step
                 else:
@@ -78,7 +82,7 @@ class Backward:
                     yield step
 
     def _first_to_grow(self, vertex: int, steps: list[Step]) -> Step | None:
-        start, bits = self._next_one_shot[vertex], self._bits[vertex]
+        start, bits = self._next_one_shot[vertex], self.bits[vertex]
         self.space.budget.spend(2 + len(steps) // 4)
         for index in chain(range(start, len(steps)), range(start)) if bits else ():
             if steps[index].change.mask & bits and self._grow(steps[index]):
@@ -88,8 +92,8 @@ class Backward:
 
     def _grow(self, step: Step) -> bool:
         space, source, target = self.space, step.source, step.target
-        old, earlier, bits = self.sets[source], self.sets[target], self._bits[target]
-        if old.valid():
+        old, earlier, bits = self.sets[source], self.sets[target], self.bits[target]
+        if old.valid() or (source == target and step.change.mask & self.view.left_alone):
             return False
         if step.change.mask & bits:
             space.budget.spend(self._costs[target])
@@ -102,13 +106,15 @@ class Backward:
         if new == old:
             return False
         self.sets[source], self._costs[source] = new, space.cost(new)
-        self._bits[source] = 0 if new.valid() else self._bits[source] | bits | tested | step.change.reads(bits)
+        self.bits[source] = 0 if new.valid() else self.bits[source] | bits | tested | step.change.reads(bits)
         return True
 
     def _in_view(self, guard: States) -> tuple[States, int]:
         seen = self.view.assumption.simplified(guard) if self.view.assumption else guard
         if hidden := self.space.support(seen) & ~self.view.visible:
             seen = self.space.simplified(seen, hidden, 0)
+        if distrusted := self.space.support(seen) & self.view.distrusted:
+            seen = ~self.space.simplified(~seen, distrusted, 0)
         self._guards[guard] = seen, self.space.support(seen)
         return self._guards[guard]
 
