@@ -21,7 +21,7 @@ def declare(symbols: Symbols, files: Sequence[s.File], damaged: bool) -> list[Wr
     if damaged:
         symbols.doubtful.update(fold(word) for file in files for word in _doubtful_words(file.nodes))
     for file in files:
-        _declare_members(Scope(symbols, file.name, symbols.top), file.nodes)
+        declare_members(Scope(symbols, file.name, symbols.top), file.nodes)
     pages = []
     for file in files:
         for node in file.nodes:
@@ -47,9 +47,12 @@ def _page_name(node: s.Node) -> s.Word | None:
 
 
 def _declare_page(outside: Scope, node: s.Node, name: s.Word) -> Scope:
-    symbols, declared = outside.symbols, Declared(name.text, outside.place(node.line, name.span))
+    symbols, declared = (
+        outside.symbols,
+        Declared(outside.home.qualified(name.text), outside.place(node.line, name.span)),
+    )
     scope = outside._replace(home=Namespace(declared))
-    _declare_members(scope, node.children)
+    declare_members(scope, node.children)
     if "start" not in scope.home.entries and any(isinstance(child.head, s.Broken) for child in node.children):
         symbols.doubtful.add("start")
     first = symbols.pages.setdefault(fold(name.text), scope.home)
@@ -60,7 +63,7 @@ def _declare_page(outside: Scope, node: s.Node, name: s.Word) -> Scope:
     return scope
 
 
-def _declare_members(scope: Scope, nodes: Sequence[s.Node]) -> None:
+def declare_members(scope: Scope, nodes: Sequence[s.Node]) -> None:
     symbols, home = scope.symbols, scope.home
     for node in nodes:
         head = node.head
@@ -83,6 +86,7 @@ def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Varia
     if isinstance(head, s.Item):
         return m.Item(id, (head.title or head.name).text, "game", at)
     lasts = head.lasts or "game"
+    scope.check_lifetime(line, head.name.span, lasts)
     if isinstance(head, s.Flag):
         return m.Flag(id, lasts, at)
     if isinstance(head, s.State):

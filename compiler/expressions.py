@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bookc.compiler.symbols import Scope, bare
+from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.wording import names, nearest
@@ -71,6 +72,8 @@ class Expressions(NamedTuple):
                 return (m.All if expression.word == "and" else m.AnyOf)(self._operands(expression), at)
             case s.Compare():
                 return self._comparison(expression, at)
+            case s.Phrase():
+                return scope.phrases.condition(scope, line, expression)
             case _:
                 self.value(expression)
                 scope.mismatch(
@@ -89,7 +92,7 @@ class Expressions(NamedTuple):
         return value
 
     def state_value(self, state: m.State, expression: s.Expression) -> str:
-        listed = f"`{bare(state.id)}` can be {names(state.values, 'or')}."
+        listed = f"`{bare(state.id)}` can be {names((bare(value) for value in state.values if value[0] != '@'), 'or')}."
         if isinstance(expression, s.Reference) and expression.page is None:
             word = expression.name
         elif isinstance(expression, s.Number) and _value_named(state, str(expression.value)):
@@ -142,6 +145,8 @@ class Expressions(NamedTuple):
                     "one side of `*` must be a plain number",
                     "For example: `coins * 2`",
                 )
+            case s.Phrase():
+                return self.scope.phrases.value(self.scope, self.line, expression), limits.NUMBER
             case s.Half():
                 whole, magnitude = self._value(expression.operand)
                 return m.Half(whole, expression.rounded), magnitude
@@ -226,4 +231,4 @@ def _value_named(state: m.State, name: str) -> str | None:
 
 @lru_cache(maxsize=64)
 def _by_folded_name(state: m.State) -> dict[str, str]:
-    return {fold(value): value for value in state.values}
+    return {fold(bare(value)): value for value in state.values}

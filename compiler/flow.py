@@ -82,6 +82,10 @@ class Flow:
         if isinstance(statement, m.Stop):
             exits.runs_out = True
             return False
+        if isinstance(statement, m.Scene):
+            inside = Exits(links=exits.links, cut_off=exits.cut_off)
+            self._falls_through(statement.arm.body, inside)
+            return True
         arms = tree.arms(statement)
         if not arms:
             return True

@@ -34,6 +34,10 @@ class StoryGraph:
             if page is not None and source is not page:
                 edges.append((source, page))
             edges += [(source, book.entry_by_id[link.entry]) for link in self.links_from[routine]]
+            if book.board:
+                endings = (s for s in self.statements[routine] if isinstance(s, m.End))
+                edges += [(source, book.entry_by_id[ending.then]) for ending in endings if ending.then]
+        edges += [(page, book.entry_by_id[page.upkeep]) for page in book.pages if page.upkeep]
         self.links.add_edges_from(edges)
 
     def reached_from(self, entry: m.Entry) -> set[Vertex]:

@@ -42,8 +42,7 @@ def _candidates(
     last_if = ""
     for node in nodes:
         head = node.head
-        if isinstance(head, s.Choose | s.Test | s.Roll | s.Riddle):
-            name = _question_name(head)
+        if name := _question_name(head):
             yield node.line, (answers + name, conditions + name)
             yield from _candidates(node.children, owner, answers, conditions)
         elif isinstance(head, s.If | s.Else):
@@ -57,17 +56,21 @@ def _candidates(
                 yield from _candidates(node.children, owner, f"{answers}{name}/", f"{conditions}{name}/")
 
 
-def _question_name(head: s.Choose | s.Test | s.Roll | s.Riddle) -> str:
+def _question_name(head: s.Head) -> str:
+    if isinstance(head, s.Phrase) and head.row == "effect test":
+        return f"test {fold(head.get('attribute').text)}"
     if isinstance(head, s.Test):
         return f"test {fold(head.attribute.text)}"
     if isinstance(head, s.Roll):
         return f"roll {head.dice.text}"
-    return "choose" if isinstance(head, s.Choose) else "riddle"
+    return "choose" if isinstance(head, s.Choose) else "riddle" if isinstance(head, s.Riddle) else ""
 
 
 def _arm_name(head: s.Head) -> str:
     if isinstance(head, s.Option):
         return label_key(head.label.text)
+    if isinstance(head, s.Phrase):
+        return fold(head.text)
     if isinstance(head, s.Outcome):
         return "pass" if head.passed else "fail"
     return _words(head) if isinstance(head, s.Totals | s.Answer) else "otherwise"
@@ -75,6 +78,8 @@ def _arm_name(head: s.Head) -> str:
 
 def _words(part: object) -> str:
     """Roughly what was written, without spans."""
+    if isinstance(part, s.Phrase):
+        return fold(part.text)
     if isinstance(part, s.Word | s.Number):
         return fold(str(part[0]))
     if isinstance(part, s.FirstTime | s.Not | s.Seen):

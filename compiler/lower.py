@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bookc.compiler import keys
 from bookc.compiler.declarations import WrittenPage, declare, distinct
+from bookc.compiler.demands import Demands
 from bookc.compiler.expressions import Expressions
 from bookc.compiler.statements import Body, check_labels, having
 from bookc.compiler.symbols import Scope, Symbols
@@ -25,6 +26,11 @@ class Lowered(NamedTuple):
     """Holds stand-ins, and must not be played, if there was any error."""
     walkthroughs: tuple[Walkthrough, ...]
     diagnostics: list[Diagnostic]
+    demands: Demands | None = None
+    mentioned: frozenset[str] = frozenset()
+    """Variables that only cards or the table's effects use."""
+    findings: tuple[Diagnostic, ...] = ()
+    """What the board's checks found. These don't stop the book from being built."""
 
 
 def lower(files: Sequence[s.File], damaged: bool) -> Lowered:
@@ -35,9 +41,9 @@ def lower(files: Sequence[s.File], damaged: bool) -> Lowered:
     title, start = _header(symbols, top, files[0].name)
     # A shared entry is read beside any page's, so its number must be none of theirs.
     given = (int(key) for page in symbols.pages.values() for key in page.entries if _is_number(key))
-    shared = _entries(top, taken=given)
+    shared = lower_entries(top, taken=given)
     shared_numbers = {entry.number for entry in shared}
-    page_numbers = _numbers([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
+    page_numbers = numbers_for([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
     pages = tuple(_page(page, number, shared_numbers) for page, number in zip(written_pages, page_numbers, strict=True))
     promises, walkthroughs = [], []
     for scope, node in top:
@@ -75,7 +81,7 @@ def _header(symbols: Symbols, top: Sequence[tuple[Scope, s.Node]], first_file: s
                     child.line,
                     name,
                     f"this bookc has no rules called `{name.text}`",
-                    help="Write `rules story`.",
+                    help="Write `story`, `comanauts` or `aftermath`.",
                 )
     return header.title.text, start or ""
 
@@ -95,12 +101,12 @@ def _page(written: WrittenPage, number: int, shared_numbers: set[int]) -> m.Page
         key = f"{fold(id)}/{keys.label_key(action.label.text)}"
         actions.append(Body(scope, key, child.children).offer(child, action, key))
     title = node.head.title if isinstance(node.head, s.Page) else None
-    entries = _entries([(scope, child) for child in node.children], shared_numbers)
+    entries = lower_entries([(scope, child) for child in node.children], shared_numbers)
     return m.Page(id, number, title and title.text, entries, tuple(actions), at)
 
 
-def _entries(members: Sequence[tuple[Scope, s.Node]], taken: Iterable[int]) -> tuple[m.Entry, ...]:
-    numbers = _numbers([node.head.name.text for _, node in members if isinstance(node.head, s.Entry)], taken)
+def lower_entries(members: Sequence[tuple[Scope, s.Node]], taken: Iterable[int]) -> tuple[m.Entry, ...]:
+    numbers = numbers_for([node.head.name.text for _, node in members if isinstance(node.head, s.Entry)], taken)
     entries = []
     for outside, node in members:
         head, scope = node.head, outside._replace(in_entry=True)
@@ -118,7 +124,7 @@ def _is_number(name: str) -> bool:
     return name.isdecimal() and len(name) < 10
 
 
-def _numbers(names: Sequence[str], taken: Iterable[int]) -> Iterator[int]:
+def numbers_for(names: Sequence[str], taken: Iterable[int]) -> Iterator[int]:
     """Numbers for print. Those that the writer gave are kept, and names get the lowest that are free."""
     given = {name: int(name) for name in names if _is_number(name)}
     used = {*given.values(), *taken}

@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bookc.compiler import allow
+from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.catalog import CODES
 from bookc.compiler.checks import links, pitfalls, stuck, variables
+from bookc.compiler.demands import Demands
 from bookc.compiler.flow import Flow
 from bookc.compiler.graph import StoryGraph
-from bookc.compiler.lower import lower
+from bookc.compiler.lower import Lowered, lower
 from bookc.compiler.proof.budget import Budget, Progress
 from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts import codes
-from bookc.dsl.diagnostic import Diagnostic, Label
+from bookc.dsl.diagnostic import Code, Diagnostic, Label
+from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
 from bookc.dsl.source import Source
 from bookc.runtime.model import Book
@@ -24,15 +27,7 @@ from bookc.runtime.walkthrough import Walkthrough
 ProofStatus = Literal["complete", "partial", "skipped"]
 
 _PROVED_CODES = [
-    code.name
-    for code in (
-        stuck.DEAD_END,
-        stuck.SOFT_LOCK,
-        codes.DEAD_ENTRY,
-        codes.DEAD_BRANCH,
-        codes.BROKEN_ASSERT,
-        codes.BROKEN_PROMISE,
-    )
+    code.name for code in (stuck.DEAD_END, stuck.SOFT_LOCK, *vars(codes).values()) if isinstance(code, Code)
 ]
 
 
@@ -66,45 +61,78 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def compile_sources(sources: Sequence[Source], effort: int = 1, progress: Progress | None = None) -> Report:
+def compile_sources(
+    sources: Sequence[Source],
+    effort: int = 1,
+    progress: Progress | None = None,
+    packs: Sequence[Sequence[Source]] = (),
+) -> Report:
     """`effort` multiplies the proof's budget; 0 skips the proof."""
-    parsed = [parse(source) for source in sources]
-    files = [file for file, _ in parsed]
-    found = [problem for _, problems in parsed for problem in problems]
-    if not all(file.whole for file in files):
+    lowered, allowed, found = _read(sources, packs)
+    if lowered is None:
         return Report(None, _ordered(found))
-    book, walkthroughs, problems = lower(files, damaged=bool(found))
-    allowed = [allowance for file in files for allowance in allow.allowances(file.name, file.nodes)]
-    graph = StoryGraph(book)
-    found += [*problems, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)]
-    if found:
-        return Report(None, _ordered(found))
+    book, graph = lowered.book, StoryGraph(lowered.book)
+    if blocking := [*lowered.diagnostics, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)] + [
+        problem for problem in found if CODES[problem.code].blocking
+    ]:
+        return Report(None, _ordered(blocking))
 
-    for file in files:
-        found += [*pitfalls.single_use_exits(file), *pitfalls.detached_prose(file.name, file.nodes)]
-    del parsed, files
     flow, usage, unreachable = Flow(graph), Usage(graph), links.unreachable_entries(graph)
+    usage.mentioned |= lowered.mentioned
     found += [
+        *lowered.findings,
         *links.report_unreachable(graph, unreachable),
         *pitfalls.unreachable_statements(flow),
         *variables.unused_names(book, usage),
         *variables.report_never_set(book, usage),
         *variables.counters_starting_empty(book, usage),
     ]
-    quick = [*stuck.dead_ends(graph, flow), *stuck.soft_locks(graph, flow)]
+    # With conditions ignored, a frame lets anything happen, so there would be nothing to find.
+    quick = [] if book.board else [*stuck.dead_ends(graph, flow), *stuck.soft_locks(graph, flow)]
     proof: ProofStatus = "skipped"
     never_read, undecided = unreachable, list[Label]()
     if effort:
         from bookc.compiler.verdicts.judgement import judge
 
-        proved, never_read, undecided = judge(graph, flow, usage, unreachable, Budget(effort, progress))
+        budget, demands = Budget(effort, progress), lowered.demands or Demands()
+        proved, never_read, undecided = judge(graph, flow, usage, unreachable, budget, demands)
         proof = "partial" if undecided else "complete"
         # What the proof said of a kind of fault is exact; the quick verdicts only stand in where it was cut short.
         said = {diagnostic.code for diagnostic in proved}
         quick = [diagnostic for diagnostic in quick if undecided and diagnostic.code not in said]
         found += proved
+    if book.board:
+        from bookc.compiler.board.compile import for_the_writer, shown_label
+
+        found, undecided = for_the_writer(book, found), list(dict.fromkeys(map(shown_label, undecided)))
     kept = allow.apply(allowed, found + quick, unchecked=() if proof == "complete" else _PROVED_CODES)
-    return Report(book, _ordered(kept), proof, tuple(entry.id for entry in never_read), tuple(undecided), walkthroughs)
+    unread = tuple(entry.id for entry in never_read if not entry.at.made)
+    return Report(book, _ordered(kept), proof, unread, tuple(undecided), lowered.walkthroughs)
+
+
+def _read(
+    sources: Sequence[Source], packs: Sequence[Sequence[Source]]
+) -> tuple[Lowered | None, list[allow.Allowance], list[Diagnostic]]:
+    """Everything that needs the syntax trees, which can then be let go."""
+    rules = rules_of(sources)
+    if packs and rules is None:
+        message = "only a Comanauts or an Aftermath book can have packs"
+        return None, [], [SYNTAX.at((packs[0][0].name, 1, 1, 1), message)]
+    dialect = rules and dialect_of(rules)
+    parsed = [[parse(source, "top", dialect) for source in unit] for unit in (sources, *packs)]
+    units = [[file for file, _ in unit] for unit in parsed]
+    files, found = [file for unit in units for file in unit], [p for unit in parsed for _, ps in unit for p in ps]
+    if not all(file.whole for file in files):
+        return None, [], found
+    if rules is None:
+        lowered = lower(files, damaged=bool(found))
+    else:
+        from bookc.compiler.board.compile import compile_board
+
+        lowered = compile_board(rules, units[0], units[1:], damaged=bool(found))
+    for file in files:
+        found += [*pitfalls.single_use_exits(file), *pitfalls.detached_prose(file.name, file.nodes)]
+    return lowered, [allowance for file in files for allowance in allow.allowances(file.name, file.nodes)], found
 
 
 def _ordered(diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:

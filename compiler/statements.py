@@ -37,7 +37,7 @@ class Body:
     """The lowering of one entry or action, whose id is `owner`."""
 
     def __init__(self, scope: Scope, owner: str, nodes: tuple[s.Node, ...]) -> None:
-        self.scope = scope
+        self.scope, self.owner = scope, owner
         self.keys = keys.keys_in(owner, nodes)
 
     def block(self, nodes: Sequence[s.Node]) -> m.Block:
@@ -57,6 +57,8 @@ class Body:
         expressions, (written_cost, frequency, condition) = Expressions(self.scope, node.line), head.modifiers
         if frequency is None:
             frequency = "game" if isinstance(head, s.Action) else "repeat"
+        if frequency != "repeat":
+            self.scope.check_lifetime(node.line, node.span, frequency)
         cost = None
         if written_cost:
             counter = self.scope.variable(node.line, written_cost.counter, AS_COUNTER)
@@ -101,6 +103,8 @@ class Body:
                 return m.Note(head.text.text, at)
             case s.Picture():
                 return m.Picture(head.path.text, head.description.text, at)
+            case s.Phrase():
+                return self.scope.phrases.statement(self, node, head)
             case s.Cue():
                 return m.Cue(head.name.text, at)
         self._salvage(node)
@@ -126,13 +130,13 @@ class Body:
             if not isinstance(head, s.If | s.Else) or (isinstance(head, s.If) and index > first):
                 break
             if head.condition is None:
-                otherwise = self._arm(node)
+                otherwise = self.arm(node)
                 break
             condition = Expressions(self.scope, node.line).condition(head.condition)
             branches.append(m.Branch(condition, self.block(node.children), self._at(node)))
         return m.If(tuple(branches), otherwise, self._at(nodes[first]))
 
-    def _arm(self, node: s.Node) -> m.Arm:
+    def arm(self, node: s.Node) -> m.Arm:
         return m.Arm(self.block(node.children), self._at(node))
 
     def _question(
@@ -140,7 +144,7 @@ class Body:
     ) -> m.Statement:
         scope, children = self.scope, node.children
         if isinstance(head, s.Test):
-            arms = {outcome.passed: self._arm(child) for child, outcome in having(children, s.Outcome)}
+            arms = {outcome.passed: self.arm(child) for child, outcome in having(children, s.Outcome)}
             difficulty = Expressions(scope, node.line).value(head.difficulty)
             attribute = self._attribute(node.line, head.attribute)
             return m.Test(key, attribute, difficulty, head.opposed, arms.get(True), arms.get(False), at)
@@ -151,7 +155,7 @@ class Body:
                 for child, low, high in totals_of(scope, node, dice)
             ]
             return m.Roll(key, *(dice or (1, 1)), tuple(totals), at)
-        otherwise = next((self._arm(child) for child in children if isinstance(child.head, s.Otherwise)), None)
+        otherwise = next((self.arm(child) for child in children if isinstance(child.head, s.Otherwise)), None)
         if isinstance(head, s.Riddle):
             written = having(children, s.Answer)
             check_labels(

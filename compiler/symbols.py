@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import names, nearest
 from bookc.runtime import model as m
+from bookc.runtime.text import bare as bare
 from bookc.runtime.text import fold
+
+if TYPE_CHECKING:
+    from bookc.compiler.board.phrases import Phrases
 
 UNKNOWN_NAME = Code(
     "unknown-name",
@@ -70,16 +74,26 @@ class Declared(NamedTuple):
     at: m.Place
 
 
+class DeclaredCard(NamedTuple):
+    id: str
+    kind: str
+    title: str
+    at: m.Place
+
+
 @dataclass
 class Namespace:
-    """The top level, or one page. Keys are folded names."""
+    """The top level, one page or one card. Keys are folded names."""
 
     page: Declared | None = None
     entries: dict[str, Declared] = field(default_factory=dict)
     variables: dict[str, m.Variable] = field(default_factory=dict)
+    prefix: str = ""
+    """Sets the ids of a pack's or a card's names apart."""
+    spaces: dict[str, str] = field(default_factory=dict)
 
     def qualified(self, name: str) -> str:
-        return f"{self.page.id}.{name}" if self.page else name
+        return f"{self.page.id}.{self.prefix}{name}" if self.page else self.prefix + name
 
 
 @dataclass
@@ -90,6 +104,11 @@ class Symbols:
     doubtful: set[str] = field(default_factory=set)
     """Names from declarations already reported as faulty. Trouble with them is the same mistake."""
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    lifetimes: tuple[m.Lifetime, ...] = ("visit", "game", "campaign")
+    cards: dict[str, DeclaredCard] = field(default_factory=dict)
+    phrases: "Phrases | None" = None
+    """Lowers the board's vocabulary, in a board book."""
+    used: set[str] = field(default_factory=set)
 
     @cached_property
     def page_variables(self) -> dict[str, list[m.Variable]]:
@@ -104,8 +123,13 @@ class Symbols:
         self.diagnostics.append(DUPLICATE_NAME.at(at, what, related=(label(first, "the other is here"),), help=help))
 
 
-def bare(id: str) -> str:
-    return id.rpartition(".")[2]
+def _of_card(card: DeclaredCard) -> str:
+    name = bare(card.id)
+    return (
+        f"Write `mission is {name}`."
+        if card.kind == "mission"
+        else f"Ask the table, as in `any {name}` or `active has {name}`."
+    )
 
 
 class Scope(NamedTuple):
@@ -116,6 +140,22 @@ class Scope(NamedTuple):
     home: Namespace
     in_entry: bool = False
     in_walkthrough: bool = False
+    on_card: bool = False
+    before: bool = False
+    """In an `on before` trigger."""
+    picked: tuple[str, ...] = ()
+    """The names that each enclosing `pick` and `each` gives."""
+
+    @property
+    def phrases(self) -> "Phrases":
+        assert self.symbols.phrases is not None
+        return self.symbols.phrases
+
+    def check_lifetime(self, line: int, span: s.Span, lifetime: m.Lifetime) -> None:
+        if lifetime not in self.symbols.lifetimes:
+            self.mismatch(
+                line, span, f"these rules have no `{lifetime}`", f"Write {names(self.symbols.lifetimes, 'or')}."
+            )
 
     def place(self, line: int, span: s.Span) -> m.Place:
         return m.Place(self.file, line, span[0], span[1])
@@ -141,7 +181,14 @@ class Scope(NamedTuple):
     def variable(self, line: int, word: s.Word, declaration: str) -> m.Variable | None:
         """`declaration` is how the writer might declare it, with `{}` for the name."""
         if found := self.visible(word.text):
+            if not self.in_walkthrough:
+                self.symbols.used.add(found.id)
             return found
+        if card := self.symbols.cards.get(fold(word.text)):
+            self.mismatch(
+                line, word.span, f"`{word.text}` is a card, and not something that the story keeps", _of_card(card)
+            )
+            return None
         owned = self.symbols.page_variables.get(fold(word.text), [])
         if self.in_walkthrough and len(owned) == 1:
             return owned[0]

@@ -6,6 +6,7 @@ from typing import Literal
 from bookc.compiler.expressions import Expressions
 from bookc.compiler.symbols import Scope
 from bookc.dsl import syntax as s
+from bookc.runtime import model as m
 from bookc.runtime import walkthrough as w
 from bookc.runtime.text import fold
 
@@ -34,6 +35,8 @@ def _step(scope: Scope, node: s.Node) -> w.Step | None:
             return w.ExpectEnd(None, None, at)
         case s.Expect(condition):
             return w.Expect(Expressions(scope, node.line).condition(condition), at)
+        case s.Phrase() as phrase:
+            return _board_step(scope, node.line, phrase, at)
         case s.ExpectText(text):
             return w.ExpectText(text.text, at)
         case s.ExpectAt(word):
@@ -42,3 +45,22 @@ def _step(scope: Scope, node: s.Node) -> w.Step | None:
         case s.ExpectEnd(result, title):
             return w.ExpectEnd(result, title and title.text, at)
     return None
+
+
+def _board_step(scope: Scope, line: int, phrase: s.Phrase, at: m.Place) -> w.Step | None:
+    match phrase.row.removeprefix("move "):
+        case "given":
+            return (
+                w.Given(Expressions(scope, line).condition(phrase.get("condition")), at)
+                if scope.symbols.phrases
+                else None
+            )
+        case "draw":
+            return w.Move("draw", phrase.get("drawn").text, at)
+        case "table":
+            return w.Move("table", phrase.get("answer").text, at, phrase.get("about").text)
+        case "action":
+            return w.Move("action", phrase.get("label").text, at)
+        case "task":
+            return w.Move("event", f"task {phrase.get('task').text}", at)
+    return w.Move("event", phrase.text, at)

@@ -63,11 +63,15 @@ class BoardLines:
         span = (start + 1, start + 1 + len(words[0]))
         for home, place in _PLACES.items():
             if KINDS_IN[home] != KINDS_IN.get(context) and self._fits(home, text, start):
-                return Complaint(Mistake(span, f"`{words[0]}` can't stand here", f"It belongs {place}."), broken, "elsewhere")
+                return Complaint(
+                    Mistake(span, f"`{words[0]}` can't stand here", f"It belongs {place}."), broken, "elsewhere"
+                )
         if meant := nearest(first, first_words(self.dialect, context) - {first}, 0.8):
             return Complaint(Mistake(span, f"`{words[0]}` isn't a command", f"Did you mean `{meant}`?"), broken)
         if complaint.repeats == "unknown":
-            return Complaint(Mistake(span, f"`{words[0]}` isn't a command that can stand here", _LOOK_UP), broken, "unknown")
+            return Complaint(
+                Mistake(span, f"`{words[0]}` isn't a command that can stand here", _LOOK_UP), broken, "unknown"
+            )
         return complaint
 
     def _fits(self, context: str, text: str, start: int) -> bool:

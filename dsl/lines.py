@@ -139,7 +139,11 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operan
 
 
 def _feed(
-    parser: InteractiveParser, lexemes: list[Lexeme], index: int, choices: Container[str], operands: OperandReader | None
+    parser: InteractiveParser,
+    lexemes: list[Lexeme],
+    index: int,
+    choices: Container[str],
+    operands: OperandReader | None,
 ) -> int:
     if operands and "PHRASE" in choices and (phrase := operands(lexemes, index)):
         parser.feed_token(Token("PHRASE", phrase[0]))

@@ -107,7 +107,7 @@ class _Parser:
         first = lines[0]
         head: s.Head
         try:
-            head = parse_paragraph(lines, self.board and self.board.operands)
+            head = parse_paragraph(lines, self.board.operands if self.board else None)
         except ProseMistake as error:
             self.report(error.line, error.mistake)
             head = s.Broken("", ())
@@ -115,6 +115,7 @@ class _Parser:
 
     def _add_command(self, nodes: list[s.Node], row: Row, context: str) -> None:
         node, after_colon = self._line(row, row.start, context)
+        inner: str | None
         if isinstance(node.head, s.Broken):
             inner = None if context == "walkthrough" else BLOCKS_BY_KEYWORD.get(node.head.keyword)
             complaint = self.last_complaint

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.expectations import unexpected
-from bookc.dsl.lines import RESERVED, Unexpected, parse_condition
+from bookc.dsl.lines import RESERVED, OperandReader, Unexpected, parse_condition
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.outline import BLANKS
 

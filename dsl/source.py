@@ -26,6 +26,7 @@ _DOCUMENTS = {
 _SAVE_AS_UTF8 = "Save it as plain text, in UTF-8."
 _UNUSUAL_RUN = re.compile(rf"[^\x00-\u02ff\w]{{{limits.MARKS_IN_A_ROW},}}")
 # A header with a mistake in it still counts, but a sentence that has lost its `>` doesn't.
+_PACK_HEADER = re.compile(r"""^pack[^\S\n]++\w++[^\S\n]*+(?:["“#]|$)""", re.IGNORECASE | re.MULTILINE)
 _HEADER = re.compile(
     r"""^[^\S\n]*+(?:book|ｂｏｏｋ)[^\S\n]*+["“”„«»「＂]|^(?:book|ｂｏｏｋ)\b(?!.*[.,!?…][^\S\n]*+$)""",
     re.IGNORECASE | re.MULTILINE,
@@ -43,6 +44,10 @@ class Source:
     @property
     def has_header(self) -> bool:
         return _HEADER.search(self.text) is not None
+
+    @property
+    def is_pack_header(self) -> bool:
+        return _PACK_HEADER.search(self.text) is not None
 
     def renamed(self, name: str) -> "Source":
         return Source(name, self.text, self.problem and replace(self.problem, at=self.problem.at._replace(file=name)))

@@ -199,9 +199,7 @@ def _situation(game: Game) -> str:
     else:
         kinds = ["event" if reports else question.kind for reports in question.reports] or repeat(question.kind)
         answers: Sequence[str | int] = question.answers
-        wanted = " or ".join(
-            f"`{move_line(kind, answer)}`" for kind, answer in zip(kinds, answers, strict=False)
-        )
+        wanted = " or ".join(f"`{move_line(kind, answer)}`" for kind, answer in zip(kinds, answers, strict=False))
     return f"on page `{game.page}`, play is waiting for {wanted}"
 
 

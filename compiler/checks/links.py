@@ -75,7 +75,10 @@ def grouped(links: Links, roots: Iterable[m.Entry], lost: set[m.Entry]) -> Itera
                     pending.append(vertex)
                     if isinstance(vertex, m.Entry):
                         followers.append(vertex)
-        yield root, sorted(followers, key=_first_read)
+        # What the compiler made is no concern of the writer's, so the first written entry speaks for the group.
+        written = [entry for entry in (root, *sorted(followers, key=_first_read)) if not entry.at.made]
+        if written:
+            yield written[0], written[1:]
 
 
 def also_lost(followers: list[m.Entry]) -> str:

@@ -50,6 +50,7 @@ def never_set(book: m.Book, usage: Usage) -> list[m.Flag | m.Item]:
         variable
         for variable in book.variables
         if isinstance(variable, m.Flag | m.Item)
+        and not variable.at.made
         and variable.id in usage.tests
         and not any(isinstance(write, m.Put) and write.value for write in usage.writes.get(variable.id, ()))
     ]
@@ -58,6 +59,8 @@ def never_set(book: m.Book, usage: Usage) -> list[m.Flag | m.Item]:
 def report_never_set(book: m.Book, usage: Usage) -> Iterator[Diagnostic]:
     for variable in never_set(book, usage):
         name, verb = bare(variable.id), "gain" if isinstance(variable, m.Item) else "set"
+        if variable.id in book.card_by_id and book.card_by_id[variable.id].kind == "discovery":
+            verb = "discover"
         yield NEVER_SET.at(
             min(usage.tests[variable.id]),
             f"`{name}` is tested here, but nothing ever {verb}s it",

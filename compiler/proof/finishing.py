@@ -1,21 +1,21 @@
 """Where play can still finish, or still win, and the claims that it comes to a place where it can't."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING
 
 import networkx as nx
 
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.program import STUCK, Claim, Edge, Program
-from bookc.compiler.proof.terms import TRUE
-from bookc.runtime.model import Place
+from bookc.compiler.proof.program import STUCK, Claim, Edge, Move, Program
+from bookc.compiler.proof.terms import TRUE, Term
 
 if TYPE_CHECKING:
+    from bookc.compiler.proof.reduce import Reduced
     from bookc.compiler.proof.symbolic import States
 
 
-def surely_reaching(engine: Engine, ends: Sequence[int]) -> set[int]:
+def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> set[int]:
     """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
     sure, pending, into = set(ends), list(ends), engine.outline.edges_into
 
@@ -31,6 +31,8 @@ def surely_reaching(engine: Engine, ends: Sequence[int]) -> set[int]:
     unsure_edges = [sum(map(is_live, edges)) for edges in engine.program.edges_from]
     while pending:
         for edge in filter(is_live, into[pending.pop()]):
+            if edge in without:
+                continue
             unsure_edges[edge.source] -= 1
             if edge.source not in sure and (always_open(edge) or not unsure_edges[edge.source]):
                 sure.add(edge.source)
@@ -53,9 +55,10 @@ def has_silent_loop(program: Program) -> bool:
 class Prospects:
     """For each point, the states from which play can reach one of `ends`. Exact for states that play can be in."""
 
-    def __init__(self, engine: Engine, ends: Sequence[int]) -> None:
-        self.engine, program = engine, engine.program
-        self.sure = surely_reaching(engine, ends)
+    def __init__(self, engine: Engine, ends: Sequence[int], without: Set[Edge] = frozenset()) -> None:
+        """`without` holds edges that play may take, but that don't count as ways to get there."""
+        self.engine, self.without, program = engine, without, engine.program
+        self.sure = surely_reaching(engine, ends, without)
         self.doubtful = engine.possible_points() - self.sure
         self._sets: dict[int, States] = {}
         if any(program.edges_from[point] for point in self.doubtful) and not self._worked_out_unreduced():
@@ -70,29 +73,43 @@ class Prospects:
 
     def _worked_out_unreduced(self) -> bool:
         from bookc.compiler.proof.backward import Backward, View
+        from bookc.compiler.proof.graph import Unreduced
 
         engine, doubtful = self.engine, self.doubtful
         with engine.budget.at_most_work(engine.unreduced_allowance):
             onward = {edge.target for point in doubtful for edge in engine.program.edges_from[point]}
             seeds = dict.fromkeys(sorted(onward & self.sure), engine.space.true)
-            self._sets = dict(Backward(engine.unreduced({}), seeds, View(within=doubtful)).complete())
+            graph = Unreduced(engine.outline, engine.space, {}, engine.dead_edges | self.without)
+            self._sets = dict(Backward(graph, seeds, View(within=doubtful)).complete())
             return True
         return False
 
-    def _work_out(self) -> None:
+    def _at_vertices(self) -> tuple["Reduced", Mapping[int, "States"]]:
+        from bookc.compiler.proof.backward import Backward
+        from bookc.compiler.proof.reduce import Reduced
         from bookc.compiler.proof.ways_out import ways_out
 
+        engine, program, doubtful = self.engine, self.engine.program, self.doubtful
+        onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
+        if not self.without:
+            frontier = (onward | program.leading_to(doubtful)) & self.sure
+            search = engine.search_for({-1: [(point, TRUE) for point in sorted(frontier)]})
+            return search.graph, ways_out(search, -1)
+        # Play can be in states that the remaining edges never lead to, so nothing may be assumed of those.
+        beyond = {edge for point, edges in enumerate(program.edges_from) if point not in doubtful for edge in edges}
+        targets = {-1: [(point, TRUE) for point in sorted(onward & self.sure)]}
+        graph = Reduced(program, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False)
+        return graph, Backward(graph, {-1: engine.space.true}).complete()
+
+    def _work_out(self) -> None:
         program, space, doubtful = self.engine.program, self.engine.space, self.doubtful
-        leading_in = program.leading_to(doubtful)
-        frontier = {edge.target for point in doubtful for edge in program.edges_from[point]} | leading_in
-        search = self.engine.search_for({-1: [(point, TRUE) for point in sorted(frontier & self.sure)]})
-        graph, at_vertices = search.graph, ways_out(search, -1)
-        bypassed = defaultdict(list)
+        graph, at_vertices = self._at_vertices()
+        bypassed: dict[int, list[Edge]] = defaultdict(list)
         for point in sorted(doubtful):
             vertex = graph.vertex_of(point)
             self._sets[point] = space.false if vertex is None else at_vertices[vertex]
             for edge in program.edges_from[point] if vertex is None else ():
-                bypassed[edge.target].append(edge)
+                bypassed[edge.target] += [edge] * (edge not in self.without)
         pending = dict.fromkeys(bypassed)
         while pending:
             batch, pending = pending, {}
@@ -107,7 +124,7 @@ class Prospects:
 
 def crossings(finishing: Prospects) -> list[Claim]:
     """For each arm, the claim that it is taken while play could still finish, and afterwards it can't."""
-    engine, claims = finishing.engine, dict[Place, Claim]()
+    engine, claims = finishing.engine, dict[Move, Claim]()
     for point in sorted(engine.possible_points() if finishing.doubtful else ()):
         for edge in engine.program.edges_from[point]:
             if edge.move and edge.target in finishing.doubtful and edge not in engine.dead_edges:
@@ -115,17 +132,17 @@ def crossings(finishing: Prospects) -> list[Claim]:
                 space.budget.spend(3 * space.cost(after))
                 crossing = finishing.at(point) & space.before(edge, ~after)
                 if crossing.satisfiable():
-                    claim = claims.setdefault(edge.move.at, Claim("soft-lock", edge.move))
+                    claim = claims.setdefault(edge.move, Claim("soft-lock", edge.move))
                     claim.goals.append((point, crossing))
     return list(claims.values())
 
 
-def hopeless_wait(winning: Prospects) -> Claim:
+def hopeless_wait(winning: Prospects, applies: Term) -> Claim:
     """The claim that play waits for an answer when it can no longer be won."""
     engine, claim = winning.engine, Claim("winnable", winning)
     for point, waiting in engine.program.waits:
         if point in winning.doubtful:
-            hopeless = engine.space.condition(waiting) & ~winning.at(point)
+            hopeless = engine.space.condition(waiting) & engine.space.condition(applies) & ~winning.at(point)
             if hopeless.satisfiable():
                 claim.goals.append((point, hopeless))
     return claim

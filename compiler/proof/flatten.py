@@ -3,6 +3,7 @@
 An entry is laid out afresh for each place that it can return to, so no stack is left to reason about.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from bookc.compiler.proof.terms import FALSE, TRUE, Effect, Term
 from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.interpreter import EACH, guessed, table_answers
 
 _Observed = tuple[Kind, object, Term, Term]
 """A claim's kind and subject, when it is considered, and its own condition."""
@@ -33,7 +35,10 @@ class _Jump(NamedTuple):
 class _Reading(NamedTuple):
     routine: tree.Routine
     returns_to: int | m.Page
-    """The point after a pending `read`, or the page whose table is next."""
+    """The point after a pending `read` or scene, or the page whose table is next."""
+    page: m.Page
+    scene_end: int | None = None
+    """The point after the innermost scene."""
 
 
 def flatten(translator: Translator, budget: Budget) -> Program:
@@ -48,6 +53,8 @@ class _Flattener:
         self._points: dict[object, int] = {}
         self._pending: list[_Reading | m.Page] = []
         self._table_offers: dict[m.Page, Term] = {}
+        self._departures: dict[m.Page, tuple[list[int], dict[str, None]]] = defaultdict(lambda: ([], {}))
+        """For each page that defers: its `depart` points, and the destinations that can be recorded on it."""
         self._used: list[int] = []
         """The slots of each guard and effect so far, in order."""
         program.start = self._arrival(self.book.start)
@@ -102,8 +109,11 @@ class _Flattener:
     def _arrival(self, id: str) -> int:
         entry, page = self.book.entry_by_id[id], self.book.page_of[id]
         if entry not in self._points:
-            begun = self._point_for(_Reading(entry, page))
-            self._points[entry] = self._settled(_Jump(self.translate.arriving(page), begun)).point
+            reading = _Reading(entry, page, page)
+            begun = self._block(page.arrival, _Jump((), self._point_for(reading)), reading)
+            self._points[entry] = self._settled(
+                _Jump(self.translate.expiring("visit", page) + begun.effects, begun.point)
+            ).point
             self.program.arrivals.add(self._points[entry])
         return self._points[entry]
 
@@ -118,7 +128,7 @@ class _Flattener:
     def _lay_out_table(self, page: m.Page) -> None:
         point, offered = self._points[page], self._anything_offered(page)
         for action in page.actions:
-            self._offer(point, "action", action, None, _Reading(action, page))
+            self._offer(point, "action", action, None, _Reading(action, page, page))
         self._edge(point, t.negation(offered), _Jump((), STUCK))
         self.program.waits.append((point, offered))
 
@@ -131,6 +141,8 @@ class _Flattener:
         page = reading.returns_to
         if isinstance(page, int):
             return _Jump((), page)
+        if page.upkeep and (upkeep := self.book.entry_by_id[page.upkeep]) is not reading.routine:
+            return _Jump((), self._point_for(_Reading(upkeep, page, page)))
         table = _Jump((), self._point_for(page))
         if self._anything_offered(page) is TRUE:
             return table
@@ -149,10 +161,14 @@ class _Flattener:
     def _statement(self, statement: m.Statement, after: _Jump | None, reading: _Reading) -> _Jump | None:
         """None if the statement makes no difference."""
         match statement:
+            case m.Link(verb="turn", at_once=False) if reading.page.defers:
+                return self._deferred_turn(statement, reading)
+            case m.End(then=str(between_games)):
+                return _Jump((), self._arrival(between_games))
             case m.Link(verb="turn"):
                 return _Jump((), self._arrival(statement.entry))
             case m.Link(verb="goto"):
-                return _Jump((), self._point_for(_Reading(self.book.entry_by_id[statement.entry], reading.returns_to)))
+                return _Jump((), self._point_for(reading._replace(routine=self.book.entry_by_id[statement.entry])))
             case m.End():
                 return _Jump((), WON if statement.result == "win" else ENDED)
             case m.Stop():
@@ -173,10 +189,26 @@ class _Flattener:
             self._used += [effect[0], *effect[1].slots]
             rest = after if len(after.effects) < _LONGEST_RUN_OF_EFFECTS else self._settled(after)
             return _Jump((effect, *rest.effects), rest.point)
+        if isinstance(statement, m.Do | m.Expire):
+            after = after or self._running_out(reading)
+            effects = self.translate.expiring(
+                statement.lifetime if isinstance(statement, m.Expire) else "guess", reading.page
+            )
+            if after.effects[: len(effects)] == effects:
+                return after
+            rest = after if len(after.effects) < _LONGEST_RUN_OF_EFFECTS else self._settled(after)
+            return _Jump(effects + rest.effects, rest.point)
         after = after and self._settled(after)
+        if isinstance(statement, m.Scene | m.Each | m.Ask | m.Depart):
+            return self._for_the_board(statement, after or self._running_out(reading), reading)
         if isinstance(statement, m.Link):
             back = after or self._running_out(reading)
-            return _Jump((), self._point_for(_Reading(self.book.entry_by_id[statement.entry], back.point)))
+            return _Jump(
+                (),
+                self._point_for(
+                    reading._replace(routine=self.book.entry_by_id[statement.entry], returns_to=back.point)
+                ),
+            )
         if isinstance(statement, m.If):
             return self._if(statement, after, reading)
         assert isinstance(statement, m.Choose | m.Test | m.Roll | m.Riddle)
@@ -195,14 +227,19 @@ class _Flattener:
         mark = len(self._used)
         self._used += [*guard.slots, *[slot for slot, _ in first]]
         body = self._block(arm.body, after, reading)
-        self._goal("arm", arm, point, guard, self._edge(point, guard, _Jump(first + body.effects, body.point), move))
+        edge = self._edge(point, guard, _Jump(first + body.effects, body.point), move)
+        self._goal("arm", arm, point, guard, edge)
+        if isinstance(arm, m.Offer) and arm.last_resort:
+            self.program.last_resorts.add(edge)
         self.program.claim("arm", arm).considered.append((point, TRUE))
         if len(self._used) > mark + 1:
             self.program.ties.append(set(self._used[mark:]))
 
     def _offer(self, point: int, kind: str, offer: m.Offer, after: _Jump | None, reading: _Reading) -> Term:
         guard = self.translate.offered(offer, reading.routine)
-        self._arm(point, guard, offer, after, reading, Move(kind, offer.label, offer.at), self.translate.taking(offer))
+        forgetting = self.translate.expiring("guess", reading.page) if kind == "action" else ()
+        move = Move("event" if offer.reports else kind, offer.label, offer.at)
+        self._arm(point, guard, offer, after, reading, move, forgetting + self.translate.taking(offer))
         return guard
 
     def _if(self, statement: m.If, after: _Jump | None, reading: _Reading) -> _Jump:
@@ -226,7 +263,9 @@ class _Flattener:
     ) -> int:
         point, waiting = self._point(), TRUE
         if isinstance(statement, m.Choose):
-            waiting = t.any_of([self._offer(point, "choose", option, after, reading) for option in statement.options])
+            waiting = t.any_of(
+                [self._offer(point, statement.kind, option, after, reading) for option in statement.options]
+            )
             nothing = t.negation(waiting)
             if statement.otherwise:
                 self._arm(point, nothing, statement.otherwise, after, reading)
@@ -241,6 +280,63 @@ class _Flattener:
                     self._edge(point, TRUE, after or self._running_out(reading), move)
         self.program.waits.append((point, waiting))
         return point
+
+    def _deferred_turn(self, link: m.Link, reading: _Reading) -> _Jump:
+        outermost = reading._replace(returns_to=reading.page)
+        leave = self._running_out(outermost) if reading.scene_end is None else _Jump((), reading.scene_end)
+        point, slot, nowhere = self._point(), self.translate.variables[m.DESTINATION], self._recorded(None)
+        self._edge(point, nowhere, _Jump(((slot, self.translate.constant(m.DESTINATION, link.entry)),), leave.point))
+        self._edge(point, t.negation(nowhere), leave)
+        departs, destinations = self._departures[reading.page]
+        if link.entry not in destinations:
+            destinations[link.entry] = None
+            for depart in departs:
+                self._depart(depart, link.entry)
+        return _Jump((), point)
+
+    def _recorded(self, destination: str | None) -> Term:
+        value = t.ZERO if destination is None else self.translate.constant(m.DESTINATION, destination)
+        return t.term("==", (t.value_of(self.translate.variables[m.DESTINATION]), value))
+
+    def _depart(self, point: int, destination: str) -> None:
+        self._edge(point, self._recorded(destination), _Jump((), self._arrival(destination)))
+
+    def _for_the_board(self, statement: m.Scene | m.Each | m.Ask | m.Depart, after: _Jump, reading: _Reading) -> _Jump:
+        point = self._point()
+        if isinstance(statement, m.Scene):
+            self._arm(point, TRUE, statement.arm, None, reading._replace(returns_to=after.point, scene_end=after.point))
+        elif isinstance(statement, m.Depart):
+            self._edge(point, self._recorded(None), after)
+            departs, destinations = self._departures[reading.page]
+            departs.append(point)
+            for destination in list(destinations):
+                self._depart(point, destination)
+        elif isinstance(statement, m.Ask):
+            self._ask(point, statement, after)
+        elif statement.asks:
+            no, yes = (Move("table", answer, statement.at, statement.key) for answer in ("no", "yes"))
+            self._edge(point, TRUE, _Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
+            goes_round = statement.over.row == EACH
+            then = _Jump((), point) if goes_round else after
+            self._arm(point, TRUE, statement.arm, then, reading, yes, self.translate.straying(statement.key, 1, 2))
+            self.program.waits.append((point, TRUE))
+            self.program.rounds.update([point] * goes_round)
+        else:
+            self._arm(point, TRUE, statement.arm, after, reading, None, self.translate.expiring("guess", reading.page))
+        return _Jump((), point)
+
+    def _ask(self, point: int, ask: m.Ask, after: _Jump) -> None:
+        slot = self.translate.variables[ask.variable]
+        answers: Sequence[str | int] = table_answers(self.book.variable_by_id[ask.variable])
+        unasked = t.term("==", (t.value_of(slot), t.number(self.program.slots[slot].start)))
+        for index, answer in enumerate(answers):
+            effects = (
+                self.translate.effect(guessed(ask, answer)),
+                *self.translate.straying(ask.key, index, len(answers)),
+            )
+            self._edge(point, unasked, _Jump(effects, after.point), Move("table", answer, ask.at, ask.key))
+        self._edge(point, t.negation(unasked), after)
+        self.program.waits.append((point, unasked))
 
     def _observe(
         self,

@@ -15,6 +15,8 @@ class Move(NamedTuple):
     answer: str | int
     at: Place
     """The arm that the answer leads to, or its statement if no arm is written."""
+    about: str = ""
+    """The question that an answer from the table is to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -90,6 +92,11 @@ class Program:
     """The points just before a new visit resets what lasts a visit."""
     ties: list[set[int]] = field(default_factory=list)
     """Slots that one arm uses together, and that had best be neighbours in a decision diagram."""
+
+    last_resorts: set[Edge] = field(default_factory=set)
+    """Edges that play may take, but that count as no way out."""
+    rounds: set[int] = field(default_factory=set)
+    """The points at which an `each` asks whether to go round again."""
 
     def new_point(self) -> int:
         self.edges_from.append([])

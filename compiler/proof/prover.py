@@ -8,7 +8,9 @@ from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait, ways_to_get_stuck
 from bookc.compiler.proof.flatten import flatten
 from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Kind
+from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
+from bookc.runtime import model as m
 
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
 _READING = 0.5
@@ -48,28 +50,36 @@ class Proof:
         with self.budget.at_most(_READING):
             self.engine.decide(list(claims))
 
-    def decide_everything(self) -> None:
+    def decide_everything(self, winnable_while: m.Condition | None = None) -> None:
+        """With `winnable_while`, the book must be winnable wherever that holds, whether it promises to be or not."""
         engine, budget = self.engine, self.budget
         self.decide([*engine.program.claims.values(), *ways_to_get_stuck(engine)])
-        if any(promise.never is None for promise in self.book.promises):
+        if winnable_while or any(promise.never is None for promise in self.book.promises):
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):
-                self.unwinnable = self._unwinnable()
+                self.unwinnable = self._unwinnable(
+                    self.translator.condition(winnable_while, None) if winnable_while else TRUE
+                )
         budget.doing = "finding where the book can be finished"
         with budget.at_most(1):
-            if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
+            if (
+                self.unwinnable
+                and self.unwinnable.refuted
+                and not winnable_while
+                and not has_silent_loop(engine.program)
+            ):
                 # Wherever play waits it can be won, and it always comes to wait or to a stop.
                 self.soft_locks = []
                 return
-            self.finishing = Prospects(engine, [WON, ENDED, STUCK])
+            self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts)
             self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
             self.soft_locks = crossings(self.finishing)
             engine.decide(self.soft_locks)
 
-    def _unwinnable(self) -> Claim:
-        winning, origin = Prospects(self.engine, [WON]), self.engine.walker.origin
+    def _unwinnable(self, applies: Term) -> Claim:
+        winning, origin = Prospects(self.engine, [WON], self.engine.program.last_resorts), self.engine.walker.origin
         if not winning.hold(origin.point, origin.state):
             return Claim("winnable", winning, shown_by=origin)
-        self.unwinnable = hopeless_wait(winning)
+        self.unwinnable = hopeless_wait(winning, applies)
         self.engine.decide([self.unwinnable])
         return self.unwinnable

@@ -27,9 +27,11 @@ def components(steps: Iterable[Step]) -> Iterator[set[int]]:
 
 
 class Reduced(StepGraph):
-    """Edges in `dead` are left out."""
+    """Edges in `dead` are left out. If play may take some of those after all, `from_start` must be false."""
 
-    def __init__(self, program: Program, space: Space, targets: Targets, dead: set[Edge]) -> None:
+    def __init__(
+        self, program: Program, space: Space, targets: Targets, dead: set[Edge], from_start: bool = True
+    ) -> None:
         super().__init__(space)
         self.program = program
         self.steps_from: dict[int, dict[object, Step]] = defaultdict(dict)
@@ -41,7 +43,7 @@ class Reduced(StepGraph):
         self._bypassed: set[int] = set()
         self._next_vertex = len(program.edges_from)
         self._load(program, targets, dead)
-        self._reduce(program)
+        self._reduce(program, from_start)
         self.components = [sorted(group) for group in components(self.steps())]
         self.component_of = {vertex: index for index, group in enumerate(self.components) for vertex in group}
         self.counting = space.layout.mask(index for index, slot in enumerate(program.slots) if slot.width > 1)
@@ -52,10 +54,11 @@ class Reduced(StepGraph):
             for bit, value in change.values.items():
                 self.copied_from[bit] |= space.support(value)
 
-    def _reduce(self, program: Program) -> None:
+    def _reduce(self, program: Program, from_start: bool) -> None:
         per_visit = self.space.layout.mask(index for index, slot in enumerate(program.slots) if slot.per_visit)
         self._bypass(protected=program.arrivals)
-        self._equate_bits()
+        if from_start:
+            self._equate_bits()
         for _ in range(_ROUNDS):
             size = len(self._merged) + len(self._bypassed)
             self._merge_regions(self._slice(), per_visit)

@@ -14,7 +14,7 @@ def confirms(book: m.Book, claim: Claim, moves: Sequence[Move]) -> bool:
     play = Interpreter(book, Checkpoint(book.page_of[start.id], start, Memory.fresh(book)))
     for move in moves:
         question, asking = play.question(), play.asking
-        if question is None or asking is None or question.kind != move.kind:
+        if question is None or asking is None or question.kind != {"event": "action"}.get(move.kind, move.kind):
             return False
         if move.kind != "riddle" and move.answer not in question.answers:
             return False

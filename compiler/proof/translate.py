@@ -8,6 +8,7 @@ from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.terms import Effect, Slot, Term
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.state import ENDS_WITH
 
 
 class Translator:
@@ -19,9 +20,14 @@ class Translator:
         self.seen: dict[str, int] = {}
         self.first: dict[tree.Routine, int] = {}
         """For an entry that asks `first time`: whether this reading is its first."""
-        self._per_visit: dict[str, list[int]] = defaultdict(list)
+        self.strayed: dict[str, tuple[int, int]] = {}
+        """For a question to the table: whether it has had an answer but its lowest, and one but its highest."""
+        self._lasting: dict[tuple[m.Lifetime, str], dict[int, None]] = defaultdict(dict)
+        """The slots of each lifetime, by the page that alone can see them."""
         for variable in book.variables:
-            self.variables[variable.id] = self._slot(_slot_for(variable), variable.id.rpartition(".")[0])
+            self.variables[variable.id] = self._slot(
+                _slot_for(variable), variable.lasts, variable.id.rpartition(".")[0]
+            )
         for promise in book.promises:
             if promise.never:
                 self._remember_readings(promise.never, None)
@@ -30,17 +36,24 @@ class Translator:
             offers = [o for s in statements if isinstance(s, m.Choose) for o in s.options]
             for offer in [routine, *offers] if isinstance(routine, m.Offer) else offers:
                 if offer.once:
-                    mark = Slot(offer.once.key, 0, 1, 0, offer.once.per == "visit")
-                    self.marks[offer.once.key] = self._slot(mark, page.id if page else "")
+                    key, per = offer.once.key, offer.once.per
+                    if key not in self.marks:
+                        self.marks[key] = self._slot(Slot(key, 0, 1, 0, per in ENDS_WITH["visit"]), "campaign")
+                    self._lasting[per, page.id if page else ""][self.marks[key]] = None
                 if offer.condition:
                     self._remember_readings(offer.condition, routine)
             for statement in statements:
                 for condition in _conditions(statement):
                     self._remember_readings(condition, routine)
+                if isinstance(statement, m.Ask | m.Each) and statement.key not in self.strayed:
+                    low, high = (self._slot(Slot(f"{statement.key} {end}", 0, 1, 0, False), "campaign") for end in "<>")
+                    self.strayed[statement.key] = low, high
+        for statement in (statement for page in book.pages for statement in tree.statements(page.arrival)):
+            for condition in _conditions(statement):
+                self._remember_readings(condition, None)
 
-    def _slot(self, slot: Slot, page: str = "") -> int:
-        if slot.per_visit:
-            self._per_visit[page].append(len(self.slots))
+    def _slot(self, slot: Slot, lasts: m.Lifetime = "game", page: str = "") -> int:
+        self._lasting[lasts, page][len(self.slots)] = None
         self.slots.append(slot)
         return len(self.slots) - 1
 
@@ -67,12 +80,13 @@ class Translator:
                 return t.any_of([self.condition(inner, routine) for inner in condition.conditions])
             case m.Is():
                 held = t.value_of(self.variables[condition.variable])
-                return t.term("==", (held, self._constant(condition.variable, condition.value)))
+                return t.term("==", (held, self.constant(condition.variable, condition.value)))
             case m.Seen():
                 return t.is_on(self.seen[condition.entry])
             case m.FirstTime():
                 assert routine is not None
                 return t.is_on(self.first[routine])
+        raise AssertionError("the story asks the table with `ask`")
 
     def value(self, value: m.Value) -> Term:
         match value:
@@ -87,11 +101,12 @@ class Translator:
             case m.Half():
                 whole = self.value(value.value)
                 return t.term("half", (t.term("sum", (whole, t.ONE)) if value.rounded == "up" else whole,))
+        raise AssertionError("the story asks the table with `ask`")
 
     def effect(self, statement: m.Put | m.Store) -> Effect:
         slot = self.variables[statement.variable]
         if isinstance(statement, m.Put):
-            return slot, self._constant(statement.variable, statement.value)
+            return slot, self.constant(statement.variable, statement.value)
         value = self.value(statement.value)
         if statement.verb == "set":
             return slot, value
@@ -125,19 +140,26 @@ class Translator:
         unseen = t.term("sum", (t.ONE, t.term("times", (t.value_of(seen),), -1)))
         return ((self.first[entry], unseen), (seen, t.ONE)) if entry in self.first else ((seen, t.ONE),)
 
-    def arriving(self, page: m.Page) -> tuple[Effect, ...]:
-        """Another page's own slots can't be seen from here, and are reset when play next arrives there."""
-        return tuple(
-            [(slot, t.number(self.slots[slot].start)) for home in ("", page.id) for slot in self._per_visit[home]]
-        )
+    def expiring(self, lifetime: m.Lifetime, page: m.Page) -> tuple[Effect, ...]:
+        """What lasts a visit or less on another page can't be seen from here, and is reset when play arrives there."""
+        ended = ENDS_WITH[lifetime]
+        if lifetime in ENDS_WITH["visit"]:
+            groups = [self._lasting.get((lasts, home), {}) for lasts in ended for home in ("", page.id)]
+        else:
+            groups = [slots for (lasts, _), slots in self._lasting.items() if lasts in ended]
+        return tuple([(slot, t.number(self.slots[slot].start)) for slots in groups for slot in slots])
 
-    def _constant(self, variable: str, value: bool | str) -> Term:
+    def straying(self, key: str, index: int, answers: int) -> tuple[Effect, ...]:
+        low, high = self.strayed[key]
+        return (*[(low, t.ONE)] * (index > 0), *[(high, t.ONE)] * (index < answers - 1))
+
+    def constant(self, variable: str, value: bool | str) -> Term:
         declared = self.book.variable_by_id[variable]
         return t.number(declared.values.index(str(value)) if isinstance(declared, m.State) else int(value))
 
 
 def _slot_for(variable: m.Variable) -> Slot:
-    per_visit = variable.lasts == "visit"
+    per_visit = variable.lasts in ENDS_WITH["visit"]
     if isinstance(variable, m.Counter):
         return Slot(variable.id, variable.low, variable.high, variable.starts, per_visit)
     return Slot(variable.id, 0, len(variable.values) - 1 if isinstance(variable, m.State) else 1, 0, per_visit)

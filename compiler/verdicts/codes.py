@@ -72,3 +72,103 @@ BROKEN_PROMISE = Code(
     """,
     fix="Follow the moves to see where it goes wrong. If that is as you meant it, change the promise.",
 )
+TABLE_DEPENDENT = Code(
+    "table-dependent",
+    "warning",
+    meaning="""
+        A fault happens only if the table gives a particular answer, or the only way on needs one. The proof
+        doesn't know where the figures stand or what the dials read, so it can't say whether that answer comes up.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        page hall
+          entry start
+          on action "Open the larder" repeat
+            if food >= 10: end win
+    """,
+    fix="Give the players a way on that doesn't rest on the table, or `allow` this if they can always bring it about.",
+)
+UNWINNABLE_COMAZONE = Code(
+    "unwinnable-comazone",
+    "error",
+    meaning="When this comazone's demon is the Prime, no playthrough defeats it, for at least one player count.",
+    example="""
+        book "Example"
+          rules comanauts
+          draft
+        comazone attic
+          start hall
+          demon moth
+        demon moth
+        page hall
+          in attic
+          entry start: end loss
+    """,
+    fix="Let the party come to an `encounter demon` with it. Look for a key behind its own door.",
+)
+NO_WAY_OUT = Code(
+    "no-way-out",
+    "error",
+    meaning="When this comazone doesn't hold the Prime, no playthrough gets from it to the Nexus.",
+    example="""
+        book "Example"
+          rules comanauts
+          draft
+        comazone attic
+          start hall
+          demon moth
+        comazone cellar
+          start hall
+          demon mole
+        demon moth
+        demon mole
+        page hall
+          in attic
+          entry start: end loss
+    """,
+    fix="Add `turn to nexus`, usually for when its demon is defeated.",
+)
+IMPOSSIBLE_MISSION = Code(
+    "impossible-mission",
+    "error",
+    meaning="No playthrough completes this mission, for at least one player count.",
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        mission errand
+          main
+        page hall
+          entry start
+            choose mission
+            end game
+    """,
+    fix="Check that it is ever available, and that a `mission succeeds` can be reached at its location.",
+)
+MISSABLE_GOAL = Code(
+    "missable-goal",
+    "error",
+    meaning="""
+        Play can come to a point from which the campaign can never be won, however the dials and the dice go,
+        because something that a character's goal needs has been left behind for good.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+          setting goal_target 1
+        discovery seeds
+        character vetch
+          goal "Plant a garden." if has seeds
+        page hall
+          entry start
+          on action "Search the shed": discover seeds
+          on action "Go home" repeat: end game
+    """,
+    fix="Let the party come back for it in a later game, or meet the goal another way.",
+)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from bookc.compiler.checks import stuck
+from bookc.compiler.demands import Demands
 from bookc.compiler.proof import replay
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Claim, Move, Trace
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
 from bookc.compiler.usage import Usage
-from bookc.compiler.verdicts.codes import BROKEN_ASSERT, BROKEN_PROMISE
+from bookc.compiler.verdicts.codes import BROKEN_ASSERT, BROKEN_PROMISE, MISSABLE_GOAL, TABLE_DEPENDENT
+from bookc.compiler.verdicts.guesswork import softened
 from bookc.compiler.verdicts.losses import UNEXPLAINED, Loss, Losses
 from bookc.dsl.diagnostic import Diagnostic, Label, label
 from bookc.dsl.wording import listing
@@ -23,11 +25,12 @@ _QUESTIONS = {"dead-end": "play can stop here", "assert": "this `assert` holds",
 
 
 def walkthrough_lines(moves: list[Move]) -> tuple[str, ...]:
-    return tuple(move_line(move.kind, move.answer) for move in moves)
+    return tuple(move_line(move.kind, move.answer, move.about) for move in moves)
 
 
 class Faults:
-    def __init__(self, proof: Proof, usage: Usage) -> None:
+    def __init__(self, proof: Proof, usage: Usage, demands: Demands, guesses: list[Claim] | None) -> None:
+        self.demands, self.guesses = demands, guesses
         self.proof, self.book, self.layout = proof, proof.book, proof.engine.layout
         self.witnesses, self.losses = Witnesses(proof.engine), Losses(proof, usage)
         self.diagnostics: list[Diagnostic] = []
@@ -45,7 +48,7 @@ class Faults:
             assert isinstance(about, m.Choose | m.Entry | m.Offer | m.Assert | m.Promise)
             question = _QUESTIONS[claim.kind]
             if found := self._confirmed(claim, label(about.at, f"whether {question}")):
-                yield self._fault(about, *found)
+                yield softened(proof, claim, moves_of(found[0]), self._fault(about, *found))
         if proof.soft_locks is None:
             self.undecided.append(label(self._start.at, "whether the book can always be finished"))
         elif proof.cannot_finish:
@@ -62,7 +65,40 @@ class Faults:
                         promise.at, "no playthrough wins this book", help="Add a way to an `end win`.", witness=()
                     )
                 elif found := self._confirmed(claim, label(promise.at, "whether the book can always be won")):
-                    yield self._unwinnable(promise, claim, *found)
+                    yield softened(proof, claim, moves_of(found[0]), self._unwinnable(promise.at, claim, *found))
+        if self.demands.winnable_while and self.demands.at:
+            yield from self._missable_goal(self.demands.at)
+        yield from self._only_ways_out()
+
+    def _missable_goal(self, header: m.Place) -> Iterator[Diagnostic]:
+        claim = self.proof.unwinnable or Claim("winnable", None)
+        if claim.shown_by and not claim.goals:
+            help = "Check that enough characters' goals can be met, and that games finish with `end game`."
+            yield MISSABLE_GOAL.at(header, "this campaign can never be won", help=help, witness=())
+        elif found := self._confirmed(claim, label(header, "whether the campaign can always be won")):
+            broken = self._unwinnable(header, claim, *found)
+            (at, turning_point), *related = broken.related
+            message = "after this, the campaign's goals can never be met"
+            fault = MISSABLE_GOAL.at(
+                at, message, label=turning_point, related=tuple(related), help=MISSABLE_GOAL.fix, witness=found[1]
+            )
+            yield softened(self.proof, claim, moves_of(found[0]), fault)
+
+    def _only_ways_out(self) -> Iterator[Diagnostic]:
+        if self.guesses is None:
+            self.undecided.append(label(self._start.at, "whether any way on rests on the table"))
+        said = {
+            claim.about.at for claim in self.proof.soft_locks or () if claim.shown_by and isinstance(claim.about, Move)
+        }
+        for claim in self.guesses or ():
+            move = claim.about
+            assert isinstance(move, Move)
+            if move.at not in said and (
+                found := self._confirmed(claim, label(move.at, "whether the way on rests on this"))
+            ):
+                said.add(move.at)
+                message = f"the only way on needs `{move.about}` to be something other than {move.answer}"
+                yield TABLE_DEPENDENT.at(move.at, message, help=TABLE_DEPENDENT.fix, witness=found[1][:-1])
 
     def _confirmed(self, claim: Claim, question: Label) -> tuple[Trace, tuple[str, ...]] | None:
         """The best playthrough that shows the claim, and its moves, once the interpreter has agreed."""
@@ -120,14 +156,19 @@ class Faults:
                 loss = self._loss(found[0], finishing)
                 answer = self._naming(move)
                 which = f"after {answer}, {loss.fact}" if loss.fact else "" if answer == "this" else f"after {answer}"
-                yield stuck.SOFT_LOCK.at(
+                fault = stuck.SOFT_LOCK.at(
                     move.at, stuck.NO_RETURN, label=which, related=loss.related, help=loss.help, witness=found[1]
                 )
+                yield softened(self.proof, claim, moves_of(found[0]), fault)
 
-    def _unwinnable(self, promise: m.Promise, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
+    def _unwinnable(self, at: m.Place, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
         winning = claim.about
         assert isinstance(winning, Prospects)
-        crossed = next(step for step in reversed(trace.steps()) if step.edge and step.edge.move)
+        moves = [step for step in trace.steps() if step.edge and step.edge.move]
+        # The turning point is the last move, unless play may wait with no hope before it matters.
+        crossed = moves[-1]
+        with self.proof.budget.at_most(_ONE_EXPLANATION):
+            crossed = next((step for step in moves if not winning.hold(step.point, step.state)), crossed)
         assert crossed.edge and crossed.edge.move
         loss = self._loss(crossed, winning)
         how = f"{loss.fact}, and " if loss.fact else ""
@@ -135,7 +176,7 @@ class Faults:
             crossed.edge.move.at, f"after {self._naming(crossed.edge.move)}, {how}the book can't be won"
         )
         message, related = "play can go on when the book can no longer be won", (turning_point, *loss.related)
-        return BROKEN_PROMISE.at(promise.at, message, related=related, help=loss.help, witness=witness)
+        return BROKEN_PROMISE.at(at, message, related=related, help=loss.help, witness=witness)
 
     def _naming(self, move: Move) -> str:
         """An answer with no arm of its own stands on its statement, which doesn't show which answer is meant."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bookc.compiler.checks import links
+from bookc.compiler.demands import Demands
 from bookc.compiler.flow import Flow
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof import replay
@@ -10,7 +11,9 @@ from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
 from bookc.compiler.usage import Usage
+from bookc.compiler.verdicts.demanded import unmet
 from bookc.compiler.verdicts.faults import Faults, walkthrough_lines
+from bookc.compiler.verdicts.guesswork import only_ways_out
 from bookc.compiler.verdicts.unread import Unread
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
 from bookc.runtime import model as m
@@ -25,14 +28,25 @@ class Judgement(NamedTuple):
     undecided: list[Label]
 
 
-def judge(graph: StoryGraph, flow: Flow, usage: Usage, unreachable: list[m.Entry], budget: Budget) -> Judgement:
+def judge(
+    graph: StoryGraph, flow: Flow, usage: Usage, unreachable: list[m.Entry], budget: Budget, demands: Demands
+) -> Judgement:
     proof = Proof.prepare(graph, budget)
     if proof is None:
         return Judgement([], unreachable, [label(graph.book.entry_by_id[graph.book.start].at, _TOO_LARGE)])
-    proof.decide_everything()
-    unread, faults = Unread(proof, graph, flow, usage), Faults(proof, usage)
-    diagnostics = [*unread.diagnostics(unreachable), *faults.diagnostics]
-    return Judgement(diagnostics, unread.entries, sorted(unread.undecided + faults.undecided))
+    proof.decide_everything(demands.winnable_while)
+    missed, undecided = unmet(proof, demands)
+    unread, faults = Unread(proof, graph, flow, usage), Faults(proof, usage, demands, only_ways_out(proof))
+    # A comazone that can't be won dooms every draw that names it, and one message is enough.
+    drawn = [
+        fault for fault in faults.diagnostics if missed and fault.witness and fault.witness[-1].startswith("draw ")
+    ]
+    diagnostics = [
+        *unread.diagnostics(unreachable),
+        *missed,
+        *(fault for fault in faults.diagnostics if fault not in drawn),
+    ]
+    return Judgement(diagnostics, unread.entries, sorted(undecided + unread.undecided + faults.undecided))
 
 
 def way_to(book: m.Book, entry: m.Entry, budget: Budget) -> tuple[str, ...] | Diagnostic | None:

@@ -255,6 +255,16 @@ STANDING_RULES = (
 
 # The frames' own directions. A book can't write them, so they have slots and no spelling.
 DIRECTIONS = (
+    Row("event", "before", "{event:event}", "About to happen. {event}"),
+    Row("effect", "offer", "[{cost:number} {paid:thing}]", "The next effect is optional[, and costs {cost} {paid}]."),
+    Row("effect", "spend insight", "{amount:value}", "Discard {amount} insight.", rules=COMANAUTS),
+    Row(
+        "effect",
+        "ride",
+        "{batteries:number} [{time:number}]",
+        "With a workshop and a vehicle, pay {batteries} batteries[ and {time} time].",
+        rules=AFTERMATH,
+    ),
     Row("query", "colony lost", "", "population or morale is 0", rules=AFTERMATH),
     Row("effect", "infinite lives", "{level:number}", "Set population and morale to {level}.", rules=AFTERMATH),
     Row(
@@ -279,8 +289,8 @@ DIRECTIONS = (
     Row(
         "effect",
         "begin mission",
-        "{mission:mission} [{at:page}] [{allowance:number}]",
-        "Mission: {mission}[, at {at}][, within {allowance} time].",
+        "{mission:mission} [{at:page}] [{allowance:number}] [{goal:label}]",
+        "Mission: {mission}[, at {at}][, within {allowance} time].[ {goal}]",
         rules=AFTERMATH,
     ),
     Row("effect", "mission done", "{mission:mission}", "The mission {mission} is complete.", rules=AFTERMATH),

@@ -24,7 +24,13 @@ def _of_the_frame(name: str, says: str, meaning: str, rules: tuple[Rules, ...] =
 
 
 EVENTS = (
-    Row("event", "action", "action {label:label} [at {at:group}]", "{label}[ (at {at})]", usually="page"),
+    Row(
+        "event",
+        "action",
+        "action {label:label} [at {at:group}]",
+        "{label}[ (at {at})][ (costs {cost} {paid})]",
+        usually="page",
+    ),
     Row(
         "event", "reach", "reach {space:space}", "Someone reaches {space}", "Draws a point of interest.", usually="page"
     ),

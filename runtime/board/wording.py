@@ -12,16 +12,19 @@ from bookc.runtime.text import bare
 _OPTIONAL_PART = re.compile(r"\[([^\[\]]*)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
 _GROUPS = {"active": "the active player", "bearer": "its bearer", "target": "the target", "this": "this card"}
+_PRICE = {"cost": "number", "paid": "thing"}
+"""An action's event carries its trigger's cost."""
 _AS_TYPED = ("label", "text")
 
 
 def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
     """With a `memory`, the story's own numbers are filled in."""
     row = ROWS[phrase.row]
+    slots = row.slots | _PRICE
     filled = {
-        argument.name: _argument(argument.value, argument.name, row.slots[argument.name], book, memory)
+        argument.name: _argument(argument.value, argument.name, slots[argument.name], book, memory)
         for argument in phrase.arguments
-        if argument.name in row.slots
+        if argument.name in slots
     }
     kept = _OPTIONAL_PART.sub(lambda part: part[1] if filled.keys() >= set(_SLOT.findall(part[1])) else "", row.says)
     said = _SLOT.sub(lambda slot: filled.get(slot[1], ""), kept)

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +31,25 @@ class Project:
     path: Path
     """The book's folder, or its file if it is one of several books there."""
     files: tuple[_File, ...]
+    packs: tuple["Project", ...] = ()
+
+    @property
+    def is_pack(self) -> bool:
+        return not any(file.source.has_header for file in self.files) and any(
+            f.source.is_pack_header for f in self.files
+        )
+
+    def with_packs(self, paths: Sequence[str | os.PathLike[str]]) -> "Project":
+        return replace(self, packs=tuple(pack for path in paths for pack in find_packs(path)))
+
+    @cached_property
+    def _units(self) -> list[dict[str, _File]]:
+        """The book's files, and then each pack's."""
+        packs = enumerate(self.packs, 1)
+        return [
+            self._by_name,
+            *({f"pack {number}/{name}": file for name, file in pack._by_name.items()} for number, pack in packs),
+        ]
 
     @cached_property
     def _by_name(self) -> dict[str, _File]:
@@ -41,16 +61,17 @@ class Project:
     @cached_property
     def texts(self) -> dict[str, str]:
         """Each file's text, by its path as diagnostics give it."""
-        return {file.path.as_posix(): file.source.text for file in self.files}
+        return {file.path.as_posix(): file.source.text for unit in self._units for file in unit.values()}
 
     def locate(self, place: tuple[str, int, int, int]) -> Location:
         """A place in the compiled book, with its file as reached from the working folder."""
         name, line, column, end = place
-        return Location(self._by_name[name].path.as_posix(), line, column, end)
+        return Location(next(unit[name] for unit in self._units if name in unit).path.as_posix(), line, column, end)
 
     def check(self, effort: int = 0, progress: Progress | None = None) -> Report:
         """With no `effort`, the proof is skipped."""
-        report = compile_sources([file.source.renamed(name) for name, file in self._by_name.items()], effort, progress)
+        book, *packs = ([file.source.renamed(name) for name, file in unit.items()] for unit in self._units)
+        report = compile_sources(book, effort, progress, packs)
         return replace(
             report,
             diagnostics=tuple(map(self.located, report.diagnostics)),
@@ -65,7 +86,21 @@ class Project:
 
 
 def find_books(path: str | os.PathLike[str]) -> list[Project]:
-    """A file is one book. In a folder, each `book` header makes one, with the headerless files around it."""
+    books = [project for project in _projects(path) if not project.is_pack]
+    if not books:
+        raise FileError(f"{path} is a pack, not a book; name its book, and this with --with")
+    return books
+
+
+def find_packs(path: str | os.PathLike[str]) -> list[Project]:
+    packs = [project for project in _projects(path) if project.is_pack]
+    if not packs:
+        raise FileError(f"there is no pack in {path}; a pack begins with a line such as `pack rookery`")
+    return packs
+
+
+def _projects(path: str | os.PathLike[str]) -> list[Project]:
+    """A file is one book. In a folder, each `book` or `pack` header makes one, with the headerless files around it."""
     path = Path(path)
     with trouble_with(path, "read"):
         if not path.is_dir():
@@ -107,9 +142,11 @@ def _books_in(folder: Path) -> tuple[list[Project], list[_File]]:
                 loose += inner_loose
         elif child.suffix.lower() == ".book":
             file = read_file(child)
-            (headed if file.source.has_header else loose).append(file)
-    if len(headed) == 1 and loose:
-        return [Project(folder, (*headed, *loose)), *books], []
+            (headed if file.source.has_header or file.source.is_pack_header else loose).append(file)
+    owners = [file for file in headed if file.source.has_header] or headed
+    if len(owners) == 1 and loose:
+        others = [Project(file.path, (file,)) for file in headed if file is not owners[0]]
+        return [Project(folder, (*owners, *loose)), *others, *books], []
     books = [Project(file.path, (file,)) for file in headed] + books
     if len(books) == 1 and loose:
         return [Project(folder, (*books[0].files, *loose))], []

@@ -17,14 +17,14 @@ from bookc.runtime import codec
 _UNDECIDED_SHOWN = 10
 
 
-def books_under(paths: Sequence[Path]) -> list[Project]:
+def books_under(paths: Sequence[Path], packs: Sequence[Path]) -> list[Project]:
     found = {tuple(file.path.resolve() for file in book.files): book for path in paths for book in find_books(path)}
-    return list(found.values())
+    return [book.with_packs(packs) for book in found.values()]
 
 
-def check(paths: Sequence[Path], strict: bool, format: str, effort: int) -> int:
+def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: Sequence[Path]) -> int:
     terminal, reports = Terminal(), []
-    for project in books_under(paths):
+    for project in books_under(paths, packs):
         with proof_progress() as progress:
             report = project.check(effort, progress)
         reports.append(report)
@@ -54,7 +54,7 @@ def build(path: Path, output: Path) -> int:
         return 1
     write_atomically(output, codec.dumps(report.book))
     loose_ends = f", with {_tally(report)}" if report.diagnostics else ""
-    terminal.say(f"Built {output}: {counted(len(report.book.entry_by_id), 'entry', 'entries')}{loose_ends}.")
+    terminal.say(f"Built {output}: {counted(len(report.book.written_entries), 'entry', 'entries')}{loose_ends}.")
     return 0
 
 
@@ -98,7 +98,7 @@ def _point_to_folder(terminal: Terminal, project: Project) -> None:
 def _summary(project: Project, report: Report) -> str:
     if report.book is None:
         return f"{project.path}: {_tally(report)}."
-    entries = counted(len(report.book.entry_by_id), "entry", "entries")
+    entries = counted(len(report.book.written_entries), "entry", "entries")
     if report.proof == "complete" and not report.diagnostics:
         return f"{project.path}: no problems in {entries}, proved over every playthrough."
     proof = f"partial, with {counted(len(report.undecided), 'question')} open" if report.undecided else report.proof

@@ -29,6 +29,7 @@ OneBook = Annotated[Path, typer.Argument(help="A .book file, or a book's folder.
 Books = Annotated[
     list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders; by default, this folder.")
 ]
+Packs = Annotated[list[Path] | None, typer.Option("--with", metavar="PACK", help="Add this pack to the book.")]
 Effort = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=MOST_EFFORT, help="Give the proof N times its usual budget.")
 ]
@@ -91,6 +92,7 @@ def check(
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on a partial proof too.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Skip the proof.")] = False,
     effort: Effort = None,
+    packs: Packs = None,
     format: Annotated[Format, typer.Option(help="How to print what is found.")] = Format.text,
 ) -> None:
     """Find the mistakes in every book under the paths, over every playthrough."""
@@ -99,7 +101,7 @@ def check(
     with _refusals():
         if quick and effort:
             raise BookcError("--quick skips the proof, and --effort gives it more budget; use one or the other")
-        raise typer.Exit(checking.check(paths or [Path()], strict, format, 0 if quick else effort or 1))
+        raise typer.Exit(checking.check(paths or [Path()], strict, format, 0 if quick else effort or 1, packs or []))
 
 
 @app.command()
@@ -134,12 +136,13 @@ def play(
 def test(
     paths: Books = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    packs: Packs = None,
 ) -> None:
     """Run the walkthroughs of every book under the paths."""
     from bookc.cli import testing
 
     with _refusals():
-        raise typer.Exit(testing.test(paths or [Path()], junit))
+        raise typer.Exit(testing.test(paths or [Path()], junit, packs or []))
 
 
 @app.command()

@@ -24,9 +24,9 @@ class _Case(NamedTuple):
     tag: str = "failure"
 
 
-def test(paths: Sequence[Path], junit: Path | None) -> int:
+def test(paths: Sequence[Path], junit: Path | None, packs: Sequence[Path]) -> int:
     terminal = Terminal()
-    suites = [(project, _run(terminal, project)) for project in books_under(paths)]
+    suites = [(project, _run(terminal, project)) for project in books_under(paths, packs)]
     cases = [case for _, suite in suites for case in suite]
     failed = sum(bool(case.failure) for case in cases)
     terminal.say(f"{len(cases) - failed} passed, {failed} failed", "bold", "red" if failed else "green")
@@ -45,9 +45,9 @@ def _run(terminal: Terminal, project: Project) -> list[_Case]:
     terminal.say(f"{project.path}: {report.book.title}", "bold")
     cases, seen, excerpts = [], set[str](), Excerpts(terminal, project.texts)
     for script in report.walkthroughs:
-        game = Game(report.book, seed=0)
+        game = Game(report.book, seed=0, draws_by_hand=True)
         failure = walkthrough.run(script, game)
-        seen |= game.seen
+        seen |= game.read
         verdict = terminal.styled("FAIL", "bold", "red") if failure else terminal.styled("ok  ", "green")
         terminal.write("  ", verdict, terminal.styled(f" {quoted(script.title)}"))
         if failure is None:
@@ -61,8 +61,8 @@ def _run(terminal: Terminal, project: Project) -> list[_Case]:
         )
     if not cases:
         terminal.say("  It has no walkthroughs. `bookc play --record walkthroughs.book` writes one as you play.")
-    entries = report.book.entry_by_id
-    percent = 100 * len(seen) // len(entries)
+    entries = [entry.id for entry in report.book.written_entries]
+    percent = 100 * len(seen) // max(1, len(entries))
     terminal.say(f"  Coverage: {len(seen)} of {counted(len(entries), 'entry', 'entries')} read ({percent}%).")
     if cases and (unread := [id for id in entries if id not in seen]):
         terminal.say(f"  Not read: {names(unread, most=20)}.")

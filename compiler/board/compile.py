@@ -1,0 +1,59 @@
+"""A board book's sources as a compiled book."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bookc.compiler.board.aftermath import CHOOSE_MISSION
+from bookc.compiler.board.checks import board_checks
+from bookc.compiler.board.expand import expand
+from bookc.compiler.board.lower import lower_board
+from bookc.compiler.checks import links, pitfalls, stuck, variables
+from bookc.compiler.lower import Lowered
+from bookc.compiler.verdicts import codes
+from bookc.dsl import syntax as s
+from bookc.dsl.diagnostic import Diagnostic, Label, Location
+from bookc.runtime import model as m
+from bookc.runtime import tree
+from bookc.runtime.board.row import Rules
+
+_OF_THE_WRITERS_OWN = {
+    code.name
+    for code in (
+        codes.DEAD_BRANCH,
+        codes.DEAD_ENTRY,
+        links.UNREACHABLE_ENTRY,
+        pitfalls.UNREACHABLE_STATEMENT,
+        variables.UNUSED_NAME,
+        variables.STARTS_EMPTY,
+    )
+}
+
+
+def compile_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Lowered:
+    draft, walkthroughs, problems = lower_board(rules, files, packs, damaged)
+    if problems or damaged:
+        return Lowered(m.Book(draft.title, rules, "", (), (), (), ()), walkthroughs, problems)
+    book, walkthroughs, demands, problems = expand(draft, walkthroughs)
+    return Lowered(book, walkthroughs, problems, demands, frozenset(draft.mentioned), tuple(board_checks(draft)))
+
+
+def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Drops what concerns only the compiler's own statements, and puts the rest on the lines that they were made for."""
+    entry = book.entry_by_id.get(CHOOSE_MISSION)
+    choosing = {Location(*statement.at) for statement in tree.statements(entry.body if entry else ())}
+    kept = []
+    for diagnostic in diagnostics:
+        if diagnostic.code == stuck.DEAD_END.name and diagnostic.at in choosing:
+            help = "Let a main mission `repeat`, or make one available until the campaign is won."
+            kept.append(replace(diagnostic, message="a game can begin with no main mission on offer", help=help))
+        elif diagnostic.at.end or diagnostic.code not in _OF_THE_WRITERS_OWN:
+            kept.append(diagnostic)
+    return [replace(each, at=shown(each.at), related=tuple(map(shown_label, each.related))) for each in kept]
+
+
+def shown(at: Location) -> Location:
+    return at if at.end else at._replace(end=at.column + 1)
+
+
+def shown_label(label: Label) -> Label:
+    return label._replace(at=shown(label.at))

@@ -1,0 +1,26 @@
+"""Hands the vocabulary to the parser."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from bookc.dsl.patterns import Dialect, pattern
+from bookc.dsl.source import Source
+from bookc.runtime.board.row import BOTH, Rules
+from bookc.runtime.board.vocabulary import WRITTEN
+
+_RULES = re.compile(r"^[^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE | re.MULTILINE)
+
+
+def rules_of(sources: Sequence[Source]) -> Rules | None:
+    """The board game that the header names. It decides how every line is read, so it is found first."""
+    named = (found[1].lower() for source in sources if source.has_header and (found := _RULES.search(source.text)))
+    first = next(named, None)
+    return next((rules for rules in BOTH if rules == first), None)
+
+
+@cache
+def dialect_of(rules: Rules) -> Dialect:
+    """The other game's rows come last, so that using one is a type error that names it, not a puzzle."""
+    rows = sorted(WRITTEN, key=lambda row: rules not in row.rules)
+    return Dialect(pattern(row.id, row.kind, row.pattern, row.opens) for row in rows)

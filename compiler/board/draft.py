@@ -1,0 +1,136 @@
+"""A board book with its names resolved, before its triggers and frame are expanded."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from bookc.runtime import model as m
+from bookc.runtime import tree
+from bookc.runtime.board.games import GAMES, RuleSet, Setting
+from bookc.runtime.board.row import Rules
+from bookc.runtime.text import bare, fold
+
+ENCOUNTERS = ("effect encounter", "effect encounter demon", "effect encounter hunt", "effect encounter card")
+FRAME_EVENTS = ("event success", "event failure", "event mission end", "event campaign won", "event campaign lost")
+_STORY_CARDS = ("comazone", "mission", "discovery")
+
+
+def made(at: m.Place) -> m.Place:
+    return at._replace(end=0)
+
+
+def event_of(trigger: m.Trigger) -> m.Phrase:
+    return trigger.header.phrases("event")[0]
+
+
+def label_of(trigger: m.Trigger) -> str:
+    """What players report for it, and what a walkthrough writes."""
+    event = event_of(trigger)
+    if event.row == "event action":
+        return event.name("label")
+    header = f"task {event.name('task')}" if event.row == "event task" else event.text
+    return fold(f"before {header}" if trigger.header.get("before") else header)
+
+
+def named(group: m.Given | None) -> str:
+    """The one card, token or space that a group names outright; else nothing."""
+    plain = isinstance(group, m.Phrase) and not group.get("narrowed") and not group.get("other")
+    return group.name("what") if plain and isinstance(group, m.Phrase) else ""
+
+
+def is_story_card(card: m.Card) -> bool:
+    return card.kind in _STORY_CARDS or card.its("quest") is not None
+
+
+@dataclass(eq=False)
+class DraftPage:
+    id: str
+    number: int
+    title: str | None
+    at: m.Place
+    map: m.Map | None
+    entries: list[m.Entry] = field(default_factory=list)
+    triggers: list[m.Trigger] = field(default_factory=list)
+    features: list[m.Phrase] = field(default_factory=list)
+
+    @property
+    def comazone(self) -> str:
+        return next((feature.name("comazone") for feature in self.features if feature.row == "property in"), "")
+
+    def space(self, id: str) -> m.Space | None:
+        return next((space for space in self.map.spaces if space.id == id), None) if self.map else None
+
+
+@dataclass(eq=False)
+class Draft:
+    rules: Rules
+    at: m.Place
+    """The header's."""
+    title: str = ""
+    start: str | None = None
+    settings: dict[str, Setting] = field(default_factory=dict)
+    features: list[m.Phrase] = field(default_factory=list)
+    """The properties and standing rules of the header and of packs' headers."""
+    triggers: list[tuple[str, m.Trigger]] = field(default_factory=list)
+    """Their triggers, each with its pack's name, or `book`."""
+    variables: list[m.Variable] = field(default_factory=list)
+    builtins: dict[str, m.Variable] = field(default_factory=dict)
+    nexus: str = "nexus"
+    shared: list[m.Entry] = field(default_factory=list)
+    pages: list[DraftPage] = field(default_factory=list)
+    cards: dict[str, m.Card] = field(default_factory=dict)
+    travel: list[m.Map] = field(default_factory=list)
+    promises: list[m.Promise] = field(default_factory=list)
+    packs: list[str] = field(default_factory=list)
+    encounter_triggers: dict[m.Do, list[m.Trigger]] = field(default_factory=dict)
+    table_keeps: dict[str, None] = field(default_factory=dict)
+    mentioned: set[str] = field(default_factory=set)
+
+    @property
+    def game(self) -> RuleSet:
+        return GAMES[self.rules]
+
+    def feature(self, property: str) -> m.Phrase | None:
+        return next((feature for feature in self.features if feature.row == f"property {property}"), None)
+
+    def setting(self, name: str) -> int:
+        value = self.settings[name]
+        assert isinstance(value, int)
+        return value
+
+    def of_kind(self, *kinds: str) -> list[m.Card]:
+        return [card for card in self.cards.values() if card.kind in kinds]
+
+    def title_of_page(self, id: str) -> str:
+        return next((page.title for page in self.pages if page.id == id and page.title), bare(id))
+
+    def statements(self, blocks: Iterable[m.Block]) -> Iterator[m.Statement]:
+        """At any depth, and in the triggers of the encounters among them."""
+        for block in blocks:
+            for statement in tree.statements(block):
+                yield statement
+                if isinstance(statement, m.Do):
+                    yield from self.statements(trigger.body for trigger in self.encounter_triggers.get(statement, ()))
+
+    def effects_on(self, page: DraftPage | None) -> list[m.Do]:
+        """Those written on a page or, for None, those of the story that are written on none."""
+        if page is not None:
+            blocks = [entry.body for entry in page.entries] + [trigger.body for trigger in page.triggers]
+        else:
+            cards = [card for card in self.cards.values() if is_story_card(card)]
+            blocks = [entry.body for entry in self.shared] + [trigger.body for _, trigger in self.triggers]
+            blocks += [block for card in cards for block in blocks_of(card)]
+        return [statement for statement in self.statements(blocks) if isinstance(statement, m.Do)]
+
+    def triggers_on(self, page: DraftPage) -> list[m.Trigger]:
+        """The page's own, and those of its encounters."""
+        return page.triggers + [t for effect in self.effects_on(page) for t in self.encounter_triggers.get(effect, ())]
+
+
+def triggers_of(holder: m.Card | m.Feature) -> Iterator[m.Trigger]:
+    yield from holder.triggers
+    for feature in holder.features:
+        yield from triggers_of(feature)
+
+
+def blocks_of(card: m.Card) -> list[m.Block]:
+    return [card.text, *(feature.body for feature in card.features), *(trigger.body for trigger in triggers_of(card))]

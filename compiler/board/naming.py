@@ -1,0 +1,126 @@
+"""Resolves the names in a phrase's slots."""
+
+from collections.abc import Iterable
+
+from bookc.compiler.board.draft import Draft
+from bookc.compiler.symbols import Scope
+from bookc.dsl import syntax as s
+from bookc.dsl.wording import names
+from bookc.runtime import model as m
+from bookc.runtime.board.games import GROUPS
+from bookc.runtime.board.properties import CARDS
+from bookc.runtime.text import bare, fold
+
+_HELD = ("item", "totem", "status", "environment", "ability", "influence", "discovery", "vehicle", "structure", "token")
+_ONLY_ON_CARDS = ("bearer", "this")
+
+
+def a(kind: str) -> str:
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+class Naming:
+    """A name that doesn't resolve is reported, and comes back empty."""
+
+    def __init__(self, draft: Draft, tags: dict[str, str]) -> None:
+        self.draft, self.game, self.tags = draft, draft.game, tags
+
+    def resolve(self, scope: Scope, line: int, word: s.Word, kind: str) -> str:
+        game = self.game
+        match kind:
+            case "attribute":
+                return self._one_of(scope, line, word, game.attributes, "an attribute")
+            case "roll":
+                return self._one_of(scope, line, word, (*game.attributes, *game.rolls), "something that takes a bonus")
+            case "deed":
+                return self._one_of(scope, line, word, game.deeds, "something that can be forbidden")
+            case "tag":
+                return self._one_of(scope, line, word, self.tags.values(), "any card's tag")
+            case "page":
+                return (scope.destination(line, s.Reference(None, word, word.span)) or "").rpartition(".")[0]
+            case "space":
+                return self._space(scope, line, word)
+            case "member":
+                return self._member(scope, line, word)
+            case "thing":
+                return self._thing(scope, line, word)
+            case "token":
+                return self._card(scope, line, word, ("token",), game.tokens)
+            case "status":
+                return self._card(scope, line, word, ("status",), game.statuses)
+        assert kind in CARDS
+        return self._card(scope, line, word, (kind,))
+
+    def _one_of(self, scope: Scope, line: int, word: s.Word, choices: Iterable[str], what: str) -> str:
+        spellings = {fold(choice): choice for choice in choices}
+        if fold(word.text) not in spellings:
+            help = f"Write {names(spellings.values(), 'or', 20)}." if spellings else ""
+            scope.unknown(line, word, f"`{word.text}` isn't {what}", spellings.values(), help)
+        return spellings.get(fold(word.text), "")
+
+    def _card(
+        self, scope: Scope, line: int, word: s.Word, kinds: tuple[str, ...], builtin: tuple[str, ...] = ()
+    ) -> str:
+        key, cards = fold(word.text), scope.symbols.cards
+        card = cards.get(key)
+        if card and card.kind in kinds:
+            return card.id
+        if key in builtin:
+            return key
+        wanted = kinds[0] if len(kinds) == 1 else "something that can be had"
+        if card:
+            scope.mismatch(
+                line, word.span, f"`{word.text}` is {a(card.kind)}, not {a(wanted) if kinds[1:] == () else wanted}"
+            )
+        else:
+            near = [*(bare(card.id) for card in cards.values() if card.kind in kinds), *builtin]
+            help = f'Declare it, as in `{kinds[0]} {word.text} "Title"`.'
+            scope.unknown(
+                line,
+                word,
+                f"there is no {kinds[0] if len(kinds) == 1 else 'card or counter'} `{word.text}`",
+                near,
+                help,
+            )
+        return ""
+
+    def _thing(self, scope: Scope, line: int, word: s.Word) -> str:
+        key, variable = fold(word.text), scope.visible(word.text)
+        if isinstance(variable, m.Counter) and key not in scope.symbols.cards:
+            self.draft.mentioned.add(variable.id)
+            return variable.id
+        if key == "this" and key not in scope.symbols.cards:
+            return self._member(scope, line, word)
+        if isinstance(variable, m.Flag | m.State):
+            scope.mismatch(
+                line, word.span, f"`{word.text}` is a {variable.op}, and can't be had", "Use `set`.", variable
+            )
+            return ""
+        found = self._card(scope, line, word, _HELD, (*self.game.supplies, *self.game.statuses))
+        self.draft.mentioned.add(found)
+        return found
+
+    def _space(self, scope: Scope, line: int, word: s.Word) -> str:
+        spaces = scope.home.spaces
+        if fold(word.text) not in spaces:
+            where = "this page's map has no space" if spaces else "there is no map here, and so no space"
+            scope.unknown(line, word, f"{where} `{word.text}`", map(bare, spaces.values()))
+        return spaces.get(fold(word.text), "")
+
+    def _member(self, scope: Scope, line: int, word: s.Word) -> str:
+        key, cards = fold(word.text), scope.symbols.cards
+        builtin = (*GROUPS, self.game.figures, *self.game.tokens, *self.game.statuses)
+        if key in scope.picked:
+            return key
+        if found := scope.home.spaces.get(key) or (key in cards and cards[key].id) or self.tags.get(key):
+            return found
+        if key in _ONLY_ON_CARDS and not scope.on_card:
+            scope.mismatch(
+                line, word.span, f"`{word.text}` has a meaning only on a card", "Here, write `active` or a group."
+            )
+        elif key in builtin:
+            return key
+        else:
+            near = (*builtin, *scope.picked, *scope.home.spaces, *cards, *self.tags)
+            scope.unknown(line, word, f"`{word.text}` is no space, card, tag or group", near)
+        return ""

@@ -1,0 +1,23 @@
+"""What a game's frame asks of the proof, in terms that know no game."""
+
+from typing import NamedTuple
+
+from bookc.dsl.diagnostic import Diagnostic
+from bookc.runtime import model as m
+
+
+class Demand(NamedTuple):
+    """That for each player count, some playthrough begins the entry (or, with none, waits or ends) while this holds."""
+
+    entry: str | None
+    condition: m.Condition
+    otherwise: Diagnostic
+
+
+class Demands(NamedTuple):
+    each: tuple[Demand, ...] = ()
+    players: str = ""
+    """The counter of players."""
+    winnable_while: m.Condition | None = None
+    """The campaign must be winnable wherever play waits while this holds."""
+    at: m.Place | None = None

@@ -1,0 +1,78 @@
+"""What rests on an answer from the table, which the proof can only guess."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bookc.compiler.proof import terms as t
+from bookc.compiler.proof.finishing import Prospects
+from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Goal, Move
+from bookc.compiler.proof.prover import Proof
+from bookc.compiler.verdicts.codes import TABLE_DEPENDENT
+from bookc.dsl.diagnostic import Diagnostic, label
+
+_ONE_FAULT = 0.02
+
+
+def softened(proof: Proof, claim: Claim, moves: list[Move], fault: Diagnostic) -> Diagnostic:
+    """The fault as a warning, if always giving some question its lowest or its highest answer would prevent it."""
+    asked = {move.about: move for move in moves if move.kind == "table"}
+    decisive = moves[-1] if isinstance(claim.about, Move) and claim.about.kind == "table" else None
+    probes = {
+        Claim("probe", None, [_besides(proof, goal, t.negation(t.is_on(strayed))) for goal in claim.goals]): move
+        for key, move in asked.items()
+        for strayed in proof.translator.strayed[key]
+    }
+    if probes and not decisive:
+        with proof.budget.extra(_ONE_FAULT), proof.budget.at_most(_ONE_FAULT):
+            proof.engine.decide(list(probes))
+        decisive = next((move for probe, move in probes.items() if probe.refuted), None)
+    if decisive is None:
+        return fault
+    return replace(
+        fault,
+        code=TABLE_DEPENDENT.name,
+        severity=TABLE_DEPENDENT.severity,
+        message=f"depending on the table, {fault.message}",
+        related=(label(decisive.at, f"if `{decisive.about}` is {decisive.answer} here"), *fault.related),
+    )
+
+
+def _besides(proof: Proof, goal: Goal, also: t.Term) -> Goal:
+    point, condition = goal
+    if isinstance(condition, t.Term):
+        return point, t.all_of([condition, also])
+    return point, proof.engine.space.condition(condition) & proof.engine.space.condition(also)
+
+
+def only_ways_out(proof: Proof) -> list[Claim] | None:
+    """Claims that a question is asked when only some answers leave a way out. None if the budget ran out."""
+    engine, asks = proof.engine, defaultdict[int, list[Edge]](list)
+    for edges in engine.program.edges_from:
+        for edge in edges:
+            if edge.move and edge.move.kind == "table":
+                asks[edge.source].append(edge)
+    if not asks:
+        return []
+    proof.budget.doing = "finding what rests on the table"
+    with proof.budget.at_most(1):
+        claims = list(_under(proof, asks, 0)) + list(_under(proof, asks, -1))
+        engine.decide(claims)
+        return claims
+    return None
+
+
+def _under(proof: Proof, asks: dict[int, list[Edge]], extreme: int) -> Iterator[Claim]:
+    """Supposes that every question always gets its lowest answer (0), or its highest (-1)."""
+    engine = proof.engine
+    # An `each` does come to an end.
+    fixed = {point: edges[0 if point in engine.program.rounds else extreme] for point, edges in asks.items()}
+    others = {edge for point, edges in asks.items() for edge in edges if edge is not fixed[point]}
+    prospects = Prospects(engine, [WON, ENDED, STUCK], others | engine.program.last_resorts)
+    claims: dict[object, Claim] = {}
+    for point in sorted(prospects.doubtful.intersection(asks)):
+        space, move = engine.space, fixed[point].move
+        otherwise = space.union(space.before(edge, prospects.at(edge.target)) for edge in asks[point])
+        if (saved := otherwise & ~prospects.at(point)).satisfiable():
+            claims.setdefault(move, Claim("probe", move)).goals.append((point, saved))
+    yield from claims.values()
