@@ -151,7 +151,7 @@ class Engine:
         return Gatherer(self.walker)
 
     def _walk(self, claims: list[Claim]) -> None:
-        """Plays on while that shows enough claims to be cheaper than searching for them."""
+        """Plays on while that shows enough claims, and enough are left, to be cheaper than searching for them."""
         self.walker.remember(self.walker.origin)
         while claims := [claim for claim in claims if claim.is_open]:
             spent = self.budget.spent
@@ -161,7 +161,7 @@ class Engine:
             if len(left) * _WORTH_OF_A_CLAIM > _SWEEPING_AN_EDGE * self.outline.edge_count:
                 sweep(self.walker, self.outline, left)
             shown = sum(not claim.is_open for claim in claims)
-            if shown * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
+            if min(shown, len(claims) - shown) * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
                 break
 
     def _still_open(self, claims: Sequence[Claim]) -> list[Claim]:

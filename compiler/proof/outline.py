@@ -34,6 +34,19 @@ class Outline:
             for slot, _ in edge.effects
         }
 
+    def within_moves(self, moves: int) -> set[int]:
+        """The points that so many answers would reach if every guard were open."""
+        reached, layer = set[int](), [self._program.start]
+        for _ in range(moves + 1):
+            onward: list[int] = []
+            while layer:
+                if (point := layer.pop()) not in reached:
+                    reached.add(point)
+                    for edge in self._program.edges_from[point]:
+                        (onward if edge.move else layer).append(edge.target)
+            layer = onward
+        return reached
+
     @cached_property
     def height(self) -> dict[int, int]:
         """The points in depth-first postorder, numbered. Every edge leads lower, unless it closes a loop."""

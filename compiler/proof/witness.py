@@ -1,6 +1,7 @@
 """Makes the playthrough that shows a claim as short as the budget allows."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.engine import Engine
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.symbolic import States
 
 _ONE_WITNESS = 0.01
+_DEEPEST_SEARCH = 300
+"""The search for a shortest witness would only use up its share on a fault that lies more moves in than this."""
 
 
 def moves_of(trace: Trace) -> list[Move]:
@@ -57,9 +60,13 @@ class Witnesses:
             here = layout.extended(here, edge)
         return here
 
+    @cached_property
+    def _near(self) -> set[int]:
+        return self.engine.outline.within_moves(_DEEPEST_SEARCH)
+
     def _shortest(self, claim: Claim, fewer_than: int) -> Trace | None:
         """Breadth first and backwards: layer n holds the states that are exactly n moves from the goal."""
-        if fewer_than == 0:
+        if fewer_than == 0 or self._near.isdisjoint(point for point, _ in claim.goals):
             return None
         space, origin = self.engine.space, self.engine.walker.origin
         covered: dict[int, States] = {}
