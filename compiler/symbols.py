@@ -106,17 +106,19 @@ class Symbols:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     lifetimes: tuple[m.Lifetime, ...] = ("visit", "game", "campaign")
     cards: dict[str, DeclaredCard] = field(default_factory=dict)
+    card_homes: list[Namespace] = field(default_factory=list)
     phrases: "Phrases | None" = None
     """Lowers the board's vocabulary, in a board book."""
     used: set[str] = field(default_factory=set)
 
     @cached_property
     def page_variables(self) -> dict[str, list[m.Variable]]:
-        """Every page's own variables, by folded name. For use once all are declared."""
+        """Every page's and card's own variables, by folded name. For use once all are declared."""
         found: dict[str, list[m.Variable]] = {}
-        for page in self.pages.values():
-            for key, variable in page.variables.items():
-                found.setdefault(key, []).append(variable)
+        for home in (*self.pages.values(), *self.card_homes):
+            for key, variable in home.variables.items():
+                if variable not in found.setdefault(key, []):
+                    found[key].append(variable)
         return found
 
     def duplicate(self, what: str, at: m.Place, first: m.Place, help: str = "Rename or remove one of the two.") -> None:
@@ -220,11 +222,12 @@ class Scope(NamedTuple):
         return None
 
     def _out_of_sight(self, line: int, word: s.Word, variable: m.Variable) -> None:
-        page = variable.id.partition(".")[0]
+        page, _, on_page = variable.id.partition(".")
+        owner = f"page `{page}`" if on_page else f"the card `{page.partition('/')[0]}`"
         help = (
             f"Write `{variable.id}`." if self.in_walkthrough else "Declare it at the left margin to use it everywhere."
         )
-        self.unknown(line, word, f"`{word.text}` belongs to page `{page}`, and can't be seen from here", help=help)
+        self.unknown(line, word, f"`{word.text}` belongs to {owner}, and can't be seen from here", help=help)
 
     def page(self, line: int, word: s.Word) -> Namespace | None:
         key = fold(word.text)

@@ -4,7 +4,7 @@ import re
 
 from bookc.dsl import syntax as s
 from bookc.dsl.complaints import Complaint, complain
-from bookc.dsl.lines import CONTEXTS, Context, Parsed, Unexpected, commands, parse_line
+from bookc.dsl.lines import CONTEXTS, Context, Parsed, Unexpected, commands, parse_line, parses
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.phrases import KINDS_IN, NoMatch, Operands, first_words, parse_phrase
@@ -33,6 +33,8 @@ class BoardLines:
     def parse(self, context: str, text: str, start: int) -> Parsed | Complaint:
         if context == "map" and text[start] == "|":
             return _cells(text, start)
+        if context == "header" and parses("header", text, start):
+            return parse_line("header", text, start)  # Its `start` is the book's, and no comazone's.
         closest = NoMatch(0, None)
         try:
             return parse_phrase(self.dialect, context, text, start)

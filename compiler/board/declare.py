@@ -80,7 +80,8 @@ def _declare_card(draft: Draft, unit: Unit, scope: Scope, node: s.Node, header: 
         if kind != "discovery" and not says(node, "quest"):
             draft.table_keeps[card.id] = None
             draft.mentioned.add(card.id)
-    unit.cards.append(WrittenCard(scope._replace(home=Namespace(prefix=f"{card.id}/"), on_card=True), node, card))
+    symbols.card_homes.append(Namespace(prefix=f"{card.id}/"))
+    unit.cards.append(WrittenCard(scope._replace(home=symbols.card_homes[-1], on_card=True), node, card))
 
 
 def declare_builtins(draft: Draft, units: Sequence[Unit]) -> None:
@@ -120,6 +121,7 @@ def let_pack_see(pack: Symbols, book: Symbols) -> None:
     pack.top.variables = book.top.variables | pack.top.variables
     pack.top.entries = book.top.entries | pack.top.entries
     pack.pages = book.pages | pack.pages
+    pack.card_homes += book.card_homes
     pack.cards = book.cards | pack.cards
 
 
