@@ -11,6 +11,7 @@ from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.gather import Gatherer
 from bookc.compiler.proof.outline import Outline
 from bookc.compiler.proof.program import Claim, Edge, Program, StateSet
+from bookc.compiler.proof.roam import roam
 from bookc.compiler.proof.sweep import sweep
 from bookc.compiler.proof.terms import Term
 from bookc.compiler.proof.walks import Walker
@@ -153,6 +154,8 @@ class Engine:
     def _walk(self, claims: list[Claim]) -> None:
         """Plays on while that shows enough claims, and enough are left, to be cheaper than searching for them."""
         self.walker.remember(self.walker.origin)
+        if self.program.last_resorts:
+            roam(self.walker)
         while claims := [claim for claim in claims if claim.is_open]:
             spent = self.budget.spent
             self._gatherer.play()

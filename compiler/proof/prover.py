@@ -50,10 +50,10 @@ class Proof:
         with self.budget.at_most(_READING):
             self.engine.decide(list(claims))
 
-    def decide_everything(self, winnable_while: m.Condition | None = None) -> None:
+    def decide_everything(self, also: Iterable[Claim] = (), winnable_while: m.Condition | None = None) -> None:
         """With `winnable_while`, the book must be winnable wherever that holds, whether it promises to be or not."""
         engine, budget = self.engine, self.budget
-        self.decide([*engine.program.claims.values(), *ways_to_get_stuck(engine)])
+        self.decide([*engine.program.claims.values(), *ways_to_get_stuck(engine), *also])
         if winnable_while or any(promise.never is None for promise in self.book.promises):
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):

@@ -10,22 +10,28 @@ from bookc.dsl.diagnostic import Diagnostic, Label
 from bookc.dsl.wording import listing
 
 
-def unmet(proof: Proof, demands: Demands) -> tuple[list[Diagnostic], list[Label]]:
-    """The demands that are not met, and those left undecided."""
+DemandClaims = dict[Demand, dict[int, Claim]]
+"""Each demand's claim for each player count."""
+
+
+def claims_for(proof: Proof, demands: Demands) -> DemandClaims:
     if not demands.each:
-        return [], []
+        return {}
     slot = proof.translator.variables[demands.players]
     counts = range(proof.translator.slots[slot].low, proof.translator.slots[slot].high + 1)
-    claims = {
+    return {
         demand: {count: _claim(proof, demand, t.term("==", (t.value_of(slot), t.number(count)))) for count in counts}
         for demand in demands.each
     }
-    proof.decide(claim for by_count in claims.values() for claim in by_count.values())
+
+
+def unmet(claims: DemandClaims) -> tuple[list[Diagnostic], list[Label]]:
+    """The demands that are not met, and those left undecided."""
     faults, undecided = [], []
     for demand, by_count in claims.items():
         fault, failing = demand.otherwise, [str(count) for count, claim in by_count.items() if claim.refuted]
         if failing:
-            when = f", with {listing(failing, 'or')} players" if len(failing) < len(counts) else ""
+            when = f", with {listing(failing, 'or')} players" if len(failing) < len(by_count) else ""
             faults.append(replace(fault, message=fault.message + when))
         elif any(claim.is_open for claim in by_count.values()):
             undecided.append(Label(fault.at, f"whether {fault.message}"))

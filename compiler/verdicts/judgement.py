@@ -11,7 +11,7 @@ from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
 from bookc.compiler.usage import Usage
-from bookc.compiler.verdicts.demanded import unmet
+from bookc.compiler.verdicts.demanded import claims_for, unmet
 from bookc.compiler.verdicts.faults import Faults, walkthrough_lines
 from bookc.compiler.verdicts.guesswork import only_ways_out
 from bookc.compiler.verdicts.unread import Unread
@@ -34,8 +34,9 @@ def judge(
     proof = Proof.prepare(graph, budget)
     if proof is None:
         return Judgement([], unreachable, [label(graph.book.entry_by_id[graph.book.start].at, _TOO_LARGE)])
-    proof.decide_everything(demands.winnable_while)
-    missed, undecided = unmet(proof, demands)
+    demanded = claims_for(proof, demands)
+    proof.decide_everything([claim for each in demanded.values() for claim in each.values()], demands.winnable_while)
+    missed, undecided = unmet(demanded)
     unread, faults = Unread(proof, graph, flow, usage), Faults(proof, usage, demands, only_ways_out(proof))
     # A comazone that can't be won dooms every draw that names it, and one message is enough.
     drawn = [
