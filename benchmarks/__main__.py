@@ -11,7 +11,7 @@ from benchmarks import build, inkjs, proof
 from benchmarks.shapes import SHAPES
 from benchmarks.timing import BenchmarkError
 
-CASES = {"build": [str(size) for size in build.TARGETS], "proof": list(SHAPES)}
+CASES = {"build": [str(size) for size in build.TARGETS], "proof": [*SHAPES, *proof.SHIPPED]}
 
 
 def main() -> int:
@@ -50,7 +50,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("suite", nargs="?", choices=list(CASES), help="both unless told")
     parser.add_argument("--repeats", type=_positive, default=5, metavar="N", help="runs of each command (5)")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="SEED", help="one book for each (1)")
-    parser.add_argument("--only", nargs="+", choices=everything, help="sizes of `build`, or shapes of `proof`")
+    parser.add_argument(
+        "--only", nargs="+", choices=everything, help="sizes of `build`, or shapes and books of `proof`"
+    )
     parser.add_argument("--timeout", type=_positive, default=300, metavar="SECONDS", help="for one run (300)")
     return parser
 

@@ -1,4 +1,4 @@
-"""`bookc check` on each shape, clean and faulty, beside the time inkjs takes merely to compile the long story."""
+"""`bookc check` on each shape, clean and faulty, and on the shipped books, beside inkjs compiling the long story."""
 
 import json
 from collections import Counter
@@ -13,6 +13,8 @@ from benchmarks.source import expected_errors
 from benchmarks.table import Table, Target
 from benchmarks.timing import BOOKC, Job, Run, interleaved, last_line
 
+BOOKS = Path(__file__).resolve().parent.parent / "books"
+SHIPPED = ("comanauts", "aftermath")
 YARDSTICK_ENTRIES = 10_000
 STORY_TARGET = Target(time_ratio=1.5, under_megabytes=500)
 SHAPE_TARGET = Target(time_ratio=2, under_megabytes=500)
@@ -21,8 +23,11 @@ SHAPE_TARGET = Target(time_ratio=2, under_megabytes=500)
 def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: float, folder: Path) -> Table:
     table = Table("bookc check")
     for seed in seeds:
-        books = list(product(shapes, (False, True)))
+        books = list(product((shape for shape in shapes if shape in SHAPES), (False, True)))
         jobs = [_job(shape, seed, faulty, folder) for shape, faulty in books]
+        for name, with_packs in product((name for name in shapes if name in SHIPPED), (False, True)):
+            books.append((name, False))
+            jobs.append(_shipped_job(name, with_packs))
         yardstick = inkjs.job(story.generate(seed, YARDSTICK_ENTRIES), folder)
         theirs, *results = interleaved([yardstick, *jobs], repeats, timeout)
         for (shape, _), job, ours in zip(books, jobs, results, strict=True):
@@ -36,6 +41,12 @@ def _job(shape: str, seed: int, faulty: bool, folder: Path) -> Job:
     path.write_text(book, encoding="utf-8")
     command = (*BOOKC, "check", path, "--format", "json")
     return Job(f"{shape}, {variant}, seed {seed}", command, partial(judge, expected_errors(book)))
+
+
+def _shipped_job(name: str, with_packs: bool) -> Job:
+    packs = ["--with", str(BOOKS / f"{name}_packs")] if with_packs else []
+    command = (*BOOKC, "check", BOOKS / name, *packs, "--format", "json")
+    return Job(f"books/{name}{', with its packs' * with_packs}", command, partial(judge, []))
 
 
 def judge(expected: list[tuple[int, str]], run: Run) -> str:

@@ -1,8 +1,6 @@
 """The book's links as a networkx graph, with conditions ignored."""
 
-from typing import TYPE_CHECKING
-
-import networkx as nx
+from typing import TYPE_CHECKING, TypeAlias
 
 from bookc.runtime import model as m
 from bookc.runtime import tree
@@ -10,14 +8,17 @@ from bookc.runtime import tree
 Vertex = m.Entry | m.Page
 """A page stands for its table: every entry leads to its page, and the page to wherever its actions link."""
 
+# networkx is imported where it is used, so that it moves into the memory that the syntax trees have left.
 if TYPE_CHECKING:
-    Links = nx.DiGraph[Vertex]
-else:
-    Links = nx.DiGraph
+    import networkx as nx
+
+Links: TypeAlias = "nx.DiGraph[Vertex]"
 
 
 class StoryGraph:
     def __init__(self, book: m.Book) -> None:
+        import networkx as nx
+
         self.book = book
         self.statements = {routine: list(tree.statements(routine.body)) for routine, _ in tree.routines(book)}
         """Every statement of each entry and action, at any depth."""
@@ -41,4 +42,6 @@ class StoryGraph:
         self.links.add_edges_from(edges)
 
     def reached_from(self, entry: m.Entry) -> set[Vertex]:
+        import networkx as nx
+
         return {entry} | nx.descendants(self.links, entry)

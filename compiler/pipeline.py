@@ -18,6 +18,7 @@ from bookc.compiler.proof.budget import Budget, Progress
 from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts import codes
 from bookc.dsl.diagnostic import Code, Diagnostic, Label
+from bookc.dsl.lines import parse_line
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
 from bookc.dsl.source import Source
@@ -69,6 +70,7 @@ def compile_sources(
 ) -> Report:
     """`effort` multiplies the proof's budget; 0 skips the proof."""
     lowered, allowed, found = _read(sources, packs)
+    parse_line.cache_clear()
     if lowered is None:
         return Report(None, _ordered(found))
     book, graph = lowered.book, StoryGraph(lowered.book)

@@ -38,7 +38,7 @@ def compile_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequenc
 
 
 def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Drops what concerns only the compiler's own statements, and puts the rest on the lines that they were made for."""
+    """Drops what concerns only the compiler's own statements, and puts the rest on the lines they were made for."""
     entry = book.entry_by_id.get(CHOOSE_MISSION)
     choosing = {Location(*statement.at) for statement in tree.statements(entry.body if entry else ())}
     kept = []

@@ -31,7 +31,7 @@ class Rewriter:
     def asked(
         self, condition: m.Condition, only_if: m.Condition | None = None
     ) -> tuple[list[m.Statement], m.Condition]:
-        """The questions that a condition needs, put only if their answers could matter, and the condition after them."""
+        """The questions that a condition needs, put only if they could matter, and the condition after them."""
         could_hold = Maker(condition.at).all_of([only_if, self.guesses.at_best(condition)])
         rewritten = self.guesses.condition(condition)
         return self.guesses.take(could_hold), rewritten

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import networkx as nx
-
 from bookc.compiler.graph import Links, StoryGraph, Vertex
 from bookc.compiler.symbols import bare
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
@@ -32,6 +30,8 @@ def unreachable_entries(graph: StoryGraph) -> list[m.Entry]:
 
 
 def report_unreachable(graph: StoryGraph, entries: list[m.Entry]) -> Iterator[Diagnostic]:
+    import networkx as nx
+
     if not entries:
         return
     page_of = graph.book.page_of
@@ -107,6 +107,8 @@ READ_CYCLE = Code(
 
 
 def read_cycles(graph: StoryGraph) -> Iterator[Diagnostic]:
+    import networkx as nx
+
     entries = graph.book.entry_by_id
     links = [(entry, link) for entry in entries.values() for link in graph.links_from[entry] if link.verb != "turn"]
     if all(link.verb == "goto" for _, link in links):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import networkx as nx
-
 from bookc.compiler.flow import Flow, may_offer_nothing
 from bookc.compiler.graph import StoryGraph
 from bookc.dsl.diagnostic import Code, Diagnostic
@@ -113,6 +111,8 @@ class _WaysOut:
     """Whether play can still finish from each place. A possible dead end counts, as that is another fault."""
 
     def __init__(self, book: m.Book, flow: Flow) -> None:
+        import networkx as nx
+
         self.book, self.flow = book, flow
         edges: list[tuple[object, object]] = []
         for routine, exits in flow.exits.items():
