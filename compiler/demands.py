@@ -5,6 +5,9 @@ from typing import NamedTuple
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime import model as m
 
+FIRED = "fired "
+"""Begins the name of the flag that stands for a board trigger's `once`."""
+
 
 class Demand(NamedTuple):
     """That for each player count, some playthrough begins the entry (or, with none, waits or ends) while this holds."""

@@ -28,7 +28,6 @@ class Comanauts(Frame):
         self.clues = [
             hidden.flag(f"clue {number} revealed", "game") for number in range(1, draft.setting("clues_per_demon") + 1)
         ]
-        self._introductions: dict[str, m.Block] = {}
         self.target = draft.setting("campaign_target") or max(1, len(self.zones) - draft.setting("nexus_size") + 1)
 
     def effect(self, statement: m.Do) -> list[m.Statement]:
@@ -86,14 +85,7 @@ class Comanauts(Frame):
         make, zone = Maker(page.at), page.comazone
         if not zone:
             return []
-        if zone not in self._introductions:
-            self._introductions[zone] = self.story.anywhere.block(self.draft.cards[zone].text)
-        entering = (
-            make.put(self.here, zone),
-            m.Expire("comazone", make.at),
-            make.direct("enter", comazone=zone),
-            *self._introductions[zone],
-        )
+        entering = make.put(self.here, zone), m.Expire("comazone", make.at), make.direct("enter", comazone=zone)
         return [make.when(make.differs(self.here, zone), *entering)]
 
     def offers(self, ground: Ground) -> list[m.Offer]:
@@ -104,7 +96,7 @@ class Comanauts(Frame):
             if spaces := self._spaces_for(totem, ground.page):
                 page = (totem.its("leads to") or self.draft.cards[zone].having("start")[0].phrase).name("page")
                 usable = make.all_of([make.is_set(self.in_nexus[zone]), make.any_of(map(ground.walkable, spaces))])
-                jumps.append(make.offer(labels[zone], usable, make.turn(f"{page}.start", at_once=False)))
+                jumps.append(Maker(totem.at).offer(labels[zone], usable, make.turn(f"{page}.start", at_once=False)))
         lost = make.report("game lost", None, *self.end_of_game("loss", None, make.at), last_resort=True)
         if not jumps:
             return [lost]
@@ -156,10 +148,6 @@ class Comanauts(Frame):
                 for number in range(2, min(draft.setting("nexus_size"), len(self.zones)))
             ),
             make.direct("set up"),
-            *(
-                make.when(make.is_set(flag), make.direct("in nexus", comazone=zone))
-                for zone, flag in self.in_nexus.items()
-            ),
         ]
         if draft.start:
             begun = self.hidden.flag("campaign begun", "campaign")
@@ -177,11 +165,20 @@ class Comanauts(Frame):
             Maker(zone.at).offer(labels[zone.id], make.is_set(self.in_nexus[zone.id]), *enter(zone))
             for zone in self.zones
         ]
+        # Clues are matched against these, so they are read whenever players must think about where to go.
+        cards = [
+            make.when(
+                make.is_set(self.in_nexus[zone.id]),
+                make.direct("in nexus", comazone=zone.id),
+                *self.story.anywhere.block(zone.text),
+            )
+            for zone in self.zones
+        ]
         first = make.when(make.is_clear(self.dreaming), make.put(self.dreaming), *drawn)
         return self.page(
             self.draft.nexus,
             "The Nexus",
-            make.entry(f"{self.draft.nexus}.start", first, make.choose("@nexus", options)),
+            make.entry(f"{self.draft.nexus}.start", *cards, first, make.choose("@nexus", options)),
         )
 
     def _victory(self) -> m.Entry:

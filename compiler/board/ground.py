@@ -112,7 +112,7 @@ class Ground:
         if opened := self._was_open(border):
             return self._gate(self.make.is_set(opened))
         if any(kind not in IMPASSABLE for kind in self._kinds_set(border)):
-            return self._gate(self.make.differs(self._border_variable(border), border.kind))
+            return self._gate(Maker(border.at).differs(self._border_variable(border), border.kind))
         return None
 
     # Tokens and tasks

@@ -6,6 +6,7 @@ from functools import cached_property
 from bookc.compiler.board.draft import event_of, label_of
 from bookc.compiler.board.make import Maker
 from bookc.compiler.board.rewrite import Rewriter
+from bookc.compiler.demands import FIRED
 from bookc.runtime import model as m
 
 
@@ -37,7 +38,7 @@ class Listener:
     @cached_property
     def _mark(self) -> str | None:
         return self.trigger.per and self.rewriter.story.hidden.flag(
-            f"fired {self.key}", self.trigger.per, self.rewriter.page
+            FIRED + self.key, self.trigger.per, self.rewriter.page, self.trigger.at
         )
 
     @cached_property

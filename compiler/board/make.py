@@ -108,9 +108,9 @@ class Hidden:
         self.at = made(at)
         self.variables: dict[str, m.Variable] = {}
 
-    def flag(self, name: str, lasts: m.Lifetime, page: str = "") -> str:
+    def flag(self, name: str, lasts: m.Lifetime, page: str = "", at: m.Place | None = None) -> str:
         id = _id(name, page)
-        return self.variables.setdefault(id, m.Flag(id, lasts, self.at)).id
+        return self.variables.setdefault(id, m.Flag(id, lasts, made(at or self.at))).id
 
     def state(self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "") -> str:
         id = _id(name, page)

@@ -28,11 +28,23 @@ class Witnesses:
     def best(self, claim: Claim) -> Trace:
         assert claim.shown_by is not None
         best = claim.shown_by
-        with self.budget.at_most(_ONE_WITNESS):
-            best = self._without_detours(best, claim)
+        # However many faults there are, none is left with a raw walk for its witness.
+        with self.budget.extra(_ONE_WITNESS), self.budget.at_most(_ONE_WITNESS):
+            best = self._without_detours(self._first_to_show(claim, best), claim)
         with self.budget.at_most(_ONE_WITNESS):
             return self._shortest(claim, fewer_than=len(moves_of(best))) or best
         return best
+
+    def _first_to_show(self, claim: Claim, trace: Trace) -> Trace:
+        """A walk may have met the claim's goal long before anything was watching for it."""
+        goals = defaultdict(list)
+        for point, condition in claim.goals:
+            goals[point].append(condition)
+        return next(
+            step
+            for step in trace.steps()
+            if any(self.engine.holds(goal, step.state) for goal in goals.get(step.point, ()))
+        )
 
     def _without_detours(self, trace: Trace, claim: Claim) -> Trace:
         """Cuts every loop that leaves alone whatever the rest of the way depends on."""

@@ -9,7 +9,6 @@ from bookc.compiler.proof.prover import Proof
 from bookc.dsl.diagnostic import Diagnostic, Label
 from bookc.dsl.wording import listing
 
-
 DemandClaims = dict[Demand, dict[int, Claim]]
 """Each demand's claim for each player count."""
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bookc.compiler.checks import links
+from bookc.compiler.checks.stuck import SOFT_LOCK
 from bookc.compiler.demands import Demands
 from bookc.compiler.flow import Flow
 from bookc.compiler.graph import StoryGraph
@@ -38,15 +39,9 @@ def judge(
     proof.decide_everything([claim for each in demanded.values() for claim in each.values()], demands.winnable_while)
     missed, undecided = unmet(demanded)
     unread, faults = Unread(proof, graph, flow, usage), Faults(proof, usage, demands, only_ways_out(proof))
-    # A comazone that can't be won dooms every draw that names it, and one message is enough.
-    drawn = [
-        fault for fault in faults.diagnostics if missed and fault.witness and fault.witness[-1].startswith("draw ")
-    ]
-    diagnostics = [
-        *unread.diagnostics(unreachable),
-        *missed,
-        *(fault for fault in faults.diagnostics if fault not in drawn),
-    ]
+    # A comazone that can't be won dooms every draw and every choice that leads to it, and one message is enough.
+    kept = [fault for fault in faults.diagnostics if not (missed and fault.code == SOFT_LOCK.name and not fault.at.end)]
+    diagnostics = [*unread.diagnostics(unreachable), *missed, *kept]
     return Judgement(diagnostics, unread.entries, sorted(undecided + unread.undecided + faults.undecided))
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from bookc.compiler.demands import FIRED
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.prover import Proof
@@ -45,7 +46,7 @@ class Losses:
             entries = names(dict.fromkeys(self._entry_at[point] for point in circling if point in self._entry_at))
             return Loss((), f"Play then goes round {entries} for ever, without asking anything. Add a way out.")
         for slot, mended in self._repairs(stranded, crossed.before or crossed):
-            if slot not in self._first_time_slots and prospects.hold(stranded.point, mended):
+            if slot not in self._bookkeeping and prospects.hold(stranded.point, mended):
                 return self._loss_of(slot, crossed, stranded, mended, prospects)
         return UNEXPLAINED
 
@@ -101,6 +102,9 @@ class Losses:
             spent = label(offer.at, f"{quoted(offer.label)} is used up, and another try could have led on")
             return Loss((spent,), "Let the players try again, or give them another way on.")
         variable = self.proof.book.variable_by_id.get(name)
+        if variable and variable.at.made and bare(name).startswith(FIRED):
+            spent = label(variable.at, "this has fired already, and another try could have led on")
+            return Loss((spent,), "Let it `repeat`, or give the players another way on.") if now else UNEXPLAINED
         if variable is None:
             supposing = f"if `{self._seen_in[slot]}` had {'' if wanted else 'not '}been read"
             remedy = "Give the players another way on."
@@ -150,8 +154,12 @@ class Losses:
         return {slot: entry for entry, slot in self.proof.translator.seen.items()}
 
     @cached_property
-    def _first_time_slots(self) -> set[int]:
-        return set(self.proof.translator.first.values())
+    def _bookkeeping(self) -> set[int]:
+        """Slots that would mean nothing to the writer."""
+        translator = self.proof.translator
+        made = (v for v in self.proof.book.variables if v.at.made and (v.lasts == "guess" or "@" in v.id))
+        strayed = (slot for pair in translator.strayed.values() for slot in pair)
+        return {*translator.first.values(), *strayed, *(translator.variables[variable.id] for variable in made)}
 
     @cached_property
     def arm_at(self) -> dict[m.Place, tree.AnyArm]:
