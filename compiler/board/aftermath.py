@@ -120,8 +120,20 @@ class Aftermath(Frame):
             more, condition = self.story.anywhere.asked(written) if isinstance(written, m.Condition) else ([], None)
             asks += more
             undone = None if card.its("repeat") else make.is_clear(self.done[card.id])
-            options.append(Maker(card.at).offer(labels[card.id], make.all_of([undone, condition]), *self._begin(card)))
+            options.append(
+                Maker(card.at).offer(
+                    labels[card.id], make.all_of([undone, self._is_near(card), condition]), *self._begin(card)
+                )
+            )
         return [*asks, make.choose(key, options, otherwise)]
+
+    def _is_near(self, mission: m.Card) -> m.Condition | None:
+        """A side mission is offered only on the main mission's travel map."""
+        page = at.name("page") if (at := mission.its("at")) else ""
+        if not self.is_side(mission) or page not in self.colony or len(self.draft.travel) == 1:
+            return None
+        same_map = (other for other, colony in self.colony.items() if colony == self.colony[page])
+        return self.make.any_of(self.make.equals(self.location, other) for other in same_map)
 
     def _begin(self, mission: m.Card) -> list[m.Statement]:
         make, at, allowance, goal = Maker(mission.at), mission.its("at"), mission.its("allowance"), mission.its("goal")
@@ -153,7 +165,7 @@ class Aftermath(Frame):
         make = self.make
         refill = make.direct("infinite lives", level=m.Number(self.draft.setting("infinite_lives")))
         options = [
-            make.offer("Accept the loss", None, make.put(self.lost), make.turn(_LOST)),
+            make.offer("Accept the loss", None, make.put(self.lost), make.turn(_LOST), last_resort=True),
             make.offer("Use infinite lives", None, refill),
         ]
         return self.shared.setdefault(_LOSING, make.entry(_LOSING, make.choose(_LOSING, options))).id

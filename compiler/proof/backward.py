@@ -20,6 +20,8 @@ class View(NamedTuple):
     assumption: Assumption | None = None
     """The sets are right only for the states in which it holds."""
     within: Container[int] | None = None
+    order: Mapping[int, int] = {}
+    """Which vertices to settle first, in place of the order of their components."""
     left_alone: int = 0
     """No action that changes one of these bits is taken, so the sets are too small, never too large."""
     distrusted: int = 0
@@ -126,4 +128,6 @@ class Backward:
                 if (vertex, one_shots) not in self._queued:
                     self._queued.add((vertex, one_shots))
                     self._turn += 1
-                    heapq.heappush(self._pending, (component, one_shots, self._turn, vertex))
+                    heapq.heappush(
+                        self._pending, (self.view.order.get(vertex, component), one_shots, self._turn, vertex)
+                    )

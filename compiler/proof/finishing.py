@@ -85,7 +85,7 @@ class Prospects:
         return False
 
     def _at_vertices(self) -> tuple["Reduced", Mapping[int, "States"]]:
-        from bookc.compiler.proof.backward import Backward
+        from bookc.compiler.proof.backward import Backward, View
         from bookc.compiler.proof.reduce import Reduced
         from bookc.compiler.proof.ways_out import ways_out
 
@@ -99,7 +99,11 @@ class Prospects:
         beyond = {edge for point, edges in enumerate(program.edges_from) if point not in doubtful for edge in edges}
         targets = {-1: [(point, TRUE) for point in sorted(onward & self.sure)]}
         graph = Reduced(program, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False)
-        return graph, Backward(graph, {-1: engine.space.true}).complete()
+        # Furthest from the start first, so that each page settles before a hub passes its news on to all the rest.
+        onwards: nx.DiGraph[int] = nx.DiGraph([(step.source, step.target) for step in graph.steps()])
+        onwards.add_edges_from((-2, vertex) for vertex in [graph.start_vertex, *onwards])
+        order = {vertex: index for index, vertex in enumerate(nx.dfs_postorder_nodes(onwards, -2))}
+        return graph, Backward(graph, {-1: engine.space.true}, View(order=order)).complete()
 
     def _work_out(self) -> None:
         program, space, doubtful = self.engine.program, self.engine.space, self.doubtful

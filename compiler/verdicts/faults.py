@@ -76,6 +76,8 @@ class Faults:
             help = "Check that enough characters' goals can be met, and that games finish with `end game`."
             yield MISSABLE_GOAL.at(header, "this campaign can never be won", help=help, witness=())
         elif found := self._confirmed(claim, label(header, "whether the campaign can always be won")):
+            if self._is_soft_locked(found[0]):
+                return
             broken = self._unwinnable(header, claim, *found)
             (at, turning_point), *related = broken.related
             message = "after this, the campaign's goals can never be met"
@@ -83,6 +85,13 @@ class Faults:
                 at, message, label=turning_point, related=tuple(related), help=MISSABLE_GOAL.fix, witness=found[1]
             )
             yield softened(self.proof, claim, moves_of(found[0]), fault)
+
+    def _is_soft_locked(self, trace: Trace) -> bool:
+        """Then that has been said already."""
+        with self.proof.budget.extra(_ONE_EXPLANATION), self.proof.budget.at_most(_ONE_EXPLANATION):
+            said = any(claim.shown_by for claim in self.proof.soft_locks or ())
+            return said and self.proof.finishing is not None and not self.proof.finishing.hold(trace.point, trace.state)
+        return False
 
     def _only_ways_out(self) -> Iterator[Diagnostic]:
         if self.guesses is None:

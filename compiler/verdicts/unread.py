@@ -116,6 +116,9 @@ class Unread:
 
 
 def _taking(site: Site) -> str:
+    made_for_it = isinstance(site.holder, m.If) and site.holder.at.made
+    if made_for_it or (isinstance(site.arm, m.Offer) and site.arm.reports):
+        return "sets this off"
     if isinstance(site.arm, m.Offer):
         return f"is offered {quoted(site.arm.label)}"
     if isinstance(site.arm, m.Alternative):
