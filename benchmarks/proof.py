@@ -45,7 +45,7 @@ def _job(shape: str, seed: int, faulty: bool, folder: Path) -> Job:
 
 def _shipped_job(name: str, with_packs: bool) -> Job:
     packs = ["--with", str(BOOKS / f"{name}_packs")] if with_packs else []
-    command = (*BOOKC, "check", BOOKS / name, *packs, "--format", "json")
+    command = (*BOOKC, "check", str(BOOKS / name), *packs, "--format", "json")
     return Job(f"books/{name}{', with its packs' * with_packs}", command, partial(judge, []))
 
 

@@ -12,7 +12,7 @@ from bookc.compiler.proof.walks import Walker
 _LAST_RESORT = 0.01
 _TURNS_BACK = 0.8
 _LONGEST_CAMPAIGN = 8_000
-_PATIENCE_A_POINT = 4
+_PATIENCE_A_POINT = 8
 
 
 def roam(walker: Walker) -> None:

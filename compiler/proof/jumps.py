@@ -1,0 +1,23 @@
+"""Where laying out a statement has come to."""
+
+from typing import NamedTuple
+
+from bookc.compiler.proof.terms import Effect
+from bookc.runtime import model as m
+from bookc.runtime import tree
+
+
+class Jump(NamedTuple):
+    """What comes next: some effects, and then a point."""
+
+    effects: tuple[Effect, ...]
+    point: int
+
+
+class Reading(NamedTuple):
+    routine: tree.Routine
+    returns_to: int | m.Page
+    """The point after a pending `read` or scene, or the page whose table is next."""
+    page: m.Page
+    scene_end: int | None = None
+    """The point after the innermost scene."""
