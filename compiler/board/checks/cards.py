@@ -1,0 +1,197 @@
+"""Cards that leave players without an answer."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bookc.compiler.board.checks.survey import LOSING, Survey, phrases_in, tags_of
+from bookc.compiler.board.draft import Draft
+from bookc.dsl.diagnostic import Code, Diagnostic, label
+from bookc.dsl.wording import counted, listing, names
+from bookc.runtime import model as m
+from bookc.runtime.text import bare
+
+ACTION_TABLE = Code(
+    "action-table",
+    "error",
+    meaning="""
+        An enemy's actions must cover each value once: 1 to 6 on the threat die in Comanauts, and the values of the
+        threat cards (`card_values`) in Aftermath. These leave one out, cover one twice, or hold an action that no
+        value selects.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        enemy rat
+          life 1
+          defense 3
+          action 1 "Sniff": speed 2
+          action 3 "Bite": speed 2, strength 3
+        page hall
+          entry start: end win
+    """,
+    fix="Change the ranges until each value has exactly one action.",
+)
+
+
+def action_tables(survey: Survey) -> Iterator[Diagnostic]:
+    cards = survey.draft.settings.get("card_values")
+    values, source = (sorted(set(cards)), "card") if isinstance(cards, tuple) else (list(range(1, 7)), "die")
+    help = f"A threat {source} shows {_either(values)}, and each needs exactly one action."
+    for card in survey.draft.of_kind("enemy", "demon"):
+        chosen: dict[int, m.Phrase] = {}
+        for action in (feature.phrase for feature in card.having("action")):
+            low, high = action.number("low") or 0, action.number("high")
+            covered = [value for value in values if low <= value <= (low if high is None else high)]
+            if twice := [value for value in covered if value in chosen]:
+                message = f"`{bare(card.id)}` has two actions for {_either(twice)}"
+                related = (label(chosen[twice[0]].at, "this is the other"),)
+                yield ACTION_TABLE.at(action.at, message, related=related, help=help)
+            elif not covered:
+                yield ACTION_TABLE.at(action.at, f"no threat {source} selects this action", help=help)
+            chosen = dict.fromkeys(covered, action) | chosen
+        if gaps := [value for value in values if value not in chosen]:
+            yield ACTION_TABLE.at(card.at, f"`{bare(card.id)}` has no action for {_either(gaps)}", help=help)
+
+
+def _either(values: list[int]) -> str:
+    return listing([str(value) for value in values], "or")
+
+
+INCOMPLETE_ENEMY = Code(
+    "incomplete-enemy",
+    "error",
+    meaning="""
+        Players can't fight an enemy or a demon that has no `defense`. In Aftermath it needs a `life` too, unless it
+        is a boss or a swarm, whose life the rules give.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        enemy rat
+          life 1
+          action 1..3 "Bite": speed 2, strength 3
+        page hall
+          entry start: end win
+    """,
+    fix="Add the missing line, such as `defense 4` or `life 1`.",
+)
+
+
+def incomplete_enemies(survey: Survey) -> Iterator[Diagnostic]:
+    for card in survey.draft.of_kind("enemy", "demon"):
+        missing = {} if card.its("defense") else {"defense": "defense 4"}
+        life = (said := card.its("life")) and said.number("life")
+        if survey.draft.rules == "aftermath" and not (card.its("boss") or card.its("swarm")) and (life or 0) < 1:
+            missing["life"] = "life 1"
+        if missing:
+            message = f"`{bare(card.id)}` has no {' and no '.join(missing)}, so nobody can fight it"
+            yield INCOMPLETE_ENEMY.at(card.at, message, help=f"Give it, for example, {names(missing.values())}.")
+
+
+STARTING_ITEMS = Code(
+    "starting-items",
+    "warning",
+    meaning="""
+        Starting items are equipped, and these don't fit together. An avatar has a head, a body, a hand, an accessory
+        slot, and one more for a hand or an accessory. A character has a head, a body, two paws and an accessory
+        slot. Items with no slot must fit in the inventory or backpack.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        item thimble
+          slot head
+        item acorn_cap
+          slot head
+        character vetch
+          starts with thimble, acorn_cap
+        page hall
+          entry start: end win
+    """,
+    fix="Start with fewer items, or change an item's `slot`.",
+)
+_FILLS = {"hand": ("hand",), "paw": ("hand",), "hands": ("hand", "hand"), "paws": ("hand", "hand")}
+
+
+def starting_items(survey: Survey) -> Iterator[Diagnostic]:
+    draft = survey.draft
+    for hero in draft.of_kind("avatar", "character"):
+        if (starts := hero.its("starts with")) is None:
+            continue
+        cards = [card for id in starts.names("cards") if (card := draft.cards.get(id))]
+        items = [(card, _slots_of(card)) for card in cards if card.kind in ("item", "totem") and not card.its("quest")]
+        used = Counter(slot for _, slots in items for slot in slots)
+        for shared, room, words in _room(draft):
+            if sum(used[slot] for slot in shared) > room:
+                crowd = names(bare(card.id) for card, slots in items if set(slots) & set(shared))
+                message = f"`{bare(hero.id)}` has {words}, which is too little for {crowd}"
+                yield STARTING_ITEMS.at(starts.at, message, help=STARTING_ITEMS.fix)
+                break
+
+
+def _slots_of(item: m.Card) -> tuple[str, ...]:
+    slot = said.name("slot").lower() if (said := item.its("slot")) else "none"
+    return _FILLS.get(slot, (slot,))
+
+
+def _room(draft: Draft) -> list[tuple[tuple[str, ...], int, str]]:
+    """Slots that share room, how much they have, and that in words."""
+    worn: list[tuple[tuple[str, ...], int, str]] = [(("head",), 1, "one head slot"), (("body",), 1, "one body slot")]
+    if draft.rules == "aftermath":
+        pack = draft.setting("backpack_size")
+        return [
+            *worn,
+            (("hand",), 2, "two paws"),
+            (("accessory",), 1, "one accessory slot"),
+            (("none",), pack, f"a backpack for {counted(pack, 'item')}"),
+        ]
+    pack = draft.setting("inventory_size")
+    return [
+        *worn,
+        (("hand",), 2, "two hands"),
+        (("accessory",), 2, "two slots for accessories"),
+        (("hand", "accessory"), 3, "three slots for hands and accessories together"),
+        (("none",), pack, f"an inventory for {counted(pack, 'item')}"),
+    ]
+
+
+NO_REMOVAL = Code(
+    "no-removal",
+    "warning",
+    meaning="""
+        Nothing ends this status: it has no `removal` test, no line anywhere takes it away, and it isn't one of
+        Aftermath's `negative` statuses, which nesting ends.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        status dizzy
+          bonus -1 agility
+        page hall
+          entry start
+            active becomes dizzy
+            end win
+    """,
+    fix="Add a test such as `removal resistance 4`, or a trigger that says `lose this`.",
+)
+
+
+def permanent_statuses(survey: Survey) -> Iterator[Diagnostic]:
+    taken_anywhere = _taken_away(survey.everything)
+    for status in survey.draft.of_kind("status"):
+        ends_itself = status.its("removal") or status.its("negative") or "this" in _taken_away(survey.under[status])
+        if not ends_itself and taken_anywhere.isdisjoint([status.id, *tags_of(status)]):
+            yield NO_REMOVAL.at(status.at, f"nothing ever ends the status `{bare(status.id)}`", help=NO_REMOVAL.fix)
+
+
+def _taken_away(nodes: list[object]) -> set[str]:
+    losses = phrases_in(nodes, *LOSING, "effect remove", "trigger on")
+    return {loss.name(slot) for loss in losses for slot in ("thing", "what", "paid")}

@@ -1,0 +1,116 @@
+"""Insight that players could farm."""
+
+from collections.abc import Iterator
+
+from bookc.compiler.board.checks.survey import LOSING, Survey, change_to, only, phrases_in
+from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, DraftPage, event_of, is_story_card, named
+from bookc.dsl.diagnostic import Code, Diagnostic, label
+from bookc.runtime import model as m
+from bookc.runtime import tree
+
+ENDLESS_INSIGHT = Code(
+    "endless-insight",
+    "warning",
+    meaning="""
+        This trigger repeats, and gives insight or a clue each time without using anything up, so players can stand
+        here until they have every clue. `threat`, rules events and the triggers of cards repeat unless told.
+    """,
+    example="""
+        book "Example"
+          rules comanauts
+          draft
+        comazone attic
+          start hall
+        page hall
+          in attic
+          entry start
+          on action "Think" repeat: gain insight
+          on action "Wake": end win
+    """,
+    fix="Say `once` or `once per visit`, or guard it with a flag that it sets.",
+)
+_ONCE_A_PAGE = ("event critical", "event inner child", *FRAME_EVENTS)
+_RENEWED = ("", "clarity", "dice")
+
+
+def endless_insight(survey: Survey) -> Iterator[Diagnostic]:
+    draft = survey.draft
+    if draft.rules != "comanauts":
+        return
+    for holder, written in survey.under.items():
+        page = holder if isinstance(holder, DraftPage) else None
+        for trigger in filter(_repeats, only(m.Trigger, written)):
+            gain = _free_gain(survey, trigger.body, set())
+            if gain and _can_recur(survey, trigger, page) and not _runs_out(survey, trigger, written):
+                what = "a clue" if isinstance(gain, m.Do) and gain.effect.row == "effect reveal clue" else "insight"
+                yield ENDLESS_INSIGHT.at(
+                    trigger.at,
+                    f"this can happen again and again, and gives {what} every time",
+                    related=(label(gain.at, "given here"),) if gain.at[:2] != trigger.at[:2] else (),
+                    help=ENDLESS_INSIGHT.fix,
+                )
+
+
+def _repeats(trigger: m.Trigger) -> bool:
+    return trigger.per in (None, "turn")
+
+
+def _free_gain(survey: Survey, block: m.Block, followed: set[str]) -> m.Statement | None:
+    """The first gain that no `once` or price protects, and after which the party stays on the page."""
+    if any(isinstance(each, m.End) or (isinstance(each, m.Link) and each.verb == "turn") for each in block):
+        return None
+    for statement in block:
+        change = change_to(survey.draft.builtins["insight"].id, statement)
+        if change and change[0] == "raise":
+            return statement
+        if isinstance(statement, m.Do) and statement.effect.row == "effect reveal clue":
+            return statement
+        inner = [arm.body for arm in tree.arms(statement) if not (isinstance(arm, m.Offer) and _is_limited(arm))]
+        if isinstance(statement, m.Link) and statement.entry not in followed:
+            followed.add(statement.entry)
+            inner.append(survey.entries[statement.entry].body)
+        for body in inner:
+            if gain := _free_gain(survey, body, followed):
+                return gain
+    return None
+
+
+def _is_limited(option: m.Offer) -> bool:
+    return bool(option.once and option.once.per != "turn") or bool(option.cost and option.cost.variable not in _RENEWED)
+
+
+def _can_recur(survey: Survey, trigger: m.Trigger, page: DraftPage | None) -> bool:
+    """Whether the event itself can come about any number of times."""
+    event = event_of(trigger)
+    subject = survey.draft.cards.get(whom := named(event.get("whom")))
+    if event.row in _ONCE_A_PAGE or trigger.header.name("paid") not in _RENEWED:
+        return False
+    if event.row in ("event gain", "event lose"):
+        return whom != "this" and not (subject and (is_story_card(subject) or subject.kind == "item"))
+    nearby = only(m.Trigger, survey.under[page] if page else survey.everything)
+    repeated = survey.with_entries_read(survey.nodes(*(each.body for each in nearby if _repeats(each))))
+    if event.row in ("event insight", "event objective", "event search"):
+        return any(event.row == f"event {place.name('token')}" for place in phrases_in(repeated, "effect place"))
+    if event.row in ("event cleared", "event hostile"):
+        return bool(phrases_in(repeated, *ENCOUNTERS))
+    if event.row == "event defeat" and subject and subject.kind == "demon":
+        return any(fight.name("demon") == whom for fight in phrases_in(repeated, *ENCOUNTERS))
+    return True
+
+
+def _runs_out(survey: Survey, trigger: m.Trigger, beside: list[object]) -> bool:
+    """Whether it tests anything that it changes, or that the passing turns do."""
+    own = survey.with_entries_read(survey.nodes(trigger))
+    if any(isinstance(node, m.Seen | m.FirstTime) for node in own):
+        return True
+    if any((change := change_to(survey.draft.builtins["insight"].id, node)) and change[0] != "raise" for node in own):
+        return True
+    asks_the_table = any(phrase.row.startswith(("query", "value")) for phrase in only(m.Phrase, own))
+    if (asks_the_table or only(m.Each, own)) and phrases_in(own, *LOSING, "effect remove", "effect set border"):
+        return True
+    clocks = [each for each in only(m.Trigger, beside) if event_of(each).row in ("event turn start", "event turn end")]
+    changing = own + survey.with_entries_read(survey.nodes(*clocks))
+    changed = {node.variable for node in changing if isinstance(node, m.Put | m.Store)}
+    changed |= {effect.effect.name("thing") for effect in only(m.Do, changing)}
+    tested = {node.variable for node in own if isinstance(node, m.IsSet | m.Has | m.Is | m.Count)}
+    return any(each.lasts != "turn" for each in survey.draft.variables if each.id in tested & changed)
