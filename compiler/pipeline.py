@@ -124,6 +124,11 @@ def _read(
     parsed = [[parse(source, "top", dialect) for source in unit] for unit in (sources, *packs)]
     units = [[file for file, _ in unit] for unit in parsed]
     files, found = [file for unit in units for file in unit], [p for unit in parsed for _, ps in unit for p in ps]
+    if rules is None and found:
+        from bookc.compiler.board.wrong_rules import written_for_a_board
+
+        if instead := written_for_a_board(sources, found):
+            return None, [], instead
     if not all(file.whole for file in files):
         return None, [], found
     if rules is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bookc.compiler.board.aftermath import CHOOSE_MISSION
-from bookc.compiler.board.checks import board_checks
+from bookc.compiler.board.checks import board_checks, without_echoes
 from bookc.compiler.board.expand import expand
 from bookc.compiler.board.lower import lower_board
 from bookc.compiler.checks import links, pitfalls, stuck, variables
@@ -42,7 +42,7 @@ def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnost
     entry = book.entry_by_id.get(CHOOSE_MISSION)
     choosing = {Location(*statement.at) for statement in tree.statements(entry.body if entry else ())}
     kept = []
-    for diagnostic in diagnostics:
+    for diagnostic in without_echoes(diagnostics):
         if diagnostic.code == stuck.DEAD_END.name and diagnostic.at in choosing:
             help = "Let a main mission `repeat`, or make one available until the campaign is won."
             kept.append(replace(diagnostic, message="a game can begin with no main mission on offer", help=help))
