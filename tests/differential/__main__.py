@@ -1,51 +1,67 @@
 """Compares the proof with the oracle on any range of seeds."""
 
 import argparse
+import re
 import sys
 import traceback
 from collections import Counter
 
-from tests.differential.books import generate
-from tests.differential.compare import check, disagreements
+from tests.differential import board_books, board_compare, books, compare
 from tests.differential.modes import MODES, running
-from tests.differential.oracle import CODES
+from tests.differential.shrink import shrunk
+
+
+def _least_book(text, judge, mode):
+    def kinds_of_problem(text):
+        try:
+            with running(mode):
+                return {re.sub(r"\d+|\W [\[(`].*", "", problem) for problem in judge.trial(text)[0]}
+        except Exception as error:
+            return {type(error), str(error)}
+
+    wanted = kinds_of_problem(text)
+    return shrunk(text, lambda smaller: kinds_of_problem(smaller) == wanted)
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.differential", description=__doc__)
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, help="how many books")
+    parser.add_argument("--board", action="store_true", help="Comanauts (even seeds) and Aftermath (odd) books")
+    parser.add_argument("--shrink", action="store_true", help="like --show, but first cut each book down")
     parser.add_argument("--show", action="store_true", help="print each book that they disagree on")
     parser.add_argument("--mode", choices=MODES, default="usual", help="which of the proof's methods to force")
     arguments = parser.parse_args()
     if arguments.count < 1:
         parser.error("count must be at least 1")
 
-    books, places, failures, most_states = Counter(), Counter(), 0, 0
+    generator, judge = (board_books, board_compare) if arguments.board else (books, compare)
+    having, places, failures, most_states = Counter(), Counter(), 0, 0
     methods = Counter()
     for seed in range(arguments.first, arguments.first + arguments.count):
-        text = generate(seed)
+        text = generator.generate(seed)
         try:
             with running(arguments.mode) as outcomes:
-                report, oracle = check(text)
+                problems, oracle = judge.trial(text)
         except Exception:  # One crash mustn't lose a long run, or the seed that caused it.
             problems = [traceback.format_exc()]
         else:
-            problems = list(disagreements(report, oracle))
             codes = [fault.code for fault in oracle.faults]
             places.update(codes)
             methods.update(outcomes.keys())
-            books.update(set(codes) | ({"no errors"} if set(codes) <= {"dead-branch"} else set()))
-            most_states = max(most_states, len(oracle.ways))
+            having.update(set(codes) | ({"no errors"} if set(codes) <= {"dead-branch"} else set()))
+            most_states = max(most_states, len(oracle.halts))
         failures += bool(problems)
         for problem in problems:
             print(f"seed {seed}: {problem}", flush=True)
-        if problems and arguments.show:
+        if problems and arguments.shrink:
+            print(_least_book(text, judge, arguments.mode))
+        elif problems and arguments.show:
             print(text)
 
-    for code in CODES:
-        print(f"{code:18}{books[code]:7} books{places[code]:8} places")
-    print(f"{'no errors':18}{books['no errors']:7} books")
+    for code in judge.CODES:
+        print(f"{code:18}{having[code]:7} books{places[code]:8} places")
+    print(f"{'no errors':18}{having['no errors']:7} books")
     for outcome, count in sorted(methods.items()):
         print(f"{outcome:28}{count:7} books")
     print(f"{failures} of {arguments.count} books disagree; the largest has {most_states} states")

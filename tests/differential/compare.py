@@ -14,6 +14,12 @@ def check(text):
     return report, Oracle(report.book, cut_off_lines)
 
 
+def trial(text):
+    """Everything that is wrong with the compiler's report on a book, and the oracle that says so."""
+    report, oracle = check(text)
+    return list(disagreements(report, oracle)), oracle
+
+
 def disagreements(report, oracle):
     if report.proof != "complete":
         yield f"the proof is {report.proof}"

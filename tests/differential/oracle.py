@@ -29,6 +29,7 @@ class Oracle:
         self.answers = []
         """Every (halt, move, stretch that follows), nearest first."""
         self._explore()
+        self.halts = list(self.ways)
 
         self.can_finish = self._leading_to(lambda halt: halt.is_ending or halt.kind == "dead-end")
         self.can_win = self._leading_to(lambda halt: halt.kind == "win")

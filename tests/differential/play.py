@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     of: m.Entry | m.Offer
     first_time: bool
     left: m.Block
+    is_scene: bool = False
 
 
 class Moment(NamedTuple):
@@ -44,6 +45,10 @@ class Move(NamedTuple):
     text: str
     arm: m.Offer | m.Arm | m.Totals | m.Answer | None
     at: m.Place
+    guess: tuple[str, str | int] | None = None
+    """The variable that keeps an answer from the table, and that answer."""
+    then: m.Block = ()
+    """What follows the arm."""
 
 
 class Halt(NamedTuple):
@@ -80,30 +85,33 @@ def initial(variable):
 
 class Rules:
     def __init__(self, book):
-        self.book = book
+        self.book, self.nodes = book, list(everything_in((*book.shared, *book.pages, *book.promises)))
         # Remembering the other entries too would multiply the states, and no condition could tell.
-        self.remembered = {node.entry for node in everything_in(book) if isinstance(node, m.Seen)} | {
+        self.remembered = {node.entry for node in self.nodes if isinstance(node, m.Seen)} | {
             entry.id
             for entry in book.entry_by_id.values()
             if any(isinstance(node, m.FirstTime) for node in everything_in(entry))
         }
 
+    def play(self, moment):
+        return Play(self, moment)
+
     def start(self):
         values = tuple(initial(variable) for variable in self.book.variables)
-        play = _Play(self, Moment(self.book.page_of[self.book.start], (), values, frozenset(), frozenset()))
+        play = self.play(Moment(self.book.page_of[self.book.start], (), values, frozenset(), frozenset()))
         play.begin(self.book.start)
         return play.run()
 
     def answer(self, halt, move):
-        play = _Play(self, halt.moment)
+        play = self.play(halt.moment)
         play.make(move)
         return play.run()
 
     def holds(self, condition, moment):
-        return _Play(self, moment).holds(condition)
+        return self.play(moment).holds(condition)
 
 
-class _Play:
+class Play:
     def __init__(self, rules, moment):
         self.book, self.remembered = rules.book, rules.remembered
         self.page, self.readings = moment.page, list(moment.readings)
@@ -117,19 +125,25 @@ class _Play:
     def run(self):
         passed = set()
         while self.stretch.halt is None:
-            moment = self.moment()
-            self.stretch.halt = Halt("loop") if moment in passed else self.step()
-            passed.add(moment)
+            left = self.readings[-1].left
+            # Every loop holds a jump.
+            if left and isinstance(left[0], m.Link | m.Depart):
+                if (moment := self.moment()) in passed:
+                    self.stretch.halt = Halt("loop")
+                    break
+                passed.add(moment)
+            self.stretch.halt = self.step()
         return self.stretch
 
     def step(self):
         reading = self.readings[-1]
         if reading.left:
-            self.readings[-1] = reading._replace(left=reading.left[1:])
+            self.readings[-1] = Reading(reading.of, reading.first_time, reading.left[1:], reading.is_scene)
             return self.execute(reading.left[0])
         self.readings.pop()
-        if self.readings:
-            return None
+        return None if self.readings else self.run_out(reading)
+
+    def run_out(self, reading):
         return self.ask(self.offered("do", self.page.actions)) or Halt("dead-end", at=reading.of.at)
 
     def execute(self, statement):

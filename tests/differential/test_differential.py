@@ -10,11 +10,12 @@ from typing import NamedTuple, get_args
 import pytest
 
 from bookc.runtime import model as m
+from tests.differential.board_play import BOARD_NODES
 from tests.differential.books import generate
 from tests.differential.compare import check, disagreements
 from tests.differential.modes import running
 from tests.differential.oracle import CODES
-from tests.differential.written import everything_in
+from tests.differential.written import everything_in, expected_in
 
 SEEDS = range(300)
 FORCED = [(("reduced", "unreduced", "reduced", "walked")[seed % 4], seed) for seed in range(120)]
@@ -84,11 +85,12 @@ def test_many_books_have_no_errors_and_many_faults_lie_deep():
 def test_every_kind_of_node_is_played():
     played = Counter(kind for seed in SEEDS for kind in trial(seed).played)
     kinds = [*get_args(m.Statement), *get_args(m.Condition), *get_args(m.Value), m.Show, m.Either, m.Styled, m.Cost]
-    assert [kind for kind in kinds if played[kind] < 5] == []
+    assert {kind for kind in kinds if played[kind] < 5} == {*BOARD_NODES}
 
 
+STORY_LIFETIMES = ("visit", "game", "campaign")
 SPELLINGS = [
-    *(rf"^\s*{kind} .* lasts {span}$" for kind in ("flag", "counter", "state") for span in get_args(m.Lifetime)),
+    *(rf"^\s*{kind} .* lasts {span}$" for kind in ("flag", "counter", "state") for span in STORY_LIFETIMES),
     *(rf"^  {kind} " for kind in ("flag", "counter", "state")),
     *(
         rf'{offer} ".*"{modifier}'
@@ -135,11 +137,6 @@ def test_the_books_use_every_spelling():
 def test_some_books_loop_without_asking():
     oracles = (check(generate(seed))[1] for seed in SEEDS)
     assert any(stretch.halt.kind == "loop" for oracle in oracles for _, _, stretch in oracle.answers)
-
-
-def expected_in(text):
-    marks = ((number, re.search(r"# expect: (.*)", line)) for number, line in enumerate(text.splitlines(), 1))
-    return {(code, number) for number, mark in marks if mark for code in re.findall(r"[\w-]+", mark[1])}
 
 
 def provable_cases():

@@ -1,6 +1,7 @@
-"""What a compiled book says, whether or not play ever comes to it."""
+"""What a book says, whether or not play ever comes to it."""
 
 import dataclasses
+import re
 
 from bookc.runtime import model as m
 
@@ -37,3 +38,8 @@ def closure(seeds, neighbours):
         found |= fresh
         pending += fresh
     return found
+
+
+def expected_in(text):
+    marks = ((number, re.search(r"# expect: (.*)", line)) for number, line in enumerate(text.splitlines(), 1))
+    return {(code, number) for number, mark in marks if mark for code in re.findall(r"[\w-]+", mark[1])}
