@@ -46,6 +46,8 @@ class Interpreter:
         self.offers: list[m.Offer] = []
         self.false_assertions: list[m.Assert] = []
         """Since the last answer. Play ignores them; the proof checks its witnesses against them."""
+        self.at_the_ending: Memory | None = None
+        """As things stood at the latest ending, before a campaign went on."""
         self._readings: list[_Reading] = []
         self._chains: dict[tuple[int, m.Link | m.Scene, bool], int] = {}
         self._watch = LoopWatch()
@@ -104,8 +106,9 @@ class Interpreter:
             case m.Ask():
                 return m.Arm((guessed(asking, answer),), asking.at)
             case m.Each():
+                forget = m.Expire("guess", asking.at)  # The answers so far were about someone else.
                 again = (asking,) if asking.over.row == EACH else ()
-                return m.Arm((*asking.arm.body, *again), asking.at) if answer == "yes" else None
+                return m.Arm((forget, *asking.arm.body, *again), asking.at) if answer == "yes" else None
         return next(offer for offer in self.offers if offer.label == answer)
 
     def take(self, arm: tree.AnyArm | None) -> None:
@@ -170,6 +173,7 @@ class Interpreter:
                 reading.blocks.clear()
             case m.End():
                 self._finish(e.Ending(statement.result, statement.title))
+                self.at_the_ending = memory.copy()
                 if statement.then:
                     self._turn_to(statement.then)
             case m.Assert():

@@ -30,6 +30,7 @@ class Aftermath(Frame):
         self.mains = [card for card in draft.of_kind("mission") if not self.is_side(card)]
         self.side = hidden.state("side mission", (NONE, *(card.id for card in self.sides)), "game")
         self.done = {card.id: hidden.flag(f"{card.id} complete", "campaign") for card in draft.of_kind("mission")}
+        self._done_this_game = {id: hidden.flag(f"{id} completed this game", "game") for id in self.done}
         self.over = hidden.flag("mission over", "game")
         self.lost = hidden.flag("campaign lost", "campaign")
         self.colony = {
@@ -102,7 +103,11 @@ class Aftermath(Frame):
         return self.make.equals(self.location, at.name("page")) if at and at.name("page") in self.colony else None
 
     def _complete(self, mission: m.Card) -> list[m.Statement]:
-        return [self.make.put(self.done[mission.id]), self.make.direct("mission done", mission=mission.id)]
+        return [
+            self.make.put(self.done[mission.id]),
+            self.make.put(self._done_this_game[mission.id]),
+            self.make.direct("mission done", mission=mission.id),
+        ]
 
     def _choosing(self, make: Maker) -> str:
         if CHOOSE_MISSION not in self.shared:
@@ -272,7 +277,7 @@ class Aftermath(Frame):
         demands = [
             Demand(
                 None,
-                self.make.is_set(self.done[card.id]),
+                self.make.is_set(self._done_this_game[card.id]),
                 IMPOSSIBLE_MISSION.at(
                     card.at, f"the mission `{bare(card.id)}` can't be completed", help=IMPOSSIBLE_MISSION.fix
                 ),

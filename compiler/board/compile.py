@@ -41,14 +41,17 @@ def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnost
     """Drops what concerns only the compiler's own statements, and puts the rest on the lines they were made for."""
     entry = book.entry_by_id.get(CHOOSE_MISSION)
     choosing = {Location(*statement.at) for statement in tree.statements(entry.body if entry else ())}
-    kept = []
+    # Every map page must have an `on threat`, even one that is never safe.
+    offers = (offer for page in book.pages for offer in page.actions if offer.event)
+    required = {Location(*offer.at) for offer in offers if offer.event and offer.event.row == "event threat"}
+    kept: dict[object, Diagnostic] = {}
     for diagnostic in without_echoes(diagnostics):
         if diagnostic.code == stuck.DEAD_END.name and diagnostic.at in choosing:
             help = "Let a main mission `repeat`, or make one available until the campaign is won."
-            kept.append(replace(diagnostic, message="a game can begin with no main mission on offer", help=help))
-        elif diagnostic.at.end or diagnostic.code not in _OF_THE_WRITERS_OWN:
-            kept.append(diagnostic)
-    return [replace(each, at=shown(each.at), related=tuple(map(shown_label, each.related))) for each in kept]
+            diagnostic = replace(diagnostic, message="a game can begin with no main mission on offer", help=help)
+        if diagnostic.code not in _OF_THE_WRITERS_OWN or (diagnostic.at.end and diagnostic.at not in required):
+            kept.setdefault((diagnostic.code, diagnostic.at, diagnostic.message), diagnostic)
+    return [replace(each, at=shown(each.at), related=tuple(map(shown_label, each.related))) for each in kept.values()]
 
 
 def shown(at: Location) -> Location:

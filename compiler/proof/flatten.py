@@ -36,6 +36,7 @@ class Flattener:
         self._points: dict[object, int] = {}
         self._pending: list[Reading | m.Page] = []
         self._table_offers: dict[m.Page, Term] = {}
+        self._endings = [WON, ENDED]
         self._board = BoardLayout(self)
         self._used: list[int] = []
         """The slots of each guard and effect so far, in order."""
@@ -49,7 +50,7 @@ class Flattener:
         for promise in self.book.promises:
             if promise.never:
                 broken = translator.condition(promise.never, None)
-                for point, waiting in [*program.waits, (WON, TRUE), (ENDED, TRUE)]:
+                for point, waiting in [*program.waits, *((ending, TRUE) for ending in self._endings)]:
                     self._goal("never", promise, point, t.all_of([broken, waiting]))
 
     def point(self) -> int:
@@ -146,7 +147,9 @@ class Flattener:
             case m.Link(verb="turn", at_once=False) if reading.page.defers:
                 return self._board.deferred_turn(statement, reading)
             case m.End(then=str(between_games)):
-                return Jump((), self.arrival(between_games))
+                ending = self._through_point(Jump((), self.arrival(between_games)))
+                self._endings.append(ending.point)
+                return ending
             case m.Link(verb="turn"):
                 return Jump((), self.arrival(statement.entry))
             case m.Link(verb="goto"):

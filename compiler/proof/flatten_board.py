@@ -60,7 +60,8 @@ class BoardLayout:
             self.flat.edge(point, TRUE, Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
             goes_round = statement.over.row == EACH
             then = Jump((), point) if goes_round else after
-            self.flat.arm(point, TRUE, statement.arm, then, reading, yes, self.translate.straying(statement.key, 1, 2))
+            first = self.translate.expiring("guess", reading.page) + self.translate.straying(statement.key, 1, 2)
+            self.flat.arm(point, TRUE, statement.arm, then, reading, yes, first)
             self.program.waits.append((point, TRUE))
             self.program.rounds.update([point] * goes_round)
         else:

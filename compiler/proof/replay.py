@@ -29,7 +29,8 @@ def confirms(book: m.Book, claim: Claim, moves: Sequence[Move]) -> bool:
     if isinstance(about, m.Assert):
         return about in play.false_assertions
     if isinstance(about, m.Promise) and about.never:
-        return not isinstance(last, e.Stuck) and play.memory.holds(about.never)
+        moments = [play.at_the_ending, None if isinstance(last, e.Stuck) else play.memory]
+        return any(memory.holds(about.never) for memory in moments if memory)
     if isinstance(about, m.Entry):
         return about.id in play.memory.seen
     # That no ending can follow is more than one play can show; it can only show that none just did.
