@@ -103,6 +103,10 @@ UNWINNABLE_COMAZONE = Code(
           start hall
           demon moth
         demon moth
+          defense 5
+          action 1..6 "Flutter": speed 2, strength 4
+          ending
+            > You wake.
         page hall
           in attic
           entry start: end loss
@@ -121,13 +125,34 @@ NO_WAY_OUT = Code(
           start hall
           demon moth
         comazone cellar
-          start hall
+          start steps
           demon mole
         demon moth
+          defense 5
+          action 1..6 "Flutter": speed 2, strength 4
+          ending
+            > You wake.
         demon mole
+          defense 5
+          action 1..6 "Dig": speed 2, strength 4
+          ending
+            > You wake.
         page hall
           in attic
-          entry start: end loss
+          map
+            | a
+            space a floor: start, enemies
+          entry start
+          on threat: encounter demon moth
+          on defeat moth: turn to nexus
+        page steps
+          in cellar
+          map
+            | a
+            space a floor: start, enemies
+          entry start
+          on threat: encounter demon mole
+          on defeat mole: turn to hall
     """,
     fix="Add `turn to nexus`, usually for when its demon is defeated.",
 )
@@ -139,6 +164,7 @@ IMPOSSIBLE_MISSION = Code(
         book "Example"
           rules aftermath
           start hall
+          later games start hall
           draft
         mission errand
           main
@@ -160,6 +186,7 @@ MISSABLE_GOAL = Code(
         book "Example"
           rules aftermath
           start hall
+          later games start home
           draft
           setting goal_target 1
         discovery seeds
@@ -168,7 +195,9 @@ MISSABLE_GOAL = Code(
         page hall
           entry start
           on action "Search the shed": discover seeds
-          on action "Go home" repeat: end game
+          on action "Go home" repeat: turn to home
+        page home
+          entry start: end game
     """,
     fix="Let the party come back for it in a later game, or meet the goal another way.",
 )

@@ -21,11 +21,21 @@ ENDLESS_INSIGHT = Code(
           draft
         comazone attic
           start hall
+          demon moth
+        demon moth
+          defense 5
+          action 1..6 "Flutter": speed 2, strength 4
+          ending
+            > You wake.
         page hall
           in attic
+          map
+            | a
+            space a floor: start, enemies
           entry start
-          on action "Think" repeat: gain insight
-          on action "Wake": end win
+          on threat
+            gain insight
+            encounter demon moth
     """,
     fix="Say `once` or `once per visit`, or guard it with a flag that it sets.",
 )
@@ -40,7 +50,7 @@ def endless_insight(survey: Survey) -> Iterator[Diagnostic]:
     for holder, written in survey.under.items():
         page = holder if isinstance(holder, DraftPage) else None
         for trigger in filter(_repeats, only(m.Trigger, written)):
-            gain = _free_gain(survey, trigger.body, set())
+            gain = _free_gain(survey, trigger.body)
             if gain and _can_recur(survey, trigger, page) and not _runs_out(survey, trigger, written):
                 what = "a clue" if isinstance(gain, m.Do) and gain.effect.row == "effect reveal clue" else "insight"
                 yield ENDLESS_INSIGHT.at(
@@ -55,24 +65,32 @@ def _repeats(trigger: m.Trigger) -> bool:
     return trigger.per in (None, "turn")
 
 
-def _free_gain(survey: Survey, block: m.Block, followed: set[str]) -> m.Statement | None:
-    """The first gain that no `once` or price protects, and after which the party stays on the page."""
-    if any(isinstance(each, m.End) or (isinstance(each, m.Link) and each.verb == "turn") for each in block):
-        return None
-    for statement in block:
-        change = change_to(survey.draft.builtins["insight"].id, statement)
-        if change and change[0] == "raise":
-            return statement
-        if isinstance(statement, m.Do) and statement.effect.row == "effect reveal clue":
-            return statement
-        inner = [arm.body for arm in tree.arms(statement) if not (isinstance(arm, m.Offer) and _is_limited(arm))]
-        if isinstance(statement, m.Link) and statement.entry not in followed:
-            followed.add(statement.entry)
-            inner.append(survey.entries[statement.entry].body)
-        for body in inner:
-            if gain := _free_gain(survey, body, followed):
-                return gain
+def _free_gain(survey: Survey, body: m.Block) -> m.Statement | None:
+    """A gain that no `once` or price protects, and after which the party stays on the page."""
+    blocks = [body]
+    for block in blocks:
+        straight = _straight_through(survey, block)
+        if any(isinstance(each, m.End) or (isinstance(each, m.Link) and each.verb == "turn") for each in straight):
+            continue
+        for statement in straight:
+            change = change_to(survey.draft.builtins["insight"].id, statement)
+            if change and change[0] == "raise":
+                return statement
+            if isinstance(statement, m.Do) and statement.effect.row == "effect reveal clue":
+                return statement
+            arms = (arm for arm in tree.arms(statement) if not (isinstance(arm, m.Offer) and _is_limited(arm)))
+            blocks += [arm.body for arm in arms if arm.body not in blocks]
     return None
+
+
+def _straight_through(survey: Survey, block: m.Block) -> list[m.Statement]:
+    """The statements outside any arm, here and in the entries that those lead to."""
+    statements, followed = list(block), set[str]()
+    for statement in statements:
+        if isinstance(statement, m.Link) and statement.verb != "turn" and statement.entry not in followed:
+            followed.add(statement.entry)
+            statements += survey.entries[statement.entry].body
+    return statements
 
 
 def _is_limited(option: m.Offer) -> bool:

@@ -1,11 +1,12 @@
 """The least time that an Aftermath book charges on the way to a location. Conditions are ignored."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from bookc.compiler.board.checks.bounds import bounds
-from bookc.compiler.board.checks.survey import Survey, change_to
+from bookc.compiler.board.checks.survey import Survey, change_to, only
 from bookc.compiler.board.draft import FRAME_EVENTS, Draft, DraftPage, event_of
 from bookc.compiler.board.geometry import IMPASSABLE
 from bookc.runtime import model as m
@@ -33,8 +34,9 @@ class Journeys:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.draft, self.roads = survey, survey.draft, roads_of(survey.draft)
         self._page_of = {entry.id: page for page in self.draft.pages for entry in page.entries}
-        self._of_entry: dict[str, Ways] = {}
+        self._of_entry: dict[str, Ways] = {id: {} for id in survey.entries}
         self._of_table: dict[DraftPage, Ways] = {}
+        self._settle_entries()
 
     def quickest(self, mission: m.Card, goal: str) -> Route | None:
         home = next((map for map in self.draft.travel if any(space.id == goal for space in map.spaces)), None)
@@ -76,15 +78,22 @@ class Journeys:
             triggers = self.draft.triggers_on(page) + self.survey.visiting_triggers(page)
             bodies = (trigger.body for trigger in triggers if event_of(trigger).row not in FRAME_EVENTS)
             self._of_table[page] = _cheapest(map(self._block, bodies))
-        ways = self._entry(entry)
+        ways = self._of_entry[entry]
         return _cheapest([ways, _after(ways[_RUNS_OUT], self._of_table[page])]) if _RUNS_OUT in ways else ways
 
-    def _entry(self, id: str) -> Ways:
-        if id not in self._of_entry:
-            # Going round a loop of `goto`s is taken to lead anywhere, for nothing.
-            self._of_entry[id] = {_RUNS_OUT: 0, _TRAVELS: 0}
-            self._of_entry[id] = _renamed(self._block(self.survey.entries[id].body), _STOPS, _RUNS_OUT)
-        return self._of_entry[id]
+    def _settle_entries(self) -> None:
+        """An entry is worked out again whenever one that it leads to gets cheaper, since `goto`s may loop."""
+        entries, readers = self.survey.entries, defaultdict[str, list[str]](list)
+        for id, entry in entries.items():
+            for link in only(m.Link, tree.statements(entry.body)):
+                readers[link.entry] += [id] if link.verb != "turn" else []
+        pending = list(entries)
+        while pending:
+            id = pending.pop()
+            ways = _renamed(self._block(entries[id].body), _STOPS, _RUNS_OUT)
+            if ways != self._of_entry[id]:
+                self._of_entry[id] = ways
+                pending += readers[id]
 
     def _block(self, block: m.Block) -> Ways:
         ways = {_RUNS_OUT: 0}
@@ -101,7 +110,7 @@ class Journeys:
             case m.Link(verb="turn"):
                 return {statement.entry: 0}
             case m.Link():
-                ways = self._entry(statement.entry)
+                ways = self._of_entry[statement.entry]
                 return ways if statement.verb == "read" else _renamed(ways, _RUNS_OUT, _STOPS)
             case m.Stop():
                 return {_STOPS: 0}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import Survey, moves_enemies, phrases_in
+from bookc.compiler.board.checks.survey import Survey, moves_enemies, only, phrases_in
 from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.runtime import model as m
@@ -33,9 +33,21 @@ NO_THREAT = Code(
 
 def no_threat(survey: Survey) -> Iterator[Diagnostic]:
     for page, _ in survey.map_pages:
-        if all(event_of(each).row != "event threat" for each in page.triggers + survey.visiting_triggers(page)):
+        heard = {event_of(each).row for each in page.triggers + survey.visiting_triggers(page)}
+        if "event threat" not in heard and not _is_a_last_fight(survey, page):
             message = f"nothing happens on `{bare(page.id)}` when the threat track fills"
             yield NO_THREAT.at(page.at, message, help=NO_THREAT.fix)
+
+
+def _is_a_last_fight(survey: Survey, page: DraftPage) -> bool:
+    """It is hostile from its first line until the game ends, so the track never fills while it is safe."""
+    start = survey.entries.get(f"{page.id}.start")
+    for fight in only(m.Do, start.body if start else ()):
+        if fight.effect.row in ("effect encounter", "effect encounter demon") and not fight.effect.get("safe"):
+            triggers = page.triggers + survey.draft.encounter_triggers.get(fight, [])
+            cleared = (each for each in triggers if event_of(each).row == "event cleared" and not each.header.get("if"))
+            return any(only(m.End, each.body) for each in cleared)
+    return False
 
 
 NO_START = Code(

@@ -42,15 +42,16 @@ MISSION_OFF_MAP = Code(
         book "Example"
           rules aftermath
           start hall
+          later games start hall
           draft
         mission errand
           main
+          repeat
           at hall
         page hall
           entry start
             choose mission
             mission succeeds
-            end win
     """,
     fix="Give the page a space on a travel map, or name the location from which the party comes to it.",
 )
@@ -95,7 +96,6 @@ SHORT_ALLOWANCE = Code(
         page shed
           entry start
             mission succeeds
-            end win
     """,
     fix="Raise the allowance, charge less time on the way, or move the mission nearer.",
 )
