@@ -12,6 +12,10 @@ from bookc.runtime import model as m
 from bookc.runtime.text import bare, fold
 
 _FRAMED = ("cleared", "turn end")
+_ONLY_THE_PARTY_DOES = tuple(
+    f"event {name}"
+    for name in ("task", "turn start", "search", "scavenge", "communicate", "repair", "nest", "gain", "lose")
+)
 
 
 class Table:
@@ -44,7 +48,7 @@ class Table:
     def _offer(self, label: str, listeners: list[Listener]) -> m.Offer | None:
         make, ground = self.make, self.ground
         event = listeners[0].event if listeners else self._demon_defeat(label)
-        within_reach = ground.walkable(event.name("space") or named(event.get("at")))
+        within_reach = ground.walkable(event.name("space") or self._where_the_party_must_be(event))
         if event.row == "event action":
             offers = [listener.action(ground.walkable(named(listener.event.get("at")))) for listener in listeners]
             possible = make.any_of(offer.condition or make.all_of([]) for offer in offers)
@@ -74,6 +78,13 @@ class Table:
                 return None
             needs, first = self._defeat(label, enemy, within_reach, listening)
         return self._report(label, event, listeners, make.all_of(needs), first)
+
+    def _where_the_party_must_be(self, event: m.Phrase) -> str:
+        """An enemy can be hit, or can act, at a space that nobody can walk to."""
+        subject = next((group.name("what") for group in event.phrases("whom")), "")
+        party = ("active", "everyone", self.story.draft.game.figures)
+        of_the_party = event.row in _ONLY_THE_PARTY_DOES or subject in party
+        return named(event.get("at")) if of_the_party else ""
 
     def _demon_defeat(self, label: str) -> m.Phrase:
         demon = next(id for fight in self._fights if f"defeat {fold(bare(id := fight.effect.name('demon')))}" == label)

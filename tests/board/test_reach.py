@@ -1,0 +1,33 @@
+"""Only what the party does at a space needs a way to that space."""
+
+import pytest
+
+from bookc import Game
+from bookc.compiler.pipeline import compile_sources
+from bookc.dsl.source import from_text
+
+BOOK = """
+book "Ledge"
+  rules aftermath
+  start hall
+  draft
+enemy rat
+page hall
+  map
+    | a b
+    space a floor: start
+    space b ledge: enemies
+    border floor ledge: gap
+  entry start: encounter rat
+  on {event}: end win
+"""
+
+
+@pytest.mark.parametrize(
+    ("event", "offered"),
+    [("defeat rat at ledge", True), ("hit characters at ledge", False), ("scavenge at ledge", False)],
+)
+def test_an_event_across_a_gap(event, offered):
+    game = Game(compile_sources([from_text("ledge.book", BOOK.format(event=event))], effort=0).book)
+    game.answer("1 player")
+    assert (event in game.question.answers) == offered
