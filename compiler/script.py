@@ -1,23 +1,58 @@
-"""Reads the moves of a walkthrough that stands apart from its book."""
+"""Reads a little of a source without compiling it: a walkthrough that stands apart, or a header's title."""
 
+from bookc.compiler.board.dialect import dialect_of, rules_of
+from bookc.compiler.expressions import Expressions
+from bookc.compiler.statements import having
 from bookc.compiler.symbols import Scope, Symbols
 from bookc.compiler.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.parser import parse
 from bookc.dsl.source import Source
-from bookc.runtime.walkthrough import Move
+from bookc.runtime import model as m
+from bookc.runtime.text import bare, fold
+from bookc.runtime.walkthrough import Given, Move
 
 
-def moves_in(source: Source) -> tuple[list[Move], list[Diagnostic]]:
+def moves_in(source: Source, book: m.Book) -> tuple[list[Move | Given], list[Diagnostic]]:
     """Those of the file's last walkthrough, or of the whole file if it is only moves, as a witness is."""
-    file, problems = parse(source)
+    dialect = None if book.rules == "story" else dialect_of(book.rules)
+    file, problems = parse(source, "top", dialect)
     walkthroughs = [node for node in file.nodes if isinstance(node.head, s.Walkthrough)]
     if walkthroughs:
         nodes = walkthroughs[-1].children
     else:
-        file, problems = parse(source, "walkthrough")
+        file, problems = parse(source, "walkthrough", dialect)
         nodes = file.nodes
-    symbols = Symbols()
-    steps = lower_steps(Scope(symbols, source.name, symbols.top), nodes)
-    return [step for step in steps if isinstance(step, Move)], problems
+    symbols, moves = Symbols(), list[Move | Given]()
+    # Reversed, so that the book's own name beats a pack's.
+    symbols.top.variables = {fold(bare(variable.id)): variable for variable in reversed(book.variables)}
+    scope = Scope(symbols, source.name, symbols.top)
+    for node in nodes:
+        if isinstance(node.head, s.Phrase) and node.head.row == "move given":
+            moves += _given(scope, node, node.head.get("condition"))
+        elif isinstance(node.head, s.Move | s.Phrase):
+            moves += [step for step in lower_steps(scope, [node]) if isinstance(step, Move)]
+    return moves, [*problems, *symbols.diagnostics]
+
+
+def _given(scope: Scope, node: s.Node, condition: s.Expression) -> list[Given]:
+    if _holds_a_phrase(condition):
+        scope.mismatch(node.line, node.span, "here `given` can name only variables, as in `players is 2`")
+        return []
+    return [Given(Expressions(scope, node.line).condition(condition), scope.place(node.line, node.span))]
+
+
+def _holds_a_phrase(part: object) -> bool:
+    return isinstance(part, s.Phrase) or (isinstance(part, tuple) and any(map(_holds_a_phrase, part)))
+
+
+def title_in(source: Source) -> str | None:
+    """A book's title, or for a pack the title of the book that it is `for`."""
+    # A pack's header reads the same in both games.
+    file, _ = parse(source, "top", dialect_of(rules_of([source]) or "aftermath"))
+    for _, header in having(file.nodes, s.Header):
+        return header.title.text
+    packs = (node for node, phrase in having(file.nodes, s.Phrase) if phrase.row == "declaration pack")
+    lines = (phrase for pack in packs for _, phrase in having(pack.children, s.Phrase))
+    return next((phrase.get("book").text for phrase in lines if phrase.row == "property for"), None)

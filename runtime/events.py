@@ -84,6 +84,8 @@ class Ending:
     type: ClassVar = "end"
     result: Result | None
     title: str | None
+    goes_on: bool = False
+    """It ended one game of a campaign, and a question follows."""
 
 
 @record
@@ -114,6 +116,8 @@ class Question:
     """At the table of a board book, each answer in words."""
     reports: tuple[bool, ...] = ()
     """There too, whether each answer reports an event, rather than taking an action."""
+    last_resorts: tuple[bool, ...] = ()
+    """There too, whether each answer is one that the rules allow or impose, such as a totem or a loss."""
 
 
 def as_json(message: Event | Question) -> dict[str, Any]:

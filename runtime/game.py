@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
 from bookc.runtime import dice, lookup, saves, tree
@@ -16,6 +17,8 @@ from bookc.runtime.text import fold, quoted
 VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll", "setup": "choose"}
 """The walkthrough move that answers each kind of question. A test's answer is its own move."""
 _LONGEST_GUESS = 200
+_MOST_SETTING_UP = 1_000
+"""Draws and setup questions in a row. Only a damaged book has more, and nobody is asked who could stop it."""
 
 
 class Game:
@@ -60,13 +63,13 @@ class Game:
             game._rewind()
             entry = saved.checkpoint.entry
             where = f"`{entry.id}`" if entry else f"the table on page `{saved.checkpoint.page.id}`"
-            notices.append(
-                f"The book has changed since this save: {problem}. Play resumes from its checkpoint, at {where}."
-            )
+            where = "" if saved.checkpoint.page.at.made else f", at {where}"
+            notices.append(f"The book has changed since this save: {problem}. Play resumes from its checkpoint{where}.")
         else:
-            notices += saves.drift(saved, game._interpreter.memory)
-            if not any(isinstance(event, e.PageOpened) for event in game.events):
-                game.events = (e.PageOpened(game.page, game._interpreter.page.title), *game.events)
+            notices += saves.drift(book, saved, game._interpreter.memory)
+            page = game._interpreter.page
+            if (page.title or not page.at.made) and not any(isinstance(event, e.PageOpened) for event in game.events):
+                game.events = (e.PageOpened(page.id, page.title), *game.events)
         game.notices = tuple(notices)
         game._draw()
         return game
@@ -79,6 +82,12 @@ class Game:
     def values(self) -> Mapping[str, Held]:
         """Every variable by its id, as of now."""
         return MappingProxyType(self._interpreter.memory.values.copy())
+
+    @property
+    def open_values(self) -> Mapping[str, Held]:
+        """The `values` that players may be shown."""
+        values = self._interpreter.memory.values
+        return {id: value for id, value in values.items() if lookup.is_open(self.book, id)}
 
     @property
     def seen(self) -> frozenset[str]:
@@ -127,6 +136,11 @@ class Game:
         """What was answered since this game was forked from the other."""
         return [then.answer for then in (*self._forked, *self._history)[len(earlier._forked) + len(earlier._history) :]]
 
+    def leave_draws_to_chance(self) -> None:
+        """Ends `draws_by_hand`, and makes any draw that is waiting."""
+        self._draws_by_hand = False
+        self._draw()
+
     def _draw(self) -> None:
         while self.question is not None and self.question.kind == "draw" and not self._draws_by_hand:
             chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
@@ -173,10 +187,20 @@ class Game:
         self._interpreter = Interpreter(self.book, self._origin)
         self._chance = self._first_chance
         self._history: list[Answered] = []
-        self._answers_before_checkpoint = 0
-        self.events = tuple(self._interpreter.events)
-        self.question = self._interpreter.question()
-        self._read = {event.entry for event in self.events if isinstance(event, e.EntryBegun)}
+        self._answers_before_checkpoint = self._setting_up = 0
+        self._read: set[str] = set()
+        self._listen(())
+
+    def _listen(self, earlier: tuple[e.Event, ...]) -> None:
+        """Takes over what the interpreter has to tell, and to ask."""
+        interpreter = self._interpreter
+        events, question = interpreter.events, interpreter.question()
+        if question is not None and self.book.board is not None:
+            events = [replace(event, goes_on=True) if isinstance(event, e.Ending) else event for event in events]
+            if question.kind == "action":
+                question = replace(question, last_resorts=tuple([offer.last_resort for offer in interpreter.offers]))
+        self.events, self.question = (*earlier, *events), question
+        self._read.update(event.entry for event in events if isinstance(event, e.EntryBegun))
 
     def _legal(self, answer: str | int | None) -> str | int:
         """The answer in the question's own spelling."""
@@ -211,8 +235,11 @@ class Game:
         self._history.append(Answered(kind, question.id, answer, _arm_name(arm), chance))
         if interpreter.checkpoint is not checkpoint:
             self._answers_before_checkpoint = len(self._history)
-        self.events, self.question = (*earlier, *interpreter.events), interpreter.question()
-        self._read.update(event.entry for event in interpreter.events if isinstance(event, e.EntryBegun))
+        self._listen(earlier)
+        self._setting_up = self._setting_up + 1 if question.kind in ("draw", "setup") else 0
+        if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose):
+            stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
+            self.events, self.question = (stuck,), None
 
     def _dice_behind(self, answer: str | int, chance: int) -> tuple[e.Rolled, ...]:
         """The game's own roll, if it made one. It is worked out again so that a replay shows it too."""

@@ -1,16 +1,37 @@
 """Finds a book's entries, variables and values by names that a person typed."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError
 from bookc.runtime.state import Held
-from bookc.runtime.text import fold
+from bookc.runtime.text import bare, fold
 
 _YES_OR_NO = dict.fromkeys(("yes", "true", "set", "on", "1"), True) | dict.fromkeys(
     ("no", "false", "clear", "off", "0"), False
 )
+_OPEN_BUILTINS = ("players", "insight", "comazone", "mission", "allowance", "clue", "situation")
+
+
+def is_open(book: m.Book, id: str) -> bool:
+    """Whether players may see a variable. What the table keeps is no secret, but the story's copy is never right."""
+    if book.board is None:
+        return True
+    if id in book.board.secrets or id in book.board.table_keeps:
+        return False
+    return not book.variable_by_id[id].at.made or id.removeprefix("@") in _OPEN_BUILTINS
+
+
+def builtin(book: m.Book, name: str) -> str | None:
+    """The id of a board game's own variable, which gives up its name if the book uses that."""
+    found = (book.variable_by_id.get(id) for id in (name, f"@{name}"))
+    return next((variable.id for variable in found if variable and variable.at.made), None)
+
+
+def without_pack(id: str) -> str:
+    return re.sub(r"[^./]*:", "", id)
 
 
 def by_fold(names: Iterable[str]) -> dict[str, str]:
@@ -26,20 +47,23 @@ def suggestion(name: str, candidates: Iterable[str]) -> str:
 def find_entry(book: m.Book, name: str) -> m.Entry:
     """By `page.entry`, `100-23`, a shared entry's name, or a page's name for its `start`."""
     ids, wanted = by_fold(book.entry_by_id), fold(name).replace("-", ".")
+    ids = {without_pack(key): id for key, id in ids.items()} | ids
     found = ids.get(wanted) or ids.get(f"{wanted}.start")
     if found is None:
-        raise BookcError(f"this book has no entry `{name}`{suggestion(name, book.entry_by_id)}")
+        written = (entry.id for entry in book.written_entries)
+        raise BookcError(f"this book has no entry `{name}`{suggestion(name, written)}")
     return book.entry_by_id[found]
 
 
 def find_variable(book: m.Book, name: str) -> m.Variable:
     """By its id, or by its bare name if only one page declares that."""
     wanted = fold(name)
-    found = [variable for variable in book.variables if wanted in (fold(variable.id), fold(variable.id).split(".")[-1])]
+    found = [variable for variable in book.variables if wanted in (fold(variable.id), fold(bare(variable.id)))]
     if len(found) > 1:
         raise BookcError(f"several pages declare `{name}`; write it as `{found[0].id}`")
     if not found:
-        raise BookcError(f"this book declares no `{name}`{suggestion(name, book.variable_by_id)}")
+        written = (variable.id for variable in book.variables if not variable.at.made)
+        raise BookcError(f"this book declares no `{name}`{suggestion(name, written)}")
     return found[0]
 
 

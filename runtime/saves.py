@@ -15,6 +15,7 @@ from bookc.runtime.text import fold, quoted
 
 FORMAT = "bookc-save"
 VERSION = 1
+_HIDDEN_CHANGE = "The book has changed since this save, and so has something that bookc keeps out of sight."
 
 
 class Answered(NamedTuple):
@@ -73,8 +74,9 @@ def loads(book: m.Book, text: str | bytes) -> tuple[Save, list[str]]:
             '(if the book was only retitled, change "book" in the save to match)'
         )
     stored, notices = document["checkpoint"], list[str]()
+    # First, as the page may be one of a missing pack's.
+    _check_packs(book, document.get("packs", []), stored["page"])
     page, entry = _position(book, stored, notices)
-    _check_packs(book, document.get("packs", []), page)
     memory = Memory.fresh(book)
     restored = _values(book, stored["values"], notices)
     memory.values |= restored
@@ -93,28 +95,37 @@ def loads(book: m.Book, text: str | bytes) -> tuple[Save, list[str]]:
     return save, notices
 
 
-def drift(save: Save, replayed: Memory) -> list[str]:
+def drift(book: m.Book, save: Save, replayed: Memory) -> list[str]:
     """Notices for what the same answers now do differently."""
     begun = replayed.seen - save.checkpoint.memory.seen
+    changed = [name for name, value in save.values.items() if replayed.values[name] != value]
     differences = [
-        f"leave `{name}` at {_shown(replayed.values[name])}, not {_shown(value)}"
-        for name, value in save.values.items()
-        if replayed.values[name] != value
+        f"leave `{name}` at {_shown(replayed.values[name])}, not {_shown(save.values[name])}"
+        for name in changed
+        if lookup.is_open(book, name)
     ]
-    differences += [f"{'read' if name in begun else 'skip'} `{name}`" for name in sorted(begun ^ save.begun)]
-    return [f"The book has changed since this save: the same moves now {change}." for change in differences]
+    differences += [
+        f"{'read' if name in begun else 'skip'} `{name}`" for name in sorted(begun ^ save.begun) if not _is_made(name)
+    ]
+    notices = [f"The book has changed since this save: the same moves now {change}." for change in differences]
+    return notices or [_HIDDEN_CHANGE] * bool(changed)
+
+
+def _is_made(id: str) -> bool:
+    """For an id that the book may no longer have. No writer can spell the compiler's own."""
+    return "@" in id or " " in id
 
 
 def _shown(value: Held) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def _check_packs(book: m.Book, played_with: list[str], page: m.Page) -> None:
+def _check_packs(book: m.Book, played_with: list[str], page: str) -> None:
     packs = book.board.packs if book.board else ()
-    for pack in set(map(fold, played_with)).difference(map(fold, packs)):
+    for pack in sorted(set(map(fold, played_with)).difference(map(fold, packs))):
         raise FormatError(f"this campaign is played with the pack `{pack}`; name it with --with")
-    for pack in set(map(fold, packs)).difference(map(fold, played_with)):
-        if page.id not in m.BETWEEN_GAMES:
+    for pack in sorted(set(map(fold, packs)).difference(map(fold, played_with))):
+        if page not in m.BETWEEN_GAMES:
             raise FormatError(f"the pack `{pack}` can join only between games; finish this game without it first")
 
 
@@ -139,14 +150,20 @@ def _values(book: m.Book, stored: dict[str, Held], notices: list[str]) -> dict[s
     ids, values = lookup.by_fold(book.variable_by_id), {}
     for name, value in stored.items():
         if fold(name) not in ids:
-            if value:
+            if value is True and _is_made(name):
+                notices += [_HIDDEN_CHANGE] * (_HIDDEN_CHANGE not in notices)
+            elif value and not _is_made(name):
                 notices.append(f"The book no longer declares `{name}`, which was {_shown(value)} in this save.")
             continue
         variable = book.variable_by_id[ids[fold(name)]]
         kept = _nearest_value(variable, value)
         if kept is not None:
             values[variable.id] = kept
-        if kept is None or (isinstance(variable, m.Counter) and kept != value):
+        if kept is not None and not (isinstance(variable, m.Counter) and kept != value):
+            continue
+        if not lookup.is_open(book, variable.id):
+            notices += [_HIDDEN_CHANGE] * (_HIDDEN_CHANGE not in notices)
+        else:
             outcome = "starts afresh" if kept is None else f"is now {kept}"
             notices.append(f"The book no longer lets `{name}` be {_shown(value)}, so it {outcome}.")
     return values

@@ -14,6 +14,13 @@ def is_setting_up(game: Game) -> bool:
     return game.question is not None and game.question.kind in ("setup", "draw")
 
 
+def players_answer(game: Game, players: int) -> str | int | None:
+    """The answer that sets a game up for so many, if that is what is being asked."""
+    if game.question is None or game.question.kind != "setup":
+        return None
+    return next((answer for answer in game.question.answers if str(answer).split()[0] == str(players)), None)
+
+
 def set_up(game: Game, given: m.Condition | None = None) -> bool:
     """Answers the pending setup so that `given` holds, straying from the first answers as early as can be."""
     if given is None:

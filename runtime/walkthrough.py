@@ -75,7 +75,7 @@ def run(walkthrough: Walkthrough, game: Game) -> Failure | None:
         if isinstance(step, Move):
             failure = make_move(game, step)
         elif isinstance(step, Given):
-            failure = _give(game, step)
+            failure = give(game, step)
         else:
             set_up(game)
             failure = _check(game, step)
@@ -120,7 +120,7 @@ def _end_turn(game: Game) -> bool:
     return False
 
 
-def _give(game: Game, given: Given) -> Failure | None:
+def give(game: Game, given: Given) -> Failure | None:
     if set_up(game, given.condition):
         return None
     happened = (

@@ -16,7 +16,7 @@ TRIGGER = Row(
 
 def _of_the_rules(name: str, says: str, rules: tuple[Rules, ...] = BOTH) -> Row:
     pattern = f"{name} [{{whom:group}}] [by {{by:group}}] [at {{at:group}}]"
-    return Row("event", name, pattern, f"{says}[: {{whom}}][, by {{by}}][, at {{at}}]", rules=rules, usually="repeat")
+    return Row("event", name, pattern, f"{says}[ at {{at}}]", rules=rules, usually="repeat")
 
 
 def _of_the_frame(name: str, says: str, meaning: str, rules: tuple[Rules, ...] = AFTERMATH) -> Row:
@@ -88,20 +88,20 @@ EVENTS = (
         usually="page",
     ),
     Row("event", "cleared", "cleared", "No enemies are left", "Ends every running encounter.", usually="page"),
-    _of_the_rules("turn start", "A turn starts"),
-    _of_the_rules("turn end", "The turn ends"),
-    _of_the_rules("move", "A move"),
-    _of_the_rules("act", "An activation"),
-    _of_the_rules("attack", "An attack"),
-    _of_the_rules("hit", "A hit"),
-    _of_the_rules("defeat", "Defeated"),
-    _of_the_rules("search", "A search succeeds", COMANAUTS),
-    _of_the_rules("scavenge", "A scavenge succeeds", AFTERMATH),
-    _of_the_rules("communicate", "Communication succeeds", AFTERMATH),
-    _of_the_rules("repair", "A repair", AFTERMATH),
-    _of_the_rules("nest", "The party nests", AFTERMATH),
-    _of_the_rules("gain", "Gained"),
-    _of_the_rules("lose", "Lost"),
+    _of_the_rules("turn start", "A turn starts[ for {whom}][ for {by}]"),
+    _of_the_rules("turn end", "The turn ends[ for {whom}][ for {by}]"),
+    _of_the_rules("move", "{whom} moves[, moved by {by}]"),
+    _of_the_rules("act", "{whom} acts[, made to by {by}]"),
+    _of_the_rules("attack", "{by} attacks[ {whom}]"),
+    _of_the_rules("hit", "{whom} is hit[ by {by}]"),
+    _of_the_rules("defeat", "{whom} is defeated[ by {by}]"),
+    _of_the_rules("search", "A search[ by {by}][ for {whom}] succeeds", COMANAUTS),
+    _of_the_rules("scavenge", "A scavenge[ by {by}][ for {whom}] succeeds", AFTERMATH),
+    _of_the_rules("communicate", "{by} communicates[ with {whom}] successfully", AFTERMATH),
+    _of_the_rules("repair", "{by} repairs {whom}", AFTERMATH),
+    _of_the_rules("nest", "The party nests[ with {whom}][ with {by}]", AFTERMATH),
+    _of_the_rules("gain", "{by} gains {whom}"),
+    _of_the_rules("lose", "{by} loses {whom}"),
     _of_the_frame("success", "The mission succeeds", "On a mission's card."),
     _of_the_frame("failure", "Every character is defeated", "On a mission's card."),
     _of_the_frame(
@@ -115,7 +115,13 @@ EVENTS = (
 
 OFFERED_BY_THE_FRAME = (
     Row("event", "totem", "totem", "Someone uses a totem", "Offered at a rabbit hole, once a clue is out.", COMANAUTS),
-    Row("event", "game lost", "game lost", "Flatline, a third avatar lost, or everyone in the Morass", rules=COMANAUTS),
+    Row(
+        "event",
+        "game lost",
+        "game lost",
+        "The game is lost: Flatline, a third avatar gone, or all in the Morass",
+        rules=COMANAUTS,
+    ),
     Row("event", "next game", "next game", "Play the next game"),
     Row("event", "end campaign", "end campaign", "End the campaign here, for good"),
 )

@@ -1,5 +1,6 @@
 """Write, prove and play Adventure Books. docs/api.md describes the public names, which are these alone."""
 
+from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -16,18 +17,18 @@ __all__ = ["Book", "BookcError", "FormatError", "Game", "IllegalAnswer", "check"
 # The compiler is imported on first use, so that a program which only plays never pays for it.
 
 
-def check(path: str | PathLike[str], *, effort: int = 1) -> "Report":
+def check(path: str | PathLike[str], *, effort: int = 1, packs: Sequence[str | PathLike[str]] = ()) -> "Report":
     """Checks the book in a `.book` file or a folder, as `bookc check` does. An `effort` of 0 skips the proof."""
     from bookc.project import find_book
 
-    return find_book(path).check(effort)
+    return find_book(path).with_packs(packs).check(effort)
 
 
-def compile(path: str | PathLike[str]) -> Book:
+def compile(path: str | PathLike[str], *, packs: Sequence[str | PathLike[str]] = ()) -> Book:
     """Compiles a `.book` file or a folder. Raises BookcError, listing any errors of syntax, names or types."""
     from bookc.project import find_book
 
-    report = find_book(path).check()
+    report = find_book(path).with_packs(packs).check()
     if report.book is None:
         raise BookcError(
             "\n".join(f"{e.at.file}:{e.at.line}:{e.at.column}: {e.code}: {e.message}" for e in report.errors)

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from bookc.compiler.pipeline import Report, compile_sources
 from bookc.compiler.proof.budget import Progress
+from bookc.compiler.script import title_in
 from bookc.dsl import limits
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.dsl.source import Source, decode
 from bookc.dsl.wording import listing
 from bookc.files import FileError, read_bytes, trouble_with
+from bookc.runtime.errors import BookcError
+from bookc.runtime.text import fold
 
 _SKIPPED_FOLDERS = {"node_modules", "site-packages", "__MACOSX"}
 
@@ -32,6 +35,29 @@ class Project:
     """The book's folder, or its file if it is one of several books there."""
     files: tuple[_File, ...]
     packs: tuple["Project", ...] = ()
+    for_last_pack: bool = False
+    """The book is here only so that its last pack can be checked and tested."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.path} with {listing([str(pack.path) for pack in self.packs])}" if self.packs else str(self.path)
+
+    @property
+    def subject(self) -> Path:
+        return self.packs[-1].path if self.for_last_pack else self.path
+
+    @property
+    def identity(self) -> tuple[Path, ...]:
+        return tuple(file.path.resolve() for file in self.files)
+
+    @cached_property
+    def title(self) -> str | None:
+        """A book's own title, or that of the book that a pack is `for`."""
+        headers = (file.source for file in self.files if file.source.has_header or file.source.is_pack_header)
+        return next(filter(None, map(title_in, headers)), None)
+
+    def concerns(self, place: tuple[str, int, int, int]) -> bool:
+        return not self.for_last_pack or place[0] in self._units[-1]
 
     @property
     def is_pack(self) -> bool:
@@ -40,7 +66,10 @@ class Project:
         )
 
     def with_packs(self, paths: Sequence[str | os.PathLike[str]]) -> "Project":
-        return replace(self, packs=tuple(pack for path in paths for pack in find_packs(path)))
+        if isinstance(paths, str | os.PathLike):
+            raise BookcError("`packs` is a list of paths, not one path")
+        named = {pack.identity: pack for path in paths for pack in find_packs(path)}
+        return replace(self, packs=tuple(named.values()))
 
     @cached_property
     def _units(self) -> list[dict[str, _File]]:
@@ -85,10 +114,36 @@ class Project:
         return tuple(Label(self.locate(at), text) for at, text in labels)
 
 
+class Shelf(NamedTuple):
+    projects: list[Project]
+    """Each book, and then that book with each pack that is for it."""
+    strays: list[Project]
+    """Packs whose book wasn't found."""
+
+
+def find_shelf(paths: Sequence[Path], named_packs: Sequence[Path]) -> Shelf:
+    found = {project.identity: project for path in paths for project in _projects(path)}
+    books = [project.with_packs(named_packs) for project in found.values() if not project.is_pack]
+    if not books:
+        raise _only_a_pack(paths[0])
+    named = {pack.identity for pack in books[0].packs}
+    packs = [project for project in found.values() if project.is_pack and project.identity not in named]
+    projects, placed = [], set()
+    for book in books:
+        own = [pack for pack in packs if pack.title and fold(pack.title) == fold(book.title or "")]
+        projects += [book, *(replace(book, packs=(*book.packs, pack), for_last_pack=True) for pack in own)]
+        placed |= {pack.identity for pack in own}
+    return Shelf(projects, [pack for pack in packs if pack.identity not in placed])
+
+
+def _only_a_pack(path: str | os.PathLike[str]) -> FileError:
+    return FileError(f"{path} is a pack, not a book; name its book, and this with --with")
+
+
 def find_books(path: str | os.PathLike[str]) -> list[Project]:
     books = [project for project in _projects(path) if not project.is_pack]
     if not books:
-        raise FileError(f"{path} is a pack, not a book; name its book, and this with --with")
+        raise _only_a_pack(path)
     return books
 
 

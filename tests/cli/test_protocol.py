@@ -36,6 +36,7 @@ def test_every_type_of_line_is_sent_and_each_request_gets_one_reply(replies, wri
     edited = write("edited.book", SOURCE.read_text(encoding="utf-8").replace('"Dice"', '"Cards"'))
     whole += replies([edited, "--save", "s.json"])
     whole += replies([write("loop.book", in_entry("goto start"))], status=1)
+    whole += replies([str(ROOT / "books" / "aftermath"), "--narrator", "--players", "2"])
     schema = json.loads((ROOT / "schemas" / "play-message.schema.json").read_bytes())
     types = {kind["properties"]["type"]["const"] for kind in schema["oneOf"]}
     assert {message["type"] for reply in whole for message in reply} == types

@@ -11,25 +11,31 @@ from bookc.cli.terminal import Terminal
 from bookc.compiler.pipeline import Report
 from bookc.dsl.wording import counted, listing
 from bookc.files import FileError, write_atomically
-from bookc.project import Project, find_book, find_books, read_file
+from bookc.project import Project, Shelf, find_book, find_shelf, read_file
 from bookc.runtime import codec
+from bookc.runtime.text import quoted
 
 _UNDECIDED_SHOWN = 10
 
 
-def books_under(paths: Sequence[Path], packs: Sequence[Path]) -> list[Project]:
-    found = {tuple(file.path.resolve() for file in book.files): book for path in paths for book in find_books(path)}
-    return [book.with_packs(packs) for book in found.values()]
+def shelf_under(paths: Sequence[Path], packs: Sequence[Path]) -> Shelf:
+    shelf = find_shelf(paths, packs)
+    for pack in shelf.strays:
+        reason = (
+            f"its book, {quoted(pack.title)}, isn't here" if pack.title else "it doesn't say which book it is `for`"
+        )
+        Terminal(sys.stderr).say(f"The pack {pack.path} is left out: {reason}.", "yellow")
+    return shelf
 
 
 def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: Sequence[Path]) -> int:
-    terminal, reports = Terminal(), []
-    for project in books_under(paths, packs):
+    terminal, reports, shelf = Terminal(), [], shelf_under(paths, packs)
+    for project in shelf.projects:
         with proof_progress() as progress:
             report = project.check(effort, progress)
         reports.append(report)
         if format == "json":
-            terminal.json(formats.as_json(project.path, report))
+            terminal.json(formats.as_json(project.subject, report))
         elif format == "github":
             for annotation in formats.as_github(report):
                 terminal.say(annotation)
@@ -38,13 +44,12 @@ def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: 
             show(terminal, project, report, effort)
     if format == "sarif":
         terminal.json(formats.as_sarif(reports), indent=2)
-    return int(
-        any(report.errors or (strict and (report.diagnostics or report.proof == "partial")) for report in reports)
-    )
+    doubts = shelf.strays or any(report.diagnostics or report.proof == "partial" for report in reports)
+    return int(any(report.errors for report in reports) or (strict and bool(doubts)))
 
 
-def build(path: Path, output: Path) -> int:
-    project = find_book(path)
+def build(path: Path, output: Path, packs: Sequence[Path]) -> int:
+    project = find_book(path).with_packs(packs)
     if output.suffix.lower() == ".book" or any(output.resolve() == file.path.resolve() for file in project.files):
         raise FileError(f"the compiled book would overwrite a source, {output}; name a .json file")
     report, terminal = project.check(), Terminal(sys.stderr)
@@ -97,12 +102,12 @@ def _point_to_folder(terminal: Terminal, project: Project) -> None:
 
 def _summary(project: Project, report: Report) -> str:
     if report.book is None:
-        return f"{project.path}: {_tally(report)}."
+        return f"{project.name}: {_tally(report)}."
     entries = counted(len(report.book.written_entries), "entry", "entries")
     if report.proof == "complete" and not report.diagnostics:
-        return f"{project.path}: no problems in {entries}, proved over every playthrough."
+        return f"{project.name}: no problems in {entries}, proved over every playthrough."
     proof = f"partial, with {counted(len(report.undecided), 'question')} open" if report.undecided else report.proof
-    return f"{project.path}: {_tally(report)} found in {entries}. The proof is {proof}."
+    return f"{project.name}: {_tally(report)} found in {entries}. The proof is {proof}."
 
 
 def _tally(report: Report) -> str:

@@ -42,6 +42,12 @@ class Format(StrEnum):
     github = "github"
 
 
+class Rules(StrEnum):
+    story = "story"
+    comanauts = "comanauts"
+    aftermath = "aftermath"
+
+
 @contextmanager
 def _refusals() -> Iterator[None]:
     """A damaged file is an error like any other (1). Anything else refused is a wrong call (2)."""
@@ -78,12 +84,15 @@ def _options(
 
 
 @app.command()
-def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    rules: Annotated[Rules, typer.Option(help="The game that the book is for.")] = Rules.story,
+) -> None:
     """Start a book."""
     from bookc.cli import starter
 
     with _refusals():
-        starter.new(folder)
+        starter.new(folder, rules.value)
 
 
 @app.command()
@@ -122,14 +131,20 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Make this file's moves first, and play on from there.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Speak JSON lines, for another frontend.")] = False,
+    narrator: Annotated[
+        bool, typer.Option("--narrator", help="Narrate a board book, while you roll and move at the table.")
+    ] = False,
+    players: Annotated[int | None, typer.Option(metavar="N", help="Set each board game up for N players.")] = None,
+    packs: Packs = None,
 ) -> None:
     """Play a book."""
     from bookc.cli import playing
 
     with _refusals():
-        raise typer.Exit(
-            playing.play(path, playing.Options(seed, save, start, settings or [], record, walkthrough, as_json))
+        options = playing.Options(
+            seed, save, start, settings or [], record, walkthrough, as_json, narrator, players, packs or []
         )
+        raise typer.Exit(playing.play(path, options))
 
 
 @app.command()
@@ -151,12 +166,13 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")] = Path(
         "book.json"
     ),
+    packs: Packs = None,
 ) -> None:
     """Compile a book to JSON."""
     from bookc.cli import checking
 
     with _refusals():
-        raise typer.Exit(checking.build(path, output))
+        raise typer.Exit(checking.build(path, output, packs or []))
 
 
 @app.command()
@@ -166,6 +182,7 @@ def why(
     ],
     entry: Annotated[str | None, typer.Argument(metavar="PAGE.ENTRY", help="The entry to reach.")] = None,
     effort: Effort = None,
+    packs: Packs = None,
 ) -> None:
     """Show a way to reach an entry, or the reason that there is none."""
     from bookc.cli.why import why
@@ -173,7 +190,8 @@ def why(
     with _refusals():
         if entry is None and (Path(path).is_file() or Path(path).name != path):
             raise BookcError(f"name the entry to reach too, as in: bookc why {path} page.entry")
-        raise typer.Exit(why(Path(path), entry, effort or 1) if entry else why(Path(), path, effort or 1))
+        book, wanted = (Path(path), entry) if entry else (Path(), path)
+        raise typer.Exit(why(book, wanted, effort or 1, packs or []))
 
 
 @app.command()

@@ -13,7 +13,7 @@ VERSION = 1
 
 
 def speak(session: Session) -> None:
-    """Every reply ends with a `question`, `end` or `stuck` line, so a frontend knows when to stop reading."""
+    """A reply ends with `question`, `stuck`, or an `end` that doesn't go on, so a frontend knows when to stop."""
     terminal, game = Terminal(), session.game
     terminal.json({"type": "hello", "version": VERSION, "book": game.book.title})
     moved: bool | None = True
@@ -44,7 +44,8 @@ def _obey(terminal: Terminal, session: Session, line: str) -> bool | None:
     if command == "quit":
         return None
     if command == "state":
-        terminal.json({"type": "state", "page": game.page, "values": dict(game.values), "seen": sorted(game.seen)})
+        seen = sorted(id for id in game.seen if not game.book.entry_by_id[id].at.made)
+        terminal.json({"type": "state", "page": game.page, "values": dict(game.open_values), "seen": seen})
         return False
     if command is None:
         session.answer(request["answer"])

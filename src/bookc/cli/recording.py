@@ -5,8 +5,17 @@ from pathlib import Path
 
 from bookc.files import FileError, check_writable, trouble_with, write_atomically
 from bookc.runtime.game import Game
+from bookc.runtime.lookup import without_pack
 from bookc.runtime.text import quoted
 from bookc.runtime.walkthrough import ending_line
+
+
+def _expectation(game: Game) -> list[str]:
+    if game.ending:
+        return [f"expect {ending_line(game.ending.result, game.ending.title)}"]
+    # A walkthrough can't name the pages of a game's frame, nor, from the book's own files, a pack's.
+    nameable = any(page.id == game.page == without_pack(page.id) and not page.at.made for page in game.book.pages)
+    return [f"expect at {game.page}"] if nameable else []
 
 
 class Recording:
@@ -25,8 +34,8 @@ class Recording:
         else:
             before, after = text.rstrip("\r\n") + newline * 2 if text else "", ""
         title = next(title for n in count(1) if (title := quoted(f"recorded play {n}")) not in before + after)
-        last = ending_line(game.ending.result, game.ending.title) if game.ending else f"at {game.page}"
-        lines = [f"walkthrough {title}", *(f"  {move}" for move in game.moves or ()), f"  expect {last}", ""]
+        steps = [*(game.moves or ()), *_expectation(game)]
+        lines = [f"walkthrough {title}", *(f"  {step}" for step in steps), ""] if steps else []
         write_atomically(self.path, before + newline.join(lines) + after)
         self._written = newline.join(lines)
 

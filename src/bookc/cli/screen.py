@@ -1,5 +1,8 @@
 """Draws a game in the terminal."""
 
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.rule import Rule
@@ -10,21 +13,36 @@ from bookc.cli.terminal import printable, writing_to
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.game import Game
+from bookc.runtime.text import bare
 
 _READING_WIDTH = 80
 _RESULTS = {"win": ("You win", "bold green"), "loss": ("You lose", "bold red"), None: ("The end", "bold")}
 
 
-def _text(text: str, style: str = "") -> Text:
+def plain(text: str, style: str = "") -> Text:
     # Text objects bypass rich's markup, so a writer's `[bold]` stays as typed.
     return Text(printable(text), style)
 
 
-def _spoken(id: str) -> str:
-    return id.rpartition(".")[2].replace("_", " ")
+def spoken(id: str) -> str:
+    return bare(id).replace("_", " ")
+
+
+class Choice(NamedTuple):
+    answer: str | int
+    words: str
+    aside: str = ""
 
 
 class Screen:
+    commands: ClassVar = {
+        "undo": "take back the last move",
+        "state": "see the items, flags and counters",
+        "look": "read the last passage again",
+        "quit": "stop playing",
+    }
+    hint = "Type `help` for undo, state and quit."
+
     def __init__(self) -> None:
         self.console = Console(highlight=False)
         self.console.width = min(self.console.width, _READING_WIDTH)
@@ -34,31 +52,34 @@ class Screen:
             self.console.print(drawing, end=end)
 
     def say(self, text: str, style: str = "") -> None:
-        self.print(_text(text, style), end="\n\n")
+        self.print(plain(text, style), end="\n\n")
 
     def events(self, game: Game) -> None:
         for event in game.events:
-            match event:
-                case e.PageOpened():
-                    untitled = f"Page {event.page}" if event.page.isdecimal() else _spoken(event.page).capitalize()
-                    self._heading(_text(event.title or untitled, "bold"))
-                case e.Paragraph():
-                    runs = (_text(run.text, "italic " * run.emphasis + "bold" * run.strong) for run in event.runs)
-                    self.print(Text.assemble(*runs), end="\n\n")
-                case e.Direction():
-                    self._aside(event.text)
-                case e.Image():
-                    self._aside(f"Picture: {event.description}")
-                case e.Changed() if isinstance(item := game.book.variable_by_id[event.variable], m.Item):
-                    self._aside(f"{'Gained' if event.value else 'Lost'}: {item.title}")
-                case e.Rolled():
-                    faces = " + ".join(map(str, event.faces))
-                    self._aside(f"Rolled {faces}" + (f" = {event.total}" if len(event.faces) > 1 else ""))
-                case e.Ending():
-                    verdict, style = _RESULTS[event.result]
-                    self.say(f"{verdict}: {event.title}" if event.title else f"{verdict}.", style)
-                case e.Stuck():
-                    self.say(f"Play can't go on: {event.message} ({event.at.file}:{event.at.line}).", "bold red")
+            self.event(game, event)
+
+    def event(self, game: Game, event: e.Event) -> None:
+        match event:
+            case e.PageOpened():
+                untitled = f"Page {event.page}" if event.page.isdecimal() else spoken(event.page).capitalize()
+                self._heading(plain(event.title or untitled, "bold"))
+            case e.Paragraph():
+                runs = (plain(run.text, "italic " * run.emphasis + "bold" * run.strong) for run in event.runs)
+                self.print(Text.assemble(*runs), end="\n\n")
+            case e.Direction():
+                self._aside(event.text)
+            case e.Image():
+                self._aside(f"Picture: {event.description}")
+            case e.Changed() if isinstance(item := game.book.variable_by_id[event.variable], m.Item):
+                self._aside(f"{'Gained' if event.value else 'Lost'}: {item.title}")
+            case e.Rolled():
+                faces = " + ".join(map(str, event.faces))
+                self._aside(f"Rolled {faces}" + (f" = {event.total}" if len(event.faces) > 1 else ""))
+            case e.Ending():
+                verdict, style = _RESULTS[event.result]
+                self.say(f"{verdict}: {event.title}" if event.title else f"{verdict}.", style)
+            case e.Stuck():
+                self.say(f"Play can't go on: {event.message} ({event.at.file}:{event.at.line}).", "bold red")
 
     def _heading(self, title: Text) -> None:
         # A rule would cut a long title short.
@@ -66,10 +87,19 @@ class Screen:
         self.print()
 
     def _aside(self, text: str) -> None:
-        self.print(Padding(_text(text, "cyan"), (0, 0, 0, 4), expand=False))
+        self.print(Padding(plain(text, "cyan"), (0, 0, 0, 4), expand=False))
         self.print()
 
-    def question(self, question: e.Question) -> None:
+    def choices(self, game: Game, question: e.Question) -> list[Choice]:
+        """In the order that they are numbered."""
+        answers: Sequence[str | int] = question.answers
+        costs = question.costs or [None] * len(answers)
+        return [
+            Choice(answer, str(answer), f"costs {cost.amount} {spoken(cost.variable)}" if cost else "")
+            for answer, cost in zip(answers, costs, strict=True)
+        ]
+
+    def question(self, game: Game, question: e.Question) -> None:
         if question.kind == "roll":
             self.say(f"Roll {question.prompt}. Press Enter to roll, or type your own total.", "bold")
             return
@@ -78,16 +108,18 @@ class Screen:
             self.say("Type your answer. Here commands begin with a slash, as in /undo.", "dim")
             return
         if question.kind == "test":
-            self.print(_text(f"Test {question.prompt}. How did it go?", "bold"))
+            self.print(plain(f"Test {question.prompt}. How did it go?", "bold"))
         menu = Table.grid(padding=(0, 1))
         menu.add_column(justify="right", min_width=4, style="bold cyan")
         menu.add_column(overflow="fold")
-        for number, answer in enumerate(question.answers, 1):
-            cost = question.costs[number - 1] if question.costs else None
-            price = f"  (costs {cost.amount} {_spoken(cost.variable)})" if cost else ""
-            menu.add_row(f"{number}.", Text.assemble(_text(str(answer)), _text(price, "dim")))
+        for number, (_, words, aside) in enumerate(self.choices(game, question), 1):
+            menu.add_row(f"{number}.", Text.assemble(plain(words), plain(aside and f"  ({aside})", "dim")))
         self.print(menu)
         self.print()
+
+    def look_up(self, game: Game, command: str, name: str) -> None:
+        """Obeys one of the `commands` that only show something."""
+        self.state(game)
 
     def state(self, game: Game) -> None:
         """Everything but other pages' own variables."""
@@ -99,7 +131,10 @@ class Screen:
             "Flags set": ", ".join(v.id for v in here if isinstance(v, m.Flag) and values[v.id]) or "none",
         }
         others = [(v.id, str(values[v.id])) for v in here if isinstance(v, m.Counter | m.State)]
-        width = max(len(name) for name in (*rows, *dict(others)))
-        for name, value in (*rows.items(), *others):
-            self.print(Text.assemble(_text(f"  {name:<{width}}  ", "dim"), _text(value)))
+        self._rows([*rows.items(), *others])
+
+    def _rows(self, rows: list[tuple[str, str]]) -> None:
+        width = max(len(name) for name, _ in rows)
+        for name, value in rows:
+            self.print(Text.assemble(plain(f"  {name:<{width}}  ", "dim"), plain(value)))
         self.print()

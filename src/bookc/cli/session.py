@@ -5,7 +5,9 @@ from pathlib import Path
 from bookc.cli.recording import Recording
 from bookc.files import FileError, check_writable, read_json_bytes, stored_in, write_atomically
 from bookc.runtime.game import Game
-from bookc.runtime.model import Book
+from bookc.runtime.lookup import builtin
+from bookc.runtime.model import BETWEEN_GAMES, Book
+from bookc.runtime.setting_up import players_answer
 
 
 def resumed(book: Book, save: Path) -> Game:
@@ -16,31 +18,47 @@ def resumed(book: Book, save: Path) -> Game:
 class Session:
     """Both files are rewritten after every move, so nothing is lost however play stops."""
 
-    def __init__(self, game: Game, save: Path | None, record: Path | None) -> None:
+    def __init__(self, game: Game, save: Path | None, record: Path | None, players: int | None = None) -> None:
         if record and game.moves is None:
             raise FileError(
                 "a walkthrough starts at the book's own start, so a game begun with --from or --set can't be recorded"
             )
         if save:
             check_writable(save)
-        self.game, self.save, self.record = game, save, record
+        self.save, self.record, self._players = save, record, players
         self._recording = Recording(record) if record else None
-        self._notices: list[str] | None = None
         self._behind = False
+        self.take_up(game)
+
+    def take_up(self, game: Game) -> None:
+        self.game, self._notices = game, list(game.notices)
+        self._seat_players()
+        seated = game.values.get(builtin(game.book, "players") or "")
+        if self._players not in (None, seated) and game.question and game.page not in BETWEEN_GAMES:
+            self._notices.append(f"This game was set up for {seated}. --players will apply from the next game.")
+
+    def _seat_players(self) -> None:
+        if self._players is not None and (answer := players_answer(self.game, self._players)):
+            self.game.answer(answer)
 
     def answer(self, answer: str | int | None) -> None:
         self.game.answer(answer)
+        self._seat_players()
         self._store_or_warn()
 
     def undo(self) -> bool:
         undone = self.game.undo()
+        if undone and self._players is not None and players_answer(self.game, self._players):
+            # That answer was --players', so the one to take back is the one before.
+            undone = self.game.undo()
+            self._seat_players()
         if undone:
             self._store_or_warn()
         return undone
 
     def take_notices(self) -> list[str]:
         """What players haven't yet been told."""
-        notices, self._notices = list(self.game.notices) if self._notices is None else self._notices, []
+        notices, self._notices = self._notices, []
         return notices
 
     def store(self) -> None:

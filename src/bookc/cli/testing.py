@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from bookc.cli.checking import books_under, show
+from bookc.cli.checking import shelf_under, show
 from bookc.cli.excerpts import Excerpts
 from bookc.cli.terminal import Terminal, printable
 from bookc.dsl.diagnostic import Label, Location
@@ -26,7 +26,7 @@ class _Case(NamedTuple):
 
 def test(paths: Sequence[Path], junit: Path | None, packs: Sequence[Path]) -> int:
     terminal = Terminal()
-    suites = [(project, _run(terminal, project)) for project in books_under(paths, packs)]
+    suites = [(project, _run(terminal, project)) for project in shelf_under(paths, packs).projects]
     cases = [case for _, suite in suites for case in suite]
     failed = sum(bool(case.failure) for case in cases)
     terminal.say(f"{len(cases) - failed} passed, {failed} failed", "bold", "red" if failed else "green")
@@ -42,9 +42,9 @@ def _run(terminal: Terminal, project: Project) -> list[_Case]:
         terminal.say()
         errors = "\n".join(f"{error.at.file}:{error.at.line}: {error.message}" for error in report.errors)
         return [_Case("the book compiles", report.errors[0].at, errors, "error")]
-    terminal.say(f"{project.path}: {report.book.title}", "bold")
+    terminal.say(f"{project.name}: {report.book.title}", "bold")
     cases, seen, excerpts = [], set[str](), Excerpts(terminal, project.texts)
-    for script in report.walkthroughs:
+    for script in (script for script in report.walkthroughs if project.concerns(script.at)):
         game = Game(report.book, seed=0, draws_by_hand=True)
         failure = walkthrough.run(script, game)
         seen |= game.read
@@ -61,9 +61,11 @@ def _run(terminal: Terminal, project: Project) -> list[_Case]:
         )
     if not cases:
         terminal.say("  It has no walkthroughs. `bookc play --record walkthroughs.book` writes one as you play.")
-    entries = [entry.id for entry in report.book.written_entries]
-    percent = 100 * len(seen) // max(1, len(entries))
-    terminal.say(f"  Coverage: {len(seen)} of {counted(len(entries), 'entry', 'entries')} read ({percent}%).")
+    entries = [entry.id for entry in report.book.written_entries if project.concerns(entry.at)]
+    seen &= set(entries)
+    if entries:
+        percent = 100 * len(seen) // len(entries)
+        terminal.say(f"  Coverage: {len(seen)} of {counted(len(entries), 'entry', 'entries')} read ({percent}%).")
     if cases and (unread := [id for id in entries if id not in seen]):
         terminal.say(f"  Not read: {names(unread, most=20)}.")
     terminal.say()
@@ -73,7 +75,7 @@ def _run(terminal: Terminal, project: Project) -> list[_Case]:
 def _junit(suites: Sequence[tuple[Project, list[_Case]]]) -> str:
     root = ElementTree.Element("testsuites")
     for project, cases in suites:
-        name, tags = printable(project.path.as_posix()), [case.tag for case in cases if case.failure]
+        name, tags = printable(project.subject.as_posix()), [case.tag for case in cases if case.failure]
         counts = {"tests": len(cases), "failures": tags.count("failure"), "errors": tags.count("error")}
         suite = ElementTree.SubElement(root, "testsuite", {"name": name} | {key: str(n) for key, n in counts.items()})
         for case in cases:

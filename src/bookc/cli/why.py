@@ -1,5 +1,6 @@
 """`bookc why`: a way to an entry, or the reason that there is none."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bookc.cli.checking import more_effort, show
@@ -10,12 +11,12 @@ from bookc.compiler.proof.budget import Budget
 from bookc.compiler.verdicts.judgement import way_to
 from bookc.dsl.diagnostic import Diagnostic, Location
 from bookc.project import find_book
-from bookc.runtime.lookup import find_entry
+from bookc.runtime.lookup import find_entry, without_pack
 from bookc.runtime.text import quoted
 
 
-def why(path: Path, name: str, effort: int) -> int:
-    project, terminal = find_book(path), Terminal()
+def why(path: Path, name: str, effort: int, packs: Sequence[Path]) -> int:
+    project, terminal = find_book(path).with_packs(packs), Terminal()
     report = project.check(effort=0)
     if report.book is None:
         show(terminal, project, report)
@@ -35,5 +36,7 @@ def why(path: Path, name: str, effort: int) -> int:
     terminal.say(f"walkthrough {quoted(f'the way to {entry.id}')}", "bold")
     for move in way or ["# It is read before the first move."]:
         terminal.say(f"  {move}")
-    terminal.say(f"  expect seen {entry.id}")
+    # A walkthrough has no name for an entry that a pack adds to one of the book's pages.
+    added_to_a_page = "." in entry.id and ":" in entry.id.rpartition(".")[2]
+    terminal.say(f"  # That reads {entry.id}." if added_to_a_page else f"  expect seen {without_pack(entry.id)}")
     return 0
