@@ -103,6 +103,8 @@ class BoardOracle:
         if self.unmet:
             written = {each.move.at.line for each in self.answers if self._locks(each) and not each.move.at.made}
             echoes |= {lock for lock in locks if lock.line not in written}
+        if 0 not in self.can_finish:
+            echoes |= locks - self._opening_faults()
         return echoes | ({MISSABLE_GOAL} if locks else set())
 
     def _faults_during(self, stretch, number):
@@ -133,10 +135,10 @@ class BoardOracle:
             yield from (Fault(code, card.at.line) for code, card in demands if (code, card.id) not in met)
 
     def _answers_in_games_of(self, count):
-        """Whatever the earlier games were like, those that a game with this many players can give unaided."""
+        """Whatever the earlier games were like, those that a game with this many players can give, last resorts too."""
 
         def onward(halt):
-            return [each for each in self.answers_at[halt] if not each.is_last_resort and each.move.text != "next game"]
+            return [each for each in self.answers_at[halt] if each.move.text != "next game"]
 
         first = [answer for answer in self.answers if answer.move == count]
         halts = closure([answer.after for answer in first], lambda halt: [answer.after for answer in onward(halt)])

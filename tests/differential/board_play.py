@@ -101,6 +101,9 @@ class _BoardPlay(Play):
     def make(self, move):
         if move.guess:
             self.values.update([move.guess])
+        if move.text.startswith("table ") and move.arm:
+            # What was said of one member of a group says nothing of the next.
+            self.expire("guess")
         if move.then:
             self.readings[-1] = self.readings[-1]._replace(left=move.then + self.readings[-1].left)
         super().make(move)

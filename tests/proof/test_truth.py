@@ -52,7 +52,7 @@ def watched(text):
     """The report, the oracle, and by line and thing tested, the values whenever play tested it."""
     tested = defaultdict(lambda: defaultdict(list))
 
-    class Watched(play._Play):
+    class Watched(play.Play):
         inside = False
 
         def watch(self, nodes, act):
@@ -69,7 +69,7 @@ def watched(text):
             unspent = [offer for offer in offers if offer.once not in self.spent]
             return self.watch(unspent, lambda: super(Watched, self).offered(verb, offers))
 
-    with patch.object(play, "_Play", Watched):
+    with patch.object(play, "Play", Watched):
         return *check(text), tested
 
 
@@ -114,7 +114,7 @@ def outcomes(oracle, halt, values):
     if isinstance(move.arm, m.Offer):
         lists = [node.options for node in everything_in(oracle.book) if isinstance(node, m.Choose)]
         offers = next((options for options in lists if move.arm in options), moment.page.actions)
-        halt = halt._replace(moves=tuple(play._Play(oracle.rules, moment).offered(move.text.split()[0], offers)))
+        halt = halt._replace(moves=tuple(play.Play(oracle.rules, moment).offered(move.text.split()[0], offers)))
     after = closure([halt._replace(moment=moment)], lambda h: [oracle.rules.answer(h, move).halt for move in h.moves])
     return {halt.kind for halt in after}
 
