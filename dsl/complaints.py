@@ -54,7 +54,7 @@ _EXAMPLES = {
     "expect": "expect coins is 1",
 }
 _WALKTHROUGH_EXAMPLES = {"choose": 'choose "Pay"', "roll": "roll 7"}
-_HOMES: dict[Context, str] = {
+HOMES: dict[Context, str] = {
     "top": "at the left margin",
     "header": "under the `book` line",
     "page": "directly under a `page`",
@@ -85,8 +85,9 @@ class Complaint(NamedTuple):
     """Neighbouring lines with the same value here are one mistake, such as a paragraph with no `>`."""
 
 
-def complain(context: Context, text: str, start: int, error: Mistake | Unexpected) -> Complaint:
-    line = text[start:].rstrip()
+def complain(context: Context, text: str, start: int, error: Mistake | Unexpected, here: str = "") -> Complaint:
+    """`here` says where the line stands, if its context doesn't."""
+    line, here = text[start:].rstrip(), here or HOMES[context]
     if len(line) <= limits.COMMAND_CHARACTERS:
         line = _COMMENT.sub("", line).rstrip()
     words = _words(line)
@@ -99,13 +100,13 @@ def complain(context: Context, text: str, start: int, error: Mistake | Unexpecte
     if not known:
         homes = [home for home in CONTEXTS if first in commands(home) or (home == "roll" and first.isdecimal())]
         if fitting := [home for home in homes if parses(home, text, start)]:
-            advice = f"It belongs {listing([_HOMES[home] for home in fitting], 'or')}."
+            advice = f"It belongs {listing([HOMES[home] for home in fitting], 'or')}."
             if first == "else" and "otherwise" in allowed:
                 advice = "Write `otherwise` here."
             elif first == "otherwise" and "else" in allowed:
                 advice += " After an `if`, write `else`."
             what = "an action" if first == "on" else "a roll's total" if first.isdecimal() else f"`{words[0]}`"
-            mistake = Mistake(opening, f"{what} can't stand {_HOMES[context]}", advice)
+            mistake = Mistake(opening, f"{what} can't stand {here}", advice)
             return Complaint(
                 mistake, Broken("totals" if first.isdecimal() else first, words), f"misplaced {fitting[0]}"
             )
@@ -123,15 +124,14 @@ def complain(context: Context, text: str, start: int, error: Mistake | Unexpecte
         return Complaint(mistake, Broken(first, words))
 
     if context == "block" and (not known or _reads_as_prose(line, error)):
-        mistake = Mistake(whole, "this looks like prose, but its `>` is missing", "Begin each line of prose with `>`.")
-        return Complaint(mistake, Broken("", ()), "prose")
+        return prose_without_its_mark(whole)
     if not known and isinstance(error, Mistake) and not line[0].isprintable():
         return Complaint(error, Broken("", words), "unknown")
     if not known:
         beginnings = "a total, such as `7` or `2..6`" if context == "roll" else names(sorted(allowed), "or", 25)
         mistake = Mistake(
             opening,
-            f"`{words[0]}` isn't a command that can stand {_HOMES[context]}" if first else "this line isn't a command",
+            f"`{words[0]}` isn't a command that can stand {here}" if first else "this line isn't a command",
             f"A line here begins with {beginnings}. A comment begins with `#`.",
         )
         return Complaint(mistake, Broken("", words), "unknown")
@@ -160,11 +160,16 @@ def colon_missing(context: Context, text: str, start: int) -> Mistake | None:
     return None
 
 
-def misplaced_prose(context: Context, text: str, start: int) -> Complaint:
+def prose_without_its_mark(span: tuple[int, int]) -> Complaint:
+    mistake = Mistake(span, "this looks like prose, but its `>` is missing", "Begin each line of prose with `>`.")
+    return Complaint(mistake, Broken("", ()), "prose")
+
+
+def misplaced_prose(context: Context, text: str, start: int, here: str = "") -> Complaint:
     mistake = Mistake(
         (start + 1, len(text.rstrip()) + 1),
-        f"prose can't stand {_HOMES[context]}",
-        f"It belongs {_HOMES['block']}.",
+        f"prose can't stand {here or HOMES[context]}",
+        f"It belongs {HOMES['block']}.",
     )
     return Complaint(mistake, Broken("", ()), "misplaced block")
 

@@ -41,7 +41,7 @@ class Diagnostic:
 class Code:
     """One kind of diagnostic, with the text for `bookc explain` and the manual.
 
-    `example` is a book without its header, starting at `hall`; a test checks that it gives this code.
+    `example` is a book, which starts at `hall` if it has no header; a test checks that it gives this code.
     """
 
     name: str

@@ -2,7 +2,7 @@
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
-from bookc.dsl.board_lines import BoardLines, story_context
+from bookc.dsl.board_lines import BoardLines, here, story_context
 from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.lines import Context, Unexpected, parse_line
@@ -17,6 +17,7 @@ from bookc.dsl.tokens import PROSE_MARKS
 
 # After this many lines of plain text in a row, guessing at what each was meant to be only costs time.
 _LONG_RUN = 50
+_DECLARE_SEVERAL = (["space"], ["tags"])
 
 
 def parse(source: Source, context: Context = "top", dialect: Dialect | None = None) -> tuple[s.File, list[Diagnostic]]:
@@ -156,7 +157,7 @@ class _Parser:
             # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
             return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
         if row.text[start] in PROSE_MARKS:
-            complaint = misplaced_prose(story_context(context), row.text, start)
+            complaint = misplaced_prose(story_context(context), row.text, start, here(context) if self.board else "")
         elif self.board:
             outcome = self.board.parse(context, row.text, start)
             if not isinstance(outcome, Complaint):
@@ -223,5 +224,6 @@ class _Parser:
         """The block under a broken line: parsed if its kind can be guessed, else only mined for names."""
         if inner is not None:
             return self.block(row.children, inner, None)
-        words = [word for child in row.children for word in child.text.replace(":", " ").split()[:2]]
+        lines = (child.text.replace(":", " ").replace(",", " ").split() for child in row.children)
+        words = [word for line in lines for word in (line if line[:1] in _DECLARE_SEVERAL else line[:2])]
         return (s.Node(row.number, (1, 1), s.Broken("", tuple(words)), ()),) if words else ()

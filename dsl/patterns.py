@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -17,6 +17,11 @@ class Blank(NamedTuple):
     kind: str
     listing: str
     """`,` for a list with commas, `*` for one without, or nothing."""
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The only words that fit, if it is a choice."""
+        return tuple(self.kind.lstrip("=").split("|")) if "|" in self.kind or self.kind[0] == "=" else ()
 
 
 class Optional(NamedTuple):
@@ -56,7 +61,7 @@ def spelling(written: str) -> str:
 
     def blank(match: re.Match[str]) -> str:
         slot, kind, listing = match.groups()
-        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N", "member": "GROUP"}.get(kind, kind.upper())
+        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N"}.get(kind, kind.upper())
         return (kind.lstrip("=") if "|" in kind or kind[0] == "=" else named) + {",": ", ...", "*": "...", "": ""}[
             listing
         ]
@@ -72,3 +77,13 @@ class Dialect:
         for each in patterns:
             self.patterns[each.kind].append(each)
         self.opens = {each.row: each.opens for patterns in self.patterns.values() for each in patterns}
+        every = (each for patterns in self.patterns.values() for each in patterns)
+        self.keywords = {word for each in every for word in _keywords(each.pieces) if word.isalpha()}
+
+
+def _keywords(pieces: Iterable[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        if isinstance(piece, Optional):
+            yield from _keywords(piece.pieces)
+        else:
+            yield from piece.choices

@@ -21,9 +21,13 @@ KINDS_IN = {
     "block": ("effect",),
     "walkthrough": ("move",),
 }
-_NEVER_A_MEMBER = RESERVED | {"at", "by", "for", "costs", "optional", "once", "repeat"}
+_MODIFIERS = {"costs", "optional", "once", "repeat"}
+_NEVER_A_MEMBER = RESERVED | _MODIFIERS | {"at", "by", "for"}
+_REST_OF_A_CONDITION = "the rest of a condition"
 _WANTED = {"number": "a number", "label": "text in double quotes", "value": "a value", "condition": "a condition"}
+_NESTED = {"event": "an event", "group": "a group", "filter": "a filter", "force": "an enemy"}
 _MOST_TRIES = 20_000
+LOOK_UP = "The vocabulary, in bookc's docs, lists what these rules allow."
 
 _Filled = tuple[tuple[str, Any], ...]
 
@@ -48,6 +52,11 @@ def parse_phrase(dialect: Dialect, context: str, text: str, start: int) -> Parse
             matcher = matchers[pattern.has_colon]
             if phrase := matcher.whole(pattern):
                 return Parsed(phrase, phrase.span, None if pattern.has_colon else after_colon)
+    # `place fire on pit` gets furthest with `fire` as an amount, but that is seldom what was meant.
+    matchers = _Matcher(dialect, lexemes, plain_amounts=True), _Matcher(dialect, through_colon, plain_amounts=True)
+    for kind in KINDS_IN.get(context, ()):
+        for pattern in dialect.patterns[kind]:
+            matchers[pattern.has_colon].whole(pattern)
     raise max((matcher.no_match() for matcher in matchers), key=lambda failure: failure.column)
 
 
@@ -78,8 +87,8 @@ def _scanned_if_it_can_be(text: str, position: int) -> list[Lexeme]:
 
 
 class _Matcher:
-    def __init__(self, dialect: Dialect, lexemes: Sequence[Lexeme]) -> None:
-        self.dialect, self.lexemes = dialect, lexemes
+    def __init__(self, dialect: Dialect, lexemes: Sequence[Lexeme], plain_amounts: bool = False) -> None:
+        self.dialect, self.lexemes, self._plain_amounts = dialect, lexemes, plain_amounts
         self._furthest, self._wanted, self._closest = 0, dict[str, None](), dict[str, None]()
         self._trying: list[Pattern] = []
         self._tries = 0
@@ -103,13 +112,16 @@ class _Matcher:
         previous = self.lexemes[self._furthest - 1]
         found = self.lexemes[self._furthest] if self._furthest < len(self.lexemes) else None
         after = "the label" if previous.kind == "label" else f"`{previous.text}`"
-        wanted, forms = listing(list(self._wanted), "or"), listing([f"`{form}`" for form in self._closest], "or", 3)
+        wanted, forms = listing(list(self._wanted), "or", 10), listing([f"`{form}`" for form in self._closest], "or", 3)
+        advice = LOOK_UP if _NESTED["event"] in self._wanted else f"Write {forms}."
         if found is None:
             end = previous.span[1]
-            return NoMatch(end, Mistake((end, end + 1), f"{wanted} is missing after {after}", f"Write {forms}."))
+            return NoMatch(end, Mistake((end, end + 1), f"{wanted} is missing after {after}", advice))
+        if found.key in _MODIFIERS and _REST_OF_A_CONDITION in self._wanted:
+            return NoMatch(found.span[0], Mistake(found.span, f"`{found.text}` must come before the `if`", advice))
         meant = nearest(found.text, (word.strip("`") for word in self._wanted if word[0] == "`"))
         shown = "a label" if found.kind == "label" else f"`{found.text}`"
-        help = f"Did you mean `{meant}`?" if meant else f"Write {forms}."
+        help = f"Did you mean `{meant}`?" if meant else advice
         return NoMatch(found.span[0], Mistake(found.span, f"expected {wanted} after {after}, but found {shown}", help))
 
     def _failed(self, index: int, *wanted: str) -> None:
@@ -144,7 +156,10 @@ class _Matcher:
 
     def _piece(self, piece: Piece, index: int) -> Iterator[tuple[_Filled, int]]:
         if isinstance(piece, Optional):
-            yield from self._pieces(piece.pieces, index)
+            opening = piece.pieces[0]
+            is_amount = isinstance(opening, Blank) and opening.kind == "value"
+            if not (self._plain_amounts and is_amount and not self._key(index).isdecimal()):
+                yield from self._pieces(piece.pieces, index)
             yield (), index
         elif isinstance(piece, Words):
             if self._key(index) in piece.choices:
@@ -165,6 +180,8 @@ class _Matcher:
         if items and blank.listing == ",":
             if self._key(index) != ",":
                 return
+            if len(items) == limits.LIST_LENGTH:
+                raise Mistake(self.lexemes[index].span, f"a list holds at most {limits.LIST_LENGTH} items")
             index += 1
         for item, end in self._blank(blank.kind, index) if len(items) < limits.LIST_LENGTH else ():
             yield from self._list(blank, end, (*items, item))
@@ -173,8 +190,8 @@ class _Matcher:
         return self.lexemes[index].key if index < len(self.lexemes) else ""
 
     def _blank(self, kind: str, index: int) -> Iterator[tuple[Any, int]]:
-        if kind in ("event", "group", "filter", "force"):
-            yield from self.rows(kind, index)
+        if kind in _NESTED:
+            yield from self._nested(kind, index)
             return
         matched = False
         for match in self._simple(kind, index) if index < len(self.lexemes) else ():
@@ -183,6 +200,17 @@ class _Matcher:
         if not matched:
             choices = kind.lstrip("=").split("|") if "|" in kind or kind[0] == "=" else []
             self._failed(index, *([f"`{word}`" for word in choices] or [_WANTED.get(kind, "a name")]))
+
+    def _nested(self, kind: str, index: int) -> Iterator[tuple[s.Phrase, int]]:
+        """If none of the rows can even begin, the kind is what is wanted, and not each of their first words."""
+        earlier = self._furthest, dict(self._wanted), dict(self._closest)
+        matched = False
+        for match in self.rows(kind, index):
+            matched = True
+            yield match
+        if not matched and self._furthest <= index:
+            self._furthest, self._wanted, self._closest = earlier
+            self._failed(index, _NESTED[kind])
 
     def _simple(self, kind: str, index: int) -> Iterator[tuple[Any, int]]:
         lexemes, first = self.lexemes, self.lexemes[index]
@@ -216,9 +244,7 @@ class _Matcher:
                 yield parse_lexemes(list(self.lexemes[index:end]), Operands(self.dialect)).head, end
             except Unexpected as error:
                 if to_the_end:
-                    self._failed(
-                        index + len(error.before), "the rest of a condition" if error.before else "a condition"
-                    )
+                    self._failed(index + len(error.before), _REST_OF_A_CONDITION if error.before else "a condition")
                 end = min(end, index + len(error.before) + 1)
             if to_the_end:
                 return

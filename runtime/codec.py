@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
-from types import NoneType, UnionType
+from types import GenericAlias, NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from bookc.runtime import limits
 from bookc.runtime import model as m
+from bookc.runtime.board import slots
 from bookc.runtime.envelope import open_envelope
 from bookc.runtime.errors import FormatError
 from bookc.runtime.verify import verify
@@ -40,6 +41,10 @@ def loads(text: str | bytes) -> m.Book:
 @cache
 def field_types(cls: type) -> dict[str, Any]:
     hints = get_type_hints(cls)
+    for (owner, name), words in slots.CHOICES.items():
+        if owner is cls:
+            choice: Any = Literal[words]
+            hints[name] = choice if hints[name] is str else GenericAlias(tuple, (choice, ...))
     return {field.name: hints[field.name] for field in fields(cls)}
 
 
@@ -89,7 +94,8 @@ def _scalar(kind: type, choices: tuple[str, ...] = ()) -> _Decoder:
     def decode(value: Any, depth: int) -> Any:
         if type(value) is not kind or (choices and value not in choices):
             wanted = {str: "text", int: "a whole number", bool: "true or false"}[kind]
-            raise _Malformed(f"expected {' or '.join(map(json.dumps, choices)) or wanted}")
+            listed = " or ".join(map(json.dumps, choices)) if len(choices) < 20 else "a row of the vocabulary"
+            raise _Malformed(f"expected {listed or wanted}")
         if isinstance(value, int) and abs(value) > limits.NUMBER:
             raise _Malformed(f"the number is past the limit of {limits.NUMBER:,}")
         return value
@@ -153,4 +159,9 @@ def _node(cls: type, value: Any, depth: int) -> Any:
         except _Malformed as error:
             error.path.append(name)
             raise
-    return cls(*arguments)
+    node = cls(*arguments)
+    if cls is m.Phrase and (problem := slots.misfit(node.arguments, slots.slots_of(node.row))):
+        raise _Malformed(problem)
+    if cls is m.Board and (problem := slots.misfit(node.settings, slots.SETTINGS)):
+        raise _Malformed(problem)
+    return node

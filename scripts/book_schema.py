@@ -1,5 +1,6 @@
-"""The JSON Schema of the compiled book, read off the classes in runtime/model.py."""
+"""The JSON Schema of the compiled book, read off the classes in runtime/model.py and the board's vocabulary."""
 
+from collections import defaultdict
 from dataclasses import is_dataclass
 from inspect import cleandoc
 from types import NoneType
@@ -7,12 +8,14 @@ from typing import Any, Literal, get_args, get_origin
 
 from bookc.runtime import codec, limits
 from bookc.runtime import model as m
+from bookc.runtime.board import slots
+from bookc.runtime.board.vocabulary import ROWS
 
 Schema = dict[str, Any]
 
 _SCALARS = {str: "string", bool: "boolean", NoneType: "null"}
 _FAMILIES = {
-    tuple(member for member in get_args(union) if is_dataclass(member)): name
+    frozenset(member for member in get_args(union) if is_dataclass(member)): name
     for name, union in vars(m).items()
     if codec.is_union(union)
 }
@@ -23,7 +26,7 @@ def book_schema() -> Schema:
     book = _object(m.Book, {"format": codec.FORMAT, "version": codec.VERSION}, definitions)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "$comment": "Generated from runtime/model.py by `python -m scripts.generate`.",
+        "$comment": "Generated from runtime/model.py and runtime/board/ by `python -m scripts.generate`.",
         "title": "A compiled bookc book",
         **book,
         "$defs": dict(sorted(definitions.items())),
@@ -60,7 +63,7 @@ def _union(members: tuple[Any, ...], definitions: dict[str, Schema]) -> Schema:
 
 def _family(members: tuple[Any, ...], definitions: dict[str, Schema]) -> Schema:
     """Dispatches on `op`: a `oneOf` would have validators try every member at every depth."""
-    name = _FAMILIES[members]
+    name = _FAMILIES[frozenset(members)]
     if name not in definitions:
         definitions[name] = {}
         definitions[name] = {
@@ -76,15 +79,90 @@ def _family(members: tuple[Any, ...], definitions: dict[str, Schema]) -> Schema:
 
 
 def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]) -> Schema:
-    properties = {name: {"const": value} for name, value in constants.items()}
-    properties |= {name: _schema(annotation, definitions) for name, annotation in codec.field_types(cls).items()}
+    properties: dict[str, Schema] = {name: {"const": value} for name, value in constants.items()}
+    for name, annotation in codec.field_types(cls).items():
+        if (cls, name) == (m.Board, "settings"):
+            properties[name] = _arguments(slots.SETTINGS, definitions)
+        elif (cls, name) == (m.Phrase, "arguments"):
+            properties[name] = {"type": "array"}  # Its row says the rest.
+        else:
+            properties[name] = _schema(annotation, definitions)
     return {
         "description": cleandoc(cls.__doc__ or ""),
         "type": "object",
         "additionalProperties": False,
         "required": [name for name in properties if name not in codec.defaults(cls)],
         "properties": properties,
+        **({"allOf": _rows(definitions)} if cls is m.Phrase else {}),
     }
+
+
+def _rows(definitions: dict[str, Schema]) -> list[Schema]:
+    """Dispatches on the row's kind first, and takes rows with the same slots together, to keep validators quick."""
+    kinds: dict[str, dict[tuple[tuple[str, slots.Slot], ...], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for id in slots.COMPILED_ROWS:
+        kinds[ROWS[id].kind][tuple(slots.slots_of(id).items())].append(id)
+    return [
+        {
+            "if": _of_kind(kind),
+            "then": {
+                "allOf": [
+                    _case("row", ids, "arguments", _arguments(dict(shared), definitions))
+                    for shared, ids in alike.items()
+                ]
+            },
+        }
+        for kind, alike in kinds.items()
+    ]
+
+
+def _of_kind(*kinds: str) -> Schema:
+    return {"properties": {"row": {"pattern": f"^({'|'.join(kinds)}) "}}}
+
+
+def _case(key: str, words: list[str], field: str, schema: Schema) -> Schema:
+    return {"if": {"properties": {key: {"enum": words}}}, "then": {"properties": {field: schema}}}
+
+
+def _arguments(allowed: slots.Slots, definitions: dict[str, Schema]) -> Schema:
+    if not allowed:
+        return {"maxItems": 0}
+    alike: dict[slots.Slot, list[str]] = defaultdict(list)
+    for name, slot in allowed.items():
+        alike[slot].append(name)
+    definitions["Argument"] = {
+        "description": m.Argument.__doc__,
+        "type": "object",
+        "additionalProperties": False,
+        "required": ["name", "value"],
+        "properties": {"name": {"type": "string"}, "value": {"description": "The slot says what it holds."}},
+    }
+    argument = {
+        "$ref": "#/$defs/Argument",
+        "properties": {"name": {"enum": list(allowed)}},
+        "allOf": [_case("name", names, "value", _filling(slot, definitions)) for slot, names in alike.items()],
+    }
+    return {"type": "array", "items": argument}
+
+
+def _filling(slot: slots.Slot, definitions: dict[str, Schema]) -> Schema:
+    if slot.listed:
+        definitions["Listed"] = {
+            "description": m.Listed.__doc__,
+            "type": "object",
+            "additionalProperties": False,
+            "required": ["op", "items"],
+            "properties": {"op": {"const": m.Listed.op}, "items": {"type": "array"}},
+        }
+        items = {"items": _filling(slot._replace(listed=False), definitions)}
+        return {"$ref": "#/$defs/Listed", "properties": {"items": items}}
+    if slot.holds == "phrase":
+        return _schema(m.Phrase, definitions) | _of_kind(*slot.among)
+    if slot.holds in ("true", "choice"):
+        return {"enum": list(slot.among) or [True]}
+    return _schema(
+        {"text": str, "number": m.Number, "value": m.Value, "condition": m.Condition}[slot.holds], definitions
+    )
 
 
 def _place() -> Schema:

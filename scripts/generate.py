@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bookc.compiler.catalog import CODES
 from scripts.book_schema import book_schema
+from scripts.vocabulary_page import vocabulary_page
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -17,7 +18,7 @@ def diagnostics_page() -> str:
     blocks = [
         "<!-- Generated from compiler/catalog.py by `python -m scripts.generate`. -->",
         "# Diagnostics",
-        "`bookc explain CODE` prints the same text. Each example is a book without its header, starting at `hall`.",
+        "`bookc explain CODE` prints the same text. An example with no header starts at `hall`.",
         "| Code | Level | Stops `build`, `play` and `test` |\n|---|---|---|\n"
         + "\n".join(
             f"| [`{code.name}`](#{code.name}) | {code.severity} | {'yes' if code.blocking else 'no'} |"
@@ -38,6 +39,7 @@ def generated() -> dict[str, str]:
     return {
         "schemas/book.schema.json": json.dumps(book_schema(), indent=2) + "\n",
         "docs/diagnostics.md": diagnostics_page(),
+        "docs/vocabulary.md": vocabulary_page(),
     }
 
 

@@ -74,6 +74,8 @@ def _declare_card(draft: Draft, unit: Unit, scope: Scope, node: s.Node, header: 
         symbols.doubtful.add(key)
         return
     symbols.cards[key] = card
+    if draft.rules not in CARDS[kind]:
+        symbols.doubtful.add(key)
     if kind in ("item", "totem", "discovery", "vehicle", "structure", "environment"):
         lasts: m.Lifetime = "campaign" if draft.rules == "aftermath" else "game"
         symbols.top.variables[key] = m.Item(card.id, card.title, lasts, at)

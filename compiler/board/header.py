@@ -8,6 +8,7 @@ from bookc.compiler.statements import having
 from bookc.compiler.symbols import Scope, Symbols
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
+from bookc.runtime import model as m
 from bookc.runtime.text import fold, quoted
 
 _AT_LEAST_ONE = ("nexus_size", "clues_per_demon", "insight_per_clue", "goal_target", "dial_top", "enemy_slots")
@@ -16,8 +17,12 @@ _LARGEST_SETTING = 100
 
 def read_settings(draft: Draft, scope: Scope, header: s.Node) -> None:
     draft.settings = dict(draft.game.settings)
+    first: dict[str, m.Place] = {}
     for node, phrase in having(header.children, s.Phrase):
         if phrase.row == "property setting":
+            at, name = scope.place(node.line, node.span), fold(phrase.get("name").text)
+            if first.setdefault(name, at) != at:
+                scope.symbols.duplicate(f"the header already sets `{name}`", at, first[name], "Keep one of the two.")
             _read_setting(draft, scope, node, phrase)
 
 

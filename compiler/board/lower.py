@@ -21,6 +21,7 @@ from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
 from bookc.runtime import model as m
+from bookc.runtime.board.properties import CARDS
 from bookc.runtime.board.row import Rules
 from bookc.runtime.text import fold
 from bookc.runtime.walkthrough import Walkthrough
@@ -123,10 +124,9 @@ class _Lowering:
     def _page(self, scope: Scope, node: s.Node, number: int) -> None:
         assert scope.home.page is not None
         id, at = scope.home.page
-        inside = says(node, "in")
-        if inside and (comazone := scope.symbols.cards.get(fold(inside.get("comazone").text))):
-            scope.home.variables = self._card_homes[comazone.id].variables | scope.home.variables
         maps = [child for child, phrase in having(node.children, s.Phrase) if phrase.row == "property map"]
+        if self.draft.rules == "comanauts":
+            self._see_comazone(scope, node, at, has_map=bool(maps))
         for extra in maps[1:]:
             scope.symbols.duplicate(
                 "this page already has a map",
@@ -140,6 +140,21 @@ class _Lowering:
         self.draft.pages.append(page)
         self._add_members(page, scope, node)
 
+    def _see_comazone(self, scope: Scope, node: s.Node, at: m.Place, has_map: bool) -> None:
+        inside, cards = says(node, "in"), scope.symbols.cards
+        comazone = cards.get(fold(inside.get("comazone").text)) if inside else None
+        if comazone and comazone.kind == "comazone":
+            scope.home.variables = self._card_homes[comazone.id].variables | scope.home.variables
+            return
+        damaged = any(isinstance(child.head, s.Broken) for child in node.children)
+        if has_map and not inside and not damaged:
+            help = "Indent `in` and the comazone's name under it."
+            scope.mismatch(at.line, at[2:], "a map page must say which comazone it is `in`", help)
+        if has_map or inside or damaged:
+            # That it can't see its comazone's variables is the same mistake.
+            homes = (self._card_homes[card.id] for card in cards.values() if card.kind == "comazone")
+            scope.symbols.doubtful.update(name for home in homes for name in home.variables)
+
     def _extend(self, outside: Scope, node: s.Node, phrase: s.Phrase) -> None:
         base = outside.page(node.line, phrase.get("page"))
         page = next((page for page in self.draft.pages if base and base.page and page.id == base.page.id), None)
@@ -147,8 +162,10 @@ class _Lowering:
             if base:
                 outside.mismatch(node.line, node.span, "the frame's own pages can't be extended")
             return
-        # In the book itself the page's names are shared, so that repeating one is a mistake.
-        home = Namespace(base.page, prefix=outside.home.prefix, spaces=base.spaces) if outside.home.prefix else base
+        # A pack may reuse the names of the book's page, but neither may repeat its own.
+        prefix = outside.home.prefix
+        home = base if base.prefix == prefix else Namespace(base.page, prefix=prefix, spaces=base.spaces)
+        outside.symbols.pages[fold(phrase.get("page").text)] = home
         scope, before = outside._replace(home=home), set(home.variables)
         declarations.declare_members(scope, node.children)
         self.draft.variables += [variable for key, variable in home.variables.items() if key not in before]
@@ -176,6 +193,8 @@ class _Lowering:
         scope, node, (id, kind, title, at) = written
         assert isinstance(node.head, s.Phrase)
         self.phrases.phrase(scope, node.line, node.head)
+        if self.draft.rules not in CARDS[kind]:
+            return
         features, triggers = self.phrases.members(scope, node.children, kind, id)
         self.phrases.refuse_others(scope, node.children, "a card", (s.Paragraph, s.Flag, s.Counter, s.State, s.Allow))
         card = m.Card(kind, id, title, self.phrases.prose(scope, node.children), tuple(features), tuple(triggers), at)

@@ -14,10 +14,11 @@ MOST_CELLS = 400
 
 def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str | None) -> m.Map:
     """On a page, fills `scope.home.spaces`. Elsewhere it is a travel map, whose spaces name pages."""
-    at = scope.place(node.line, node.span)
+    at, diagnostics = scope.place(node.line, node.span), scope.symbols.diagnostics
+    damaged, earlier = any(isinstance(child.head, s.Broken) for child in node.children), len(diagnostics)
     rows = having(node.children, s.Cells)
     phrases.refuse_others(scope, node.children, "a map", (s.Cells, s.Allow))
-    if not rows or sum(len(cells.letters) for _, cells in rows) > MOST_CELLS:
+    if not (rows or damaged) or sum(len(cells.letters) for _, cells in rows) > MOST_CELLS:
         message = f"a map needs a grid, of at most {MOST_CELLS} cells"
         scope.symbols.diagnostics.append(SYNTAX.at(at, message, help="Begin each row with `|`, as in `| a a b`."))
         rows = []
@@ -40,16 +41,27 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         space_id = f"{id}.{name.text}" if scope.home.page else phrases.naming.resolve(scope, line, name, "page")
         markers = phrase.get("markers") or s.Several(())
         space = m.Space(space_id, letter.text, tuple(word.text for word in markers.items), scope.place(line, name.span))
-        if other := by_name.get(fold(name.text)) or by_letter.get(letter.text):
-            scope.symbols.duplicate("this map already has a space of this name or letter", space.at, other.at)
+        if len(letter.text) != 1:
+            scope.mismatch(line, letter.span, "a space's letter is a single character", "Write it as the grid does.")
+            damaged = True
+        elif other := by_name.get(fold(name.text)):
+            scope.symbols.duplicate(f"this map already has a space `{name.text}`", space.at, other.at)
+            damaged = True
+        elif other := by_letter.get(letter.text):
+            where, help = scope.place(line, letter.span), "Give each space a letter of its own."
+            scope.symbols.duplicate(f"this map already has a space lettered `{letter.text}`", where, other.at, help)
+            damaged = True
         else:
             by_letter[letter.text] = space
         by_name.setdefault(fold(name.text), space)
     if scope.home.page:
         scope.home.spaces.update({key: space.id for key, space in by_name.items()})
-    damaged = any(isinstance(child.head, s.Broken) for child in node.children)
     grid = _grid(scope, rows, by_letter, damaged)
-    sound = len(set(grid.values())) == len(by_name) and not damaged
+    sound = len(set(grid.values())) == len(by_name) and not damaged and len(diagnostics) == earlier
+    if any(word.text not in (".", *by_letter) for _, row in rows for word in row.letters):
+        # A space's line is missing, so the name that a border gives it is no new mistake.
+        named = {fold(phrase.get(end).text) for _, phrase in lines["border"] for end in ("one", "other")}
+        scope.symbols.doubtful.update(named - by_name.keys())
     order = {space.id: index for index, space in enumerate(by_name.values())}
     touching = geometry.touching(grid)
     kinds = _said_of_pairs(scope, lines["border"], "kind", by_name, touching if sound else None)
@@ -83,15 +95,13 @@ def _grid(
                 grid[row, column] = by_letter[word.text].id
             elif word.text != "." and word.text not in strays and not damaged:
                 strays.add(word.text)
-                scope.unknown(
-                    node.line,
-                    word,
-                    f"no space has the letter `{word.text}`",
-                    help=f"Add a line such as `space {word.text} yard`.",
-                )
+                help = f"Add a line such as `space {word.text} yard`."
+                if word.text.swapcase() in by_letter:
+                    help = f"`{word.text}` and `{word.text.swapcase()}` are different letters here."
+                scope.unknown(node.line, word, f"no space has the letter `{word.text}`", help=help)
     for space in by_letter.values() if rows else ():
         own = {cell for cell, id in grid.items() if id == space.id}
-        if space.id and not strays and not (own and geometry.is_one_piece(own)):
+        if space.id and not strays and not damaged and not (own and geometry.is_one_piece(own)):
             fault = "don't all touch" if own else "aren't in the grid"
             scope.mismatch(
                 space.at.line, space.at[2:], f"the cells of `{bare(space.id)}`, lettered `{space.letter}`, {fault}"

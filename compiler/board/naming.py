@@ -7,7 +7,7 @@ from bookc.compiler.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.wording import names
 from bookc.runtime import model as m
-from bookc.runtime.board.games import GROUPS
+from bookc.runtime.board.games import GAMES, GROUPS, RuleSet
 from bookc.runtime.board.properties import CARDS
 from bookc.runtime.text import bare, fold
 
@@ -17,6 +17,11 @@ _ONLY_ON_CARDS = ("bearer", "this")
 
 def a(kind: str) -> str:
     return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+def _words_of(game: RuleSet) -> tuple[str, ...]:
+    kept = (*game.supplies, *game.tokens, *game.statuses, *game.dials, *game.purses)
+    return (*game.attributes, *game.rolls, *game.deeds, game.figures, *kept)
 
 
 class Naming:
@@ -51,11 +56,20 @@ class Naming:
         assert kind in CARDS
         return self._card(scope, line, word, (kind,))
 
+    def _unknown(
+        self, scope: Scope, line: int, word: s.Word, message: str, near: Iterable[str], help: str = ""
+    ) -> None:
+        key = fold(word.text)
+        owners = [rules for rules, game in GAMES.items() if key in _words_of(game)]
+        if owners and self.draft.rules not in owners:
+            near, help = (), f"It is a word of {owners[0].title()}, not of these rules. {help}".strip()
+        scope.unknown(line, word, message, near, help)
+
     def _one_of(self, scope: Scope, line: int, word: s.Word, choices: Iterable[str], what: str) -> str:
         spellings = {fold(choice): choice for choice in choices}
         if fold(word.text) not in spellings:
             help = f"Write {names(spellings.values(), 'or', 20)}." if spellings else ""
-            scope.unknown(line, word, f"`{word.text}` isn't {what}", spellings.values(), help)
+            self._unknown(scope, line, word, f"`{word.text}` isn't {what}", spellings.values(), help)
         return spellings.get(fold(word.text), "")
 
     def _card(
@@ -67,21 +81,19 @@ class Naming:
             return card.id
         if key in builtin:
             return key
-        wanted = kinds[0] if len(kinds) == 1 else "something that can be had"
-        if card:
-            scope.mismatch(
-                line, word.span, f"`{word.text}` is {a(card.kind)}, not {a(wanted) if kinds[1:] == () else wanted}"
-            )
-        else:
+        if card is None:
             near = [*(bare(card.id) for card in cards.values() if card.kind in kinds), *builtin]
+            wanted = kinds[0]
+            if kinds == _HELD:
+                variables = scope.symbols.top.variables | scope.home.variables
+                near += [name for name, variable in variables.items() if isinstance(variable, m.Counter)]
+                wanted = "card or counter"
             help = f'Declare it, as in `{kinds[0]} {word.text} "Title"`.'
-            scope.unknown(
-                line,
-                word,
-                f"there is no {kinds[0] if len(kinds) == 1 else 'card or counter'} `{word.text}`",
-                near,
-                help,
-            )
+            self._unknown(scope, line, word, f"there is no {wanted} `{word.text}`", near, help)
+        elif key not in scope.symbols.doubtful:
+            wanted = "something that can be had" if kinds == _HELD else a(kinds[0])
+            help = f"Write `encounter demon {word.text}`." if (card.kind, *kinds) == ("demon", "enemy") else ""
+            scope.mismatch(line, word.span, f"`{word.text}` is {a(card.kind)}, not {wanted}", help)
         return ""
 
     def _thing(self, scope: Scope, line: int, word: s.Word) -> str:
@@ -122,5 +134,5 @@ class Naming:
             return key
         else:
             near = (*builtin, *scope.picked, *scope.home.spaces, *cards, *self.tags)
-            scope.unknown(line, word, f"`{word.text}` is no space, card, tag or group", near)
+            self._unknown(scope, line, word, f"`{word.text}` is no space, card, tag or group", near)
         return ""

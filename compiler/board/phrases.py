@@ -11,6 +11,7 @@ from bookc.compiler.statements import Body, having
 from bookc.compiler.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
+from bookc.dsl.phrases import LOOK_UP
 from bookc.dsl.wording import listing
 from bookc.runtime import model as m
 from bookc.runtime import tree
@@ -19,6 +20,7 @@ from bookc.runtime.text import fold
 
 _PAGE_LIFETIME: dict[str, m.Lifetime] = {"comanauts": "visit", "aftermath": "game"}
 _LIFETIMES: dict[str, m.Lifetime] = {name: name for name in get_args(m.Lifetime)}
+_MAY_BE_NEGATIVE = ("rule bonus", "property setting", "property life")
 _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
 
 
@@ -34,6 +36,9 @@ class Phrases:
         if self.draft.rules not in row.rules:
             scope.mismatch(line, written.span, f"`{row.name}` belongs to {row.rules[0].title()}, not to these rules")
             return m.Phrase(row.id, (), written.text, at)
+        for slot, value in written.filled if row.id not in _MAY_BE_NEGATIVE else ():
+            if row.slots[slot] == "number" and value.value < 0:
+                scope.mismatch(line, value.span, "this number can't be negative")
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
@@ -175,14 +180,16 @@ class Phrases:
         for node in nodes:
             if not isinstance(node.head, (s.Phrase, s.Broken, *allowed)):
                 scope.symbols.diagnostics.append(
-                    SYNTAX.at(scope.place(node.line, node.span), f"this can't stand directly under {holder}")
+                    SYNTAX.at(
+                        scope.place(node.line, node.span), f"this can't stand directly under {holder}", help=LOOK_UP
+                    )
                 )
 
     def _trigger(self, scope: Scope, node: s.Node, written: s.Phrase, owner: str, holder: str) -> m.Trigger:
         event: s.Phrase = written.get("event")
         row, scope = ROWS[event.row], scope._replace(before=written.get("before") is not None)
         header = self.phrase(scope, node.line, written)
-        if row.id in FRAME_EVENTS and holder not in ("book", "pack", "mission"):
+        if self.draft.rules in row.rules and row.id in FRAME_EVENTS and holder not in ("book", "pack", "mission"):
             scope.mismatch(node.line, event.span, f"`on {row.name}` belongs under the header or a mission")
         if scope.before and (row.usually != "repeat" or row.id in FRAME_EVENTS or row.name in ("threat", "exit")):
             scope.mismatch(node.line, event.span, f"nothing can run `before` `{row.name}`")

@@ -17,8 +17,8 @@ from bookc.compiler.board.phrases import Phrases
 from bookc.compiler.symbols import DUPLICATE_NAME, TYPE_MISMATCH, UNKNOWN_NAME
 from bookc.dsl.diagnostic import Diagnostic, label
 from bookc.dsl.wording import nearest
+from bookc.runtime import limits, tree
 from bookc.runtime import model as m
-from bookc.runtime import tree
 from bookc.runtime.text import bare, fold
 
 _WRITABLE_BUILTINS = ("insight", "clue", "allowance")
@@ -33,14 +33,8 @@ def check_sense(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
         if not is_story_card(card):
             yield from _ordinary_card(draft, phrases, card)
     for variable in draft.variables:
-        if (
-            variable.id in draft.table_keeps
-            and isinstance(variable, m.Counter)
-            and variable.high - variable.low > MOST_TABLE_VALUES
-        ):
-            yield TYPE_MISMATCH.at(
-                variable.at, f"the table keeps this counter, so it may span at most {MOST_TABLE_VALUES}"
-            )
+        if variable.id in draft.table_keeps and isinstance(variable, m.Counter):
+            yield from _table_counter(variable)
     for page in draft.pages:
         yield from _page(draft, page)
     blocks = [entry.body for entry in draft.shared] + [trigger.body for _, trigger in draft.triggers]
@@ -52,6 +46,14 @@ def check_sense(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
     blocks += [trigger.body for page in draft.pages for trigger in page.triggers]
     yield from _changes_to_builtins(draft, blocks)
     yield from _locations(draft)
+
+
+def _table_counter(counter: m.Counter) -> Iterator[Diagnostic]:
+    if counter.high - counter.low > MOST_TABLE_VALUES:
+        yield TYPE_MISMATCH.at(counter.at, f"the table keeps this counter, so it may span at most {MOST_TABLE_VALUES}")
+    elif counter.low <= -limits.NUMBER:
+        # The number below its range stands for a question not yet asked.
+        yield TYPE_MISMATCH.at(counter.at, f"the table keeps this counter, so it must stay above {-limits.NUMBER:,}")
 
 
 def _changes_to_builtins(draft: Draft, blocks: list[m.Block]) -> Iterator[Diagnostic]:
@@ -71,7 +73,7 @@ def _changes_to_builtins(draft: Draft, blocks: list[m.Block]) -> Iterator[Diagno
 def _card(draft: Draft, card: m.Card) -> Iterator[Diagnostic]:
     for property in _NEEDS.get(card.kind, ()):
         if card.its(property) is None:
-            said = "`main` or `side`" if property == "rank" else f"a `{property}`"
+            said = "`main` or `side`" if property == "rank" else "where it starts, as in `start foyer`"
             yield TYPE_MISMATCH.at(card.at, f"the {card.kind} `{bare(card.id)}` must say {said}")
     for goal in card.having("goal"):
         if (goal.phrase.get("if") is None) == (card.kind == "character"):
@@ -124,8 +126,6 @@ def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Dia
 
 def _page(draft: Draft, page: DraftPage) -> Iterator[Diagnostic]:
     triggers = draft.triggers_on(page)
-    if page.map and draft.rules == "comanauts" and not page.comazone:
-        yield TYPE_MISMATCH.at(page.at, "a map page must say which comazone it is `in`")
     for trigger in triggers if page.map is None else ():
         event = event_of(trigger)
         subject = draft.cards.get(named(event.get("whom")))

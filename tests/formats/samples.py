@@ -7,18 +7,32 @@ from bookc.runtime import codec, saves
 
 FOLDER = Path(__file__).parent
 SOURCE = FOLDER / "sample.book"
+BOARD_ANSWERS = {
+    "comazone": ("3 players", "objective tubs", "pass", "threat", "turn end", 2),
+    "mission": ("2 players", "Fetch the Twine", "The Shed", 1, "threat"),
+}
 
 
-def sample_game():
-    game = bookc.Game(bookc.compile(SOURCE), seed=42)
-    for answer in ("Knock", "Enter", "Dice", None):
+def _played(source, answers):
+    game = bookc.Game(bookc.compile(source), seed=42)
+    for answer in answers:
         game.answer(answer)
     return game
 
 
+def sample_game():
+    return _played(SOURCE, ("Knock", "Enter", "Dice", None))
+
+
+def board_game(name):
+    return _played(FOLDER / f"{name}.book", BOARD_ANSWERS[name])
+
+
 def current_samples():
-    game = sample_game()
-    return {f"book-v{codec.VERSION}.json": codec.dumps(game.book), f"save-v{saves.VERSION}.json": game.save()}
+    games = {"": sample_game()} | {f"{name}-": board_game(name) for name in BOARD_ANSWERS}
+    return {f"{prefix}book-v{codec.VERSION}.json": codec.dumps(game.book) for prefix, game in games.items()} | {
+        f"{prefix}save-v{saves.VERSION}.json": game.save() for prefix, game in games.items()
+    }
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ def assert_handled(content):
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", text.replace("\t", ""))
     if report.book is not None:
         assert codec.loads(codec.dumps(report.book).encode()).start == report.book.start
+    return report
 
 
 @seeded

@@ -1,6 +1,7 @@
 """The wording of messages, kept in messages.txt. To rewrite it, set UPDATE_SNAPSHOTS=1, and read the diff as prose."""
 
 import os
+from inspect import cleandoc
 from pathlib import Path
 
 import pytest
@@ -95,5 +96,6 @@ def test_the_same_unknown_name_is_shown_once():
 
 @pytest.mark.parametrize("name", CODES)
 def test_example_gives_its_code(name):
-    report = compile_sources([source_of(with_header(CODES[name].example))])
+    example = cleandoc(CODES[name].example)
+    report = compile_sources([source_of(example if example.startswith("book ") else with_header(example))])
     assert (name, CODES[name].severity) in [(found.code, found.severity) for found in report.diagnostics]
