@@ -8,6 +8,8 @@ from bookc.runtime.game import Game
 from bookc.runtime.state import Memory
 
 _MOST_SETUPS = 5_000
+_REST_OF_THE_NEXUS = "@nexus "
+"""No condition can name what these draws settle, and varying them would multiply the search many times over."""
 
 
 def is_setting_up(game: Game) -> bool:
@@ -35,11 +37,15 @@ def set_up(game: Game, given: m.Condition | None = None) -> bool:
     return False
 
 
+def _is_worth_varying(game: Game) -> bool:
+    return game.question is not None and is_setting_up(game) and not game.question.id.startswith(_REST_OF_THE_NEXUS)
+
+
 def _setups(game: Game) -> Iterator[Game]:
     for varied in count():
         deeper = False
         for trial in _varying(game.fork(), varied):
-            deeper |= is_setting_up(trial)
+            deeper |= _is_worth_varying(trial)
             set_up(trial)
             yield trial
         if not deeper:
@@ -47,7 +53,7 @@ def _setups(game: Game) -> Iterator[Game]:
 
 
 def _varying(game: Game, questions: int) -> Iterator[Game]:
-    if not questions or game.question is None or not is_setting_up(game):
+    if not questions or game.question is None or not _is_worth_varying(game):
         yield game
         return
     for answer in game.question.answers:

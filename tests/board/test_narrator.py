@@ -14,7 +14,7 @@ from bookc import schemas
 from bookc.cli import layout, maps
 from bookc.cli.cards import CardReader
 from bookc.runtime.game import Game
-from tests.board.test_campaigns import RULES, any_answer
+from tests.board.test_campaigns import BOOKS, RULES, any_answer
 from tests.board.test_campaigns import book as shipped
 from tests.cli.conftest import bookc, desk, write  # noqa: F401 (fixtures)
 
@@ -228,6 +228,24 @@ def test_the_state_keeps_the_secrets(narrate, bookc):
         ("end", True),
         ("question", None),
     ]
+
+
+def test_the_state_reads_a_clue_again_once_it_is_revealed(narrate, write):
+    text = DREAM.replace("  draft\n", "  draft\n  setting clues_per_demon 1\n").replace("raise dust", "reveal clue")
+    write("shelf/dream.book", text.replace('"The Damp"\n', '"The Damp"\n  clue\n    > Wet wallpaper.\n'))
+    _, before, revealed, after = narrate("state", "someone takes", "state")
+    assert "Clue" not in before
+    assert "Wet wallpaper." in revealed
+    assert re.findall("Clue: .*", after) == ["Clue: Wet wallpaper."]
+
+
+def test_an_aftermath_party_sees_where_it_is_and_where_it_is_bound(bookc):
+    typed = ["1", "the booking hall", "travel"]
+    shown = bookc("play", str(BOOKS / "aftermath"), "--narrator", "--players", "1", typed=typed).stdout
+    choosing, arrived = shown.split("> the booking hall")[0], shown.split("> travel")[1]
+    assert "(at The Buffet, time allowance 4)" in choosing
+    assert "|  Property   :    Hall     :      M      |\n|     S @     :             :" in choosing
+    assert "|  Property   :    Hall     :      M      |\n|      S      :      @      :" in arrived
 
 
 def test_notices_keep_the_secrets_too(narrate, write):

@@ -34,7 +34,7 @@ class Narrator(Screen):
         "travel": "see the travel map",
         "card NAME": "read a card",
         **Screen.commands,
-        "state": "see what the story keeps",
+        "state": "see what the story keeps, and any clues revealed",
     }
     hint = "You roll and move; tell the narrator what happens. Type `help` for the commands."
 
@@ -121,6 +121,8 @@ class Narrator(Screen):
         held = [variable.title for variable in here if isinstance(variable, m.Item) and values[variable.id]]
         flags = [spoken(variable.id) for variable in here if isinstance(variable, m.Flag) and values[variable.id]]
         self._rows([*rows, ("The party has", ", ".join(held) or "nothing"), ("Flags set", ", ".join(flags) or "none")])
+        for clue in _clues_revealed(game):
+            self.say("Clue: " + " ".join(text for _, text in CardReader(book).block(clue.body)), "italic")
 
     def _draw(self, drawn: layout.Layout) -> None:
         for line in maps.draw(drawn, self.console.width):
@@ -186,6 +188,14 @@ def _in_view(game: Game, variable: m.Variable) -> bool:
     if variable.id == builtin(book, "players") and game.question and game.question.kind == "setup":
         return False
     return page in ("", game.page) and is_open(book, variable.id)
+
+
+def _clues_revealed(game: Game) -> list[m.Feature]:
+    """Players have no clue cards to keep, so they are read again from here."""
+    values = game.values
+    prime = game.book.card_by_id.get(str(values.get(builtin(game.book, "prime") or "")))
+    clues = prime.having("clue") if prime else []
+    return [clue for number, clue in enumerate(clues, 1) if values.get(f"clue {number} revealed")]
 
 
 def _errand(mission: m.Card, book: m.Book) -> str:
