@@ -67,7 +67,7 @@ class _Aftermath(PageWriter):
 
     def __init__(self, seed):
         super().__init__(seed)
-        self.places = ["shed", "pond"][: self.pick(1, 1, 1, 2)]
+        self.places = ["shed", "pond"][: 1 if self.counts_players else self.pick(1, 1, 1, 2)]
         self.second = self.pick(None, None, "main", "side")
 
     def effects(self):

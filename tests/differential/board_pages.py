@@ -213,6 +213,8 @@ class PageWriter:
     def map_page(self, name, prize, fixed, side_triggers):
         where = Where(on_map=True)
         triggers, is_locked = self.obstacle(prize, where)
+        # Telling the player counts apart multiplies the states enough.
+        side_triggers *= not self.counts_players
         triggers += [line for _ in range(side_triggers) for line in self.side_trigger(where)]
         door = ["border yard vault: locked door"] if is_locked else []
         plan = nest("map", "| a b c", "space a hall: start", "space b yard: enemies", "space c vault", door)
