@@ -69,6 +69,9 @@ class Table:
                 if all(each.trigger.per for each in listeners)
                 else []
             )
+        elif event.row == "event exit" and self.story.draft.rules == "aftermath":
+            # The first exit used binds everyone.
+            needs.append(make.equals(m.DESTINATION, NOWHERE))
         elif event.row == "event threat":
             needs.append(make.equals(self.encounters.situation, "safe"))
         elif event.row == "event defeat" and (enemy := named(event.get("whom"))) in self.encounters.watched:

@@ -1,4 +1,4 @@
-"""Only what the party does at a space needs a way to that space."""
+"""When an event at a space is offered."""
 
 import pytest
 
@@ -31,3 +31,12 @@ def test_an_event_across_a_gap(event, offered):
     game = Game(compile_sources([from_text("ledge.book", BOOK.format(event=event))], effort=0).book)
     game.answer("1 player")
     assert (event in game.question.answers) == offered
+
+
+def test_the_first_exit_used_binds_everyone():
+    text = BOOK.format(event="threat") + "  on exit floor: turn to hall\n"
+    game = Game(compile_sources([from_text("ledge.book", text)], effort=0).book)
+    game.answer("1 player")
+    game.answer("exit floor")
+    assert "turn end" in game.question.answers
+    assert "exit floor" not in game.question.answers

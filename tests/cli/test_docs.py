@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 import typer.main
 
 from bookc import files
@@ -28,9 +29,17 @@ def patched(text, diff):
     return text.replace(old, new) if old else text + new
 
 
-def test_the_tutorial_does_what_it_shows(bookc, write):
+@pytest.mark.parametrize(
+    ("guide", "shows"),
+    [
+        ("tutorial", {"check", "play", "test"}),
+        ("comazone", {"new", "check", "test"}),
+        ("mission", {"new", "check", "test"}),
+    ],
+)
+def test_a_guide_does_what_it_shows(bookc, write, guide, shows):
     commands = []
-    for language, file, text in blocks("docs/tutorial.md"):
+    for language, file, text in blocks(f"docs/{guide}.md"):
         if language != "console":
             write(file, patched(Path(file).read_text(encoding="utf-8"), text) if language == "diff" else text)
             continue
@@ -41,7 +50,7 @@ def test_the_tutorial_does_what_it_shows(bookc, write):
         pattern = "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line) + r" *\n" for line in expected)
         assert re.fullmatch(pattern, shown), shown
         commands.append(arguments[0])
-    assert set(commands) == {"check", "play", "test"}
+    assert set(commands) >= shows
 
 
 def test_the_readmes_book_checks_clean(bookc, write):
