@@ -56,8 +56,11 @@ class Layout:
     def all_extended(self, traces: Sequence[Trace], edge: Edge) -> list[Trace]:
         states: Iterable[int] = [trace.state for trace in traces]
         for effect in edge.effects:
-            states = map(self._stores.get(effect) or self._store(effect), states)
+            states = map(self.store(effect), states)
         return list(map(_trace_from, zip(repeat(edge.target), states, repeat(edge), traces)))
+
+    def store(self, effect: Effect) -> Callable[[int], int]:
+        return self._stores.get(effect) or self._store(effect)
 
     def _store(self, effect: Effect) -> Callable[[int], int]:
         index, value = effect

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from bookc.compiler.proof.outline import Outline
 from bookc.compiler.proof.program import Claim, Edge, Program, StateSet
 from bookc.compiler.proof.sweep import sweep
 from bookc.compiler.proof.terms import Term
+from bookc.compiler.proof.values import PossibleValues
 from bookc.compiler.proof.walks import Walker
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ _ONE_GAME = 0.04
 _WORTH_OF_A_CLAIM = 30_000
 _FIRST_REFINEMENTS = 3
 _SWEEPING_AN_EDGE = 400
+_SWEEPING_AGAIN = 40
+_LEFT_BY_A_GOOD_SWEEP = 0.75
 _REDUCING_AN_EDGE = 50
 _UNREDUCED_QUESTIONS = 6
 
@@ -158,11 +161,29 @@ class Engine:
             self._gatherer.play()
             self.walker.wander(patience=200)
             left = [claim for claim in claims if claim.is_open]
-            if len(left) * _WORTH_OF_A_CLAIM > _SWEEPING_AN_EDGE * self.outline.edge_count:
-                sweep(self.walker, self.outline, left)
+            if self._worth(_SWEEPING_AN_EDGE, left):
+                self._sweep(left)
             shown = sum(not claim.is_open for claim in claims)
             if min(shown, len(claims) - shown) * _WORTH_OF_A_CLAIM < self.budget.spent - spent:
                 break
+
+    def _sweep(self, claims: list[Claim]) -> None:
+        """What the first crowd misses is mostly false. A crowd that is chosen for the rest does better."""
+        sweep(self.walker, self.outline, claims)
+        if self._worth(_SWEEPING_AGAIN, claims := self._still_open(claims)):
+            with self.budget.at_most_work(_SWEEPING_AN_EDGE * self.outline.edge_count):
+                self._refute([claim for claim in claims if not self._possible_values.allow(claim)])
+        while self._worth(_SWEEPING_AGAIN, claims := self._still_open(claims)):
+            sweep(self.walker, self.outline, claims)
+            if sum(claim.is_open for claim in claims) > _LEFT_BY_A_GOOD_SWEEP * len(claims):
+                break
+
+    def _worth(self, work_an_edge: int, claims: list[Claim]) -> bool:
+        return len(claims) * _WORTH_OF_A_CLAIM > work_an_edge * self.outline.edge_count
+
+    @cached_property
+    def _possible_values(self) -> PossibleValues:
+        return PossibleValues(self.program, self.layout, self.outline, self.budget)
 
     def _still_open(self, claims: Sequence[Claim]) -> list[Claim]:
         open_claims = [claim for claim in claims if claim.is_open]
@@ -193,20 +214,26 @@ class Engine:
 
     def _settle_by_what_is_avoided(self, batch: _Batch, search: "Search[Reduced]") -> None:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
-        from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
+        from bookc.compiler.proof.relaxed import Relaxed, reached_in_turn, ways_to_avoid
 
         graph = search.graph
         reached = cache(lambda avoided: Relaxed(graph, avoided).vertices)
+        reached_closely = cache(partial(reached_in_turn, graph))
         for claim, vertex in batch.items():
+            if not claim.is_open:
+                continue
             cases = ways_to_avoid(graph, [step.guard for step in graph.steps_into[vertex].values()])
             possible = [avoided for avoided in cases if vertex in reached(avoided)]
+            with self.budget.at_most(_FIRST_SEARCH):
+                possible = [avoided for avoided in possible if vertex in reached_closely(avoided)]
             if not possible:
                 self._refute([claim])
             for avoided in possible:
                 if claim.is_open and avoided not in self._avoided_before:
-                    self._avoided_before.add(avoided)
                     with self.budget.at_most(_ONE_GAME):
-                        self._gatherer.play(avoided)
+                        self._gatherer.play(avoided, until=claim)
+                    if claim.is_open:
+                        self._avoided_before.add(avoided)
 
     def _refute(self, claims: Iterable[Claim]) -> None:
         for claim in claims:

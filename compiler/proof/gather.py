@@ -7,7 +7,7 @@ import random
 from collections import Counter, deque
 from typing import NamedTuple
 
-from bookc.compiler.proof.program import STUCK, Edge, Trace
+from bookc.compiler.proof.program import STUCK, Claim, Edge, Trace
 from bookc.compiler.proof.terms import Term
 from bookc.compiler.proof.walks import Walker
 
@@ -51,7 +51,7 @@ class Gatherer:
                     tested.update((slot, wanted) for slot in term.slots)
         return tested
 
-    def play(self, avoided: int = 0) -> None:
+    def play(self, avoided: int = 0, until: Claim | None = None) -> None:
         """One game, which never sets a bit in `avoided`. Every other game puts off what shuts a way."""
         self._games += 1
         put_off = self._shutting if self._games % 2 == 0 else 0
@@ -60,7 +60,7 @@ class Gatherer:
         self._best = {slot: self.layout.read(origin.state, slot) * sign for slot, sign in self._direction.items()}
         path = furthest = [_Position(origin, origin.state, 0)]
         began = progressed = budget.spent
-        while path:
+        while path and (until is None or until.is_open):
             here = path[-1]
             self._had = here.had | here.refused
             gained = self._next_gain(here.trace, avoided, put_off)

@@ -24,6 +24,7 @@ from bookc.compiler.proof.tallies import Tallies
 
 _ONE_LEMMA = 0.01
 _WAY_HOME = 0.02
+_ROUND_TRIPS = 0.15
 _HOMES_TRIED = 3
 _REFINEMENTS = 3
 
@@ -57,18 +58,20 @@ class Milestones:
 
     def ways_out(self) -> _Sets | None:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
-        milestones, visible = self._in_order(), 0
+        milestones, visible, at_first = self._in_order(), 0, self.hopeful
         while True:
             home = self._way_home()
             if self._home is not None and home != self._home:
                 self._lemmas.clear()
             self._home = home
+            if home is None and self.hopeful is at_first and (sets := self._by_round_trips(milestones)):
+                return sets
             assumed = self._chain(milestones)
             if assumed is None:
                 continue
-            last = self._lemma(self.exits, assumed, self.graph.lasting)
+            last = self._lemma(self.exits, assumed, self.graph.lasting, home)
             if not last.holds:
-                last = self._lemma(self.exits, assumed)
+                last = self._lemma(self.exits, assumed, 0, home)
             if last.holds:
                 # Slicing leaves some bits stale in the reduced graph, so a set that names one means nothing outside it.
                 stale = self._named_by(self.hopeful) & self.graph.stale_at(next(iter(self.exits)))
@@ -77,6 +80,27 @@ class Milestones:
             seeds = {v: self.space.simplified(s, self.space.support(s) & ~visible, 0) for v, s in self.exits.items()}
             if not self._narrow(seeds, visible):
                 return None
+
+    def _by_round_trips(self, milestones: list[int]) -> _Sets | None:
+        """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""
+        haven = max(self.exits, key=lambda vertex: len(self.graph.steps_from[vertex]))
+        with self.space.budget.at_most(_ROUND_TRIPS):
+            if self._gets_out_from(haven, milestones):
+                return Backward(self.graph, {**self.exits, haven: self.space.true}, View(within=self.exits)).complete()
+        return None
+
+    def _gets_out_from(self, haven: int, milestones: list[int]) -> bool:
+        """Each lemma brings play back to the haven. Walks need not have done so, and may have gone in another order."""
+        assumed: frozenset[int] = frozenset()
+        while not self._lemma(self.exits, assumed, self.graph.lasting, haven).holds:
+            before = assumed
+            for milestone in milestones:
+                goal = {haven: reached(self.space, milestone)}
+                if milestone not in assumed and self._lemma(goal, assumed, self._other_quests(milestone), haven).holds:
+                    assumed |= {milestone}
+            if assumed == before:
+                return False
+        return True
 
     def _way_home(self) -> int | None:
         """Tries the vertices that walks came to first."""
@@ -130,7 +154,7 @@ class Milestones:
         goal = {vertex: there & states for vertex, states in self.hopeful.items()}
         for left_alone in (self._other_quests(milestone), 0):
             with self.space.budget.at_most(_ONE_LEMMA):
-                lemma = self._lemma(goal, assumed, left_alone)
+                lemma = self._lemma(goal, assumed, left_alone, self._home)
             if lemma.holds:
                 break
         return lemma
@@ -143,11 +167,11 @@ class Milestones:
                 needed |= self.space.support(step.guard) & ~self.graph.lasting
         return self.graph.lasting & ~self._with_companions(needed)
 
-    def _lemma(self, goal: _Sets, assumed: frozenset[int], left_alone: int = 0) -> _Lemma:
+    def _lemma(self, goal: _Sets, assumed: frozenset[int], left_alone: int, home: int | None) -> _Lemma:
         assumption, changed = Assumption(self.space, assumed), 0
         seeds = {vertex: assumption.simplified(states) for vertex, states in goal.items()}
         # From home, the way leads only through doors that earlier milestones have opened.
-        distrusted, starts = (0, list(self.exits)) if self._home is None else (left_alone, [self._home])
+        distrusted, starts = (0, list(self.exits)) if home is None else (left_alone, [home])
         view = View(assumption=assumption, within=self.exits, left_alone=left_alone, distrusted=distrusted)
         backward = Backward(self.graph, seeds, view)
         for step in backward.growth():

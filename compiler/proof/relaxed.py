@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step
-from bookc.compiler.proof.symbolic import States, bits_in
+from bookc.compiler.proof.symbolic import Space, States, bits_in
 
-_MOST_CASES = 6
+_MOST_CASES = 60
 
 
 class Relaxed:
@@ -18,7 +18,7 @@ class Relaxed:
     """
 
     def __init__(self, graph: Reduced, avoided: int) -> None:
-        self.space, self.start = graph.space, graph.space.layout.start
+        self.space = graph.space
         self.loose = 0
         """The bits that may differ from how they started."""
         self.vertices = {graph.start_vertex}
@@ -31,25 +31,41 @@ class Relaxed:
             self.space.budget.spend(4)
             if step.change.mask & avoided or id(step) in taken:
                 continue
-            if not self._possible(step.guard):
+            if not _possible(self.space, step.guard, self.loose):
                 for bit in bits_in(self.space.support(step.guard) & ~self.loose):
                     waiting_for[bit][id(step)] = step
                 continue
             taken.add(id(step))
-            for bit in bits_in(step.change.mask & ~self.loose):
-                if step.change.values[bit] != (self.space.true if self.start >> bit & 1 else self.space.false):
-                    self.loose |= 1 << bit
-                    pending += waiting_for.pop(bit, {}).values()
+            for bit in bits_in(step.change.loosens & ~self.loose):
+                self.loose |= 1 << bit
+                pending += waiting_for.pop(bit, {}).values()
             if step.target not in self.vertices:
                 self.vertices.add(step.target)
                 pending += graph.steps_from[step.target].values()
 
     def allows(self, vertex: int, states: States) -> bool:
-        return vertex in self.vertices and self._possible(states)
+        return vertex in self.vertices and _possible(self.space, states, self.loose)
 
-    def _possible(self, states: States) -> bool:
-        loose = self.space.support(states) & self.loose
-        return self.space.contains(self.space.simplified(states, loose, 0) if loose else states, self.start)
+
+def reached_in_turn(graph: Reduced, avoided: int) -> set[int]:
+    """A closer and costlier estimate, in which what is gained at a vertex helps only at those that it leads to."""
+    space, loose_at = graph.space, {graph.start_vertex: 0}
+    pending = dict.fromkeys(loose_at)
+    while pending:
+        batch, pending = pending, {}
+        for vertex in batch:
+            space.budget.spend(2 * len(graph.steps_from[vertex]))
+            for step in graph.steps_from[vertex].values():
+                known = loose_at.get(step.target)
+                loose = (known or 0) | loose_at[vertex] | step.change.loosens
+                if loose != known and not step.change.mask & avoided and _possible(space, step.guard, loose_at[vertex]):
+                    loose_at[step.target], pending[step.target] = loose, None
+    return set(loose_at)
+
+
+def _possible(space: Space, states: States, loose: int) -> bool:
+    loose &= space.support(states)
+    return space.contains(space.simplified(states, loose, 0) if loose else states, space.layout.start)
 
 
 def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:

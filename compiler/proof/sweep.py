@@ -32,6 +32,7 @@ def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
     arriving: dict[int, list[Trace]] = defaultdict(list, {walker.origin.point: [walker.origin]})
     for point, level in reversed(height.items()):
         crowd = arriving.pop(point, None) or walker.known.get(point, [])
+        crowd = crowd + walker.returned.pop(point) if point in walker.returned else crowd
         if len(outline.edges_into[point]) > 1:
             first = int(chance() * len(crowd))
             crowd = variety.chosen_from(crowd[first:] + crowd[:first])
@@ -43,11 +44,11 @@ def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
             if edge.guard is not TRUE:
                 is_open = layout.function(edge.guard)
                 passing = [trace for trace in crowd if is_open(trace.state)]
-            if passing and height[edge.target] < level:
+            if passing:
                 onward = layout.all_extended(passing, edge)
                 if not edge.first_taken:
                     walker.notice(onward[0])
-                arriving[edge.target] += onward
+                (arriving if height[edge.target] < level else walker.returned)[edge.target] += onward
         variety.asked &= ~expiring.get(level, 0)
 
 

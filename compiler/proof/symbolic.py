@@ -77,6 +77,13 @@ class Change:
         return mask
 
     @cached_property
+    def loosens(self) -> int:
+        """The bits that it may leave otherwise than they started."""
+        space, start = self.space, self.space.layout.start
+        as_at_start = {bit: space.true if start >> bit & 1 else space.false for bit in self.values}
+        return sum(1 << bit for bit, value in self.values.items() if value != as_at_start[bit])
+
+    @cached_property
     def _substitution_cost(self) -> int:
         return sum(self.values[bit].node_count() for bit, _ in self._supports) // 4
 

@@ -26,6 +26,8 @@ class Walker:
         """A few playthroughs that stand at each point: the first found, and the latest of interest."""
         self.crowds: dict[int, list[Trace]] = {}
         """Those that the last sweep brought to each point."""
+        self.returned: dict[int, list[Trace]] = defaultdict(list)
+        """Those that it took back up a loop, for the next sweep to carry on."""
         self._watched: dict[int, list[_Watch]] = defaultdict(list)
         self.discoveries: list[Trace] = [self.origin]
         self._untried = deque([self.origin])
