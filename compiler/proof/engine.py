@@ -214,7 +214,7 @@ class Engine:
 
     def _settle_by_what_is_avoided(self, batch: _Batch, search: "Search[Reduced]") -> None:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
-        from bookc.compiler.proof.relaxed import Relaxed, reached_in_turn, ways_to_avoid
+        from bookc.compiler.proof.relaxed import Relaxed, is_spoilt, reached_in_turn, ways_to_avoid
 
         graph = search.graph
         reached = cache(lambda avoided: Relaxed(graph, avoided).vertices)
@@ -230,8 +230,9 @@ class Engine:
                 self._refute([claim])
             for avoided in possible:
                 if claim.is_open and avoided not in self._avoided_before:
-                    with self.budget.at_most(_ONE_GAME):
-                        self._gatherer.play(avoided, until=claim)
+                    for spoils in (None, partial(is_spoilt, graph, vertex, avoided)):
+                        with self.budget.at_most(_ONE_GAME):
+                            self._gatherer.play(avoided, claim, spoils)
                     if claim.is_open:
                         self._avoided_before.add(avoided)
 

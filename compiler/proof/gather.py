@@ -5,6 +5,7 @@ Random play seldom gets far into a book of quests, as it wastes keys and lets th
 
 import random
 from collections import Counter, deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bookc.compiler.proof.program import STUCK, Claim, Edge, Trace
@@ -13,6 +14,9 @@ from bookc.compiler.proof.walks import Walker
 
 _FRUITLESS_TURNS = 12
 _LONGEST_TURN = 30
+
+Spoils = Callable[[int], bool]
+"""Whether a state seems to put what a game is played for out of reach."""
 
 
 class _Position(NamedTuple):
@@ -51,10 +55,15 @@ class Gatherer:
                     tested.update((slot, wanted) for slot in term.slots)
         return tested
 
-    def play(self, avoided: int = 0, until: Claim | None = None) -> None:
-        """One game, which never sets a bit in `avoided`. Every other game puts off what shuts a way."""
+    def play(self, avoided: int = 0, until: Claim | None = None, spoils: Spoils | None = None) -> None:
+        """One game, which never sets a bit in `avoided`. Every other game puts off what shuts a way.
+
+        With `spoils` it always does, and looks ahead before it takes such a prize.
+        """
+        if until and not until.is_open:
+            return
         self._games += 1
-        put_off = self._shutting if self._games % 2 == 0 else 0
+        put_off = self._shutting if spoils or self._games % 2 == 0 else 0
         budget, origin = self.walker.budget, self.walker.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
         self._best = {slot: self.layout.read(origin.state, slot) * sign for slot, sign in self._direction.items()}
@@ -63,7 +72,12 @@ class Gatherer:
         while path and (until is None or until.is_open):
             here = path[-1]
             self._had = here.had | here.refused
-            gained = self._next_gain(here.trace, avoided, put_off)
+            gained, spoiling = self._next_gain(here.trace, avoided, put_off), 0
+            while gained and spoils and (shuts := gained.state & self._shutting & ~here.trace.state):
+                if not spoils(gained.state):
+                    break
+                spoiling |= shuts
+                gained = self._next_gain(here.trace, avoided | spoiling, put_off)
             if gained:
                 path.append(_Position(gained, here.had | gained.state, 0))
                 if len(path) > len(furthest) or path is furthest:

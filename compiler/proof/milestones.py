@@ -27,6 +27,7 @@ _WAY_HOME = 0.02
 _ROUND_TRIPS = 0.15
 _HOMES_TRIED = 3
 _REFINEMENTS = 3
+_WIDENINGS = 3
 
 _Sets = Mapping[int, States]
 
@@ -77,9 +78,21 @@ class Milestones:
                 stale = self._named_by(self.hopeful) & self.graph.stale_at(next(iter(self.exits)))
                 return None if stale else self.hopeful
             visible |= last.bits
-            seeds = {v: self.space.simplified(s, self.space.support(s) & ~visible, 0) for v, s in self.exits.items()}
-            if not self._narrow(seeds, visible):
+            for _ in range(_WIDENINGS):
+                if self._narrow(self._exits_seen_by(visible), visible):
+                    break
+                visible |= self._tested_to_set(visible)
+            else:
                 return None
+
+    def _exits_seen_by(self, visible: int) -> _Sets:
+        return {v: self.space.simplified(s, self.space.support(s) & ~visible, 0) for v, s in self.exits.items()}
+
+    def _tested_to_set(self, bits: int) -> int:
+        """A lemma doesn't name the assumed milestones that shut its way, yet states are lost only when they are set."""
+        return self._named_by(
+            dict(enumerate(s.guard for s in self._steps if s.change.mask & bits & self.graph.lasting))
+        )
 
     def _by_round_trips(self, milestones: list[int]) -> _Sets | None:
         """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""

@@ -17,9 +17,10 @@ class Relaxed:
     the key". A decision diagram of the same chain must also describe every state in which it is broken.
     """
 
-    def __init__(self, graph: Reduced, avoided: int) -> None:
+    def __init__(self, graph: Reduced, avoided: int, already: int = 0) -> None:
+        """With `already`, it is a guess at what can still be done once those bits have changed."""
         self.space = graph.space
-        self.loose = 0
+        self.loose = already
         """The bits that may differ from how they started."""
         self.vertices = {graph.start_vertex}
         pending = list(graph.steps_from[graph.start_vertex].values())
@@ -31,8 +32,10 @@ class Relaxed:
             self.space.budget.spend(4)
             if step.change.mask & avoided or id(step) in taken:
                 continue
-            if not _possible(self.space, step.guard, self.loose):
-                for bit in bits_in(self.space.support(step.guard) & ~self.loose):
+            settled = self.space.support(step.guard) & already & graph.lasting if already else 0
+            guard = self.space.simplified(step.guard, 0, settled) if settled else step.guard
+            if not _possible(self.space, guard, self.loose):
+                for bit in bits_in(self.space.support(guard) & ~self.loose):
                     waiting_for[bit][id(step)] = step
                 continue
             taken.add(id(step))
@@ -45,6 +48,11 @@ class Relaxed:
 
     def allows(self, vertex: int, states: States) -> bool:
         return vertex in self.vertices and _possible(self.space, states, self.loose)
+
+
+def is_spoilt(graph: Reduced, target: int, avoided: int, state: int) -> bool:
+    """A guess, fit to steer a walk but not to refute a claim."""
+    return target not in Relaxed(graph, avoided, state ^ graph.space.layout.start).vertices
 
 
 def reached_in_turn(graph: Reduced, avoided: int) -> set[int]:
