@@ -27,6 +27,8 @@ DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,9})")
 OperandReader = Callable[[Sequence[Lexeme], int], tuple[s.Phrase, int] | None]
 """In a board book: the phrase that begins at a lexeme, and the index just past it."""
 
+_END = Token("$END", "")
+
 
 class Parsed(NamedTuple):
     head: Any
@@ -86,7 +88,7 @@ def commands(context: Context) -> frozenset[str]:
     return frozenset(_expected(_lark().parse_interactive(start=f"{context}_line")))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def parse_line(context: Context, text: str, start: int, operands: OperandReader | None = None) -> Parsed:
     """Raises Mistake or Unexpected."""
     return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH, operands)
@@ -129,7 +131,7 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operan
                     break
                 lexemes += scan(text, lexeme.span[1] - 1)
             index = _feed(parser, lexemes, index, choices, operands)
-        head = parser.feed_token(Token("$END", ""))
+        head = parser.feed_token(_END)
     except UnexpectedToken:
         raise Unexpected(rule, lexemes, index, operands) from None
     span = (lexemes[0].span[0], lexemes[index - 1].span[1])
@@ -146,7 +148,7 @@ def _feed(
     operands: OperandReader | None,
 ) -> int:
     if operands and "PHRASE" in choices and (phrase := operands(lexemes, index)):
-        parser.feed_token(Token("PHRASE", phrase[0]))
+        parser.feed_token(_carrying("PHRASE", phrase[0]))
         return phrase[1]
     parser.feed_token(_token(lexemes, index, choices))
     return index + 1
@@ -163,22 +165,29 @@ def _expected_after(rule: str, lexemes: list[Lexeme], count: int, operands: Oper
     return expected - {"turn", "comazone"} if "campaign" in expected and not operands else expected
 
 
+def _carrying(terminal: str, value: object) -> Token:
+    # A token is a string, so one made straight from the value would spell the whole value out, for nothing.
+    token = Token(terminal, "")
+    token.value = value
+    return token
+
+
 def _token(lexemes: list[Lexeme], index: int, choices: Container[str]) -> Token:
     kind, text, key, span = lexeme = lexemes[index]
     if kind == "label":
-        return Token("LABEL", s.Word(text, span))
+        return _carrying("LABEL", s.Word(text, span))
     if kind == "number":
-        return Token("NUMBER", number(text, span))
+        return _carrying("NUMBER", number(text, span))
     terminal = _terminals().get(key)
     if terminal and (
         kind == "sign"
         or key in RESERVED
         or (terminal in choices and ("NAME" not in choices or _begins_phrase(lexemes, index)))
     ):
-        return Token(terminal, lexeme)
+        return _carrying(terminal, lexeme)
     if "DICE" in choices and DICE.fullmatch(key):
-        return Token("DICE", s.Word(key, span))
-    return Token("NAME", s.Word(text, span))
+        return _carrying("DICE", s.Word(key, span))
+    return _carrying("NAME", s.Word(text, span))
 
 
 def _begins_phrase(lexemes: list[Lexeme], index: int) -> bool:

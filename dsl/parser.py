@@ -1,5 +1,7 @@
 """Parses a file into its syntax tree, reporting every independent mistake once."""
 
+from dataclasses import replace
+
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.board_lines import BoardLines, here, story_context
@@ -196,7 +198,8 @@ class _Parser:
             return s.Node(row.number, span, s.Broken("", ()), ())
         if rest[0] in PROSE_MARKS:
             return self._paragraph([prose_line(row.number, row.text, start)])
-        node, another_colon = self._line(row, start, "block")
+        # With what comes before it blanked out, the same statement is the same line, and is parsed once.
+        node, another_colon = self._line(replace(row, text=" " * start + rest), start, "block")
         if self._opened_by(node.head) not in (None, "card") or another_colon:
             message = "only one statement, with no block of its own, can follow a colon"
             self.report(row.number, Mistake(span, message, "Give this a line of its own, indented below."))

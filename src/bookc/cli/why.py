@@ -36,7 +36,5 @@ def why(path: Path, name: str, effort: int, packs: Sequence[Path]) -> int:
     terminal.say(f"walkthrough {quoted(f'the way to {entry.id}')}", "bold")
     for move in way or ["# It is read before the first move."]:
         terminal.say(f"  {move}")
-    # A walkthrough has no name for an entry that a pack adds to one of the book's pages.
-    added_to_a_page = "." in entry.id and ":" in entry.id.rpartition(".")[2]
-    terminal.say(f"  # That reads {entry.id}." if added_to_a_page else f"  expect seen {without_pack(entry.id)}")
+    terminal.say(f"  expect seen {without_pack(entry.id)}")
     return 0
