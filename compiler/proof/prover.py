@@ -28,6 +28,7 @@ class Proof:
         self.soft_locks: list[Claim] | None = None
         """None until it is known where play can finish."""
         self.unwinnable: Claim | None = None
+        self.goals_missed: Claim | None = None
 
     @staticmethod
     def prepare(graph: StoryGraph, budget: Budget) -> "Proof | None":
@@ -54,12 +55,16 @@ class Proof:
         """With `winnable_while`, the book must be winnable wherever that holds, whether it promises to be or not."""
         engine, budget = self.engine, self.budget
         self.decide([*engine.program.claims.values(), *ways_to_get_stuck(engine), *also])
-        if winnable_while or any(promise.never is None for promise in self.book.promises):
+        promised = any(promise.never is None for promise in self.book.promises)
+        if promised or winnable_while:
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):
-                self.unwinnable = self._unwinnable(
-                    self.translator.condition(winnable_while, None) if winnable_while else TRUE
-                )
+                winning = Prospects(engine, [WON], engine.program.last_resorts)
+                if promised:
+                    self.unwinnable = self._hopeless(winning, TRUE)
+                if winnable_while:
+                    self.goals_missed = self._hopeless(winning, self.translator.condition(winnable_while, None))
+                engine.decide([claim for claim in (self.unwinnable, self.goals_missed) if claim])
         budget.doing = "finding where the book can be finished"
         with budget.at_most(1):
             if (
@@ -76,10 +81,8 @@ class Proof:
             self.soft_locks = crossings(self.finishing)
             engine.decide(self.soft_locks)
 
-    def _unwinnable(self, applies: Term) -> Claim:
-        winning, origin = Prospects(self.engine, [WON], self.engine.program.last_resorts), self.engine.walker.origin
+    def _hopeless(self, winning: Prospects, applies: Term) -> Claim:
+        origin = self.engine.walker.origin
         if not winning.hold(origin.point, origin.state):
             return Claim("winnable", winning, shown_by=origin)
-        self.unwinnable = hopeless_wait(winning, applies)
-        self.engine.decide([self.unwinnable])
-        return self.unwinnable
+        return hopeless_wait(winning, applies)

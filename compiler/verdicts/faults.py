@@ -71,7 +71,7 @@ class Faults:
         yield from self._only_ways_out()
 
     def _missable_goal(self, header: m.Place) -> Iterator[Diagnostic]:
-        claim = self.proof.unwinnable or Claim("winnable", None)
+        claim = self.proof.goals_missed or Claim("winnable", None)
         if claim.shown_by and not claim.goals:
             help = "Check that enough characters' goals can be met, and that games finish with `end game`."
             yield MISSABLE_GOAL.at(header, "this campaign can never be won", help=help, witness=())
