@@ -67,12 +67,7 @@ class Proof:
                 engine.decide([claim for claim in (self.unwinnable, self.goals_missed) if claim])
         budget.doing = "finding where the book can be finished"
         with budget.at_most(1):
-            if (
-                self.unwinnable
-                and self.unwinnable.refuted
-                and not winnable_while
-                and not has_silent_loop(engine.program)
-            ):
+            if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
                 # Wherever play waits it can be won, and it always comes to wait or to a stop.
                 self.soft_locks = []
                 return
