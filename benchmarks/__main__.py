@@ -1,12 +1,14 @@
 """The command line: `python -m benchmarks --help`."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
+import bookc
 from benchmarks import build, inkjs, proof
 from benchmarks.shapes import SHAPES
 from benchmarks.timing import BenchmarkError
@@ -26,6 +28,10 @@ def main() -> int:
     if not hasattr(os, "wait4"):
         raise BenchmarkError("measuring peak memory needs Linux or macOS")
     version = inkjs.install()
+    # Installing bookc compiles it to bytecode, but a checkout may have none.
+    compileall.compile_dir(Path(bookc.__file__).parent, quiet=1)
+    for package in (link.resolve() for link in Path(bookc.__file__).parent.iterdir() if link.is_symlink()):
+        compileall.compile_dir(package, quiet=1)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"Cold processes, median of {call.repeats}; inkjs {version}; {machine}.")
     all_met = True

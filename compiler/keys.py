@@ -12,11 +12,13 @@ from bookc.dsl import syntax as s
 from bookc.runtime.text import fold
 
 _Candidates = tuple[str, ...]
+_PLAIN = (s.Paragraph, s.Link, s.Set, s.Adjust)
 
 
 def keys_in(owner: str, body: tuple[s.Node, ...]) -> dict[int, str]:
     """The key of each question and once-only option, by its line."""
-    found = dict(_candidates(body, f"{fold(owner)}/", f"{fold(owner)}/", f"{fold(owner)}/"))
+    path = f"{fold(owner)}/"
+    found = dict(_candidates(body, path, path, path))
     if len(found) == 1:
         return {line: candidates[0] for line, candidates in found.items()}
     uses = Counter(candidate for candidates in found.values() for candidate in set(candidates))
@@ -42,6 +44,8 @@ def _candidates(
     last_if = ""
     for node in nodes:
         head = node.head
+        if not node.children and isinstance(head, _PLAIN):
+            continue
         if name := _question_name(head):
             yield node.line, (answers + name, conditions + name)
             yield from _candidates(node.children, owner, answers, conditions)

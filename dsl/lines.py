@@ -22,6 +22,11 @@ from bookc.dsl.tokens import Lexeme, scan
 Context = Literal["top", "header", "page", "choose", "test", "roll", "riddle", "block", "walkthrough"]
 CONTEXTS: tuple[Context, ...] = get_args(Context)
 RESERVED = frozenset({"and", "or", "not", "if", "is", "has", "seen"})
+_ONE_WORD_APART = {
+    "choose": re.compile(r'option "([^"\\]*+)("[ a-z0-9_<>=]*+(?::|$))'),
+    "page": re.compile(r"entry ([a-z]\w*+)(:|$)", re.ASCII),
+    "block": re.compile(r"(?:goto|read) ([a-z]\w*+)($)", re.ASCII),
+}
 DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,9})")
 
 OperandReader = Callable[[Sequence[Lexeme], int], tuple[s.Phrase, int] | None]
@@ -92,6 +97,25 @@ def commands(context: Context) -> frozenset[str]:
 def parse_line(context: Context, text: str, start: int, operands: OperandReader | None = None) -> Parsed:
     """Raises Mistake or Unexpected."""
     return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH, operands)
+
+
+def parse_story_line(context: Context, text: str, start: int) -> Parsed:
+    """The commonest lines differ only in one label or name, so they are parsed with it blanked, and mostly known."""
+    common = _ONE_WORD_APART.get(context)
+    plain = common.match(text, start) if common else None
+    if plain is None or plain[1].lower() in RESERVED:
+        return parse_line(context, text, start)
+    try:
+        head, span, after_colon = parse_line(context, text[: plain.start(1)] + "x" * len(plain[1]) + plain[2], start)
+    except (Mistake, Unexpected):
+        return parse_line(context, text, start)
+    if isinstance(head, s.Option):
+        head = s.Option(s.Word(plain[1], head.label.span), head.modifiers)
+    elif isinstance(head, s.Entry):
+        head = s.Entry(s.Word(plain[1], head.name.span))
+    else:
+        head = s.Link(head.verb, s.Reference(None, s.Word(plain[1], head.target.span), head.target.span))
+    return Parsed(head, span, after_colon)
 
 
 def parse_lexemes(lexemes: list[Lexeme], operands: OperandReader) -> Parsed:

@@ -7,7 +7,7 @@ from bookc.dsl import syntax as s
 from bookc.dsl.board_lines import BoardLines, here, story_context
 from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.lines import Context, Unexpected, parse_line
+from bookc.dsl.lines import Context, Unexpected, parse_story_line
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.outline import BLANKS, NoOutline, Row, outline, rows_of
 from bookc.dsl.patterns import Dialect
@@ -168,7 +168,7 @@ class _Parser:
             complaint = outcome
         else:
             try:
-                head, span, after_colon = parse_line(story_context(context), row.text, start)
+                head, span, after_colon = parse_story_line(story_context(context), row.text, start)
             except (Mistake, Unexpected) as error:
                 if self.last_complaint in ("prose", "unknown") and self.repeats > _LONG_RUN:
                     return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None

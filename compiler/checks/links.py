@@ -30,10 +30,10 @@ def unreachable_entries(graph: StoryGraph) -> list[m.Entry]:
 
 
 def report_unreachable(graph: StoryGraph, entries: list[m.Entry]) -> Iterator[Diagnostic]:
-    import networkx as nx
-
     if not entries:
         return
+    import networkx as nx
+
     page_of = graph.book.page_of
     lost = set(entries)
     # A page that play does reach links to nothing lost, so taking in every such page is harmless.
@@ -107,12 +107,12 @@ READ_CYCLE = Code(
 
 
 def read_cycles(graph: StoryGraph) -> Iterator[Diagnostic]:
-    import networkx as nx
-
     entries = graph.book.entry_by_id
     links = [(entry, link) for entry in entries.values() for link in graph.links_from[entry] if link.verb != "turn"]
     if all(link.verb == "goto" for _, link in links):
         return
+    import networkx as nx
+
     within_visit: nx.DiGraph[str] = nx.DiGraph([(entry.id, link.entry, {"at": link.at}) for entry, link in links])
     component = {id: index for index, ids in enumerate(nx.strongly_connected_components(within_visit)) for id in ids}
     reported = set()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bookc.compiler.flow import Flow, may_offer_nothing
-from bookc.compiler.graph import StoryGraph
+from bookc.compiler.graph import StoryGraph, reachable
 from bookc.dsl.diagnostic import Code, Diagnostic
 from bookc.runtime import model as m
 from bookc.runtime import tree
@@ -111,8 +111,6 @@ class _WaysOut:
     """Whether play can still finish from each place. A possible dead end counts, as that is another fault."""
 
     def __init__(self, book: m.Book, flow: Flow) -> None:
-        import networkx as nx
-
         self.book, self.flow = book, flow
         edges: list[tuple[object, object]] = []
         for routine, exits in flow.exits.items():
@@ -126,9 +124,7 @@ class _WaysOut:
             edges += [(page, action) for action in page.actions]
             if not any(map(tree.always_offered, page.actions)):
                 edges.append((page, book))
-        leads_to: nx.DiGraph[object] = nx.DiGraph(edges)
-        leads_to.add_node(book)
-        self.finishing = nx.ancestors(leads_to, book)
+        self.finishing: set[object] = reachable([(target, source) for source, target in edges], book)
         """The entries and actions that can finish without running out, and the pages whose tables can."""
         self._visited: set[tuple[tree.Routine, bool]] = set()
         self._pending: list[tuple[tree.Routine, bool]] = []

@@ -1,5 +1,6 @@
 """`bookc check` and `bookc build`."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,8 +30,10 @@ def shelf_under(paths: Sequence[Path], packs: Sequence[Path]) -> Shelf:
 
 
 def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: Sequence[Path]) -> int:
-    terminal, reports, shelf = Terminal(), [], shelf_under(paths, packs)
+    terminal, reports, shelf = Terminal(), list[Report](), shelf_under(paths, packs)
     for project in shelf.projects:
+        if reports:
+            gc.collect()  # The last proof holds memory that this one may need.
         with proof_progress() as progress:
             report = project.check(effort, progress)
         reports.append(report)

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that none waits for another's libraries."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -217,6 +219,10 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    if sys.argv[1:2] in (["build"], ["check"]):
+        # These keep nearly all that they make, so collecting as they go, or as Python exits, only costs time.
+        gc.disable()
+        atexit.register(gc.freeze)
     # Each command has refusals of its own. These are for --help and --version.
     with _refusals(), writing_to(sys.stdout):
         app(prog_name="bookc")
