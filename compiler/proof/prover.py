@@ -1,13 +1,14 @@
 """Runs the proof's stages in order."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait, ways_to_get_stuck
 from bookc.compiler.proof.flatten import flatten
-from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Kind
+from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Kind
 from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
@@ -15,6 +16,7 @@ from bookc.runtime import model as m
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
 _READING = 0.5
 _WINNING = 0.35
+_SHORTCUT = 0.05
 
 
 class Proof:
@@ -25,6 +27,7 @@ class Proof:
         self.book, self.budget = translator.book, engine.budget
         self.finishing: Prospects | None = None
         self.cannot_finish = False
+        self._if_always: dict[int, Prospects] = {}
         self.soft_locks: list[Claim] | None = None
         """None until it is known where play can finish."""
         self.unwinnable: Claim | None = None
@@ -71,10 +74,46 @@ class Proof:
                 # Wherever play waits it can be won, and it always comes to wait or to a stop.
                 self.soft_locks = []
                 return
+            if self.asks and self._always_finishes(self.prospects_if_always(0)):
+                self.soft_locks = []
+                return
             self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts)
             self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
             self.soft_locks = crossings(self.finishing)
             engine.decide(self.soft_locks)
+
+    @cached_property
+    def asks(self) -> dict[int, list[Edge]]:
+        """The answers to each question that is put to the table, by its point."""
+        asks: dict[int, list[Edge]] = {}
+        for edges in self.engine.program.edges_from:
+            for edge in edges:
+                if edge.move and edge.move.kind == "table":
+                    asks.setdefault(edge.source, []).append(edge)
+        return asks
+
+    def answer_if_always(self, extreme: int, point: int) -> Edge:
+        # An `each` does come to an end.
+        return self.asks[point][0 if point in self.engine.program.rounds else extreme]
+
+    def prospects_if_always(self, extreme: int) -> Prospects:
+        """Where play can finish if the table always gives its lowest answer (0), or its highest (-1)."""
+        if extreme not in self._if_always:
+            fixed = {self.answer_if_always(extreme, point) for point in self.asks}
+            others = {edge for edges in self.asks.values() for edge in edges} - fixed
+            self._if_always[extreme] = Prospects(
+                self.engine, [WON, ENDED, STUCK], others | self.engine.program.last_resorts
+            )
+        return self._if_always[extreme]
+
+    def _always_finishes(self, prospects: Prospects) -> bool:
+        """If play can always finish even so, it can with a free choice of answers, and that needs no fixpoint."""
+        if not prospects.hold(self.engine.program.start, self.engine.layout.start):
+            return False
+        claims = crossings(prospects)
+        with self.budget.at_most(_SHORTCUT):
+            self.engine.decide(claims)
+        return all(claim.refuted for claim in claims)
 
     def _hopeless(self, winning: Prospects, applies: Term) -> Claim:
         origin = self.engine.walker.origin

@@ -1,12 +1,10 @@
 """What rests on an answer from the table, which the proof can only guess."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from bookc.compiler.proof import terms as t
-from bookc.compiler.proof.finishing import Prospects
-from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Goal, Move
+from bookc.compiler.proof.program import Claim, Goal, Move
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.verdicts.codes import TABLE_DEPENDENT
 from bookc.dsl.diagnostic import Diagnostic, label
@@ -47,31 +45,23 @@ def _besides(proof: Proof, goal: Goal, also: t.Term) -> Goal:
 
 def only_ways_out(proof: Proof) -> list[Claim] | None:
     """Claims that a question is asked when only some answers leave a way out. None if the budget ran out."""
-    engine, asks = proof.engine, defaultdict[int, list[Edge]](list)
-    for edges in engine.program.edges_from:
-        for edge in edges:
-            if edge.move and edge.move.kind == "table":
-                asks[edge.source].append(edge)
-    if not asks:
+    engine = proof.engine
+    if not proof.asks:
         return []
     proof.budget.doing = "finding what rests on the table"
     with proof.budget.at_most(1):
-        claims = list(_under(proof, asks, 0)) + list(_under(proof, asks, -1))
+        claims = list(_under(proof, 0)) + list(_under(proof, -1))
         engine.decide(claims)
         return claims
     return None
 
 
-def _under(proof: Proof, asks: dict[int, list[Edge]], extreme: int) -> Iterator[Claim]:
+def _under(proof: Proof, extreme: int) -> Iterator[Claim]:
     """Supposes that every question always gets its lowest answer (0), or its highest (-1)."""
-    engine = proof.engine
-    # An `each` does come to an end.
-    fixed = {point: edges[0 if point in engine.program.rounds else extreme] for point, edges in asks.items()}
-    others = {edge for point, edges in asks.items() for edge in edges if edge is not fixed[point]}
-    prospects = Prospects(engine, [WON, ENDED, STUCK], others | engine.program.last_resorts)
+    engine, asks, prospects = proof.engine, proof.asks, proof.prospects_if_always(extreme)
     claims: dict[object, Claim] = {}
     for point in sorted(prospects.doubtful.intersection(asks)):
-        space, move = engine.space, fixed[point].move
+        space, move = engine.space, proof.answer_if_always(extreme, point).move
         otherwise = space.union(space.before(edge, prospects.at(edge.target)) for edge in asks[point])
         if (saved := otherwise & ~prospects.at(point)).satisfiable():
             claims.setdefault(move, Claim("probe", move)).goals.append((point, saved))
