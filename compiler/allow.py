@@ -46,7 +46,7 @@ class Allowance(NamedTuple):
 
 def allowances(file: str, nodes: Sequence[s.Node], block: s.Node | None = None) -> Iterator[Allowance]:
     for node in nodes:
-        if isinstance(node.head, s.Allow):
+        if type(node.head) is s.Allow:
             lines = (
                 None if block is None or isinstance(block.head, s.Header) else range(block.line, block.last_line + 1)
             )

@@ -18,17 +18,29 @@ class WrittenPage(NamedTuple):
 
 def declare(symbols: Symbols, files: Sequence[s.File], damaged: bool) -> list[WrittenPage]:
     """Fills `symbols`. `damaged` says that some line has a syntax error."""
-    if damaged:
-        symbols.doubtful.update(fold(word) for file in files for word in _doubtful_words(file.nodes))
+    for file in files if damaged else ():
+        doubt(symbols, file.nodes)
+    declare_top(symbols, files)
+    return declare_pages(symbols, files)
+
+
+def doubt(symbols: Symbols, nodes: Sequence[s.Node]) -> None:
+    """Notes the names that broken lines may have declared."""
+    symbols.doubtful.update(map(fold, _doubtful_words(nodes)))
+
+
+def declare_top(symbols: Symbols, files: Sequence[s.File]) -> None:
     for file in files:
         declare_members(Scope(symbols, file.name, symbols.top), file.nodes)
-    pages = []
-    for file in files:
-        for node in file.nodes:
-            if name := _page_name(node):
-                scope = _declare_page(Scope(symbols, file.name, symbols.top), node, name)
-                pages.append(WrittenPage(scope, node))
-    return pages
+
+
+def declare_pages(symbols: Symbols, files: Sequence[s.File]) -> list[WrittenPage]:
+    return [
+        WrittenPage(_declare_page(symbols, file.name, node, name), node)
+        for file in files
+        for node in file.nodes
+        if (name := _page_name(node))
+    ]
 
 
 def _doubtful_words(nodes: Sequence[s.Node]) -> Iterator[str]:
@@ -46,30 +58,32 @@ def _page_name(node: s.Node) -> s.Word | None:
     return node.head.name if isinstance(node.head, s.Page) else None
 
 
-def _declare_page(outside: Scope, node: s.Node, name: s.Word) -> Scope:
-    symbols, declared = (
-        outside.symbols,
-        Declared(outside.home.qualified(name.text), outside.place(node.line, name.span)),
-    )
-    scope = outside._replace(home=Namespace(declared))
-    declare_members(scope, node.children)
-    if "start" not in scope.home.entries and any(isinstance(child.head, s.Broken) for child in node.children):
+def _declare_page(symbols: Symbols, file: str, node: s.Node, name: s.Word) -> Scope:
+    home, damaged = symbols.made_from(node, _namespace, symbols, file, node, name)
+    if damaged and "start" not in home.entries:
         symbols.doubtful.add("start")
-    first = symbols.pages.setdefault(fold(name.text), scope.home)
-    if first.page and first is not scope.home:
-        symbols.doubtful.update(scope.home.entries, first.entries, first.variables)
+    first = symbols.pages.setdefault(fold(name.text), home)
+    if first.page and home.page and first is not home:
+        symbols.doubtful.update(home.entries, first.entries, first.variables)
         if isinstance(node.head, s.Page) and fold(name.text) not in symbols.doubtful:
-            symbols.duplicate(f"there is already a page `{first.page.id}`", declared.at, first.page.at)
-    return scope
+            symbols.duplicate(f"there is already a page `{first.page.id}`", home.page.at, first.page.at)
+    return Scope(symbols, file, home)
+
+
+def _namespace(symbols: Symbols, file: str, page: s.Node, name: s.Word) -> tuple[Namespace, bool]:
+    """With whether any line directly under the page is broken."""
+    home = Namespace(Declared(symbols.top.qualified(name.text), m.Place(file, page.line, *name.span)))
+    declare_members(Scope(symbols, file, home), page.children)
+    return home, any(isinstance(child.head, s.Broken) for child in page.children)
 
 
 def declare_members(scope: Scope, nodes: Sequence[s.Node]) -> None:
     symbols, home = scope.symbols, scope.home
     for node in nodes:
         head = node.head
-        if not isinstance(head, s.Entry | s.Variable):
+        if not isinstance(head, s.Entry) and not isinstance(head, s.Variable):
             continue
-        key, at = fold(head.name.text), scope.place(node.line, head.name.span)
+        key, at = symbols.key(head.name.text), scope.place(node.line, head.name.span)
         if isinstance(head, s.Entry):
             if other := home.entries.get(key) or symbols.top.entries.get(key):
                 symbols.duplicate(f"there is already an entry `{other.id}`", at, other.at)

@@ -187,7 +187,7 @@ class Expressions(NamedTuple):
                 stranded.setdefault(compare, []).append(s.Word(value, operand.span))
                 continue
             conditions.append(self.condition(operand))
-            while isinstance(operand, s.Not | s.Junction):
+            while isinstance(operand, (s.Not, s.Junction)):
                 operand = operand.operand if isinstance(operand, s.Not) else operand.operands[-1]
             compare = operand if isinstance(operand, s.Compare) else None
         for comparison, values in stranded.items():

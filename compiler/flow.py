@@ -1,8 +1,10 @@
 """How each entry and action can be left, with conditions ignored."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from itertools import count
 
 from bookc.compiler.graph import StoryGraph
 from bookc.runtime import model as m
@@ -30,33 +32,65 @@ def may_offer_nothing(statement: m.Statement) -> bool:
 
 
 class Flow:
-    """With `whatever_holds`, a way through an `if` counts only when every arm has one."""
+    """With `whatever_holds`, a way through an `if` counts only when every arm has one.
 
-    def __init__(self, graph: StoryGraph, whatever_holds: bool = False) -> None:
+    It can be kept to `only` some entries, which must include all that they `goto` or `read`.
+    An `earlier` flow spares walking the entries and actions that its book shares with this one.
+    """
+
+    def __init__(
+        self,
+        graph: StoryGraph,
+        whatever_holds: bool = False,
+        only: Iterable[tree.Routine] | None = None,
+        earlier: "Flow | None" = None,
+    ) -> None:
         self._whatever_holds = whatever_holds
-        self.exits: dict[tree.Routine, Exits] = {}
         self.returning: set[str] = set()
         """The entries that can run out, themselves or in one that they `goto`."""
+        known = earlier._unaided if earlier else {}
+        self._unaided: dict[tree.Routine, Exits] = {
+            routine: known.get(routine) or self._exits_of(routine)
+            for routine in (graph.links_from if only is None else only)
+        }
+        """The exits of each if no `read` came back, which depend on nothing else in the book."""
+        self.exits = self._unaided.copy()
+        if seeds := [entry for entry, exits in self.exits.items() if exits.runs_out and isinstance(entry, m.Entry)]:
+            self._spread_returning(graph, seeds)
+
+    def _spread_returning(self, graph: StoryGraph, seeds: list[m.Entry]) -> None:
         callers = defaultdict(list)
-        for routine, links in graph.links_from.items():
-            for link in links:
+        for routine in self.exits:
+            for link in graph.links_from[routine]:
                 if link.verb != "turn":
                     callers[link.entry].append(routine)
         # Those with the fewest links go first, or one that reads many entries is walked again for each.
-        routines = sorted(graph.links_from, key=lambda routine: len(graph.links_from[routine]))
-        rank = {routine: index for index, routine in enumerate(routines)}
-        pending, waiting = list(rank.values()), set(routines)
-        while pending:
-            routine = routines[heappop(pending)]
-            waiting.remove(routine)
-            exits = self.exits[routine] = Exits()
-            if self._falls_through(routine.body, exits):
-                exits.runs_out = True
-            if isinstance(routine, m.Entry) and routine.id not in self.returning and self._returns(exits):
-                self.returning.add(routine.id)
-                for caller in set(callers[routine.id]) - waiting:
+        pending: list[tuple[int, int, tree.Routine]] = []
+        waiting, turns = set[tree.Routine](), count()
+
+        def returns(entry: m.Entry) -> None:
+            self.returning.add(entry.id)
+            for caller in callers[entry.id]:
+                if caller not in waiting:
                     waiting.add(caller)
-                    heappush(pending, rank[caller])
+                    heappush(pending, (len(graph.links_from[caller]), next(turns), caller))
+
+        for entry in seeds:
+            returns(entry)
+        while pending:
+            routine = heappop(pending)[-1]
+            waiting.remove(routine)
+            exits = self.exits[routine]
+            if any(link.verb == "read" for link in graph.links_from[routine]):
+                exits = self.exits[routine] = self._exits_of(routine)
+            if isinstance(routine, m.Entry) and routine.id not in self.returning and self._returns(exits):
+                returns(routine)
+
+    def _exits_of(self, routine: tree.Routine) -> Exits:
+        exits = Exits()
+        if self._falls_through(routine.body, exits):
+            exits.runs_out = True
+        return exits
 
     def _returns(self, exits: Exits) -> bool:
         return exits.runs_out or any(link.verb == "goto" and link.entry in self.returning for link in exits.links)

@@ -12,7 +12,7 @@ from bookc.dsl import syntax as s
 from bookc.runtime.text import fold
 
 _Candidates = tuple[str, ...]
-_PLAIN = (s.Paragraph, s.Link, s.Set, s.Adjust)
+_PLAIN = frozenset({s.Paragraph, s.Link, s.Set, s.Clear, s.Adjust, s.Transfer, s.End})
 
 
 def keys_in(owner: str, body: tuple[s.Node, ...]) -> dict[int, str]:
@@ -44,12 +44,12 @@ def _candidates(
     last_if = ""
     for node in nodes:
         head = node.head
-        if not node.children and isinstance(head, _PLAIN):
+        if type(head) in _PLAIN or (type(head) is s.Option and _is_plain(node, head)):
             continue
         if name := _question_name(head):
             yield node.line, (answers + name, conditions + name)
             yield from _candidates(node.children, owner, answers, conditions)
-        elif isinstance(head, s.If | s.Else):
+        elif isinstance(head, (s.If, s.Else)):
             last_if = f"if {_words(head.condition)}" if head.condition else f"unless {last_if[3:]}"
             yield from _candidates(node.children, owner, answers, f"{conditions}{last_if}/")
         else:
@@ -58,6 +58,11 @@ def _candidates(
                 yield node.line, (owner + name, answers + name, conditions + name)
             if node.children:
                 yield from _candidates(node.children, owner, f"{answers}{name}/", f"{conditions}{name}/")
+
+
+def _is_plain(node: s.Node, option: s.Option) -> bool:
+    """Most options need no key, and hold nothing that does."""
+    return option.modifiers.frequency is None and _PLAIN.issuperset([type(child.head) for child in node.children])
 
 
 def _question_name(head: s.Head) -> str:
@@ -77,16 +82,16 @@ def _arm_name(head: s.Head) -> str:
         return fold(head.text)
     if isinstance(head, s.Outcome):
         return "pass" if head.passed else "fail"
-    return _words(head) if isinstance(head, s.Totals | s.Answer) else "otherwise"
+    return _words(head) if isinstance(head, (s.Totals, s.Answer)) else "otherwise"
 
 
 def _words(part: object) -> str:
     """Roughly what was written, without spans."""
     if isinstance(part, s.Phrase):
         return fold(part.text)
-    if isinstance(part, s.Word | s.Number):
+    if isinstance(part, (s.Word, s.Number)):
         return fold(str(part[0]))
-    if isinstance(part, s.FirstTime | s.Not | s.Seen):
+    if isinstance(part, (s.FirstTime, s.Not, s.Seen)):
         return f"{type(part).__name__.lower()} {_words(part[:-1])}".strip()
     if isinstance(part, tuple):
         inner = part[:-1] if hasattr(part, "span") else part

@@ -33,38 +33,60 @@ class Lowered(NamedTuple):
     """What the board's checks found. These don't stop the book from being built."""
 
 
+class Header(NamedTuple):
+    title: str
+    start: str
+
+
 def lower(files: Sequence[s.File], damaged: bool) -> Lowered:
     """`damaged` says that some line has a syntax error."""
     symbols = Symbols()
     written_pages = declare(symbols, files, damaged)
-    top = [(Scope(symbols, file.name, symbols.top), node) for file in files for node in file.nodes]
-    title, start = _header(symbols, top, files[0].name)
+    return lower_pages(symbols, files, lower_header(symbols, files), written_pages)
+
+
+def lower_pages(
+    symbols: Symbols, files: Sequence[s.File], header: Header, written_pages: Sequence[WrittenPage]
+) -> Lowered:
+    """All that follows the header, once every name is declared."""
+    top = _top(symbols, files)
     # A shared entry is read beside any page's, so its number must be none of theirs.
     given = (int(key) for page in symbols.pages.values() for key in page.entries if _is_number(key))
     shared = lower_entries(top, taken=given)
     shared_numbers = {entry.number for entry in shared}
     page_numbers = numbers_for([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
-    pages = tuple(_page(page, number, shared_numbers) for page, number in zip(written_pages, page_numbers, strict=True))
+    pages = tuple(
+        symbols.made_from(page.node, _page, page, number, shared_numbers)
+        for page, number in zip(written_pages, page_numbers, strict=True)
+    )
     promises, walkthroughs = [], []
     for scope, node in top:
-        head, at = node.head, scope.place(node.line, node.span)
+        head = node.head
         if isinstance(head, s.Promise):
+            at = scope.place(node.line, node.span)
             promises.append(m.Promise(head.never and Expressions(scope, node.line).condition(head.never), at))
         elif isinstance(head, s.Walkthrough):
+            at = scope.place(node.line, node.span)
             walkthroughs.append(Walkthrough(head.title.text, lower_steps(scope, node.children), at))
     namespaces = (symbols.top, *symbols.pages.values())
     variables = tuple(variable for namespace in namespaces for variable in namespace.variables.values())
-    book = m.Book(title, "story", start, variables, shared, pages, tuple(promises))
+    book = m.Book(header.title, "story", header.start, variables, shared, pages, tuple(promises))
     return Lowered(book, tuple(walkthroughs), symbols.diagnostics)
 
 
-def _header(symbols: Symbols, top: Sequence[tuple[Scope, s.Node]], first_file: str) -> tuple[str, str]:
-    """The book's title, and the entry that it starts at."""
+def _top(symbols: Symbols, files: Sequence[s.File]) -> list[tuple[Scope, s.Node]]:
+    return [
+        (scope, node) for file in files for scope in [Scope(symbols, file.name, symbols.top)] for node in file.nodes
+    ]
+
+
+def lower_header(symbols: Symbols, files: Sequence[s.File]) -> Header:
+    top, first_file = _top(symbols, files), files[0].name
     headers = [(scope, node, node.head) for scope, node in top if isinstance(node.head, s.Header)]
     if not headers:
         if not any(isinstance(node.head, s.Broken) and node.head.keyword in ("book", "") for _, node in top):
             symbols.diagnostics.append(SYNTAX.at((first_file, 1, 1, 1), "there is no `book` header", help=_HEADER_HELP))
-        return "", ""
+        return Header("", "")
     (scope, node, header), *others = headers
     for other_scope, other, _ in others:
         at, first = other_scope.place(other.line, other.span), scope.place(node.line, node.span)
@@ -83,7 +105,7 @@ def _header(symbols: Symbols, top: Sequence[tuple[Scope, s.Node]], first_file: s
                     f"this bookc has no rules called `{name.text}`",
                     help="Write `story`, `comanauts` or `aftermath`.",
                 )
-    return header.title.text, start or ""
+    return Header(header.title.text, start or "")
 
 
 def _page(written: WrittenPage, number: int, shared_numbers: set[int]) -> m.Page:
@@ -96,28 +118,34 @@ def _page(written: WrittenPage, number: int, shared_numbers: set[int]) -> m.Page
         [(child.line, action.label) for child, action in written_actions],
         "this page already has the action",
     )
-    actions = []
-    for child, action in written_actions:
-        key = f"{fold(id)}/{keys.label_key(action.label.text)}"
-        actions.append(Body(scope, key, child.children).offer(child, action, key))
+    actions = [scope.symbols.made_from(child, _action, scope, id, child, action) for child, action in written_actions]
     title = node.head.title if isinstance(node.head, s.Page) else None
     entries = lower_entries([(scope, child) for child in node.children], shared_numbers)
     return m.Page(id, number, title and title.text, entries, tuple(actions), at)
 
 
+def _action(scope: Scope, page: str, node: s.Node, head: s.Action) -> m.Offer:
+    key = f"{fold(page)}/{keys.label_key(head.label.text)}"
+    return Body(scope, key, node.children).offer(node, head, key)
+
+
 def lower_entries(members: Sequence[tuple[Scope, s.Node]], taken: Iterable[int]) -> tuple[m.Entry, ...]:
-    numbers = numbers_for([node.head.name.text for _, node in members if isinstance(node.head, s.Entry)], taken)
-    entries = []
-    for outside, node in members:
-        head, scope = node.head, outside._replace(in_entry=True)
+    names = [node.head.name.text for _, node in members if isinstance(node.head, s.Entry)]
+    numbers, entries = numbers_for(names, taken if names else ()), []
+    for scope, node in members:
+        head = node.head
         if isinstance(head, s.Entry):
-            id = scope.home.qualified(head.name.text)
-            body = Body(scope, id, node.children).block(node.children)
-            entries.append(m.Entry(id, next(numbers), body, scope.place(node.line, head.name.span)))
+            entries.append(scope.symbols.made_from(node, _entry, scope, node, head.name, next(numbers)))
         elif isinstance(head, s.Broken) and (head.keyword == "entry" or (head.keyword == "on" and scope.home.page)):
             # Lowered only for the mistakes that it may hold.
-            Body(scope, "", node.children).block(node.children)
+            Body(scope.within_an_entry(), "", node.children).block(node.children)
     return tuple(entries)
+
+
+def _entry(outside: Scope, node: s.Node, name: s.Word, number: int) -> m.Entry:
+    id = outside.home.qualified(name.text)
+    body = Body(outside.within_an_entry(), id, node.children).block(node.children)
+    return m.Entry(id, number, body, outside.place(node.line, name.span))
 
 
 def _is_number(name: str) -> bool:

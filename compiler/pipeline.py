@@ -4,7 +4,8 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 from bookc.compiler import allow
 from bookc.compiler.board.dialect import dialect_of, rules_of
@@ -17,10 +18,12 @@ from bookc.compiler.lower import Lowered, lower
 from bookc.compiler.proof.budget import Budget, Progress
 from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts import codes
+from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, Label
 from bookc.dsl.lines import parse_line
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
+from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 from bookc.runtime.model import Book
 from bookc.runtime.walkthrough import Walkthrough
@@ -61,7 +64,21 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+class Remarks(NamedTuple):
+    """What is read off the syntax tree, having left no trace in the compiled book."""
+
+    warnings: list[Diagnostic]
+    allowances: list[allow.Allowance]
+
+
+def remarks_on(files: Sequence[s.File]) -> Remarks:
+    remarks = Remarks([], [])
+    for file in files:
+        remarks.warnings.extend([*pitfalls.single_use_exits(file), *pitfalls.detached_prose(file.name, file.nodes)])
+        remarks.allowances.extend(allow.allowances(file.name, file.nodes))
+    return remarks
+
+
 def compile_sources(
     sources: Sequence[Source],
     effort: int = 1,
@@ -69,78 +86,111 @@ def compile_sources(
     packs: Sequence[Sequence[Source]] = (),
 ) -> Report:
     """`effort` multiplies the proof's budget; 0 skips the proof."""
-    lowered, allowed, found = _read(sources, packs)
-    parse_line.cache_clear()
-    if lowered is None:
-        return Report(None, _ordered(found))
-    book, graph = lowered.book, StoryGraph(lowered.book)
-    if blocking := [*lowered.diagnostics, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)] + [
-        problem for problem in found if CODES[problem.code].blocking
-    ]:
-        return Report(None, _ordered(blocking))
+    return Stages().run(sources, packs, effort, progress)
 
-    flow, usage, unreachable = Flow(graph), Usage(graph), links.unreachable_entries(graph)
-    usage.mentioned |= lowered.mentioned
-    found += [
-        *lowered.findings,
-        *links.report_unreachable(graph, unreachable),
-        *pitfalls.unreachable_statements(flow),
-        *variables.unused_names(book, usage),
-        *variables.report_never_set(book, usage),
-        *variables.counters_starting_empty(book, usage),
-    ]
-    # With conditions ignored, a frame lets anything happen, so there would be nothing to find.
-    quick = [] if book.board else [*stuck.dead_ends(graph, flow), *stuck.soft_locks(graph, flow)]
-    proof: ProofStatus = "skipped"
-    never_read, undecided = unreachable, list[Label]()
-    if effort:
-        from bookc.compiler.verdicts.judgement import judge
 
-        budget, demands = Budget(effort, progress), lowered.demands or Demands()
-        proved, never_read, undecided = judge(graph, flow, usage, unreachable, budget, demands)
-        proof = "partial" if undecided else "complete"
-        # What the proof said of a kind of fault is exact; the quick verdicts only stand in where it was cut short.
-        said = {diagnostic.code for diagnostic in proved}
-        quick = [diagnostic for diagnostic in quick if undecided and diagnostic.code not in said]
+class Stages:
+    """The compiler's stages, in order. incremental.py overrides the first four, to keep work from run to run."""
+
+    def __init__(self) -> None:
+        self._graph: StoryGraph | None = None
+        self._flow: Flow | None = None
+        self._usage: Usage | None = None
+
+    def parse(self, sources: Sequence[Source], dialect: Dialect | None) -> list[tuple[s.File, list[Diagnostic]]]:
+        return [parse(source, "top", dialect) for source in sources]
+
+    def lower(self, files: Sequence[s.File], damaged: bool) -> Lowered:
+        return lower(files, damaged)
+
+    def remarks(self, files: Sequence[s.File]) -> Remarks:
+        return remarks_on(files)
+
+    def placed(self, diagnostic: Diagnostic) -> Diagnostic:
+        """With its lines numbered as the writer sees them."""
+        return diagnostic
+
+    @_collector_paused()
+    def run(
+        self,
+        sources: Sequence[Source],
+        packs: Sequence[Sequence[Source]],
+        effort: int = 0,
+        progress: Progress | None = None,
+    ) -> Report:
+        lowered, allowed, found = self._read(sources, packs)
+        parse_line.cache_clear()
+        if lowered is None:
+            return Report(None, self._ordered(found))
+        book = lowered.book
+        graph = self._graph = StoryGraph(book, self._graph)
+        if blocking := [*lowered.diagnostics, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)] + [
+            problem for problem in found if CODES[problem.code].blocking
+        ]:
+            return Report(None, self._ordered(blocking))
+
+        flow = self._flow = Flow(graph, earlier=self._flow)
+        usage = self._usage = Usage(graph, self._usage)
+        usage.mentioned |= lowered.mentioned
+        unreachable = links.unreachable_entries(graph)
+        found += [
+            *lowered.findings,
+            *links.report_unreachable(graph, unreachable),
+            *pitfalls.unreachable_statements(flow),
+            *variables.unused_names(book, usage),
+            *variables.report_never_set(book, usage),
+            *variables.counters_starting_empty(book, usage),
+        ]
+        proof: ProofStatus = "skipped"
+        proved, never_read, undecided = list[Diagnostic](), unreachable, list[Label]()
+        if effort:
+            from bookc.compiler.verdicts.judgement import judge
+
+            budget, demands = Budget(effort, progress), lowered.demands or Demands()
+            proved, never_read, undecided = judge(graph, flow, usage, unreachable, budget, demands)
+            proof = "partial" if undecided else "complete"
         found += proved
-    if book.board:
-        from bookc.compiler.board.compile import for_the_writer, shown_label
+        if book.board:
+            from bookc.compiler.board.compile import for_the_writer, shown_label
 
-        found, undecided = for_the_writer(book, found), list(dict.fromkeys(map(shown_label, undecided)))
-    kept = allow.apply(allowed, found + quick, unchecked=() if proof == "complete" else _PROVED_CODES)
-    unread = tuple(entry.id for entry in never_read if not entry.at.made)
-    return Report(book, _ordered(kept), proof, unread, tuple(undecided), lowered.walkthroughs)
+            # With conditions ignored, a frame lets anything happen, so the quick verdicts would find nothing.
+            found, undecided = for_the_writer(book, found), list(dict.fromkeys(map(shown_label, undecided)))
+        elif proof != "complete":
+            # What the proof said of a kind of fault is exact; the quick verdicts only stand in where it was cut short.
+            said = {diagnostic.code for diagnostic in proved}
+            quick = [*stuck.dead_ends(graph, flow), *stuck.soft_locks(graph, flow)]
+            found += [diagnostic for diagnostic in quick if diagnostic.code not in said]
+        kept = allow.apply(allowed, found, unchecked=() if proof == "complete" else _PROVED_CODES)
+        unread = tuple(entry.id for entry in never_read if not entry.at.made)
+        return Report(book, self._ordered(kept), proof, unread, tuple(undecided), lowered.walkthroughs)
 
+    def _read(
+        self, sources: Sequence[Source], packs: Sequence[Sequence[Source]]
+    ) -> tuple[Lowered | None, list[allow.Allowance], list[Diagnostic]]:
+        """Everything that needs the syntax trees, which can then be let go."""
+        rules = rules_of(sources)
+        if packs and rules is None:
+            message = "only a Comanauts or an Aftermath book can have packs"
+            return None, [], [SYNTAX.at((packs[0][0].name, 1, 1, 1), message)]
+        parsed = self.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
+        files, found = [file for file, _ in parsed], [problem for _, problems in parsed for problem in problems]
+        if rules is None and found:
+            from bookc.compiler.board.wrong_rules import written_for_a_board
 
-def _read(
-    sources: Sequence[Source], packs: Sequence[Sequence[Source]]
-) -> tuple[Lowered | None, list[allow.Allowance], list[Diagnostic]]:
-    """Everything that needs the syntax trees, which can then be let go."""
-    rules = rules_of(sources)
-    if packs and rules is None:
-        message = "only a Comanauts or an Aftermath book can have packs"
-        return None, [], [SYNTAX.at((packs[0][0].name, 1, 1, 1), message)]
-    dialect = rules and dialect_of(rules)
-    parsed = [[parse(source, "top", dialect) for source in unit] for unit in (sources, *packs)]
-    units = [[file for file, _ in unit] for unit in parsed]
-    files, found = [file for unit in units for file in unit], [p for unit in parsed for _, ps in unit for p in ps]
-    if rules is None and found:
-        from bookc.compiler.board.wrong_rules import written_for_a_board
+            if instead := written_for_a_board(sources, found):
+                return None, [], instead
+        if not all(file.whole for file in files):
+            return None, [], found
+        if rules is None:
+            lowered = self.lower(files, damaged=bool(found))
+        else:
+            from bookc.compiler.board.compile import compile_board
 
-        if instead := written_for_a_board(sources, found):
-            return None, [], instead
-    if not all(file.whole for file in files):
-        return None, [], found
-    if rules is None:
-        lowered = lower(files, damaged=bool(found))
-    else:
-        from bookc.compiler.board.compile import compile_board
+            in_order = iter(files)
+            own, *of_packs = [list(islice(in_order, len(unit))) for unit in (sources, *packs)]
+            lowered = compile_board(rules, own, of_packs, damaged=bool(found))
+        warnings, allowed = self.remarks(files)
+        return lowered, allowed, found + warnings
 
-        lowered = compile_board(rules, units[0], units[1:], damaged=bool(found))
-    for file in files:
-        found += [*pitfalls.single_use_exits(file), *pitfalls.detached_prose(file.name, file.nodes)]
-    return lowered, [allowance for file in files for allowance in allow.allowances(file.name, file.nodes)], found
-
-
-def _ordered(diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:
-    return tuple(sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.at))
+    def _ordered(self, diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:
+        return tuple(sorted(dict.fromkeys(map(self.placed, diagnostics)), key=lambda diagnostic: diagnostic.at))

@@ -39,11 +39,11 @@ def _check_coverage(scope: Scope, roll: s.Node, arms: list[tuple[s.Node, int, in
         elif low < least or high > most:
             scope.mismatch(node.line, node.span, f"this roll's totals run only from {least} to {most}")
         elif low <= covered_to:
-            shared = _range(low, min(high, covered_to))
+            shared, line = _range(low, min(high, covered_to)), scope.symbols.true_line(scope.file, covered_by.line)
             scope.mismatch(
                 node.line,
                 node.span,
-                f"line {covered_by.line} already covers `{shared}`",
+                f"line {line} already covers `{shared}`",
                 "Give each total one arm.",
             )
         elif low > covered_to + 1:

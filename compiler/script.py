@@ -7,6 +7,7 @@ from bookc.compiler.symbols import Scope, Symbols
 from bookc.compiler.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
+from bookc.dsl.outline import sections_of
 from bookc.dsl.parser import parse
 from bookc.dsl.source import Source
 from bookc.runtime import model as m
@@ -47,10 +48,18 @@ def _holds_a_phrase(part: object) -> bool:
     return isinstance(part, s.Phrase) or (isinstance(part, tuple) and any(map(_holds_a_phrase, part)))
 
 
+def _is_header(text: str) -> bool:
+    return Source("", text).has_header or Source("", text).is_pack_header
+
+
 def title_in(source: Source) -> str | None:
     """A book's title, or for a pack the title of the book that it is `for`."""
+    # Only in the first section can the header be below the opening line, as comments may come before it.
+    sections = sections_of(source.text)
+    openings = [sections[0], *(section.partition("\n")[0] for section in sections[1:])]
+    headers = [section for section, opening in zip(sections, openings, strict=True) if _is_header(opening)]
     # A pack's header reads the same in both games.
-    file, _ = parse(source, "top", dialect_of(rules_of([source]) or "aftermath"))
+    file, _ = parse(Source(source.name, "\n".join(headers)), "top", dialect_of(rules_of([source]) or "aftermath"))
     for _, header in having(file.nodes, s.Header):
         return header.title.text
     packs = (node for node, phrase in having(file.nodes, s.Phrase) if phrase.row == "declaration pack")

@@ -6,7 +6,7 @@ from typing import TypeVar
 from bookc.compiler import keys
 from bookc.compiler.expressions import AS_COUNTER, AS_FLAG, AS_ITEM, Expressions
 from bookc.compiler.rolls import dice_of, totals_of
-from bookc.compiler.symbols import Scope, bare
+from bookc.compiler.symbols import ATTRIBUTES, Scope, bare
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.wording import names
@@ -43,10 +43,10 @@ class Body:
     def block(self, nodes: Sequence[s.Node]) -> m.Block:
         statements: list[m.Statement] = []
         for index, node in enumerate(nodes):
-            head = node.head
-            if isinstance(head, s.If):
+            kind = type(node.head)
+            if kind is s.If:
                 statements.append(self._if(nodes, index))
-            elif isinstance(head, s.Else):
+            elif kind is s.Else:
                 if not _follows_if(nodes, index):
                     self._salvage(node)
             elif statement := self._statement(node):
@@ -54,7 +54,7 @@ class Body:
         return tuple(statements)
 
     def offer(self, node: s.Node, head: s.Option | s.Action, key: str) -> m.Offer:
-        expressions, (written_cost, frequency, condition) = Expressions(self.scope, node.line), head.modifiers
+        written_cost, frequency, condition = head.modifiers
         if frequency is None:
             frequency = "game" if isinstance(head, s.Action) else "repeat"
         if frequency != "repeat":
@@ -66,28 +66,30 @@ class Body:
                 cost = m.Cost(written_cost.amount.value, counter.id)
             else:
                 help = "Only a counter can be a cost. For anything else, test it with `if` and change it in the block."
-                expressions.wrong_kind(written_cost.counter.span, counter, "so it can't be paid", help)
+                Expressions(self.scope, node.line).wrong_kind(
+                    written_cost.counter.span, counter, "so it can't be paid", help
+                )
         return m.Offer(
             head.label.text,
             cost,
             None if frequency == "repeat" else m.Once(key, frequency),
-            condition and expressions.condition(condition),
+            condition and Expressions(self.scope, node.line).condition(condition),
             self.block(node.children),
             self._at(node),
         )
 
     def _at(self, node: s.Node) -> m.Place:
-        return self.scope.place(node.line, node.span)
+        return s.new(m.Place, (self.scope.file, node.line, *node.span))
 
     def _statement(self, node: s.Node) -> m.Statement | None:
         head, at = node.head, self._at(node)
+        if type(head) is s.Link:
+            return self._link(node.line, head, at)
+        if type(head) is s.Paragraph:
+            return m.Prose(self._parts(head.parts), at)
+        if isinstance(head, (s.Set, s.Clear, s.Adjust, s.Transfer)):
+            return self._assignment(node.line, head, at)
         match head:
-            case s.Paragraph():
-                return m.Prose(self._parts(head.parts), at)
-            case s.Link():
-                return self._link(node.line, head, at)
-            case s.Set() | s.Clear() | s.Adjust() | s.Transfer():
-                return self._assignment(node.line, head, at)
             case s.Choose() | s.Test() | s.Roll() | s.Riddle():
                 for child in node.children:
                     if isinstance(child.head, s.Broken):
@@ -127,7 +129,7 @@ class Body:
             head = node.head
             if isinstance(head, s.Allow):
                 continue
-            if not isinstance(head, s.If | s.Else) or (isinstance(head, s.If) and index > first):
+            if not isinstance(head, (s.If, s.Else)) or (isinstance(head, s.If) and index > first):
                 break
             if head.condition is None:
                 otherwise = self.arm(node)
@@ -155,7 +157,7 @@ class Body:
                 for child, low, high in totals_of(scope, node, dice)
             ]
             return m.Roll(key, *(dice or (1, 1)), tuple(totals), at)
-        otherwise = next((self.arm(child) for child in children if isinstance(child.head, s.Otherwise)), None)
+        otherwise = self._otherwise(children)
         if isinstance(head, s.Riddle):
             written = having(children, s.Answer)
             check_labels(
@@ -175,7 +177,14 @@ class Body:
         offers = [self.offer(child, option, self.keys.get(child.line, "")) for child, option in options]
         return m.Choose(key, tuple(offers), otherwise, at)
 
+    def _otherwise(self, arms: Sequence[s.Node]) -> m.Arm | None:
+        for node in arms:
+            if type(node.head) is s.Otherwise:
+                return self.arm(node)
+        return None
+
     def _attribute(self, line: int, word: s.Word) -> str:
+        self.scope.symbols.asked.add(ATTRIBUTES)
         listed = self.scope.symbols.attributes
         if listed is None:
             return word.text
@@ -189,8 +198,10 @@ class Body:
         entry = scope.destination(line, target) if link.verb == "turn" else scope.entry(line, target, link.verb)
         if entry is None:
             return None
+        if link.verb == "turn":
+            return m.Link("turn", entry, at)
         page, home = entry.rpartition(".")[0], scope.home.page.id if scope.home.page else ""
-        if link.verb == "turn" or page == home or (link.verb == "read" and not page):
+        if page == home or (link.verb == "read" and not page):
             return m.Link(link.verb, entry, at)
         if page:
             message = f"`{entry}` is on {'another' if home else 'a'} page, where `{link.verb}` can't reach from here"

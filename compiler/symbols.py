@@ -1,10 +1,10 @@
 """What a book declares, and what each name means where it is written."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, label
@@ -68,6 +68,11 @@ TYPE_MISMATCH = Code(
 # Each suggestion compares a word with every name, so a flood of errors goes without.
 _SUGGESTIONS = 50
 
+ATTRIBUTES = "the attributes"
+"""Stands for the header's list among the names that were looked up."""
+
+_T = TypeVar("_T")
+
 
 class Declared(NamedTuple):
     id: str
@@ -110,6 +115,26 @@ class Symbols:
     phrases: "Phrases | None" = None
     """Lowers the board's vocabulary, in a board book."""
     used: set[str] = field(default_factory=set)
+    asked: set[str] = field(default_factory=set)
+    """The folded names that were looked up, found or not."""
+    unsaid: int = 0
+    """How many faults went unreported, being the same mistake as another."""
+    true_line: Callable[[str, int], int] = lambda file, line: line
+    """The number by which a message may refer to a line."""
+
+    @property
+    def faults(self) -> int:
+        return len(self.diagnostics) + self.unsaid
+
+    def key(self, name: str) -> str:
+        """What to look a name up by. Every lookup goes through here, so that incremental.py knows of it."""
+        key = fold(name)
+        self.asked.add(key)
+        return key
+
+    def made_from(self, node: s.Node, make: Callable[..., _T], *arguments: Any) -> _T:
+        """Marks work that depends only on `node` and on the names that it looks up, and so can be kept."""
+        return make(*arguments)
 
     @cached_property
     def page_variables(self) -> dict[str, list[m.Variable]]:
@@ -153,6 +178,9 @@ class Scope(NamedTuple):
         assert self.symbols.phrases is not None
         return self.symbols.phrases
 
+    def within_an_entry(self) -> "Scope":
+        return Scope(self.symbols, self.file, self.home, True, *self[4:])
+
     def check_lifetime(self, line: int, span: s.Span, lifetime: m.Lifetime) -> None:
         if lifetime not in self.symbols.lifetimes:
             self.mismatch(
@@ -160,7 +188,7 @@ class Scope(NamedTuple):
             )
 
     def place(self, line: int, span: s.Span) -> m.Place:
-        return m.Place(self.file, line, span[0], span[1])
+        return s.new(m.Place, (self.file, line, span[0], span[1]))
 
     def mismatch(self, line: int, span: s.Span, message: str, help: str = "", about: m.Variable | None = None) -> None:
         if about is None or fold(bare(about.id)) not in self.symbols.doubtful:
@@ -168,16 +196,19 @@ class Scope(NamedTuple):
             self.symbols.diagnostics.append(
                 TYPE_MISMATCH.at(self.place(line, span), message, related=related, help=help)
             )
+        else:
+            self.symbols.unsaid += 1
 
     def unknown(self, line: int, word: s.Word, message: str, near: Iterable[str] = (), help: str = "") -> None:
         if fold(word.text) in self.symbols.doubtful:
+            self.symbols.unsaid += 1
             return
         if len(self.symbols.diagnostics) < _SUGGESTIONS and (meant := nearest(word.text, near)):
             help = f"Did you mean `{meant}`?"
         self.symbols.diagnostics.append(UNKNOWN_NAME.at(self.place(line, word.span), message, help=help))
 
     def visible(self, name: str) -> m.Variable | None:
-        key = fold(name)
+        key = self.symbols.key(name)
         return self.home.variables.get(key) or self.symbols.top.variables.get(key)
 
     def variable(self, line: int, word: s.Word, declaration: str) -> m.Variable | None:
@@ -230,7 +261,7 @@ class Scope(NamedTuple):
         self.unknown(line, word, f"`{word.text}` belongs to {owner}, and can't be seen from here", help=help)
 
     def page(self, line: int, word: s.Word) -> Namespace | None:
-        key = fold(word.text)
+        key = self.symbols.key(word.text)
         if found := self.symbols.pages.get(key):
             return found
         if key in self.home.entries and self.home.page:
@@ -243,10 +274,11 @@ class Scope(NamedTuple):
 
     def entry(self, line: int, reference: s.Reference, verb: str) -> str | None:
         """The id of the entry that `goto`, `read` or `seen` names."""
-        word, key = reference.name, fold(reference.name.text)
+        word = reference.name
         if reference.page is not None:
             page = self.page(line, reference.page)
             return None if page is None else self._entry_on(line, page, word)
+        key = self.symbols.key(word.text)
         if found := self.home.entries.get(key) or self.symbols.top.entries.get(key):
             return found.id
         where = f"page `{self.home.page.id}` has no entry" if self.home.page else "there is no shared entry"

@@ -1,6 +1,7 @@
 """One line of a board book: a phrase of the vocabulary, a row of a map, or a line of the story language."""
 
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 
@@ -9,7 +10,7 @@ from bookc.dsl.complaints import HOMES, Complaint, complain, prose_without_its_m
 from bookc.dsl.lines import CONTEXTS, Context, Parsed, Unexpected, commands, parse_line, parses
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.patterns import Dialect
-from bookc.dsl.phrases import KINDS_IN, LOOK_UP, NoMatch, Operands, first_words, parse_phrase
+from bookc.dsl.phrases import KINDS_IN, LOOK_UP, NoMatch, Operands, closest_phrase, first_words, fitting_phrase
 from bookc.dsl.wording import nearest
 
 _BELONGS = {
@@ -22,6 +23,7 @@ _HERE = {
     "map": "directly under a `map`",
     "block": "inside an entry or a trigger",
 }
+_STORY_CONTEXTS: dict[str, Context] = {context: context for context in CONTEXTS}
 _OF_A_MAP = ("property space", "property border", "property sight")
 _WORD = re.compile(r"\w+")
 _WORD_OR_LABEL = re.compile(r'["“][^"”]*["”]?|\w+')
@@ -31,7 +33,7 @@ _LONGEST_REPAIRED, _MOST_REPAIRED_WORDS = 200, 12
 
 def story_context(context: str) -> Context:
     """Under a card or a map, the story's lines are those of a page."""
-    return next((known for known in CONTEXTS if known == context), "page")
+    return _STORY_CONTEXTS.get(context, "page")
 
 
 def here(context: str) -> str:
@@ -59,29 +61,34 @@ class BoardLines:
             return _cells(text, start) if context == "map" else _outside_a_map(text, start, "a row of a grid")
         if context == "header" and parses("header", text, start):
             return parse_line("header", text, start)  # Its `start` is the book's, and no comazone's.
+        refusal = None
         try:
-            parsed = parse_phrase(self.dialect, context, text, start)
-        except NoMatch as failure:
-            closest = failure
+            parsed = fitting_phrase(self.dialect, context, text, start)
         except Mistake as mistake:
-            closest = NoMatch(len(text) + 2, mistake)
-        else:
+            parsed, refusal = None, mistake
+        if parsed:
             if context != "map" and isinstance(parsed.head, s.Phrase) and parsed.head.row in _OF_A_MAP:
                 return _outside_a_map(text, start, f"`{parsed.head.row.split()[1]}`")
             return parsed
         try:
             return parse_line(story_context(context), text, start, self.operands)
         except (Mistake, Unexpected) as error:
+            closest = NoMatch(len(text) + 2, refusal) if refusal else self._closest(context, text, start)
             return self._complain(context, text, start, error, closest)
 
-    def _parsed(self, context: str, text: str, start: int) -> Parsed | None:
+    def _closest(self, context: str, text: str, start: int) -> NoMatch:
         try:
-            return parse_phrase(self.dialect, context, text, start)
-        except (NoMatch, Mistake):
-            try:
-                return parse_line(story_context(context), text, start, self.operands)
-            except (Mistake, Unexpected):
-                return None
+            return closest_phrase(self.dialect, context, text, start)
+        except Mistake as mistake:
+            return NoMatch(len(text) + 2, mistake)
+
+    def _parsed(self, context: str, text: str, start: int) -> Parsed | None:
+        with suppress(Mistake):
+            if parsed := fitting_phrase(self.dialect, context, text, start):
+                return parsed
+        with suppress(Mistake, Unexpected):
+            return parse_line(story_context(context), text, start, self.operands)
+        return None
 
     def _complain(
         self, context: str, text: str, start: int, error: Mistake | Unexpected, closest: NoMatch

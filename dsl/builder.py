@@ -1,31 +1,18 @@
-"""Turns each rule of grammar.lark into a piece of the syntax tree, as Lark reduces it."""
+"""Turns each rule of grammar.lark into a piece of the syntax tree.
 
+A builder takes its rule's children. A keyword or a sign arrives as its Lexeme; NAME, LABEL and DICE as a Word; NUMBER
+as a Number; and a part that was left out as None.
+"""
+
+from collections.abc import Callable
 from typing import Any
-
-from lark import Token, Transformer
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import Mistake
-
-# Lark hands every rule an untyped list. A keyword's or a sign's `value` is its lexeme; NAME, LABEL and
-# DICE arrive as a Word, and NUMBER as a Number.
-Children = list[Any]
+from bookc.dsl.tokens import Lexeme
 
 _COMPARATORS = {"is": "==", "is not": "!=", "=": "=="}
-
-
-def _plain(child: Any) -> Any:
-    return child.value if isinstance(child, Token) else child
-
-
-def _span(children: Children) -> s.Span:
-    return _plain(children[0]).span[0], _plain(children[-1]).span[1]
-
-
-def _fields(head: Any) -> Any:
-    """A rule whose children are exactly the fields of `head`."""
-    return staticmethod(lambda children: head(*map(_plain, children)))
 
 
 def number(digits: str, span: s.Span) -> s.Number:
@@ -34,142 +21,110 @@ def number(digits: str, span: s.Span) -> s.Number:
     return s.Number(int(digits), span)
 
 
-class Builder(Transformer[Token, Any]):
-    book = _fields(s.Header)
-    rules = _fields(s.Rules)
-    start = _fields(s.Start)
-    flag = _fields(s.Flag)
-    counter = _fields(s.Counter)
-    state = _fields(s.State)
-    item = _fields(s.Item)
-    page = _fields(s.Page)
-    entry = _fields(s.Entry)
-    allow = _fields(s.Allow)
-    action = _fields(s.Action)
-    option = _fields(s.Option)
-    modifiers = _fields(s.Modifiers)
-    cost = _fields(s.Cost)
-    otherwise = _fields(s.Otherwise)
-    totals = _fields(s.Totals)
-    answer = _fields(s.Answer)
-    set = _fields(s.Set)
-    clear = _fields(s.Clear)
-    if_arm = _fields(s.If)
-    else_arm = _fields(s.Else)
-    choose = _fields(s.Choose)
-    roll = _fields(s.Roll)
-    riddle = _fields(s.Riddle)
-    stop = _fields(s.Stop)
-    end = _fields(s.End)
-    assertion = _fields(s.Assert)
-    note = _fields(s.Note)
-    picture = _fields(s.Picture)
-    cue = _fields(s.Cue)
-    walkthrough = _fields(s.Walkthrough)
-    expect = _fields(s.Expect)
-    expect_text = _fields(s.ExpectText)
-    expect_at = _fields(s.ExpectAt)
-    expect_end = _fields(s.ExpectEnd)
-
-    def keyword(self, children: Children) -> str:
-        return " ".join(child.value.key for child in children)
-
-    lifetime = result = comparator = keyword
-
-    def attributes(self, children: Children) -> s.Attributes:
-        return s.Attributes(tuple(map(_plain, children)))
-
-    def values(self, children: Children) -> tuple[s.Word, ...]:
-        return tuple(children)
-
-    def lasts(self, children: Children) -> Any:
-        return children[0]
-
-    def promise(self, children: Children) -> s.Promise:
-        return s.Promise(children[0] if children else None)
-
-    def code(self, children: Children) -> s.Word:
-        return s.Word("-".join(child.value.text for child in children), _span(children))
-
-    def once(self, children: Children) -> Any:
-        return children[0] or "game"
-
-    def repeat(self, children: Children) -> str:
-        return "repeat"
-
-    def outcome(self, children: Children) -> s.Outcome:
-        return s.Outcome(children[0].value.key == "pass")
-
-    def adjust(self, children: Children) -> s.Adjust:
-        return s.Adjust(children[0].value.key, children[1].value, children[-1])
-
-    def transfer(self, children: Children) -> s.Transfer:
-        return s.Transfer(children[0].value.key, children[1].value)
-
-    def test(self, children: Children) -> s.Test:
-        return s.Test(children[1] is not None, children[2].value, children[3])
-
-    def link(self, children: Children) -> s.Link:
-        return s.Link(children[0].value.key, children[-1])
-
-    def move(self, children: Children) -> s.Move:
-        return s.Move(children[0].value.key, children[1].value if len(children) > 1 else None)
-
-    def any_of(self, children: Children) -> s.Junction:
-        return s.Junction("or", tuple(children), _span(children))
-
-    def all_of(self, children: Children) -> s.Junction:
-        return s.Junction("and", tuple(children), _span(children))
-
-    def negated(self, children: Children) -> s.Not:
-        return s.Not(children[1], _span(children))
-
-    def has(self, children: Children) -> s.Has:
-        return s.Has(children[1], _span(children))
-
-    def seen(self, children: Children) -> s.Seen:
-        return s.Seen(children[1], _span(children))
-
-    def first_time(self, children: Children) -> s.FirstTime:
-        return s.FirstTime(_span(children))
-
-    def compare(self, children: Children) -> s.Compare:
-        left, written, right = children
-        comparator: Any = _COMPARATORS.get(written, written)
-        return s.Compare(comparator, left, right, _span(children))
-
-    def sum(self, children: Children) -> s.Sum:
-        signs = (1, *(1 if sign.value.key == "+" else -1 for sign in children[1::2]))
-        return s.Sum(signs, tuple(children[::2]), _span(children))
-
-    def product(self, children: Children) -> s.Product:
-        return s.Product(children[0], children[1], _span(children))
-
-    def literal(self, children: Children) -> Any:
-        return children[0].value
-
-    def negative(self, children: Children) -> s.Number | s.Sum:
-        if isinstance(children[1], s.Number):
-            return s.Number(-children[1].value, _span(children))
-        return s.Sum((-1,), (children[1],), _span(children))
-
-    def parenthesized(self, children: Children) -> Any:
-        return children[1]._replace(span=_span(children))
-
-    def half(self, children: Children) -> s.Half:
-        return s.Half(children[2], children[-1].value.key, _span(children))
-
-    def reference(self, children: Children) -> s.Reference:
-        *page, name = map(_word, children)
-        return s.Reference(page[0] if page else None, name, _span(children))
-
-    def identifier(self, children: Children) -> s.Word:
-        return _word(children[0])
-
-    def signed(self, children: Children) -> s.Number:
-        return s.Number(children[-1].value.value * (-1 if len(children) > 1 else 1), _span(children))
+def _span(first: Any, last: Any) -> s.Span:
+    return first.span[0], last.span[1]
 
 
-def _word(child: Any) -> s.Word:
-    name: s.Word | s.Number = _plain(child)
-    return s.Word(str(name.value), name.span) if isinstance(name, s.Number) else name
+def _keyword(*words: Lexeme) -> str:
+    return " ".join([word.key for word in words])
+
+
+def _numeral(number: s.Number) -> s.Word:
+    return s.Word(str(number.value), number.span)
+
+
+def _reference(first: s.Word, second: s.Word | None = None) -> s.Reference:
+    fields = (None, first, first.span) if second is None else (first, second, (first.span[0], second.span[1]))
+    return s.new(s.Reference, fields)
+
+
+def _compare(left: s.Expression, written: str, right: s.Expression) -> s.Compare:
+    comparator: Any = _COMPARATORS.get(written, written)
+    return s.Compare(comparator, left, right, _span(left, right))
+
+
+def _sum(*children: Any) -> s.Sum:
+    signs = (1, *(1 if sign.key == "+" else -1 for sign in children[1::2]))
+    return s.Sum(signs, children[::2], _span(children[0], children[-1]))
+
+
+def _negative(sign: Lexeme, operand: s.Expression) -> s.Number | s.Sum:
+    if isinstance(operand, s.Number):
+        return s.Number(-operand.value, _span(sign, operand))
+    return s.Sum((-1,), (operand,), _span(sign, operand))
+
+
+BUILDERS: dict[str, Callable[..., Any]] = {
+    # Declarations
+    "book": s.Header,
+    "rules": s.Rules,
+    "start": s.Start,
+    "attributes": lambda *names: s.Attributes(names),
+    "flag": s.Flag,
+    "counter": s.Counter,
+    "state": s.State,
+    "values": lambda *values: values,
+    "lasts": lambda lifetime: lifetime,
+    "lifetime": _keyword,
+    "item": s.Item,
+    "page": s.Page,
+    "entry": s.Entry,
+    "promise": lambda never=None: s.Promise(never),
+    "allow": s.Allow,
+    "code": lambda *words: s.Word("-".join(word.text for word in words), _span(words[0], words[-1])),
+    # Arms
+    "action": s.Action,
+    "option": s.Option,
+    "modifiers": s.Modifiers,
+    "cost": s.Cost,
+    "once": lambda per: per or "game",
+    "repeat": lambda: "repeat",
+    "otherwise": s.Otherwise,
+    "outcome": lambda word: s.Outcome(word.key == "pass"),
+    "totals": s.Totals,
+    "answer": s.Answer,
+    # Statements
+    "set": s.Set,
+    "clear": s.Clear,
+    "adjust": lambda verb, name, *amount: s.Adjust(verb.key, name, amount[-1]),
+    "transfer": lambda verb, name: s.Transfer(verb.key, name),
+    "if_arm": s.If,
+    "else_arm": s.Else,
+    "choose": s.Choose,
+    "test": lambda _, opposed, attribute, difficulty: s.Test(opposed is not None, attribute, difficulty),
+    "roll": s.Roll,
+    "riddle": s.Riddle,
+    "link": lambda verb, *rest: s.new(s.Link, (verb.key, rest[-1])),
+    "stop": s.Stop,
+    "end": s.End,
+    "result": _keyword,
+    "assertion": s.Assert,
+    "note": s.Note,
+    "picture": s.Picture,
+    "cue": s.Cue,
+    # Walkthroughs
+    "walkthrough": s.Walkthrough,
+    "move": lambda verb, value=None: s.Move(verb.key, value),
+    "expect": s.Expect,
+    "expect_text": s.ExpectText,
+    "expect_at": s.ExpectAt,
+    "expect_end": s.ExpectEnd,
+    # Conditions and values
+    "any_of": lambda *operands: s.Junction("or", operands, _span(operands[0], operands[-1])),
+    "all_of": lambda *operands: s.Junction("and", operands, _span(operands[0], operands[-1])),
+    "negated": lambda word, operand: s.Not(operand, _span(word, operand)),
+    "has": lambda word, item: s.Has(item, _span(word, item)),
+    "seen": lambda word, entry: s.Seen(entry, _span(word, entry)),
+    "first_time": lambda first, time: s.FirstTime(_span(first, time)),
+    "compare": _compare,
+    "comparator": _keyword,
+    "sum": _sum,
+    "product": lambda left, right: s.Product(left, right, _span(left, right)),
+    "negative": _negative,
+    "parenthesized": lambda opening, inside, closing: inside._replace(span=_span(opening, closing)),
+    "half": lambda half, _of, operand, _rounded, way: s.Half(operand, way.key, _span(half, way)),
+    "reference": _reference,
+    "hyphenated": lambda page, entry: _reference(_numeral(page), _numeral(entry)),
+    "numeral": _numeral,
+    "signed": lambda *parts: s.Number(parts[-1].value * (-1 if parts[1:] else 1), _span(parts[0], parts[-1])),
+}

@@ -1,38 +1,27 @@
-"""Parses one line at a time with Lark's LALR parser.
+"""Parses one line at a time.
 
 Lines are independent, so one mistake never hides another, and a line met before isn't parsed again.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
-from typing import Any, Literal, NamedTuple, get_args
-
-from lark import Lark, Token, UnexpectedToken
-from lark.lexer import Lexer
-from lark.parsers.lalr_interactive_parser import InteractiveParser
+from typing import Any, NamedTuple
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
-from bookc.dsl.builder import Builder, number
+from bookc.dsl.builder import number
+from bookc.dsl.grammar import CONTEXTS as CONTEXTS
+from bookc.dsl.grammar import RESERVED as RESERVED
+from bookc.dsl.grammar import Context as Context
+from bookc.dsl.grammar import Form, empty_form, terminals
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.tokens import Lexeme, scan
 
-Context = Literal["top", "header", "page", "choose", "test", "roll", "riddle", "block", "walkthrough"]
-CONTEXTS: tuple[Context, ...] = get_args(Context)
-RESERVED = frozenset({"and", "or", "not", "if", "is", "has", "seen"})
-_ONE_WORD_APART = {
-    "choose": re.compile(r'option "([^"\\]*+)("[ a-z0-9_<>=]*+(?::|$))'),
-    "page": re.compile(r"entry ([a-z]\w*+)(:|$)", re.ASCII),
-    "block": re.compile(r"(?:goto|read) ([a-z]\w*+)($)", re.ASCII),
-}
 DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,9})")
 
 OperandReader = Callable[[Sequence[Lexeme], int], tuple[s.Phrase, int] | None]
 """In a board book: the phrase that begins at a lexeme, and the index just past it."""
-
-_END = Token("$END", "")
 
 
 class Parsed(NamedTuple):
@@ -45,8 +34,8 @@ class Parsed(NamedTuple):
 class Unexpected(Exception):
     """The grammar has no place for `found` (None: the end of the line). complaints.py words it."""
 
-    def __init__(self, rule: str, lexemes: list[Lexeme], index: int, operands: OperandReader | None) -> None:
-        self._rule, self._lexemes, self._operands = rule, lexemes, operands
+    def __init__(self, form: Form, lexemes: list[Lexeme], index: int, on_a_board: bool) -> None:
+        self._form, self._on_a_board = form, on_a_board
         self.before = lexemes[:index]
         self.found = lexemes[index] if index < len(lexemes) else None
         self.rest = lexemes[index:]
@@ -54,68 +43,20 @@ class Unexpected(Exception):
     @cached_property
     def expected(self) -> set[str]:
         """Keywords and signs as spelt; NAME, NUMBER, LABEL, DICE and $END as named."""
-        return _expected_after(self._rule, self._lexemes, len(self.before), self._operands)
-
-
-class _FedByHand(Lexer):
-    """Lark wants a lexer, but `_parse` feeds it tokens, since their kind depends on the parser's state."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, *state: object) -> Iterator[Token]:
-        return iter(())
-
-
-@cache
-def _lark() -> Lark:
-    grammar = files("bookc.dsl").joinpath("grammar.lark").read_text(encoding="utf-8")
-    starts = [f"{context}_line" for context in CONTEXTS] + ["condition"]
-    return Lark(grammar, parser="lalr", lexer=_FedByHand, transformer=Builder(), start=starts)
-
-
-@cache
-def _terminals() -> dict[str, str]:
-    """Lark's name for each keyword and sign, by its spelling."""
-    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
-
-
-def _expected(parser: InteractiveParser) -> set[str]:
-    spellings = {name: spelling for spelling, name in _terminals().items()}
-    # Lark's `accepts` overlooks the terminals that it named itself, such as `..`.
-    anonymous = {name for name in parser.choices() if name.startswith("__ANON")}
-    return {spellings.get(name, name) for name in parser.accepts() | anonymous}
+        expected = set(self._form.expected) - {"PHRASE"}
+        return expected - {"turn", "comazone"} if "campaign" in expected and not self._on_a_board else expected
 
 
 @cache
 def commands(context: Context) -> frozenset[str]:
     """The words that may begin a line in `context`."""
-    return frozenset(_expected(_lark().parse_interactive(start=f"{context}_line")))
+    return empty_form(f"{context}_line").expected
 
 
 @lru_cache(maxsize=8192)
 def parse_line(context: Context, text: str, start: int, operands: OperandReader | None = None) -> Parsed:
     """Raises Mistake or Unexpected."""
     return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH, operands)
-
-
-def parse_story_line(context: Context, text: str, start: int) -> Parsed:
-    """The commonest lines differ only in one label or name, so they are parsed with it blanked, and mostly known."""
-    common = _ONE_WORD_APART.get(context)
-    plain = common.match(text, start) if common else None
-    if plain is None or plain[1].lower() in RESERVED:
-        return parse_line(context, text, start)
-    try:
-        head, span, after_colon = parse_line(context, text[: plain.start(1)] + "x" * len(plain[1]) + plain[2], start)
-    except (Mistake, Unexpected):
-        return parse_line(context, text, start)
-    if isinstance(head, s.Option):
-        head = s.Option(s.Word(plain[1], head.label.span), head.modifiers)
-    elif isinstance(head, s.Entry):
-        head = s.Entry(s.Word(plain[1], head.name.span))
-    else:
-        head = s.Link(head.verb, s.Reference(None, s.Word(plain[1], head.target.span), head.target.span))
-    return Parsed(head, span, after_colon)
 
 
 def parse_lexemes(lexemes: list[Lexeme], operands: OperandReader) -> Parsed:
@@ -143,80 +84,45 @@ def parse_condition(text: str, offset: int, operands: OperandReader | None) -> P
 
 
 def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operands: OperandReader | None) -> Parsed:
-    parser = _lark().parse_interactive(start=rule)
-    after_colon = None
-    index = 0
-    try:
-        while index < len(lexemes):
-            lexeme, choices = lexemes[index], parser.choices()
-            if lexeme.key == ":":
-                if "COLON" not in choices:
-                    after_colon = lexeme.span[1] - 1
-                    break
-                lexemes += scan(text, lexeme.span[1] - 1)
-            index = _feed(parser, lexemes, index, choices, operands)
-        head = parser.feed_token(_END)
-    except UnexpectedToken:
-        raise Unexpected(rule, lexemes, index, operands) from None
-    span = (lexemes[0].span[0], lexemes[index - 1].span[1])
+    form, keywords = empty_form(rule), terminals()
+    values: list[object] = []
+    index, after_colon = 0, None
+    while index < len(lexemes):
+        kind, written, key, span = lexeme = lexemes[index]
+        if key == ":":
+            if "COLON" not in form.choices:
+                after_colon = span[1] - 1
+                break
+            lexemes += scan(text, span[1] - 1)
+        value: object
+        following = index + 1
+        if operands and "PHRASE" in form.choices and (phrase := operands(lexemes, index)):
+            terminal, (value, following) = "PHRASE", phrase
+        elif kind == "label":
+            terminal, value = "LABEL", s.new(s.Word, (written, span))
+        elif kind == "number":
+            terminal, value = "NUMBER", number(written, span)
+        elif key in keywords and (key in form.always_keywords or _begins_phrase(lexemes, index, form)):
+            terminal, value = keywords[key], lexeme
+        elif "DICE" in form.choices and DICE.fullmatch(key):
+            terminal, value = "DICE", s.Word(key, span)
+        else:
+            terminal, value = "NAME", s.new(s.Word, (written, span))
+        if (longer := form[terminal]) is None:
+            raise Unexpected(form, lexemes, index, operands is not None)
+        form, index = longer, following
+        values.append(value)
+    if form.recipe is None:
+        raise Unexpected(form, lexemes, index, operands is not None)
+    head, span = form.recipe.build(values), (lexemes[0].span[0], lexemes[index - 1].span[1])
     if index > depth_limit and _depth(head) > depth_limit:
         raise Mistake(span, f"this is nested more than {depth_limit} levels deep, which is the limit")
-    return Parsed(head, span, after_colon)
+    return s.new(Parsed, (head, span, after_colon))
 
 
-def _feed(
-    parser: InteractiveParser,
-    lexemes: list[Lexeme],
-    index: int,
-    choices: Container[str],
-    operands: OperandReader | None,
-) -> int:
-    if operands and "PHRASE" in choices and (phrase := operands(lexemes, index)):
-        parser.feed_token(_carrying("PHRASE", phrase[0]))
-        return phrase[1]
-    parser.feed_token(_token(lexemes, index, choices))
-    return index + 1
-
-
-def _expected_after(rule: str, lexemes: list[Lexeme], count: int, operands: OperandReader | None) -> set[str]:
-    # Parsed afresh, as the failed parser may have reduced away some of what could have followed.
-    parser = _lark().parse_interactive(start=rule)
-    index = 0
-    while index < count:
-        index = _feed(parser, lexemes, index, parser.choices(), operands)
-    parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
-    expected = _expected(parser) - {"PHRASE"}
-    return expected - {"turn", "comazone"} if "campaign" in expected and not operands else expected
-
-
-def _carrying(terminal: str, value: object) -> Token:
-    # A token is a string, so one made straight from the value would spell the whole value out, for nothing.
-    token = Token(terminal, "")
-    token.value = value
-    return token
-
-
-def _token(lexemes: list[Lexeme], index: int, choices: Container[str]) -> Token:
-    kind, text, key, span = lexeme = lexemes[index]
-    if kind == "label":
-        return _carrying("LABEL", s.Word(text, span))
-    if kind == "number":
-        return _carrying("NUMBER", number(text, span))
-    terminal = _terminals().get(key)
-    if terminal and (
-        kind == "sign"
-        or key in RESERVED
-        or (terminal in choices and ("NAME" not in choices or _begins_phrase(lexemes, index)))
-    ):
-        return _carrying(terminal, lexeme)
-    if "DICE" in choices and DICE.fullmatch(key):
-        return _carrying("DICE", s.Word(key, span))
-    return _carrying("NAME", s.Word(text, span))
-
-
-def _begins_phrase(lexemes: list[Lexeme], index: int) -> bool:
+def _begins_phrase(lexemes: list[Lexeme], index: int, form: Form) -> bool:
     """Where a word could be a keyword or a writer's name, the next one decides: `first time`, `first > 2`."""
-    if index + 1 == len(lexemes):
+    if index + 1 == len(lexemes) or terminals()[lexemes[index].key] not in form.choices:
         return False
     following = lexemes[index + 1]
     if lexemes[index].key == "opposed":

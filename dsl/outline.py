@@ -1,8 +1,10 @@
 """Arranges a file's lines into blocks by their indentation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bookc.dsl import limits
 from bookc.dsl.diagnostic import Diagnostic
@@ -13,6 +15,7 @@ _SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f"
 _NO_WIDTH = "\f\v\u200b\u200e\u200f\u2060"
 BLANKS = " \t\u3000" + _SPACES + _NO_WIDTH
 _PLAIN_INDENT = str.maketrans({"\u3000": "  "} | dict.fromkeys(_SPACES, " ") | dict.fromkeys(_NO_WIDTH, ""))
+_BEFORE_A_SECTION = re.compile(rf"\n(?=[^\s#＃{BLANKS}])")
 _TAB_WIDTHS = (4, 8, 2)
 
 
@@ -50,30 +53,35 @@ def outline(file: str, rows: list[Row]) -> tuple[list[Row], list[Diagnostic]]:
     return top, problems
 
 
-def rows_of(text: str) -> Iterator[Row]:
-    after_blank = False
-    for number, line in enumerate(text.split("\n"), 1):
+def sections_of(text: str) -> list[str]:
+    """The text, cut before each row at the left margin."""
+    return _BEFORE_A_SECTION.split(text)
+
+
+@lru_cache(maxsize=256)
+def _plain_indent(written: str) -> str:
+    return written.translate(_PLAIN_INDENT)
+
+
+def rows_of(text: str, first_line: int = 1) -> list[Row]:
+    rows, after_blank = [], False
+    for number, line in enumerate(text.split("\n"), first_line):
         content = line.lstrip(BLANKS)
         if not content or content.isspace():
             after_blank = True
         elif content[0] not in "#＃":
             start = len(line) - len(content)
-            indent = line[:start]
-            yield Row(
-                number,
-                line,
-                start,
-                indent.translate(_PLAIN_INDENT) if indent.strip(" ") else indent,
-                after_blank,
-            )
+            rows.append(Row(number, line, start, _plain_indent(line[:start]), after_blank, []))
             after_blank = False
+    return rows
 
 
 def _nest(file: str, rows: list[Row], tab_width: int) -> list[Row]:
     top: list[Row] = []
     open_blocks = [(-1, top)]
+    widths = {indent: len(indent.expandtabs(tab_width)) for indent in {row.indent for row in rows}}
     for row in rows:
-        width = len(row.indent.expandtabs(tab_width))
+        width = widths[row.indent]
         while width <= open_blocks[-1][0]:
             open_blocks.pop()
         if len(open_blocks) > limits.BLOCK_DEPTH:

@@ -1,13 +1,13 @@
 """Parses a file into its syntax tree, reporting every independent mistake once."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.board_lines import BoardLines, here, story_context
 from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.lines import Context, Unexpected, parse_story_line
+from bookc.dsl.lines import Context, Unexpected, parse_line
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.outline import BLANKS, NoOutline, Row, outline, rows_of
 from bookc.dsl.patterns import Dialect
@@ -26,12 +26,19 @@ def parse(source: Source, context: Context = "top", dialect: Dialect | None = No
     """A board book is read with the `dialect` of its rules."""
     if source.problem:
         return s.File(source.name, (), whole=False), [source.problem]
-    parser = _Parser(source.name, [], BoardLines(dialect) if dialect else None)
-    file = parser.read(list(rows_of(source.text)), context)
+    return parse_rows(source.name, lambda: rows_of(source.text), context, dialect)
+
+
+def parse_rows(
+    name: str, rows: Callable[[], list[Row]], context: Context, dialect: Dialect | None
+) -> tuple[s.File, list[Diagnostic]]:
+    """Reading marks the rows, so `rows` gives fresh ones for a second try."""
+    parser = _Parser(name, [], BoardLines(dialect) if dialect else None)
+    file = parser.read(rows(), context)
     if parser.blocks_in_doubt and dialect is None:
-        realigned, problems = realign(source, context)
+        realigned, problems = realign(name, rows(), context)
         if problems:
-            parser = _Parser(source.name, problems, None)
+            parser = _Parser(name, problems, None)
             file = parser.read(realigned, context)
     return file, parser.problems
 
@@ -114,12 +121,12 @@ class _Parser:
         except ProseMistake as error:
             self.report(error.line, error.mistake)
             head = s.Broken("", ())
-        return s.Node(first.number, (first.start + 1, first.start + len(first.text) + 1), head, ())
+        return s.new(s.Node, (first.number, (first.start + 1, first.start + len(first.text) + 1), head, ()))
 
     def _add_command(self, nodes: list[s.Node], row: Row, context: str) -> None:
-        node, after_colon = self._line(row, row.start, context)
+        node, after_colon = self._line(row, row.text, row.start, context)
         inner: str | None
-        if isinstance(node.head, s.Broken):
+        if type(node.head) is s.Broken:
             inner = None if context == "walkthrough" else BLOCKS_BY_KEYWORD.get(node.head.keyword)
             complaint = self.last_complaint
             nodes.append(node._replace(children=self._salvaged(row, inner)))
@@ -127,18 +134,16 @@ class _Parser:
             return
         inner = None if context == "walkthrough" else self._opened_by(node.head)
         inline = self._inline(row, after_colon, inner) if after_colon else None
-        empty_branch = inline is None and not row.children and isinstance(node.head, s.If | s.Else)
         if inner is None:
             nodes.append(node)
             if row.children:
                 command = row.text[node.span[0] - 1 : node.span[1] - 1].split()[0]
                 self._add_strays(nodes, row, context, f"`{command}`", "Line it up with the line above.")
-        elif empty_branch and (mistake := colon_missing("block", row.text, row.start)):
-            # `if lit > Sunlight` parses, as a comparison.
+        elif inline is None and not row.children and (mistake := self._colon_missing(row, node)):
             self.report(row.number, mistake)
             nodes.append(node._replace(head=s.Broken("if", ())))
         elif inline is None:
-            nodes.append(s.Node(node.line, node.span, node.head, self.block(row.children, inner, node)))
+            nodes.append(s.new(s.Node, (*node[:3], self.block(row.children, inner, node))))
         else:
             children = [inline]
             if row.children and isinstance(inline.head, s.Broken):
@@ -146,36 +151,40 @@ class _Parser:
             elif row.children:
                 advice = "Move what follows the colon to a line of its own, above this one."
                 self._add_strays(children, row, inner, "a line with a statement after its colon", advice)
-            nodes.append(s.Node(node.line, node.span, node.head, tuple(children)))
+            nodes.append(s.new(s.Node, (*node[:3], tuple(children))))
+
+    def _colon_missing(self, row: Row, empty: s.Node) -> Mistake | None:
+        """`if lit > Sunlight` parses, as a comparison."""
+        return colon_missing("block", row.text, row.start) if isinstance(empty.head, (s.If, s.Else)) else None
 
     def _opened_by(self, head: s.Head) -> str | None:
         return self.board.opens(head) if self.board and isinstance(head, s.Phrase) else BLOCKS.get(type(head))
 
-    def _line(self, row: Row, start: int, context: str) -> tuple[s.Node, int | None]:
+    def _line(self, row: Row, text: str, start: int, context: str) -> tuple[s.Node, int | None]:
         complaint: Complaint
         if row.supposed:
             return s.Node(row.number, (1, 1), s.Broken(row.supposed, ()), ()), None
-        if self.last_complaint == "prose" and not row.children and row.text[start : start + 2].istitle():
+        if self.last_complaint == "prose" and not row.children and text[start : start + 2].istitle():
             # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
-            return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
-        if row.text[start] in PROSE_MARKS:
-            complaint = misplaced_prose(story_context(context), row.text, start, here(context) if self.board else "")
+            return s.Node(row.number, (start + 1, len(text) + 1), s.Broken("", ()), ()), None
+        if text[start] in PROSE_MARKS:
+            complaint = misplaced_prose(story_context(context), text, start, here(context) if self.board else "")
         elif self.board:
-            outcome = self.board.parse(context, row.text, start)
+            outcome = self.board.parse(context, text, start)
             if not isinstance(outcome, Complaint):
                 self.last_complaint = ""
                 return s.Node(row.number, outcome.span, outcome.head, ()), outcome.after_colon
             complaint = outcome
         else:
             try:
-                head, span, after_colon = parse_story_line(story_context(context), row.text, start)
+                head, span, after_colon = parse_line(story_context(context), text, start)
             except (Mistake, Unexpected) as error:
                 if self.last_complaint in ("prose", "unknown") and self.repeats > _LONG_RUN:
-                    return s.Node(row.number, (start + 1, len(row.text) + 1), s.Broken("", ()), ()), None
-                complaint = complain(story_context(context), row.text, start, error)
+                    return s.Node(row.number, (start + 1, len(text) + 1), s.Broken("", ()), ()), None
+                complaint = complain(story_context(context), text, start, error)
             else:
                 self.last_complaint = ""
-                return s.Node(row.number, span, head, ()), after_colon
+                return s.new(s.Node, (row.number, span, head, ())), after_colon
         already_said = complaint.repeats and complaint.repeats == self.last_complaint
         self.repeats = self.repeats + 1 if already_said else 0
         misplaced = complaint.repeats.startswith("misplaced")
@@ -199,7 +208,7 @@ class _Parser:
         if rest[0] in PROSE_MARKS:
             return self._paragraph([prose_line(row.number, row.text, start)])
         # With what comes before it blanked out, the same statement is the same line, and is parsed once.
-        node, another_colon = self._line(replace(row, text=" " * start + rest), start, "block")
+        node, another_colon = self._line(row, " " * start + rest, start, "block")
         if self._opened_by(node.head) not in (None, "card") or another_colon:
             message = "only one statement, with no block of its own, can follow a colon"
             self.report(row.number, Mistake(span, message, "Give this a line of its own, indented below."))

@@ -79,6 +79,20 @@ class Dialect:
         self.opens = {each.row: each.opens for patterns in self.patterns.values() for each in patterns}
         every = (each for patterns in self.patterns.values() for each in patterns)
         self.keywords = {word for each in every for word in _keywords(each.pieces) if word.isalpha()}
+        firsts = (each.pieces[0] for patterns in self.patterns.values() for each in patterns)
+        self._openings = {word for first in firsts if isinstance(first, Words) for word in first.choices}
+        self._by_opening: dict[tuple[str, str], list[Pattern]] = {}
+
+    def opening_with(self, kind: str, word: str) -> list[Pattern]:
+        """The patterns of a kind, in order, but for those that must begin with some other word."""
+        key = kind, word if word in self._openings else ""
+        if key not in self._by_opening:
+            self._by_opening[key] = [
+                each
+                for each in self.patterns[kind]
+                if not isinstance(each.pieces[0], Words) or word in each.pieces[0].choices
+            ]
+        return self._by_opening[key]
 
 
 def _keywords(pieces: Iterable[Piece]) -> Iterator[str]:

@@ -41,23 +41,39 @@ class NoMatch(Exception):
 
 def parse_phrase(dialect: Dialect, context: str, text: str, start: int) -> Parsed:
     """Raises NoMatch or Mistake."""
-    lexemes, after_colon = scan(text, start), None
-    through_colon = lexemes
-    if lexemes and lexemes[-1].key == ":":
-        after_colon = lexemes[-1].span[1] - 1
-        lexemes, through_colon = lexemes[:-1], lexemes + _scanned_if_it_can_be(text, after_colon)
+    if parsed := fitting_phrase(dialect, context, text, start):
+        return parsed
+    raise closest_phrase(dialect, context, text, start)
+
+
+def fitting_phrase(dialect: Dialect, context: str, text: str, start: int) -> Parsed | None:
+    """None if no pattern fits. Raises Mistake."""
+    lexemes, through_colon, after_colon = _scanned(text, start)
     matchers = _Matcher(dialect, lexemes), _Matcher(dialect, through_colon)
     for kind in KINDS_IN.get(context, ()):
-        for pattern in dialect.patterns[kind]:
-            matcher = matchers[pattern.has_colon]
-            if phrase := matcher.whole(pattern):
+        for pattern in dialect.opening_with(kind, through_colon[0].key if through_colon else ""):
+            if phrase := matchers[pattern.has_colon].whole(pattern):
                 return Parsed(phrase, phrase.span, None if pattern.has_colon else after_colon)
-    # `place fire on pit` gets furthest with `fire` as an amount, but that is seldom what was meant.
-    matchers = _Matcher(dialect, lexemes, plain_amounts=True), _Matcher(dialect, through_colon, plain_amounts=True)
+    return None
+
+
+def closest_phrase(dialect: Dialect, context: str, text: str, start: int) -> NoMatch:
+    """Why no pattern fits. Raises Mistake."""
+    lexemes, through_colon, _ = _scanned(text, start)
+    matchers = _Matcher(dialect, lexemes, explaining=True), _Matcher(dialect, through_colon, explaining=True)
     for kind in KINDS_IN.get(context, ()):
         for pattern in dialect.patterns[kind]:
             matchers[pattern.has_colon].whole(pattern)
-    raise max((matcher.no_match() for matcher in matchers), key=lambda failure: failure.column)
+    return max((matcher.no_match() for matcher in matchers), key=lambda failure: failure.column)
+
+
+def _scanned(text: str, start: int) -> tuple[list[Lexeme], list[Lexeme], int | None]:
+    """The lexemes before any colon, those through it, and the index just past it."""
+    lexemes = scan(text, start)
+    if not lexemes or lexemes[-1].key != ":":
+        return lexemes, lexemes, None
+    after_colon = lexemes[-1].span[1] - 1
+    return lexemes[:-1], lexemes + _scanned_if_it_can_be(text, after_colon), after_colon
 
 
 def first_words(dialect: Dialect, context: str) -> set[str]:
@@ -87,8 +103,9 @@ def _scanned_if_it_can_be(text: str, position: int) -> list[Lexeme]:
 
 
 class _Matcher:
-    def __init__(self, dialect: Dialect, lexemes: Sequence[Lexeme], plain_amounts: bool = False) -> None:
-        self.dialect, self.lexemes, self._plain_amounts = dialect, lexemes, plain_amounts
+    def __init__(self, dialect: Dialect, lexemes: Sequence[Lexeme], explaining: bool = False) -> None:
+        """One that is `explaining` tries even the hopeless patterns, to learn what could have stood at each place."""
+        self.dialect, self.lexemes, self._explaining = dialect, lexemes, explaining
         self._furthest, self._wanted, self._closest = 0, dict[str, None](), dict[str, None]()
         self._trying: list[Pattern] = []
         self._tries = 0
@@ -103,7 +120,8 @@ class _Matcher:
         return None
 
     def rows(self, kind: str, index: int) -> Iterator[tuple[s.Phrase, int]]:
-        for pattern in self.dialect.patterns[kind]:
+        dialect = self.dialect
+        for pattern in dialect.patterns[kind] if self._explaining else dialect.opening_with(kind, self._key(index)):
             yield from self._row(pattern, index)
 
     def no_match(self) -> NoMatch:
@@ -158,7 +176,8 @@ class _Matcher:
         if isinstance(piece, Optional):
             opening = piece.pieces[0]
             is_amount = isinstance(opening, Blank) and opening.kind == "value"
-            if not (self._plain_amounts and is_amount and not self._key(index).isdecimal()):
+            # `place fire on pit` gets furthest with `fire` as an amount, but that is seldom what was meant.
+            if not (self._explaining and is_amount and not self._key(index).isdecimal()):
                 yield from self._pieces(piece.pieces, index)
             yield (), index
         elif isinstance(piece, Words):

@@ -12,7 +12,6 @@ from bookc.dsl.lines import RESERVED, OperandReader, Unexpected, parse_condition
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.outline import BLANKS
 
-_SPECIAL = re.compile(r"[\\*{]")
 _PIECE = re.compile(r"\\[\s\S]?|\*+|[{|}]|[^\\*{|}]+")
 _OPENS_IF = re.compile(r"\{\s*if\b", re.IGNORECASE)
 _BEFORE_CLOSER = re.compile(r"[^{}:\n]*")
@@ -42,13 +41,14 @@ class _Stars(NamedTuple):
 def prose_line(number: int, line: str, marker: int) -> ProseLine:
     """The prose after the `>` at index `marker`."""
     text = line[marker + 1 :].lstrip(BLANKS)
-    return ProseLine(number, len(line) - len(text), text.rstrip(BLANKS))
+    return s.new(ProseLine, (number, len(line) - len(text), text.rstrip(BLANKS)))
 
 
 def parse_paragraph(lines: list[ProseLine], operands: OperandReader | None) -> s.Paragraph:
     """Raises ProseMistake."""
     joined = " ".join([line.text for line in lines])
-    parts = _Paragraph(lines, operands).parts(depth=0) if _SPECIAL.search(joined) else (joined,)
+    marked_up = "{" in joined or "*" in joined or "\\" in joined
+    parts = _Paragraph(lines, operands).parts(depth=0) if marked_up else (joined,)
     return s.Paragraph(parts, lines[-1].number)
 
 

@@ -17,13 +17,12 @@ from bookc.dsl import limits
 from bookc.dsl.diagnostic import Diagnostic, label
 from bookc.dsl.lines import CONTEXTS, Context, commands, parses
 from bookc.dsl.mistake import SYNTAX, Mistake
-from bookc.dsl.outline import Row, measure, rows_of
+from bookc.dsl.outline import Row, measure
 from bookc.dsl.shape import BLOCKS_BY_KEYWORD
-from bookc.dsl.source import Source
 from bookc.dsl.tokens import PROSE_MARKS, scan
 
 _LOOK_BACK = 200
-_LOOK_AHEAD = 40
+LOOK_AHEAD = 40
 _FAULT = 1_000
 _NAMES = {">": "this prose", "totals": "this line", "on": "this action", "turn": "this `turn to`"}
 _GAP_NAMES = {"totals": "a total such as `2..6`", "on": "an `on action` line", "pass": "`pass` or `fail`"}
@@ -65,14 +64,13 @@ class _Move(NamedTuple):
     gap: _Gap | None = None
 
 
-def realign(source: Source, context: Context) -> tuple[list[Row], list[Diagnostic]]:
+def realign(file: str, rows: list[Row], context: Context) -> tuple[list[Row], list[Diagnostic]]:
     """The file's rows as they were probably meant, and a diagnostic for each change."""
-    rows = list(rows_of(source.text))
     units = set("".join({row.indent for row in rows})) or {" "}
     if len(units) > 1:
         return rows, []
     unit, layout = units.pop(), _Layout(rows, context)
-    problems = [_diagnostic(source.name, layout, move, unit) for move in layout.moves()]
+    problems = [_diagnostic(file, layout, move, unit) for move in layout.moves()]
     mended = []
     for row, width in zip(rows, layout.widths, strict=True):
         if gap := layout.gaps.get(row.number):
@@ -130,8 +128,8 @@ class _Layout:
         return block, fault or gap_fault
 
     def _best_move(self, index: int, fault: str) -> _Move | None:
-        horizon, step = min(len(self.rows), index + _LOOK_AHEAD), self._step(index)
-        faults = self._cost(_Move(index, index, 0), -1, horizon, step, _FAULT * (_LOOK_AHEAD + 1)) // _FAULT
+        horizon, step = min(len(self.rows), index + LOOK_AHEAD), self._step(index)
+        faults = self._cost(_Move(index, index, 0), -1, horizon, step, _FAULT * (LOOK_AHEAD + 1)) // _FAULT
         if faults == 1 and fault == "empty":
             return None
         best, least = None, faults * _FAULT
@@ -163,7 +161,7 @@ class _Layout:
                 if holds in homes and room:
                     yield _Move(first, first, 0, _Gap(keyword, width - step))
         # The lines above may have slid into a block that they fit, with only this one left to show the gap.
-        for first in range(index - 1, max(0, index - _LOOK_AHEAD), -1):
+        for first in range(index - 1, max(0, index - LOOK_AHEAD), -1):
             if self.widths[first] <= self.widths[index]:
                 break
             if self.widths[first] > self.widths[first - 1] + step:
@@ -171,7 +169,7 @@ class _Layout:
 
     def _step(self, index: int) -> int:
         """How far this writer indents a block."""
-        widths = self.widths[max(0, index - _LOOK_AHEAD) : index + _LOOK_AHEAD]
+        widths = self.widths[max(0, index - LOOK_AHEAD) : index + LOOK_AHEAD]
         steps = [inner - outer for outer, inner in pairwise(widths) if inner > outer]
         return mode(steps) if steps else 1 if "\t" in self.rows[index].indent else 2
 

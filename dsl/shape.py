@@ -42,14 +42,19 @@ _NEEDS: dict[type, tuple[type, str, str]] = {
     s.Else: (object, "this `else` has nothing in it", "Indent what happens under it, or remove it."),
 }
 _AT_MOST_ONCE = (s.Rules, s.Start, s.Attributes, s.Outcome)
+_ORDERED = frozenset({s.Else, s.Otherwise, *_AT_MOST_ONCE})
+"""The lines whose place in their block matters."""
 
 
 def misshapen(parent: s.Node | None, nodes: list[s.Node]) -> Iterator[tuple[int, Mistake]]:
     """Mistakes that show only in a whole block, each with its line. A broken line might be anything."""
+    kinds = {type(node.head) for node in nodes}
     if parent is not None and type(parent.head) in _NEEDS:
         needed, message, advice = _NEEDS[type(parent.head)]
-        if not any(isinstance(node.head, (needed, s.Broken)) for node in nodes):
+        if not (needed in kinds or s.Broken in kinds or (needed is object and nodes)):
             yield parent.line, Mistake(parent.span, message, advice)
+    if _ORDERED.isdisjoint(kinds):
+        return
     previous: s.Node | None = None
     said: dict[object, int] = {}
     for node in nodes:

@@ -26,9 +26,10 @@ _DOCUMENTS = {
 _SAVE_AS_UTF8 = "Save it as plain text, in UTF-8."
 _UNUSUAL_RUN = re.compile(rf"[^\x00-\u02ff\w]{{{limits.MARKS_IN_A_ROW},}}")
 # A header with a mistake in it still counts, but a sentence that has lost its `>` doesn't.
-_PACK_HEADER = re.compile(r"""^pack[^\S\n]++\w++[^\S\n]*+(?:["“#]|$)""", re.IGNORECASE | re.MULTILINE)
+# A pattern that begins with a newline is found several times sooner than one that begins with `^`.
+_PACK_HEADER = re.compile(r"""\npack[^\S\n]++\w++[^\S\n]*+(?:["“#]|$)""", re.IGNORECASE | re.MULTILINE)
 _HEADER = re.compile(
-    r"""^[^\S\n]*+(?:book|ｂｏｏｋ)[^\S\n]*+["“”„«»「＂]|^(?:book|ｂｏｏｋ)\b(?!.*[.,!?…][^\S\n]*+$)""",
+    r"""\n(?:[^\S\n]*+(?:book|ｂｏｏｋ)[^\S\n]*+["“”„«»「＂]|(?:book|ｂｏｏｋ)\b(?!.*[.,!?…][^\S\n]*+$))""",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -43,11 +44,11 @@ class Source:
 
     @property
     def has_header(self) -> bool:
-        return _HEADER.search(self.text) is not None
+        return _HEADER.search(f"\n{self.text}") is not None
 
     @property
     def is_pack_header(self) -> bool:
-        return _PACK_HEADER.search(self.text) is not None
+        return _PACK_HEADER.search(f"\n{self.text}") is not None
 
     def renamed(self, name: str) -> "Source":
         return Source(name, self.text, self.problem and replace(self.problem, at=self.problem.at._replace(file=name)))
@@ -83,7 +84,7 @@ def _piled_marks(text: str) -> int | None:
 
 
 def _unix_lines(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _text_of(data: bytes) -> str:

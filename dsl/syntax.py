@@ -13,6 +13,9 @@ Lifetime = Literal["turn", "visit", "comazone", "game", "campaign"]
 Result = Literal["win", "loss"]
 Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
 
+new = tuple.__new__
+"""`new(Word, (text, span))` is `Word(text, span)` in half the time, for what is made for every line or word."""
+
 
 class Word(NamedTuple):
     """A name, or a label without its quotes."""
@@ -400,3 +403,25 @@ class File(NamedTuple):
     nodes: tuple[Node, ...]
     whole: bool
     """False when part of the file couldn't be read at all, so what it declares is unknown."""
+
+
+def shifted(node: Node, lines: int) -> Node:
+    """The node as it would be parsed `lines` further down."""
+    head = node.head
+    if isinstance(head, Paragraph):
+        head = Paragraph(_shifted_parts(head.parts, lines), head.last_line + lines)
+    return Node(node.line + lines, node.span, head, tuple([shifted(child, lines) for child in node.children]))
+
+
+def _shifted_parts(parts: tuple[Part, ...], lines: int) -> tuple[Part, ...]:
+    def arm(old: Alternative) -> Alternative:
+        return Alternative(old.line + lines, old.span, _shifted_parts(old.parts, lines))
+
+    def part(old: Shown | Conditional | Styled) -> Part:
+        if isinstance(old, Shown):
+            return Shown(old.line + lines, old.variable)
+        if isinstance(old, Styled):
+            return Styled(old.style, _shifted_parts(old.parts, lines))
+        return Conditional(old.condition, arm(old.then), old.otherwise and arm(old.otherwise))
+
+    return tuple([old if isinstance(old, str) else part(old) for old in parts])

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bookc.dsl import limits
 from bookc.dsl.mistake import Mistake
-from bookc.dsl.syntax import Span
+from bookc.dsl.syntax import Span, new
 
 
 class Lexeme(NamedTuple):
@@ -21,8 +21,9 @@ class Lexeme(NamedTuple):
 PROSE_MARKS = ">＞"
 _PLAIN = re.compile(
     r"""[ \t]*+(?:
-        (?P<word>[A-Za-z0-9_]++(?![^\x00-\x7f]))
-      | "(?P<label>[^"\\]*)"(?![^\x00-\x7f])
+        (?P<number>[0-9]++(?![A-Za-z_]|[^\x00-\x7f]))
+      | (?P<word>[A-Za-z0-9_]++(?![^\x00-\x7f]))
+      | (?P<label>"[^"\\]*+")(?![^\x00-\x7f])
       | (?P<sign>\.\.|[<>=!]=|[-+*().,:<>=])
     )""",
     re.VERBOSE,
@@ -43,7 +44,11 @@ def scan(text: str, position: int) -> list[Lexeme]:
     lexemes: list[Lexeme] = []
     while position < len(text):
         if plain := _PLAIN.match(text, position):
-            lexeme = _plain_lexeme(plain)
+            kind: Any = plain.lastgroup
+            written, position = plain[kind], plain.end()
+            span = (position - len(written) + 1, position + 1)
+            written, key = (written[1:-1], "") if kind == "label" else (written, written.lower())
+            lexeme = new(Lexeme, (kind, written, key, span))
         elif gap := _GAP.match(text, position):
             position = gap.end()
             continue
@@ -51,11 +56,11 @@ def scan(text: str, position: int) -> list[Lexeme]:
             break
         else:
             lexeme = _unusual_lexeme(text, position)
+            key, position = lexeme.key, lexeme.span[1] - 1
         lexemes.append(lexeme)
-        position = lexeme.span[1] - 1
         if position > limits.COMMAND_CHARACTERS:
             raise _too_long(lexemes[0].span)
-        if lexeme.key == ":":
+        if key == ":":
             break
     return lexemes
 
@@ -63,17 +68,6 @@ def scan(text: str, position: int) -> list[Lexeme]:
 def _too_long(span: Span) -> Mistake:
     message = f"this command is longer than the limit of {limits.COMMAND_CHARACTERS:,} characters"
     return Mistake(span, message, "Split it into several. Prose, after `>`, may be any length.")
-
-
-def _plain_lexeme(match: re.Match[str]) -> Lexeme:
-    kind = match.lastgroup
-    assert kind is not None
-    text, span = match[kind], (match.start(kind) + 1, match.end() + 1)
-    if kind == "word":
-        return Lexeme("number" if text.isdigit() else "word", text, text.lower(), span)
-    if kind == "label":
-        return Lexeme("label", text, "", (span[0] - 1, span[1]))
-    return Lexeme("sign", text, text, span)
 
 
 def _unusual_lexeme(text: str, start: int) -> Lexeme:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from heapq import nsmallest
 
 # A full comparison is slow, so it is kept for short words, and the candidates that have most letters in common.
@@ -11,8 +12,12 @@ _SHORTLIST = 200
 
 def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
-    if len(word) > _LONGEST_WORD:
-        return None
+    return _nearest(word, tuple(candidates), cutoff) if len(word) <= _LONGEST_WORD else None
+
+
+# When a declaration is renamed, each of its uses asks the same thing.
+@lru_cache(maxsize=32)
+def _nearest(word: str, candidates: tuple[str, ...], cutoff: float) -> str | None:
     key = word.casefold()
     spellings = {candidate.casefold(): candidate for candidate in candidates if abs(len(candidate) - len(key)) < 10}
     letters = set(key)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
-Name = Literal["book", "save", "play-request", "play-message", "report"]
+Name = Literal["book", "save", "table-save", "play-request", "play-message", "report"]
 
 
 @cache

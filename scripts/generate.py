@@ -8,6 +8,7 @@ from inspect import cleandoc
 from pathlib import Path
 
 from bookc.compiler.catalog import CODES
+from bookc.dsl import grammar
 from scripts.book_schema import book_schema
 from scripts.vocabulary_page import vocabulary_page
 
@@ -40,6 +41,7 @@ def generated() -> dict[str, str]:
         "schemas/book.schema.json": json.dumps(book_schema(), indent=2) + "\n",
         "docs/diagnostics.md": diagnostics_page(),
         "docs/vocabulary.md": vocabulary_page(),
+        "dsl/grammar.json": grammar.tables(),
     }
 
 

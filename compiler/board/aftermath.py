@@ -5,13 +5,13 @@ from dataclasses import replace
 from bookc.compiler.board.declare import NONE
 from bookc.compiler.board.draft import DraftPage
 from bookc.compiler.board.frame import FRAME, Frame
-from bookc.compiler.board.geometry import IMPASSABLE
 from bookc.compiler.board.ground import Ground
 from bookc.compiler.board.make import Maker, distinct_titles
 from bookc.compiler.board.story import Story
 from bookc.compiler.demands import Demand, Demands
 from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
 from bookc.runtime import model as m
+from bookc.runtime.board.geometry import IMPASSABLE
 from bookc.runtime.text import bare
 
 CHOOSE_MISSION = "@mission"
@@ -32,6 +32,9 @@ class Aftermath(Frame):
         self.done = {card.id: hidden.flag(f"{card.id} complete", "campaign") for card in draft.of_kind("mission")}
         self._done_this_game = {id: hidden.flag(f"{id} completed this game", "game") for id in self.done}
         self.over = hidden.flag("mission over", "game")
+        self.plays_on = draft.feature("play on") is not None
+        if self.plays_on:
+            self.won = hidden.flag("campaign won", "campaign")
         self.lost = hidden.flag("campaign lost", "campaign")
         self.colony = {
             space.id: next(s.id for s in map.spaces if "start" in s.markers)
@@ -60,7 +63,9 @@ class Aftermath(Frame):
         return [make.when(make.is_clear(risen), make.put(risen), statement)]
 
     def ending(self, statement: m.End) -> list[m.Statement]:
-        return [statement]
+        if not (self.plays_on and statement.result == "win"):
+            return [statement]
+        return self.end_of_game("win", statement.title, statement.at)
 
     def arrival(self, page: DraftPage) -> list[m.Statement]:
         return [Maker(page.at).put(self.location, page.id)] if page.id in self.colony else []
@@ -197,7 +202,10 @@ class Aftermath(Frame):
             make.entry(_ENDED, *story.heard_by("mission end", owners), depart, colony_phase, make.turn(_END_GAME)),
             self._end_of_sitting(),
             make.entry(
-                _WON, *story.heard_by("campaign won", owners), depart, m.End("win", "The campaign is won", make.at)
+                _WON,
+                *story.heard_by("campaign won", owners),
+                depart,
+                *self.ending(m.End("win", "The campaign is won", make.at)),
             ),
             make.entry(
                 _LOST, *story.heard_by("campaign lost", owners), depart, m.End("loss", "The campaign is lost", make.at)
@@ -270,7 +278,8 @@ class Aftermath(Frame):
             asks, met = rewriter.asked(written, make.is_clear(done))
             credit = (make.put(done), make.add(goals, 1), make.direct("goal done", character=hero.id))
             steps += [*asks, m.If((m.Branch(make.all_of([make.is_clear(done), met]), credit, goal.at),), None, make.at)]
-        won = make.when(make.compare(goals, ">=", self.draft.setting("goal_target")), make.turn(_WON))
+        enough = make.compare(goals, ">=", self.draft.setting("goal_target"))
+        won = make.when(make.all_of([enough, make.is_clear(self.won) if self.plays_on else None]), make.turn(_WON))
         return make.entry(_END_GAME, *steps, won, *self.end_of_game(None, "The game is over", make.at))
 
     def demands(self) -> Demands:

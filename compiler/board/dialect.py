@@ -9,7 +9,7 @@ from bookc.dsl.source import Source
 from bookc.runtime.board.row import BOTH, Rules
 from bookc.runtime.board.vocabulary import WRITTEN
 
-_RULES = re.compile(r"^[^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE | re.MULTILINE)
+_RULES = re.compile(r"\n[^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE)
 
 
 def rules_of(sources: Sequence[Source]) -> Rules | None:

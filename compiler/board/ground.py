@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
-from bookc.compiler.board.geometry import IMPASSABLE
 from bookc.compiler.board.make import Hidden, Maker
 from bookc.runtime import model as m
+from bookc.runtime.board.geometry import IMPASSABLE
 from bookc.runtime.text import bare
 
 TOKENS = ("objective", "insight")

@@ -9,6 +9,7 @@ from bookc.compiler.symbols import Scope, Symbols
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.runtime import model as m
+from bookc.runtime.board.games import CARD_SETTINGS
 from bookc.runtime.text import fold, quoted
 
 _AT_LEAST_ONE = ("nexus_size", "clues_per_demon", "insight_per_clue", "goal_target", "dial_top", "enemy_slots")
@@ -34,7 +35,7 @@ def _read_setting(draft: Draft, scope: Scope, node: s.Node, phrase: s.Phrase) ->
         scope.unknown(node.line, name, f"these rules have no setting `{name.text}`", draft.settings)
     elif isinstance(usual, tuple) and numbers and not choice:
         draft.settings[key] = tuple(number.value for number in numbers.items)
-    elif isinstance(usual, str) and said in draft.game.dials:
+    elif isinstance(usual, str) and said and (key in CARD_SETTINGS or said in draft.game.dials):
         draft.settings[key] = said
     elif isinstance(usual, int) and said.isdecimal() and (key in _AT_LEAST_ONE) <= int(said) <= _LARGEST_SETTING:
         draft.settings[key] = int(said)
@@ -42,7 +43,18 @@ def _read_setting(draft: Draft, scope: Scope, node: s.Node, phrase: s.Phrase) ->
         example = f": {', '.join(map(str, usual))}" if isinstance(usual, tuple) else f" {usual}"
         number = f"a number from {int(key in _AT_LEAST_ONE)} to {_LARGEST_SETTING}"
         wanted = "a list of numbers" if isinstance(usual, tuple) else "a dial" if isinstance(usual, str) else number
+        wanted = f"the name of a {CARD_SETTINGS[key]}" if key in CARD_SETTINGS else wanted
         scope.mismatch(node.line, node.span, f"`{key}` takes {wanted}", f"By the rules it is `setting {key}{example}`.")
+
+
+def check_named_cards(draft: Draft, scope: Scope, header: s.Node) -> None:
+    """For the settings that name a card, once the cards are declared."""
+    for node, phrase in having(header.children, s.Phrase):
+        key = fold(phrase.get("name").text) if phrase.row == "property setting" else ""
+        if key in CARD_SETTINGS and key in draft.settings and (choice := phrase.get("choice")):
+            fitting = [name for name, card in scope.symbols.cards.items() if card.kind == CARD_SETTINGS[key]]
+            if fold(choice.text) not in fitting:
+                scope.unknown(node.line, choice, f"there is no {CARD_SETTINGS[key]} `{choice.text}`", fitting)
 
 
 def pack_name(symbols: Symbols, files: Sequence[s.File], taken: Sequence[str]) -> str:

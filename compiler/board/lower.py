@@ -46,6 +46,7 @@ def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[
     draft = Draft(rules, scope.place(node.line, node.span), found[2].title.text)
     header.read_settings(draft, scope, node)
     units = [declare.declare_unit(draft, symbols, "", files, damaged)]
+    header.check_named_cards(draft, scope, node)
     for pack in packs:
         draft.packs.append(header.pack_name(symbols, pack, draft.packs))
         own = Symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bookc.compiler.board.draft import made
 from bookc.runtime import model as m
+from bookc.runtime.board.hidden import hidden_id
 
 
 class Maker:
@@ -102,27 +103,20 @@ def distinct_titles(titles: dict[str, str]) -> dict[str, str]:
 
 
 class Hidden:
-    """Variables that the expansion needs. Each id holds an `@` or a space, so none is a writer's."""
+    """Variables that the expansion needs."""
 
     def __init__(self, at: m.Place) -> None:
         self.at = made(at)
         self.variables: dict[str, m.Variable] = {}
 
     def flag(self, name: str, lasts: m.Lifetime, page: str = "", at: m.Place | None = None) -> str:
-        id = _id(name, page)
+        id = hidden_id(name, page)
         return self.variables.setdefault(id, m.Flag(id, lasts, made(at or self.at))).id
 
     def state(self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "") -> str:
-        id = _id(name, page)
+        id = hidden_id(name, page)
         return self.variables.setdefault(id, m.State(id, tuple(dict.fromkeys(values)), lasts, self.at)).id
 
     def counter(self, name: str, low: int, high: int, lasts: m.Lifetime, page: str = "") -> str:
-        id = _id(name, page)
+        id = hidden_id(name, page)
         return self.variables.setdefault(id, m.Counter(id, low, high, low, lasts, self.at)).id
-
-
-def _id(name: str, page: str) -> str:
-    # A dot in an id says whose page it is, and `bare` cuts at the other two.
-    name = name.replace(".", "·").replace("/", "∕").replace(":", "꞉")
-    name = name if " " in name else f"@{name}"
-    return f"{page}.{name}" if page else name

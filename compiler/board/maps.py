@@ -1,12 +1,12 @@
 """Lowers a page's map or a travel map."""
 
-from bookc.compiler.board import geometry
 from bookc.compiler.board.phrases import Phrases
 from bookc.compiler.statements import having
 from bookc.compiler.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.runtime import model as m
+from bookc.runtime.board import geometry
 from bookc.runtime.text import bare, fold
 
 MOST_CELLS = 400

@@ -102,6 +102,10 @@ class Naming:
             self.draft.mentioned.add(variable.id)
             return variable.id
         if key == "this" and key not in scope.symbols.cards:
+            own = scope.symbols.top.variables.get(fold(bare(scope.home.prefix.removesuffix("/"))))
+            if scope.on_card and isinstance(own, m.Item) and own.id not in self.draft.table_keeps:
+                # A quest item or a discovery, which the story must know by name.
+                return own.id
             return self._member(scope, line, word)
         if isinstance(variable, m.Flag | m.State):
             scope.mismatch(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bookc.compiler.graph import Links, StoryGraph, Vertex
+from bookc.compiler.graph import StoryGraph, Vertex, closure
 from bookc.compiler.symbols import bare
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import counted, names
@@ -25,24 +25,16 @@ UNREACHABLE_ENTRY = Code(
 
 
 def unreachable_entries(graph: StoryGraph) -> list[m.Entry]:
-    reached = graph.reached_from(graph.book.entry_by_id[graph.book.start])
-    return [entry for entry in graph.book.entry_by_id.values() if entry not in reached]
+    reached = graph.reached_from(graph.book.start)
+    return [entry for id, entry in graph.book.entry_by_id.items() if id not in reached]
 
 
 def report_unreachable(graph: StoryGraph, entries: list[m.Entry]) -> Iterator[Diagnostic]:
     if not entries:
         return
-    import networkx as nx
-
-    page_of = graph.book.page_of
-    lost = set(entries)
-    # A page that play does reach links to nothing lost, so taking in every such page is harmless.
-    among_lost = graph.links.subgraph(lost | {page_of[entry.id] for entry in entries if entry.id in page_of})
-    components = nx.condensation(among_lost)
-    sources = (components.nodes[index]["members"] for index, degree in components.in_degree() if degree == 0)
-    roots = [min((entry for entry in members if entry in lost), key=_first_read) for members in sources]
+    page_of, lost = graph.book.page_of, set(entries)
     reached_pages = {page for page in graph.book.pages if not lost.issuperset(page.entries)}
-    for root, followers in grouped(among_lost, roots, lost):
+    for root, followers in grouped(graph, _roots(graph, lost), lost):
         page = page_of.get(root.id)
         if page is None:
             link = f"read {root.id}"
@@ -58,18 +50,34 @@ def report_unreachable(graph: StoryGraph, entries: list[m.Entry]) -> Iterator[Di
         )
 
 
+def _roots(graph: StoryGraph, lost: set[m.Entry]) -> list[m.Entry]:
+    """Each lost entry that nothing links to, and the first of each circle of them that nothing else links to."""
+    # A page that play does reach links to nothing lost, so taking in every such page is harmless.
+    page_of = graph.book.page_of
+    vertices: set[Vertex] = {*lost, *(page_of[entry.id] for entry in lost if entry.id in page_of)}
+    onward = {vertex: vertices.intersection(graph.successors(vertex)) for vertex in vertices}
+    roots = list(lost.difference(*onward.values()))
+    if behind_circles := vertices - closure(list[Vertex](roots), onward.__getitem__):
+        import networkx as nx
+
+        components = nx.condensation(graph.among(behind_circles))
+        sources = (components.nodes[index]["members"] for index, degree in components.in_degree() if degree == 0)
+        roots += [min(lost.intersection(members), key=_first_read) for members in sources]
+    return roots
+
+
 def _first_read(entry: m.Entry) -> m.Place:
     return entry.at
 
 
-def grouped(links: Links, roots: Iterable[m.Entry], lost: set[m.Entry]) -> Iterator[tuple[m.Entry, list[m.Entry]]]:
+def grouped(graph: StoryGraph, roots: Iterable[m.Entry], lost: set[m.Entry]) -> Iterator[tuple[m.Entry, list[m.Entry]]]:
     """Each root with the lost entries that follow from it. An entry goes with the first root to reach it."""
     ordered = sorted(roots, key=_first_read)
     claimed: set[Vertex] = set(ordered)
     for root in ordered:
         followers, pending = [], list[Vertex]([root])
         while pending:
-            for vertex in links.successors(pending.pop()):
+            for vertex in graph.successors(pending.pop()):
                 if vertex not in claimed and (vertex in lost or isinstance(vertex, m.Page)):
                     claimed.add(vertex)
                     pending.append(vertex)
@@ -107,17 +115,24 @@ READ_CYCLE = Code(
 
 
 def read_cycles(graph: StoryGraph) -> Iterator[Diagnostic]:
-    entries = graph.book.entry_by_id
-    links = [(entry, link) for entry in entries.values() for link in graph.links_from[entry] if link.verb != "turn"]
-    if all(link.verb == "goto" for _, link in links):
+    entries, reads = graph.book.entry_by_id, graph.reads()
+    # Only a `read` that is met while another is pending can be part of a circle.
+    while_reading = graph.within_visit(entries[link.entry] for _, link in reads)
+    nested = [(entry, link) for entry, link in reads if entry in while_reading and isinstance(entry, m.Entry)]
+    if not nested:
         return
     import networkx as nx
 
-    within_visit: nx.DiGraph[str] = nx.DiGraph([(entry.id, link.entry, {"at": link.at}) for entry, link in links])
-    component = {id: index for index, ids in enumerate(nx.strongly_connected_components(within_visit)) for id in ids}
-    reported = set()
-    for entry, link in links:
-        if link.verb == "read" and component[entry.id] == component[link.entry] and component[entry.id] not in reported:
+    def links_of(sources: Iterable[m.Entry]) -> "nx.DiGraph[str]":
+        links = ((entry, link) for entry in sources for link in graph.links_from[entry] if link.verb != "turn")
+        return nx.DiGraph([(entry.id, link.entry, {"at": link.at}) for entry, link in links])
+
+    circles = nx.strongly_connected_components(links_of(while_reading))
+    component = {id: index for index, ids in enumerate(circles) for id in ids}
+    closed = [(entry, link) for entry, link in nested if component[entry.id] == component[link.entry]]
+    within_visit, reported = links_of(entries.values() if closed else ()), set()
+    for entry, link in closed:
+        if component[entry.id] not in reported:
             reported.add(component[entry.id])
             way_back = nx.shortest_path(within_visit, link.entry, entry.id)
             closing = (

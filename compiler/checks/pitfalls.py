@@ -1,7 +1,6 @@
 """Warnings where the natural thing to write does something else."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from bookc.compiler.flow import Flow
 from bookc.dsl import syntax as s
@@ -87,16 +86,19 @@ DETACHED_PROSE = Code(
 
 
 def detached_prose(file: str, nodes: Sequence[s.Node]) -> Iterator[Diagnostic]:
-    for above, node in pairwise(nodes):
-        if isinstance(node.head, s.Paragraph) and node.line == above.line + 1 and above.children:
-            inline = above.children[0]
-            if inline.line == above.line and isinstance(inline.head, s.Paragraph):
+    blocks = [nodes]
+    while blocks:
+        inline = None
+        for node in blocks.pop():
+            if inline and node.line == inline.line + 1 and isinstance(node.head, s.Paragraph):
                 yield DETACHED_PROSE.at(
                     (file, node.line, *node.span),
                     "this prose doesn't continue the line above, and is always read",
                     related=(label((file, inline.line, *inline.span), "this is read only sometimes"),),
                     help=DETACHED_PROSE.fix,
                 )
-    for node in nodes:
-        if node.children:
-            yield from detached_prose(file, node.children)
+            inline = None
+            if children := node.children:
+                blocks.append(children)
+                if children[0].line == node.line and type(children[0].head) is s.Paragraph:
+                    inline = children[0]

@@ -1,13 +1,13 @@
 """The dead ends and soft-locks that show with conditions ignored. A complete proof replaces these."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from bookc.compiler.flow import Flow, may_offer_nothing
-from bookc.compiler.graph import StoryGraph, reachable
+from bookc.compiler.graph import StoryGraph, closure
 from bookc.dsl.diagnostic import Code, Diagnostic
 from bookc.runtime import model as m
 from bookc.runtime import tree
-from bookc.runtime.interpreter import name_of
 
 DEAD_END = Code(
     "dead-end",
@@ -31,13 +31,12 @@ DEAD_END = Code(
 def dead_ends(graph: StoryGraph, flow: Flow) -> Iterator[Diagnostic]:
     """Only where no condition could prevent it: `if lit: ...` and then `if not lit: ...` may cover everything."""
     book = graph.book
-    suspects = [
-        routine
-        for routine in _read_from_the_table(book, flow)
-        if isinstance(routine, m.Entry) and flow.exits[routine].runs_out and not book.page_of[routine.id].actions
-    ]
+    with_no_table = (entry for page in book.pages if not page.actions for entry in page.entries)
+    suspects = [entry for entry in with_no_table if flow.exits[entry].runs_out]
     if suspects:
-        certain = Flow(graph, whatever_holds=True)
+        outermost = _read_from_the_table(book, flow)
+        suspects = [entry for entry in suspects if entry in outermost]
+        certain = Flow(graph, whatever_holds=True, only=graph.within_visit(suspects))
         yield from (ran_out(entry, book.page_of[entry.id]) for entry in suspects if certain.exits[entry].runs_out)
 
 
@@ -46,32 +45,32 @@ def ran_out(routine: tree.Routine, page: m.Page, witness: tuple[str, ...] | None
         message = f"play can stop here, with no action left on page `{page.id}`"
         help = "An action fires once unless it says `repeat`. Let one repeat, or finish with `turn to` or `end`."
     else:
-        message = f"play stops when {name_of(routine)} runs out, as its page has no actions"
+        message = f"play stops when {tree.name_of(routine)} runs out, as its page has no actions"
         help = "Finish it with `goto`, `turn to` or `end`, or give the page an action."
     return DEAD_END.at(routine.at, message, label="nothing can happen after this", help=help, witness=witness)
 
 
-def _read_from_the_table(book: m.Book, flow: Flow) -> list[tree.Routine]:
+def _read_from_the_table(book: m.Book, flow: Flow) -> set[tree.Routine]:
     """The entries and actions that can be under way with no `read` pending."""
-    start = book.entry_by_id[book.start]
-    found: dict[tuple[tree.Routine, bool], None] = {(start, True): None}
-    pending: list[tuple[tree.Routine, bool]] = [(start, True)]
+    entries = book.entry_by_id
+    outermost, pending = set[tree.Routine](), list[tree.Routine]([entries[book.start]])
+    within_a_read, reading = set[tree.Routine](), list[tree.Routine]()
     opened = set()
-    while pending:
-        routine, outermost = pending.pop()
+    while pending or reading:
+        queue, found = (pending, outermost) if pending else (reading, within_a_read)
+        routine = queue.pop()
+        if routine in found:
+            continue
+        found.add(routine)
         exits = flow.exits[routine]
-        following: list[tuple[tree.Routine, bool]] = [
-            (book.entry_by_id[link.entry], link.verb == "turn" or (link.verb == "goto" and outermost))
-            for link in exits.links
-        ]
-        if outermost and exits.runs_out and isinstance(routine, m.Entry) and book.page_of[routine.id] not in opened:
-            opened.add(book.page_of[routine.id])
-            following += [(action, True) for action in book.page_of[routine.id].actions]
-        for step in following:
-            if step not in found:
-                found[step] = None
-                pending.append(step)
-    return [routine for routine, outermost in found if outermost]
+        for link in exits.links:
+            (pending if link.verb == "turn" else queue if link.verb == "goto" else reading).append(entries[link.entry])
+        if exits.runs_out and queue is pending and isinstance(routine, m.Entry):
+            page = book.page_of[routine.id]
+            if page not in opened:
+                opened.add(page)
+                pending += page.actions
+    return outermost
 
 
 SOFT_LOCK = Code(
@@ -112,26 +111,28 @@ class _WaysOut:
 
     def __init__(self, book: m.Book, flow: Flow) -> None:
         self.book, self.flow = book, flow
-        edges: list[tuple[object, object]] = []
+        entries, ends = book.entry_by_id, list[tree.Routine | m.Page]()
+        leading_to: dict[tree.Routine | m.Page, list[tree.Routine | m.Page]] = defaultdict(list)
         for routine, exits in flow.exits.items():
             if exits.finishes:
-                edges.append((routine, book))
+                ends.append(routine)
             for link in exits.links:
-                edges.append((routine, book.entry_by_id[link.entry]))
+                leading_to[entries[link.entry]].append(routine)
                 if link.verb == "turn" and link.entry in flow.returning:
-                    edges.append((routine, book.page_of[link.entry]))
+                    leading_to[book.page_of[link.entry]].append(routine)
         for page in book.pages:
-            edges += [(page, action) for action in page.actions]
+            for action in page.actions:
+                leading_to[action].append(page)
             if not any(map(tree.always_offered, page.actions)):
-                edges.append((page, book))
-        self.finishing: set[object] = reachable([(target, source) for source, target in edges], book)
+                ends.append(page)
+        self.finishing = closure(ends, leading_to.__getitem__)
         """The entries and actions that can finish without running out, and the pages whose tables can."""
         self._visited: set[tuple[tree.Routine, bool]] = set()
         self._pending: list[tuple[tree.Routine, bool]] = []
 
     def everything_has_one(self) -> bool:
-        entries = self.book.entry_by_id
-        return all(self._from_entry(id, back=True) for id in entries) and self.finishing.issuperset(self.book.pages)
+        others = set(self.book.entry_by_id.values()) - self.finishing
+        return all(entry.id in self.flow.returning for entry in others) and self.finishing.issuperset(self.book.pages)
 
     def after_turning_to(self, entry: str) -> bool:
         return self._from_entry(entry, back=self.book.page_of[entry] in self.finishing)
@@ -141,11 +142,24 @@ class _WaysOut:
         self._turn_to(start.id)
         while self._pending:
             routine, back = self._pending.pop()
-            if self._from_block(routine.body, back, back):
+            if (onward := self._safe_ways_on(routine)) is not None:
+                for link, entry in onward:
+                    if link.verb == "turn":
+                        self._turn_to(link.entry)
+                    else:
+                        self._visit(entry, back)
+            elif self._from_block(routine.body, back, back):
                 places.update(dict.fromkeys(self._crossings(routine.body, back, back)))
             else:
                 places[routine.at] = None
         return list(places)
+
+    def _safe_ways_on(self, routine: tree.Routine) -> list[tuple[m.Link, m.Entry]] | None:
+        """Its links, if every way through it ends the book or jumps to where play can finish. Most need no walk."""
+        exits = self.flow.exits[routine]
+        onward = [(link, self.book.entry_by_id[link.entry]) for link in exits.links]
+        unsafe = exits.runs_out or any(link.verb == "read" or entry not in self.finishing for link, entry in onward)
+        return None if unsafe else onward
 
     # `after`: play can finish from below this statement. `back`: it can once this entry runs out.
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from bookc.compiler.script import title_in
 from bookc.files import FileError
 from bookc.project import find_book, find_books
-from tests.support import HEADER
+from tests.support import HEADER, source_of
 
 PAGE = "page hall\n  entry start: end win\n"
 WHOLE = HEADER + PAGE
@@ -76,3 +77,9 @@ def test_no_single_book(tmp_path, files, name, message):
     write(tmp_path, files)
     with pytest.raises(FileError, match=message):
         find_book(tmp_path / name)
+
+
+def test_a_title_is_read_from_the_header_alone():
+    mistakes = "page p\n  entry start\n" + "    sett x\n    stop\n" * 200
+    assert title_in(source_of(f'{mistakes}book "Tides"\n  start p\n{mistakes}')) == "Tides"
+    assert title_in(source_of(f'# A pack\npack rookery\n  for "Tides"\n{mistakes}')) == "Tides"

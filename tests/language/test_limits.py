@@ -5,6 +5,7 @@ import cProfile
 import pytest
 
 from bookc.dsl import limits
+from bookc.dsl.grammar import empty_form
 from bookc.dsl.lines import parse_line
 from bookc.runtime import codec
 from bookc.runtime import limits as play_limits
@@ -120,6 +121,7 @@ GROWING = {
 def calls(text):
     # Lines already parsed for the larger book would make the smaller book look cheaper than it is.
     parse_line.cache_clear()
+    empty_form.cache_clear()
     with cProfile.Profile() as profile:
         check(text)
     return sum(function.callcount for function in profile.getstats())

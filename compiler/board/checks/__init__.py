@@ -23,6 +23,7 @@ _CHECKS = (
     cards.incomplete_enemies,
     cards.starting_items,
     cards.permanent_statuses,
+    cards.out_of_the_story,
     odds.impossible_tests,
     odds.impossible_calamities,
     insight.endless_insight,

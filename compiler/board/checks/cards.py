@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bookc.compiler.board.checks.survey import LOSING, Survey, phrases_in, tags_of
-from bookc.compiler.board.draft import Draft
+from bookc.compiler.board.draft import Draft, event_of, is_story_card, triggers_of
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import counted, listing, names
 from bookc.runtime import model as m
@@ -195,3 +195,49 @@ def permanent_statuses(survey: Survey) -> Iterator[Diagnostic]:
 def _taken_away(nodes: list[object]) -> set[str]:
     losses = phrases_in(nodes, *LOSING, "effect remove", "trigger on")
     return {loss.name(slot) for loss in losses for slot in ("thing", "what", "paid")}
+
+
+OUT_OF_THE_STORY = Code(
+    "out-of-the-story",
+    "warning",
+    meaning="""
+        The table deals with loot, prizes, searches, starting cards, a discovery's gifts and ordinary cards, and the
+        story never hears of them. So none of them can give or cost a quest item, a discovery or one of the story's
+        counters, or hold a group task. Play skips such a line.
+    """,
+    example="""
+        book "Example"
+          rules aftermath
+          start hall
+          draft
+        item key
+          quest
+        enemy rat
+          life 1
+          defense 3
+          loot key
+          action 1..3 "Bite": speed 2, strength 3
+        page hall
+          entry start: end win
+    """,
+    fix="Write it in a page's trigger instead, as in `on defeat rat: gain key`.",
+)
+_HANDED_OUT = {"loot": "loot", "starts with": "cards", "search": "items", "gives": "cards", "prizes": "prizes"}
+
+
+def out_of_the_story(survey: Survey) -> Iterator[Diagnostic]:
+    draft, fix = survey.draft, OUT_OF_THE_STORY.fix
+    the_storys = {variable.id for variable in draft.variables}.difference(draft.table_keeps)
+    for property, slot in _HANDED_OUT.items():
+        for phrase in survey.phrases(f"property {property}"):
+            if things := [bare(thing) for thing in phrase.names(slot) if thing in the_storys]:
+                yield OUT_OF_THE_STORY.at(
+                    phrase.at, f"the story keeps {names(things)}, so this line can't give that", help=fix
+                )
+    for card in (card for card in draft.cards.values() if not is_story_card(card)):
+        for trigger in triggers_of(card):
+            if (paid := trigger.header.name("paid")) in the_storys:
+                message = f"the story keeps `{bare(paid)}`, so an ordinary card can't cost that"
+                yield OUT_OF_THE_STORY.at(trigger.at, message, help=fix)
+            elif event_of(trigger).row == "event task":
+                yield OUT_OF_THE_STORY.at(trigger.at, "an ordinary card can't hold a group task", help=fix)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from bookc.compiler.board.checks.bounds import bounds
 from bookc.compiler.board.checks.survey import Survey, change_to, only
 from bookc.compiler.board.draft import FRAME_EVENTS, Draft, DraftPage, event_of
-from bookc.compiler.board.geometry import IMPASSABLE
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.board.geometry import IMPASSABLE
 
 Ways = dict[str, int]
 """The least time to each way of leaving a block: an entry that is turned to, or one of the three below."""
