@@ -1,6 +1,7 @@
 """The backward fixpoint: every state from which some set of states can be reached."""
 
 import heapq
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from itertools import chain
@@ -8,8 +9,8 @@ from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption
 from bookc.compiler.proof.graph import StepGraph
-from bookc.compiler.proof.steps import Step
-from bookc.compiler.proof.symbolic import States
+from bookc.compiler.proof.steps import Step, Ways
+from bookc.compiler.proof.symbolic import Change, States
 
 
 class View(NamedTuple):
@@ -26,6 +27,8 @@ class View(NamedTuple):
     """No action that changes one of these bits is taken, so the sets are too small, never too large."""
     distrusted: int = 0
     """A guard passes only if it would however these bits were set, which also makes the sets too small."""
+    only_if: Mapping[Change, States] = {}
+    """A further guard on every step that makes one of these changes."""
 
 
 EVERYTHING = View()
@@ -65,7 +68,7 @@ class Backward:
             self._queued.remove((vertex, one_shots))
             ways = self.graph.ways_into(vertex)
             if one_shots:
-                if step := self._first_to_grow(vertex, ways.one_shot):
+                if step := self._first_to_grow(vertex, ways):
                     self._queue(vertex)
                     yield step
                 continue
@@ -83,11 +86,13 @@ class Backward:
                     self._queue(step.source)
                     yield step
 
-    def _first_to_grow(self, vertex: int, steps: list[Step]) -> Step | None:
-        start, bits = self._next_one_shot[vertex], self.bits[vertex]
+    def _first_to_grow(self, vertex: int, ways: Ways) -> Step | None:
+        steps, start, bits = ways.one_shot, self._next_one_shot[vertex], self.bits[vertex]
         self.space.budget.spend(2 + len(steps) // 4)
-        for index in chain(range(start, len(steps)), range(start)) if bits else ():
-            if steps[index].change.mask & bits and self._grow(steps[index]):
+        changing = ways.one_shots_changing(bits)
+        split = bisect_left(changing, start)
+        for index in chain(changing[split:], changing[:split]):
+            if self._grow(steps[index]):
                 self._next_one_shot[vertex] = index + 1
                 return steps[index]
         return None
@@ -102,7 +107,8 @@ class Backward:
             earlier = step.change.before(earlier)
         if earlier == old:
             return False
-        guard, tested = self._guards.get(step.guard) or self._in_view(step.guard)
+        whole = step.guard & self.view.only_if[step.change] if step.change in self.view.only_if else step.guard
+        guard, tested = self._guards.get(whole) or self._in_view(whole)
         space.budget.spend(self._costs[source] + self._costs[target])
         new = old | (earlier & guard)
         if new == old:

@@ -10,6 +10,8 @@ Progress = Callable[[str, float], None]
 WORK = 60_000_000
 POINTS = 400_000
 DIAGRAM_NODES = 6_000_000
+_ENTRIES_ALLOWED_FOR = 10_000
+"""A longer book gets more work and more points, in proportion."""
 _REPORT_EVERY = 200_000
 
 
@@ -20,12 +22,18 @@ class Exhausted(Exception):
 class Budget:
     def __init__(self, effort: int, progress: Progress | None = None) -> None:
         self.effort = effort
-        self.total = WORK * effort
+        self.total, self.points = WORK * effort, POINTS * effort
         self.spent = 0
         self.doing = ""
         self._limit = self.total
         self._progress = progress
         self._next_report = _REPORT_EVERY
+
+    def fit(self, entries: int) -> None:
+        """Called before any work is spent."""
+        scale = self.effort * max(1.0, entries / _ENTRIES_ALLOWED_FOR)
+        self.total = self._limit = int(WORK * scale)
+        self.points = int(POINTS * scale)
 
     def spend(self, work: int) -> None:
         self.spent += work

@@ -45,13 +45,17 @@ class Layout:
     def is_open(self, edge: Edge, state: int) -> bool:
         return edge.guard is TRUE or bool(self.function(edge.guard)(state))
 
+    def with_tests(self, edges: Iterable[Edge]) -> list[tuple[Edge, Callable[[int], Any] | None]]:
+        """Each edge with its compiled guard, if it has one, for a loop that is too hot for `is_open`."""
+        return [(edge, None if edge.guard is TRUE else self.function(edge.guard)) for edge in edges]
+
     def after(self, edge: Edge, state: int) -> int:
         for effect in edge.effects:
             state = (self._stores.get(effect) or self._store(effect))(state)
         return state
 
     def extended(self, trace: Trace, edge: Edge) -> Trace:
-        return _trace_from((edge.target, self.after(edge, trace.state), edge, trace))
+        return _trace_from((edge.target, self.after(edge, trace.state) if edge.effects else trace.state, edge, trace))
 
     def all_extended(self, traces: Sequence[Trace], edge: Edge) -> list[Trace]:
         states: Iterable[int] = [trace.state for trace in traces]

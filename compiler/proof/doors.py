@@ -22,7 +22,7 @@ def doors_passed(graph: Reduced, loop: Collection[int]) -> dict[int, States]:
         for step in graph.steps_from[source].values():
             if step.target != source and step.target in loop:
                 space.budget.spend(2 * space.cost(passed[source]))
-                grown = passed[step.target] | (passed[source] & _ever_since(graph, step.guard))
+                grown = passed[step.target] | (passed[source] & ever_since(graph, step.guard))
                 if grown != passed[step.target]:
                     passed[step.target] = grown
                     if step.target not in pending:
@@ -30,7 +30,7 @@ def doors_passed(graph: Reduced, loop: Collection[int]) -> dict[int, States]:
     return passed
 
 
-def _ever_since(graph: Reduced, guard: States) -> States:
+def ever_since(graph: Reduced, guard: States) -> States:
     """What stays true once a guard has been open: more lasting bits may be set, and the others be anything."""
     space = graph.space
     since = space.simplified(guard, space.support(guard) & ~graph.lasting, 0)

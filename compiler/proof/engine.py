@@ -6,11 +6,12 @@ from functools import cache, cached_property, partial, reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING
 
+from bookc.compiler.graph import closure
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.gather import Gatherer
 from bookc.compiler.proof.outline import Outline
-from bookc.compiler.proof.program import Claim, Edge, Program, StateSet
+from bookc.compiler.proof.program import Claim, Edge, Program, StateSet, Trace
 from bookc.compiler.proof.roam import roam
 from bookc.compiler.proof.sweep import sweep
 from bookc.compiler.proof.terms import Term
@@ -64,17 +65,22 @@ class Engine:
         self.budget.spend(10)
         return self.space.contains(self.space.condition(condition), state)
 
+    def first_to_show(self, claim: Claim, trace: Trace) -> Trace | None:
+        """The earliest step of a playthrough that meets one of the claim's goals."""
+        goals = defaultdict(list)
+        for point, condition in claim.goals:
+            goals[point].append(condition)
+        steps = trace.steps()
+        return next((s for s in steps if any(self.holds(goal, s.state) for goal in goals.get(s.point, ()))), None)
+
     def possible_points(self) -> set[int]:
         """Those that no refuted claim has cut off from the start."""
         if self._possible is None:
             self.budget.spend(len(self.program.edges_from))
-            possible, pending = {self.program.start}, [self.program.start]
-            while pending:
-                for edge in self.program.edges_from[pending.pop()]:
-                    if edge.target not in possible and edge not in self.dead_edges:
-                        possible.add(edge.target)
-                        pending.append(edge.target)
-            self._possible = possible
+            edges_from, dead = self.program.edges_from, self.dead_edges
+            self._possible = closure(
+                [self.program.start], lambda point: [edge.target for edge in edges_from[point] if edge not in dead]
+            )
         return self._possible
 
     @property
@@ -94,11 +100,12 @@ class Engine:
         possible, edges_from = self.possible_points(), self.program.edges_from
         cut_off = {edge for point, edges in enumerate(edges_from) if point not in possible for edge in edges}
         kept = {target: [goal for goal in goals if goal[0] in possible] for target, goals in targets.items()}
-        return Search(Reduced(self.program, self.space, kept, self.dead_edges | cut_off), self.walker)
+        return Search(Reduced(self.outline, self.space, kept, self.dead_edges | cut_off), self.walker)
 
-    def decide(self, claims: Sequence[Claim]) -> None:
+    def decide(self, claims: Sequence[Claim], watched: bool = False) -> None:
         """Shows or refutes each claim, or leaves it open when its share of the budget runs out."""
-        self.walker.watch(claims, self.holds)
+        if not watched:
+            self.walker.watch(claims, self.holds)
         self._avoided_before.clear()
         if not self._has_walked:
             self._has_walked = True
@@ -156,6 +163,13 @@ class Engine:
 
     def _walk(self, claims: list[Claim]) -> None:
         """Plays on while that shows enough claims, and enough are left, to be cheaper than searching for them."""
+        if not self.program.last_resorts and self.outline.runs_one_way:
+            self.walker.read_through()
+            if any(claim.is_open for claim in claims):
+                # Even for a few claims, as a search that meets a varied crowd nearby needn't go far.
+                self._sweep(claims)
+            if not self._worth(_SWEEPING_AN_EDGE, [claim for claim in claims if claim.is_open]):
+                return
         self.walker.remember(self.walker.origin)
         if self.program.last_resorts:
             roam(self.walker)
@@ -182,7 +196,9 @@ class Engine:
                 break
 
     def _worth(self, work_an_edge: int, claims: list[Claim]) -> bool:
-        return len(claims) * _WORTH_OF_A_CLAIM > work_an_edge * self.outline.edge_count
+        """In a long book a search may have far to go, so each claim that a walk shows saves more."""
+        edges = self.outline.edge_count
+        return len(claims) * max(_WORTH_OF_A_CLAIM, edges) > work_an_edge * edges
 
     @cached_property
     def _possible_values(self) -> PossibleValues:
@@ -234,7 +250,7 @@ class Engine:
             for avoided in possible:
                 if claim.is_open and avoided not in self._avoided_before:
                     for spoils in (None, partial(is_spoilt, graph, vertex, avoided)):
-                        with self.budget.at_most(_ONE_GAME):
+                        with self.budget.at_most(_FIRST_SEARCH if self.outline.runs_one_way else _ONE_GAME):
                             self._gatherer.play(avoided, claim, spoils)
                     if claim.is_open:
                         self._avoided_before.add(avoided)

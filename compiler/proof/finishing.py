@@ -1,18 +1,22 @@
 """Where play can still finish, or still win, and the claims that it comes to a place where it can't."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from copy import copy
 from typing import TYPE_CHECKING
 
-import networkx as nx
-
 from bookc.compiler.proof.engine import Engine
+from bookc.compiler.proof.outline import postorder
 from bookc.compiler.proof.program import STUCK, Claim, Edge, Move, Program
 from bookc.compiler.proof.terms import TRUE, Term
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.reduce import Reduced
+    from bookc.compiler.proof.reserves import Reserve
     from bookc.compiler.proof.symbolic import States
+
+_MEANWHILE = 0.15
+_WITHOUT_COUNTERS = 0.05
 
 
 def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> set[int]:
@@ -48,21 +52,41 @@ def ways_to_get_stuck(engine: Engine) -> list[Claim]:
 
 
 def has_silent_loop(program: Program) -> bool:
-    silent = [(edge.source, edge.target) for edges in program.edges_from for edge in edges if not edge.move]
-    return not nx.is_directed_acyclic_graph(nx.DiGraph(silent))
+    from graphlib import CycleError, TopologicalSorter
+
+    silent = {point: [e.target for e in edges if not e.move] for point, edges in enumerate(program.edges_from)}
+    try:
+        TopologicalSorter(silent).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 class Prospects:
     """For each point, the states from which play can reach one of `ends`. Exact for states that play can be in."""
 
-    def __init__(self, engine: Engine, ends: Sequence[int], without: Set[Edge] = frozenset()) -> None:
-        """`without` holds edges that play may take, but that don't count as ways to get there."""
+    def __init__(
+        self,
+        engine: Engine,
+        ends: Sequence[int],
+        without: Set[Edge] = frozenset(),
+        meanwhile: Callable[["Prospects"], None] = lambda _: None,
+    ) -> None:
+        """`without` holds edges that play may take, but that don't count as ways to get there.
+
+        If only a costly fixpoint can settle it, `meanwhile` is first given, in turn, some that are too hopeful.
+        """
+        self.exact = True
+        self.reserves: Sequence[Reserve] = ()
         self.engine, self.without, program = engine, without, engine.program
         self.sure = surely_reaching(engine, ends, without)
         self.doubtful = engine.possible_points() - self.sure
         self._sets: dict[int, States] = {}
         if any(program.edges_from[point] for point in self.doubtful) and not self._worked_out_unreduced():
-            self._work_out()
+            if without:
+                self._work_out_without()
+            else:
+                self._work_out(meanwhile)
 
     def at(self, point: int) -> "States":
         space = self.engine.space
@@ -84,30 +108,53 @@ class Prospects:
             return True
         return False
 
-    def _at_vertices(self) -> tuple["Reduced", Mapping[int, "States"]]:
+    def _work_out(self, meanwhile: Callable[["Prospects"], None]) -> None:
+        from bookc.compiler.proof.ways_out import WaysOut
+
+        program, doubtful = self.engine.program, self.doubtful
+        onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
+        frontier = (onward | self.engine.outline.leading_to(doubtful)) & self.sure
+        ways_out = WaysOut(self.engine.search_for({-1: [(point, TRUE) for point in sorted(frontier)]}), -1)
+        self.reserves = ways_out.reserves
+        at_vertices = ways_out.quickly()
+        if not ways_out.settled:
+            with self.engine.budget.at_most(_MEANWHILE):
+                meanwhile(self._too_hopeful(ways_out.graph, at_vertices))
+            with self.engine.budget.at_most(_WITHOUT_COUNTERS):
+                meanwhile(self._too_hopeful(ways_out.graph, ways_out.without_counters()))
+            at_vertices = ways_out.at_any_cost()
+        self._spread(ways_out.graph, at_vertices)
+
+    def _too_hopeful(self, graph: "Reduced", at_vertices: Mapping[int, "States"]) -> "Prospects":
+        rough = copy(self)
+        rough.exact = False
+        rough._spread(graph, at_vertices)
+        return rough
+
+    def _work_out_without(self) -> None:
         from bookc.compiler.proof.backward import Backward, View
         from bookc.compiler.proof.reduce import Reduced
-        from bookc.compiler.proof.ways_out import ways_out
 
         engine, program, doubtful = self.engine, self.engine.program, self.doubtful
         onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
-        if not self.without:
-            frontier = (onward | program.leading_to(doubtful)) & self.sure
-            search = engine.search_for({-1: [(point, TRUE) for point in sorted(frontier)]})
-            return search.graph, ways_out(search, -1)
         # Play can be in states that the remaining edges never lead to, so nothing may be assumed of those.
         beyond = {edge for point, edges in enumerate(program.edges_from) if point not in doubtful for edge in edges}
         targets = {-1: [(point, TRUE) for point in sorted(onward & self.sure)]}
-        graph = Reduced(program, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False)
+        graph = Reduced(
+            engine.outline, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False
+        )
         # Furthest from the start first, so that each page settles before a hub passes its news on to all the rest.
-        onwards: nx.DiGraph[int] = nx.DiGraph([(step.source, step.target) for step in graph.steps()])
-        onwards.add_edges_from((-2, vertex) for vertex in [graph.start_vertex, *onwards])
-        order = {vertex: index for index, vertex in enumerate(nx.dfs_postorder_nodes(onwards, -2))}
-        return graph, Backward(graph, {-1: engine.space.true}, View(order=order)).complete()
+        onwards: dict[int, list[int]] = {graph.start_vertex: []}
+        for step in graph.steps():
+            onwards.setdefault(step.source, []).append(step.target)
+            onwards.setdefault(step.target, [])
+        order = postorder(-2, (onwards | {-2: list(onwards)}).__getitem__)
+        self._spread(graph, Backward(graph, {-1: engine.space.true}, View(order=order)).complete())
 
-    def _work_out(self) -> None:
+    def _spread(self, graph: "Reduced", at_vertices: Mapping[int, "States"]) -> None:
+        """From the vertices to the points, those that were bypassed included."""
         program, space, doubtful = self.engine.program, self.engine.space, self.doubtful
-        graph, at_vertices = self._at_vertices()
+        self._sets = {}
         bypassed: dict[int, list[Edge]] = defaultdict(list)
         for point in sorted(doubtful):
             vertex = graph.vertex_of(point)
@@ -150,3 +197,10 @@ def hopeless_wait(winning: Prospects, applies: Term) -> Claim:
             if hopeless.satisfiable():
                 claim.goals.append((point, hopeless))
     return claim
+
+
+def while_it_can_finish(claim: Claim, finishing: Prospects) -> Claim:
+    """The claim, less the states that a soft-lock accounts for."""
+    condition = finishing.engine.space.condition
+    goals = ((point, condition(states) & finishing.at(point)) for point, states in claim.goals)
+    return Claim(claim.kind, claim.about, [goal for goal in goals if goal[1].satisfiable()], refuted=claim.refuted)

@@ -5,7 +5,6 @@ An entry is laid out afresh for each place that it can return to, so no stack is
 
 from collections.abc import Sequence
 
-from bookc.compiler.proof import budget as limits
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.budget import Budget, Exhausted
 from bookc.compiler.proof.flatten_board import BoardLayout
@@ -55,7 +54,7 @@ class Flattener:
 
     def point(self) -> int:
         self.budget.spend(10)
-        if len(self.program.edges_from) > limits.POINTS * self.budget.effort:
+        if len(self.program.edges_from) > self.budget.points:
             raise Exhausted
         return self.program.new_point()
 

@@ -5,15 +5,18 @@ Random play seldom gets far into a book of quests, as it wastes keys and lets th
 
 import random
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from bookc.compiler.proof.program import STUCK, Claim, Edge, Trace
-from bookc.compiler.proof.terms import Term
 from bookc.compiler.proof.walks import Walker
+from bookc.compiler.proof.wishes import Wishes
 
 _FRUITLESS_TURNS = 12
 _LONGEST_TURN = 30
+_HARM_TO_AN_OPEN_CLAIM = 100
+_TURNS_BEFORE_HARM = 3
 
 Spoils = Callable[[int], bool]
 """Whether a state seems to put what a game is played for out of reach."""
@@ -27,45 +30,39 @@ class _Position(NamedTuple):
     """Prizes that led nowhere when they were taken from here."""
 
 
+def _way(trace: Trace, since: Trace) -> Iterator[Edge]:
+    while trace is not since and trace.edge and trace.before:
+        yield trace.edge
+        trace = trace.before
+
+
 class Gatherer:
     def __init__(self, walker: Walker) -> None:
         self.walker, self.program, self.layout = walker, walker.program, walker.layout
         self._random = random.Random(0)
         self._times_gained: Counter[int] = Counter()
         self._games = 0
-        tested, slots = self._tested(), self.program.slots
-        flags = {(slot, wanted) for slot, wanted in tested if slots[slot].width == 1 and not slots[slot].per_visit}
-        self._prizes = self.layout.mask(slot for slot, wanted in flags if wanted)
-        self._shutting = self._prizes & self.layout.mask(slot for slot, wanted in flags if not wanted)
-        """The prizes that shut some ways as they open others."""
-        self._counters = {slot for slot, _ in tested if slots[slot].width > 1}
-
-    def _tested(self) -> set[tuple[int, bool]]:
-        """Each slot that some arm tests, with whether it wants the test to pass."""
-        arms = (claim for claim in self.program.claims.values() if claim.kind == "arm")
-        pending = [(goal, True) for claim in arms for _, goal in claim.goals if isinstance(goal, Term)]
-        visited, tested = set(), set[tuple[int, bool]]()
-        while pending:
-            term, wanted = item = pending.pop()
-            if item not in visited:
-                visited.add(item)
-                if term.operator in ("and", "or", "not"):
-                    pending += [(operand, wanted != (term.operator == "not")) for operand in term.operands]
-                else:
-                    tested.update((slot, wanted) for slot in term.slots)
-        return tested
+        wishes = Wishes(self.program, self.layout)
+        self._prizes, self._shutting, self._counters = wishes.prizes, wishes.shutting, wishes.counters
+        self._hoarded, self._arms_shut_by = wishes.hoarded, cache(wishes.arms_shut_by)
+        self._tested_edges = cache(lambda point: self.layout.with_tests(self.program.edges_from[point]))
 
     def play(self, avoided: int = 0, until: Claim | None = None, spoils: Spoils | None = None) -> None:
-        """One game, which never sets a bit in `avoided`. Every other game puts off what shuts a way.
+        """One game, which never sets a bit in `avoided`. Most games put off a prize that shuts a way not yet gone.
 
-        With `spoils` it always does, and looks ahead before it takes such a prize.
+        With `spoils`, it also looks ahead before it takes such a prize.
         """
         if until and not until.is_open:
             return
         self._games += 1
-        put_off = self._shutting if spoils or self._games % 2 == 0 else 0
+        put_off = self._shutting if until or self._games % 3 != 1 else 0
         budget, origin = self.walker.budget, self.walker.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
+        self._hoarding = self._hoarded if until or self._games % 3 else {}
+        self._direction |= self._hoarding
+        self._gone: set[Edge] = set()
+        """The ways that this game has found open, apart from those to a prize that it has put off."""
+        self._collected: set[Edge | None] = set()
         self._best = {slot: self.layout.read(origin.state, slot) * sign for slot, sign in self._direction.items()}
         path = furthest = [_Position(origin, origin.state, 0)]
         began = progressed = budget.spent
@@ -92,11 +89,11 @@ class Gatherer:
         self.walker.remember(furthest[-1].trace)
 
     def _next_gain(self, trace: Trace, avoided: int, put_off: int) -> Trace | None:
-        for _ in range(_FRUITLESS_TURNS):
-            gained, dials = self._nearest_gain(trace, avoided | put_off & ~trace.state)
-            if not gained and put_off & ~trace.state:
-                gained, dials = self._nearest_gain(trace, avoided)
-            if gained:
+        for turn in range(_FRUITLESS_TURNS):
+            gained, harm, dials = self._nearest_gain(trace, avoided, put_off)
+            if gained and (harm < _HARM_TO_AN_OPEN_CLAIM or turn >= _TURNS_BEFORE_HARM or not dials):
+                self._gone.update(_way(gained, trace) if put_off else ())
+                self._collected.add(gained.edge)
                 self._times_gained[gained.state & self._prizes & ~self._had] += 1
                 for slot, _value in gained.edge.effects if gained.edge else ():
                     if slot in self._best:
@@ -108,35 +105,75 @@ class Gatherer:
             trace = self._turn_dial(dials, avoided)
         return None
 
-    def _nearest_gain(self, start: Trace, avoided: int) -> tuple[Trace | None, list[Trace]]:
-        """Failing that, the steps in reach that move a counter."""
+    def _nearest_gain(self, start: Trace, avoided: int, put_off: int) -> tuple[Trace | None, int, list[Trace]]:
+        """Or else the least harmful, with its harm, and the steps in reach that move a counter."""
         layout, queue, visited, dials = self.layout, deque([start]), {start.point}, list[Trace]()
+        harmful: list[Trace] = []
+        put_off &= ~start.state
         while queue:
             trace = queue.popleft()
-            edges, gains = self.program.edges_from[trace.point], []
+            edges, gains, turns, prized = self.program.edges_from[trace.point], [], list[Trace](), False
             self.walker.budget.spend(2 + 3 * len(edges))
-            for edge in edges:
-                if not layout.is_open(edge, trace.state):
+            for edge, is_open in self._tested_edges(trace.point):
+                if is_open and not is_open(trace.state):
                     continue
                 step = layout.extended(trace, edge)
                 if step.state & avoided:
                     continue
                 self.walker.notice(step)
+                if put_off:
+                    self._gone.add(edge)
                 if step.point <= STUCK:
                     continue
                 if step.state != trace.state:
-                    if step.state & self._prizes & ~self._had or self._sets_a_record(edge, step.state):
+                    new = bool(step.state & self._prizes & ~self._had)
+                    prized |= new
+                    if step.state & put_off and self._harm(step, start):
+                        harmful += [step] * new
+                        self._gone.difference_update(_way(step, start))
+                        continue
+                    if new or self._sets_a_record(edge, step.state):
                         gains.append(step)
                     elif any(slot in self._counters for slot, _ in edge.effects):
-                        dials.append(step)
+                        saved = self._saved(edge, trace.state, step.state)
+                        if saved >= 0:
+                            (gains if saved and edge not in self._collected else turns).append(step)
                 if step.point not in visited:
                     visited.add(step.point)
                     queue.append(step)
+            if prized and edges[0].move and edges[0].move.kind in ("test", "roll"):
+                # There may be no second try, so the prize isn't thrown away for what failing does to a counter.
+                gains, turns = [step for step in gains if step.state & self._prizes & ~self._had], []
+            dials += turns
             if gains:
                 # Of two prizes that exclude each other, each game takes the one less often taken.
                 self._random.shuffle(gains)
-                return min(gains, key=lambda step: self._times_gained[step.state & self._prizes & ~self._had]), []
-        return None, dials
+                return min(gains, key=self._times_had), 0, []
+        self._random.shuffle(harmful)
+        least = min(harmful, key=lambda step: (self._harm(step, start), self._times_had(step)), default=None)
+        return least, self._harm(least, start) if least else 0, dials
+
+    def _times_had(self, step: Trace) -> int:
+        return self._times_gained[step.state & self._prizes & ~self._had]
+
+    def _harm(self, step: Trace, start: Trace) -> int:
+        """How many ways a step shuts that this game has yet to go. One that no game has gone counts for far more."""
+        harm, prizes, own = 0, step.state & self._shutting & ~start.state, set(_way(step, start))
+        while prize := prizes & -prizes:
+            prizes ^= prize
+            for arm in self._arms_shut_by().get(prize, ()):
+                self.walker.budget.spend(2)
+                if not arm.refuted and self._gone.isdisjoint(arm.edges) and own.isdisjoint(arm.edges) and arm.edges:
+                    harm += _HARM_TO_AN_OPEN_CLAIM if arm.is_open else 1
+        return harm
+
+    def _saved(self, edge: Edge, before: int, after: int) -> int:
+        """How much a step adds to what this game hoards. Trading one counter for another is neither gain nor waste."""
+        moved = {slot for slot, _ in edge.effects if slot in self._counters}
+        slot = moved.pop()
+        if moved or slot not in self._hoarding:
+            return 0
+        return (self.layout.read(after, slot) - self.layout.read(before, slot)) * self._hoarding[slot]
 
     def _sets_a_record(self, edge: Edge, state: int) -> bool:
         return any(

@@ -36,6 +36,10 @@ class StepGraph(ABC):
     @abstractmethod
     def arriving_at(self, vertex: int) -> Iterable[Step]: ...
 
+    @abstractmethod
+    def leaving(self, vertex: int) -> Iterable[Step]:
+        """Those into a target may be left out."""
+
     def vertex_of(self, point: int) -> int | None:
         return point
 
@@ -45,7 +49,7 @@ class StepGraph(ABC):
     def ways_into(self, vertex: int) -> Ways:
         ways = self._ways.get(vertex)
         if ways is None:
-            ways = Ways([], [], [])
+            ways = Ways([], [], [], {})
             for step in sorted(self.arriving_at(vertex), key=lambda step: -step.rank):
                 self.space.budget.spend(4)
                 if step.source != vertex:
@@ -63,7 +67,7 @@ class Unreduced(StepGraph):
 
     def __init__(self, outline: Outline, space: Space, targets: Targets, dead: set[Edge]) -> None:
         super().__init__(space)
-        self._into, self._targets, self._dead = outline.edges_into, targets, dead
+        self._from, self._into, self._targets, self._dead = outline.edges_from, outline.edges_into, targets, dead
         self.component_of = dict.fromkeys(targets, -1) | outline.height
         for slot, value in outline.effects:
             for bit in space.layout.bits(slot):
@@ -73,3 +77,6 @@ class Unreduced(StepGraph):
         if vertex < 0:
             return steps_to_target(self.space, vertex, self._targets[vertex])
         return [step_along(self.space, edge) for edge in self._into[vertex] if edge not in self._dead]
+
+    def leaving(self, vertex: int) -> Iterable[Step]:
+        return [step_along(self.space, edge) for edge in self._from[vertex] if edge not in self._dead]

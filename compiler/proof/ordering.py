@@ -1,10 +1,9 @@
 """Chooses the order of a decision diagram's variables, on which its size depends more than on anything else."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from networkx.utils import UnionFind
-
+from bookc.compiler.graph import closure
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.program import Program
 from bookc.compiler.proof.terms import Term
@@ -60,9 +59,15 @@ def _force(order: list[int], ties: Sequence[Sequence[int]]) -> list[int]:
     return best
 
 
-def _arithmetic_groups(program: Program) -> "UnionFind[int]":
-    """Counters that are compared, added or copied."""
-    groups: UnionFind[int] = UnionFind()
+def _arithmetic_groups(program: Program) -> dict[int, int]:
+    """Counters that are compared, added or copied, each with the first of its group."""
+    linked: dict[int, set[int]] = defaultdict(set)
+
+    def link(first: int, *others: int) -> None:
+        for other in others:
+            linked[first].add(other)
+            linked[other].add(first)
+
     visited: set[Term] = set()
     pending = [goal for claim in program.claims.values() for _, goal in claim.goals if isinstance(goal, Term)]
     for edges in program.edges_from:
@@ -70,7 +75,7 @@ def _arithmetic_groups(program: Program) -> "UnionFind[int]":
             pending.append(edge.guard)
             for slot, value in edge.effects:
                 if value.slots:
-                    groups.union(slot, *value.slots)
+                    link(slot, *value.slots)
     while pending:
         term = pending.pop()
         if term not in visited and len(term.slots) > 1:
@@ -78,11 +83,15 @@ def _arithmetic_groups(program: Program) -> "UnionFind[int]":
             if term.operator in ("not", "and", "or"):
                 pending += term.operands
             else:
-                groups.union(*term.slots)
+                link(*term.slots)
+    groups: dict[int, int] = {}
+    for slot in range(len(program.slots)):
+        if slot not in groups:
+            groups |= dict.fromkeys(closure([slot], linked.__getitem__), slot)
     return groups
 
 
-def _interleaved(order: Sequence[int], groups: "UnionFind[int]", layout: Layout) -> Iterator[int]:
+def _interleaved(order: Sequence[int], groups: Mapping[int, int], layout: Layout) -> Iterator[int]:
     """Arithmetic between two wide counters is exponential unless their bits alternate.
 
     A large group of narrow ones is better left apart, since each then has bits to remember of its own.

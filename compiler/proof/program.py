@@ -107,19 +107,3 @@ class Program:
         if found is None:
             found = self.claims[kind, about] = Claim(kind, about)
         return found
-
-    def edges_into(self) -> list[list[Edge]]:
-        into: list[list[Edge]] = [[] for _ in self.edges_from]
-        for edges in self.edges_from:
-            for edge in edges:
-                into[edge.target].append(edge)
-        return into
-
-    def leading_to(self, points: set[int]) -> set[int]:
-        """These points, and all from which some edges lead to them."""
-        found, pending, into = set(points), list(points), self.edges_into()
-        while pending:
-            fresh = {edge.source for edge in into[pending.pop()]} - found
-            found |= fresh
-            pending += fresh
-        return found

@@ -6,9 +6,16 @@ from functools import cached_property
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.finishing import Prospects, crossings, has_silent_loop, hopeless_wait, ways_to_get_stuck
+from bookc.compiler.proof.finishing import (
+    Prospects,
+    crossings,
+    has_silent_loop,
+    hopeless_wait,
+    ways_to_get_stuck,
+    while_it_can_finish,
+)
 from bookc.compiler.proof.flatten import flatten
-from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Kind
+from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Kind, Trace
 from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
@@ -17,6 +24,7 @@ from bookc.runtime import model as m
 _READING = 0.5
 _WINNING = 0.35
 _SHORTCUT = 0.05
+_SQUANDERING = 0.1
 
 
 class Proof:
@@ -30,12 +38,16 @@ class Proof:
         self._if_always: dict[int, Prospects] = {}
         self.soft_locks: list[Claim] | None = None
         """None until it is known where play can finish."""
+        self.some_soft_locks: tuple[list[Claim], Prospects] | None = None
+        """Those that were found before that, and the prospects that they were found by."""
         self.unwinnable: Claim | None = None
+        self._found_unwinnable: Claim | None = None
         self.goals_missed: Claim | None = None
 
     @staticmethod
     def prepare(graph: StoryGraph, budget: Budget) -> "Proof | None":
         """None if the book is too large even to lay out."""
+        budget.fit(len(graph.book.entry_by_id))
         budget.doing = "laying out the book"
         with budget.at_most(_READING):
             translator = Translator(graph)
@@ -62,12 +74,14 @@ class Proof:
         if promised or winnable_while:
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):
-                winning = Prospects(engine, [WON], engine.program.last_resorts)
+                winning = Prospects(engine, [WON], engine.program.last_resorts, self._find_unwinnable)
                 if promised:
                     self.unwinnable = self._hopeless(winning, TRUE)
                 if winnable_while:
                     self.goals_missed = self._hopeless(winning, self.translator.condition(winnable_while, None))
-                engine.decide([claim for claim in (self.unwinnable, self.goals_missed) if claim])
+                self._decide_by(winning, [claim for claim in (self.unwinnable, self.goals_missed) if claim])
+        if self._found_unwinnable and (self.unwinnable is None or self.unwinnable.is_open):
+            self.unwinnable = self._found_unwinnable
         budget.doing = "finding where the book can be finished"
         with budget.at_most(1):
             if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
@@ -77,10 +91,58 @@ class Proof:
             if self.asks and self._always_finishes(self.prospects_if_always(0)):
                 self.soft_locks = []
                 return
-            self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts)
+            self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts, self._find_soft_locks)
             self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
             self.soft_locks = crossings(self.finishing)
-            engine.decide(self.soft_locks)
+            self._decide_by(self.finishing, self.soft_locks)
+            if (missed := self.goals_missed) and missed.goals and any(lock.shown_by for lock in self.soft_locks):
+                self.goals_missed = while_it_can_finish(missed, self.finishing)
+                engine.decide([self.goals_missed])
+
+    def _decide_by(self, prospects: Prospects, claims: list[Claim]) -> None:
+        self._squander(prospects, claims)
+        self.engine.decide(claims, watched=True)
+
+    def _squander(self, prospects: Prospects, claims: list[Claim]) -> None:
+        self.engine.walker.watch(claims, self.engine.holds)
+        if prospects.reserves:
+            from bookc.compiler.proof.squander import Squanderer
+
+            with self.budget.at_most(_SQUANDERING):
+                Squanderer(prospects).show(claims)
+
+    def _find_unwinnable(self, too_hopeful: Prospects) -> None:
+        """Where even these give no hope, there is none. But that they always do would prove nothing."""
+        if not self._found_unwinnable and any(promise.never is None for promise in self.book.promises):
+            claim = self._hopeless(too_hopeful, TRUE)
+            self._squander(too_hopeful, [claim])
+            self._found_unwinnable = claim if claim.shown_by else None
+
+    def _find_soft_locks(self, too_hopeful: Prospects) -> None:
+        """A move that leaves even these is a soft-lock if some game does finish from just before it."""
+        from bookc.compiler.proof.squander import Squanderer
+
+        self.some_soft_locks = self.some_soft_locks or ([], too_hopeful)
+        found, squanderer = self.some_soft_locks[0], Squanderer(too_hopeful)
+
+        def unreported(claims: list[Claim]) -> list[Claim]:
+            reported = {claim.about for claim in found}
+            return [claim for claim in claims if claim.about not in reported]
+
+        def report(claim: Claim, trace: Trace) -> None:
+            goal = trace.point, self.engine.space.just(trace.state)
+            found.append(Claim("soft-lock", claim.about, [goal], shown_by=trace))
+
+        claims = unreported(crossings(too_hopeful))
+        # A game that finishes could finish from each of its steps.
+        if claims and (game := squanderer.finished(self.engine.walker.origin)):
+            for claim in claims:
+                if trace := self.engine.first_to_show(claim, game):
+                    report(claim, trace)
+        self._squander(too_hopeful, claims := unreported(claims))
+        for claim in claims:
+            if (trace := claim.shown_by) and squanderer.can_finish(trace):
+                report(claim, trace)
 
     @cached_property
     def asks(self) -> dict[int, list[Edge]]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import networkx as nx
 
 from bookc.compiler.proof.graph import StepGraph, Targets, step_along, steps_to_target
+from bookc.compiler.proof.outline import Outline
 from bookc.compiler.proof.program import Edge, Program
 from bookc.compiler.proof.steps import Cross, Enter, InTurn, Region, Step, Whichever
 from bookc.compiler.proof.symbolic import Change, Space, bits_in
@@ -30,10 +31,10 @@ class Reduced(StepGraph):
     """Edges in `dead` are left out. If play may take some of those after all, `from_start` must be false."""
 
     def __init__(
-        self, program: Program, space: Space, targets: Targets, dead: set[Edge], from_start: bool = True
+        self, outline: Outline, space: Space, targets: Targets, dead: set[Edge], from_start: bool = True
     ) -> None:
         super().__init__(space)
-        self.program = program
+        self._outline, program = outline, outline.program
         self.steps_from: dict[int, dict[object, Step]] = defaultdict(dict)
         self.steps_into: dict[int, dict[object, Step]] = defaultdict(dict)
         self._sliced: dict[int, int] = defaultdict(int)
@@ -42,7 +43,7 @@ class Reduced(StepGraph):
         """For a vertex that was merged: its region, and the vertex that took its place."""
         self._bypassed: set[int] = set()
         self._next_vertex = len(program.edges_from)
-        self._load(program, targets, dead)
+        self._load(targets, dead)
         self._reduce(program, from_start)
         self.components = [sorted(group) for group in components(self.steps())]
         self.component_of = {vertex: index for index, group in enumerate(self.components) for vertex in group}
@@ -70,7 +71,7 @@ class Reduced(StepGraph):
 
     @property
     def start_vertex(self) -> int:
-        vertex = self.vertex_of(self.program.start)
+        vertex = self.vertex_of(self._outline.program.start)
         assert vertex is not None
         return vertex
 
@@ -79,6 +80,9 @@ class Reduced(StepGraph):
 
     def arriving_at(self, vertex: int) -> Iterable[Step]:
         return self.steps_into[vertex].values()
+
+    def leaving(self, vertex: int) -> Iterable[Step]:
+        return self.steps_from[vertex].values()
 
     def vertex_of(self, point: int) -> int | None:
         """None for a point that was bypassed."""
@@ -93,7 +97,7 @@ class Reduced(StepGraph):
         def a_point(vertex: int) -> int:
             return a_point(point_of[vertex]) if vertex in point_of else vertex
 
-        earlier, stale = self.program.leading_to({a_point(vertex)}), 0
+        earlier, stale = self._outline.leading_to([a_point(vertex)]), 0
         for target, mask in self._sliced.items():
             stale |= mask if a_point(target) in earlier else 0
         return stale
@@ -105,9 +109,9 @@ class Reduced(StepGraph):
             positions[region], point = point, vertex
         return positions
 
-    def _load(self, program: Program, targets: Targets, dead: set[Edge]) -> None:
+    def _load(self, targets: Targets, dead: set[Edge]) -> None:
         """Takes in only what leads to a target."""
-        space, into = self.space, program.edges_into()
+        space, into = self.space, self._outline.edges_into
         for target, goals in targets.items():
             for step in steps_to_target(space, target, goals):
                 self._add(step)

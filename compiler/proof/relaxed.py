@@ -1,7 +1,8 @@
 """A quick, generous estimate of what play can do: once a bit could have changed, it may be either."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step
@@ -26,16 +27,18 @@ class Relaxed:
         pending = list(graph.steps_from[graph.start_vertex].values())
         # Keyed, or a step that waits for many bits would be queued twice as often after each.
         waiting_for: dict[int, dict[int, Step]] = defaultdict(dict)
-        taken: set[int] = set()
+        taken = self._taken = set[int]()
+        spend, support, awaited = self.space.budget.spend, self.space.support, self.space.awaited
+        done = already & graph.lasting
         while pending:
             step = pending.pop()
-            self.space.budget.spend(4)
+            spend(4)
             if step.change.mask & avoided or id(step) in taken:
                 continue
-            settled = self.space.support(step.guard) & already & graph.lasting if already else 0
+            settled = support(step.guard) & done if done else 0
             guard = self.space.simplified(step.guard, 0, settled) if settled else step.guard
-            if not _possible(self.space, guard, self.loose):
-                for bit in bits_in(self.space.support(guard) & ~self.loose):
+            if (bits := awaited(guard, self.loose)) is not None:
+                for bit in bits:
                     waiting_for[bit][id(step)] = step
                 continue
             taken.add(id(step))
@@ -45,6 +48,9 @@ class Relaxed:
             if step.target not in self.vertices:
                 self.vertices.add(step.target)
                 pending += graph.steps_from[step.target].values()
+
+    def takes(self, step: Step) -> bool:
+        return id(step) in self._taken
 
     def allows(self, vertex: int, states: States) -> bool:
         return vertex in self.vertices and _possible(self.space, states, self.loose)
@@ -72,8 +78,7 @@ def reached_in_turn(graph: Reduced, avoided: int) -> set[int]:
 
 
 def _possible(space: Space, states: States, loose: int) -> bool:
-    loose &= space.support(states)
-    return space.contains(space.simplified(states, loose, 0) if loose else states, space.layout.start)
+    return space.awaited(states, loose) is None
 
 
 def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
@@ -81,18 +86,22 @@ def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
     space, states = graph.space, graph.space.union(dict.fromkeys(sets))
     named = space.support(states)
     lasting = space.simplified(states, named & ~graph.lasting, 0)
-    bits = list(bits_in(space.support(lasting)))
-    always = sum(1 << bit for bit in bits if not (lasting & space.bit(bit)).satisfiable())
-    masks: list[int] = []
-    while lasting.satisfiable() and len(masks) < _MOST_CASES:
-        # Sets as many bits as can be; the rest are one case.
-        case, mask = lasting, 0
+    masks = list(islice(masks_kept_clear(space, lasting), _MOST_CASES + 1))
+    if len(masks) <= _MOST_CASES:
+        return masks
+    return [sum(1 << bit for bit in bits_in(space.support(lasting)) if not (lasting & space.bit(bit)).satisfiable())]
+
+
+def masks_kept_clear(space: Space, states: States) -> Iterator[int]:
+    """The clear bits of each state that has as many set as can be. Every state has all of one of these clear."""
+    bits = list(bits_in(space.support(states)))
+    while states.satisfiable():
+        case, mask = states, 0
         for bit in bits:
             if (case & space.bit(bit)).satisfiable():
                 case &= space.bit(bit)
             else:
                 mask |= 1 << bit
-        space.budget.spend(len(bits) * space.cost(lasting))
-        masks.append(mask)
-        lasting &= space.union(map(space.bit, bits_in(mask)))
-    return [always] if lasting.satisfiable() else masks
+        space.budget.spend(len(bits) * space.cost(states))
+        yield mask
+        states &= space.union(map(space.bit, bits_in(mask)))

@@ -8,7 +8,6 @@ that turns out to be shut brings its variables into view.
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
 from itertools import count
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -22,8 +21,17 @@ from bookc.compiler.proof.walks import Walker
 _KNOWN_AT_A_VERTEX = 8
 
 _Graph = TypeVar("_Graph", bound=StepGraph, covariant=True)
-_Rings = Mapping[int, list[tuple[States, Step]]]
-"""Each set that a vertex has had, with the step that made it grow."""
+
+
+class _Ring(NamedTuple):
+    """A set that a vertex has had, with the step that made it grow, and when."""
+
+    states: States
+    step: Step
+    time: int
+
+
+_Rings = Mapping[int, list[_Ring]]
 
 
 class Way(NamedTuple):
@@ -36,6 +44,7 @@ class Search(Generic[_Graph]):
         self.graph, self.space, self.walker = graph, graph.space, walker
         self._known: dict[int, list[Trace]] = defaultdict(list)
         self._taken_in = 0
+        self._outside: dict[States, set[int]] = defaultdict(set)
 
     def find(self, seeds: Mapping[int, States], visible: int, rounds: int = 0) -> Way | Literal["none", "unsure"]:
         """`visible` must hold the bits of the seeds. With `rounds`, gives up after that many refinements."""
@@ -78,11 +87,12 @@ class Search(Generic[_Graph]):
 
     def _meet(self, backward: Backward) -> tuple[Trace, _Rings] | None:
         rings = defaultdict(list)
+        self._outside.clear()
         for vertex, states in backward.sets.items():
             if trace := self._known_in(vertex, states, backward.bits[vertex]):
                 return trace, {}
-        for step in backward.growth():
-            rings[step.source].append((backward.sets[step.source], step))
+        for time, step in enumerate(backward.growth()):
+            rings[step.source].append(_Ring(backward.sets[step.source], step, time))
             if trace := self._known_in(step.source, backward.sets[step.source], backward.bits[step.source]):
                 return trace, rings
         return None
@@ -91,8 +101,12 @@ class Search(Generic[_Graph]):
         """Whether a state is among `states` depends only on `bits`, so each setting of those is tried once."""
         known = [*reversed(self._known.get(vertex, ())), *self.walker.crowds.get(vertex, ())]
         settings = {trace.state & bits for trace in known}
+        # Along a story, one set is handed on from point to point, and meets the same settings at each.
+        outside = self._outside[states]
+        settings -= outside
         self.space.budget.spend(2 + len(known) // 4 + 2 * len(settings))
         inside = {setting for setting in settings if self.space.contains(states, setting)}
+        outside |= settings - inside
         return next(trace for trace in known if trace.state & bits in inside) if inside else None
 
     def _follow(self, trace: Trace, rings: _Rings, seeds: Mapping[int, States]) -> tuple[list[Step], int]:
@@ -102,12 +116,26 @@ class Search(Generic[_Graph]):
         assert vertex is not None
         while vertex not in seeds or not space.contains(seeds[vertex], state):
             space.budget.spend(30)
-            step = rings[vertex][bisect_left(rings[vertex], True, key=partial(self._ring_holds, state))][1]
+            ring = self._first_ring(rings, vertex, state)
+            assert ring is not None
+            step = ring.step
             if not space.contains(step.guard, state):
-                shut |= space.deciding_bits(step.guard, state)
+                step = self._way_round(rings, ring, state) or step
+                shut |= space.deciding_bits(step.guard, state) if step is ring.step else 0
             steps.append(step)
             vertex, state = step.target, step.change.applied(state)
         return steps, shut
 
-    def _ring_holds(self, state: int, ring: tuple[States, Step]) -> bool:
-        return self.space.contains(ring[0], state)
+    def _way_round(self, rings: _Rings, shut: _Ring, state: int) -> Step | None:
+        """An open step that also leads to an earlier ring, so that the shut guard needn't come into view."""
+        for step in self.graph.leaving(shut.step.source):
+            self.space.budget.spend(4)
+            if step.target != step.source and step.target in rings and self.space.contains(step.guard, state):
+                ring = self._first_ring(rings, step.target, step.change.applied(state))
+                if ring and ring.time < shut.time:
+                    return step
+        return None
+
+    def _first_ring(self, rings: _Rings, vertex: int, state: int) -> _Ring | None:
+        index = bisect_left(rings[vertex], True, key=lambda ring: self.space.contains(ring.states, state))
+        return rings[vertex][index] if index < len(rings[vertex]) else None

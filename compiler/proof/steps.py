@@ -7,6 +7,8 @@ from typing import NamedTuple
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.symbolic import Change, Space, States
 
+_ANSWERS_KEPT = 256
+
 
 class Step(NamedTuple):
     source: int
@@ -25,6 +27,16 @@ class Ways(NamedTuple):
     repeating: list[Step]
     one_shot: list[Step]
     """Those that come straight back, having shut their own guard."""
+    changing: dict[int, list[int]]
+    """The answers of `one_shots_changing`, which a fixpoint asks for again after each step."""
+
+    def one_shots_changing(self, bits: int) -> list[int]:
+        """By their places in `one_shot`."""
+        if bits not in self.changing:
+            if len(self.changing) == _ANSWERS_KEPT:
+                self.changing.clear()
+            self.changing[bits] = [index for index, step in enumerate(self.one_shot) if step.change.mask & bits]
+        return self.changing[bits]
 
 
 @dataclass(eq=False)

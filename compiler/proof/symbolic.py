@@ -97,7 +97,7 @@ class Change:
         space, cube, computed = self.space, self.space.true, []
         for bit, value in self.values.items():
             if space.support(value):
-                computed.append((space.level_of[bit], value))
+                computed.append((space.variable_of[bit], value))
             else:
                 cube &= space.bit(bit).equiv(value)
         fixed = sum(1 << bit for bit, value in self.values.items() if not space.support(value))
@@ -114,22 +114,44 @@ class Space:
         self._manager.add_vars(layout.width)
         self._collect_at = self._capacity // 4
         self._bit_at = list(bit_order)
-        self.level_of = {bit: level for level, bit in enumerate(bit_order)}
+        self.variable_of = {bit: variable for variable, bit in enumerate(bit_order)}
+        self._level_of = dict(self.variable_of)
         self.true, self.false = self._manager.true(), self._manager.false()
         self._conditions: dict[Term, States] = {}
         self._numbers: dict[Term, _Number] = {}
         self._changes: dict[tuple[Effect, ...], Change] = {(): Change(self, {})}
         self._simplified: dict[tuple[States, int, int], States] = {}
+        self._awaited: dict[tuple[States, int], tuple[int, ...] | None] = {}
         self._supports: dict[States, int] = {self.true: 0, self.false: 0}
 
     def bit(self, bit: int) -> States:
-        return self._manager.var(self.level_of[bit])
+        return self._manager.var(self.variable_of[bit])
 
     def cube(self, mask: int) -> States:
         cube = self.true
-        for level in sorted((self.level_of[bit] for bit in bits_in(mask)), reverse=True):
-            cube &= self._manager.var(level)
+        for bit in reversed(self.in_order(mask)):
+            cube &= self.bit(bit)
         return cube
+
+    def just(self, state: int) -> States:
+        states = self.true
+        for bit in reversed(self.in_order((1 << self.layout.width) - 1)):
+            states &= self.bit(bit) if state >> bit & 1 else ~self.bit(bit)
+        return states
+
+    def in_order(self, mask: int) -> list[int]:
+        """Topmost first."""
+        return sorted(bits_in(mask), key=self._level_of.__getitem__)
+
+    def put_first(self, masks: Iterable[int]) -> None:
+        """Moves these bits to the top of every diagram, one mask after another."""
+        everything = (1 << self.layout.width) - 1
+        order = list(dict.fromkeys(bit for mask in (*masks, everything) for bit in self.in_order(mask)))
+        if order != self.in_order(everything):
+            self.budget.spend(len(order) ** 2)
+            self._manager.gc()
+            self._manager.set_var_order([self.variable_of[bit] for bit in order])
+            self._level_of = {bit: level for level, bit in enumerate(order)}
 
     def simplified(self, states: States, hidden: int, assumed: int) -> States:
         """Takes the `assumed` bits to be set, and the `hidden` bits to be whatever suits."""
@@ -140,6 +162,17 @@ class Space:
             )
             self.budget.spend(2 * self.cost(states))
         return self._simplified[key]
+
+    def awaited(self, states: States, loose: int) -> tuple[int, ...] | None:
+        """None if one of the states differs from the start only in `loose` bits. Otherwise, their other bits."""
+        named = self._supports.get(states) or self.support(states)
+        key = (states, loose := loose & named)
+        try:
+            return self._awaited[key]
+        except KeyError:
+            met = self.contains(self.simplified(states, loose, 0) if loose else states, self.layout.start)
+            bits = self._awaited[key] = None if met else tuple(bits_in(named & ~loose))
+            return bits
 
     def cost(self, states: States) -> int:
         """The work of one operation on a set. Measuring it is about one such operation, and is charged."""

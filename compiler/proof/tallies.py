@@ -1,88 +1,94 @@
 """Bounds on the counters that only once-only actions can move one way, such as a purse of small keys.
 
 A decision diagram would have to count every combination of those actions. Adding up is enough: a counter is at least
-its start plus all that was surely gained, capped at its top, less all that may have been spent. The same holds of its
-distance from the top.
+its start plus all that was surely gained, capped at its top, less all that may have been spent. Spending that always
+leaves a certain level needn't be counted, if the cap is that level.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from bookc.compiler.proof import terms as t
-from bookc.compiler.proof.reduce import Reduced
-from bookc.compiler.proof.steps import Step
-from bookc.compiler.proof.symbolic import Change, States, bits_in
+from bookc.compiler.proof.counting import Counting, Gauge
+from bookc.compiler.proof.symbolic import States, bits_in
 
-_WIDEST = 10
+_MOST_CAPS = 3
 
 
-class _Tally(NamedTuple):
-    slot: int
-    sign: int
-    gains: dict[int, int]
-    """By lasting bit: the least that a step gains as it sets that bit."""
-    losses: dict[int, int]
-    """Likewise the most that is lost. Every step that loses anything needs one of these clear, and sets it."""
+class Tally(NamedTuple):
+    """The level is at least `min(start + gains, cap) - losses`, of the gains and losses whose lasting bits are set."""
+
+    gauge: Gauge
+    start: int
+    cap: float
+    gains: Mapping[int, int]
+    losses: Mapping[int, int]
+
+    def least(self, surely_set: int, maybe_set: int, more: int = 0) -> int:
+        gained = sum(amount for bit, amount in self.gains.items() if surely_set >> bit & 1) + more
+        lost = sum(amount for bit, amount in self.losses.items() if maybe_set >> bit & 1)
+        return int(min(self.start + gained, self.cap)) - lost
+
+
+def credited(amounts: Iterable[tuple[int, int, int]]) -> dict[int, int]:
+    """Takes each step's lasting bits, its marks among them, and an amount. Returns the least that comes with each bit.
+
+    No step sets two of the bits that are returned, so no amount is counted twice.
+    """
+    least, together, marks = dict[int, int](), defaultdict[int, int](int), 0
+    for bits, its_marks, amount in amounts:
+        marks |= its_marks
+        for bit in bits_in(bits):
+            least[bit], together[bit] = min(least.get(bit, amount), amount), together[bit] | bits
+    credit, taken = {}, 0
+    # A mark stands for every outcome of its action.
+    for bit in sorted(least, key=lambda bit: not marks >> bit & 1):
+        if least[bit] > 0 and not taken >> bit & 1:
+            credit[bit], taken = least[bit], taken | together[bit]
+    return credit
 
 
 class Tallies:
-    def __init__(self, graph: Reduced) -> None:
-        self.graph, self.space, self.layout = graph, graph.space, graph.space.layout
-        self._steps = graph.steps()
-        self._readings: dict[tuple[int, object], set[tuple[int, int]]] = {}
-        """For a counter and a change to it: each value before and after."""
-        counters = (index for index, slot in enumerate(self.layout.slots) if 1 < slot.width <= _WIDEST)
-        self._all = [tally for slot in counters for sign in (1, -1) if (tally := self._tally(slot, sign))]
-        self.counted = self.layout.mask(tally.slot for tally in self._all)
-        self.gaining = sum({1 << bit for tally in self._all for bit in tally.gains})
-        """The lasting bits that tighten some bound once they are set."""
+    """Each holds in every state that play can be in."""
+
+    def __init__(self, counting: Counting) -> None:
+        self.counting, self.space, self._steps = counting, counting.space, counting.graph.steps()
+        self.all = [t for gauge in counting.gauges for cap in self._caps(gauge) if (t := self._tally(gauge, cap))]
+        self.counted = counting.layout.mask(tally.gauge.slot for tally in self.all)
 
     def bounds(self, named: int, surely_set: int, maybe_set: int) -> States:
         """What holds of the counters among the `named` bits, given what is known of the lasting ones."""
         holds = self.space.true
-        for index, sign, gains, losses in self._all:
-            if named & self.layout.mask([index]):
-                self.space.budget.spend(len(gains) + len(losses))
-                slot = self.layout.slots[index]
-                gained = sum(amount for bit, amount in gains.items() if surely_set >> bit & 1)
-                lost = sum(amount for bit, amount in losses.items() if maybe_set >> bit & 1)
-                least = min(sign * slot.start + gained, max(sign * slot.low, sign * slot.high)) - lost
-                bound = t.term(">=" if sign > 0 else "<=", (t.value_of(index), t.number(sign * least)))
-                holds &= self.space.condition(bound)
+        for tally in self.all:
+            if named & self.counting.bits(tally.gauge):
+                self.space.budget.spend(len(tally.gains) + len(tally.losses))
+                holds &= self.counting.at_least(tally.gauge, tally.least(surely_set, maybe_set))
         return holds
 
-    def _tally(self, slot: int, sign: int) -> _Tally | None:
-        mask, gains, losses = self.layout.mask([slot]), dict[int, int](), defaultdict[int, int](int)
-        moves = []
+    def _caps(self, gauge: Gauge) -> list[int]:
+        """The top, and the levels that spending most often leaves at the least. None if nothing can be said."""
+        levels, left = self.counting.levels(gauge), Counter[int]()
+        self.space.budget.spend(len(self._steps) // 2)
         for step in self._steps:
-            if step.change.reads(mask) & ~mask:
-                return None
-            moves.append(least := self._least_move(step.change, slot, sign) if step.change.mask & mask else 0)
+            lowest = min((new for old, new in self.counting.shifts(gauge, step) if new < old), default=None)
+            if lowest == levels[0] and next(self.counting.marks_of(step), None) is None:
+                return []
+            if lowest is not None and lowest > levels[0]:
+                left[lowest] += 1
+        return [levels[-1], *(level for level, _ in left.most_common(_MOST_CAPS))]
+
+    def _tally(self, gauge: Gauge, cap: int) -> Tally | None:
+        counting, levels, losses, moves = self.counting, self.counting.levels(gauge), defaultdict[int, int](int), []
+        for step in self._steps:
+            least, marks = 0, []
+            if shifts := counting.shifts(gauge, step):
+                self.space.budget.spend(4 + len(shifts) // 8)
+                rises = any(new > old for old, new in shifts)
+                least = min((new - old for old, new in shifts if new < cap), default=len(levels) * rises)
+                marks = list(counting.marks_of(step))
             if least < 0:
-                mark = next(self._marks_of(step), None)
-                if mark is None:
+                if not marks:
                     return None
-                losses[mark] = max(losses[mark], -least)
-        for step, least in zip(self._steps, moves, strict=True):
-            # Only one of the bits that a step sets gets the credit, so that no gain is counted twice.
-            for position, bit in enumerate(bits_in(step.change.mask & self.graph.lasting)):
-                gains[bit] = min(gains.get(bit, least), 0 if position else least)
-        return _Tally(slot, sign, {bit: amount for bit, amount in gains.items() if amount > 0}, losses)
-
-    def _least_move(self, change: Change, index: int, sign: int) -> int:
-        """Over all the counter's values, leaving out those that the change takes to the end it is moving towards."""
-        layout, slot, own = self.layout, self.layout.slots[index], change.only(self.layout.mask([index]))
-        if (index, own.key) not in self._readings:
-            # Slicing may leave a spare bit pattern in a counter, which reads as its top.
-            values = range(slot.low, slot.low + (1 << slot.width))
-            self.space.budget.spend(3 * len(values) * slot.width)
-            pairs = ((old, layout.read(own.applied(layout.written(0, index, old)), index)) for old in values)
-            self._readings[index, own.key] = {(min(old, slot.high), min(new, slot.high)) for old, new in pairs}
-        end = slot.high if sign > 0 else slot.low
-        moves = (sign * (new - old) for old, new in self._readings[index, own.key] if new != end)
-        return min(moves, default=slot.high - slot.low)
-
-    def _marks_of(self, step: Step) -> Iterator[int]:
-        set_here = bits_in(step.change.mask & self.graph.lasting)
-        return (bit for bit in set_here if not (step.guard & self.space.bit(bit)).satisfiable())
+                losses[marks[0]] = max(losses[marks[0]], -least)
+            moves.append((step.change.mask & counting.graph.lasting, sum(1 << mark for mark in marks), least))
+        return Tally(gauge, counting.level(gauge, counting.layout.start), cap, credited(moves), losses)

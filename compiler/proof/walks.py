@@ -65,6 +65,21 @@ class Walker:
         self.discoveries.append(trace)
         self._try_new_edges()
 
+    def read_through(self) -> None:
+        """Takes the first answer not yet taken, which in a story is mostly the way that its writer means."""
+        edges_from, layout, taken = self.program.edges_from, self.layout, set[Edge]()
+        trace: Trace | None = self.origin
+        while trace:
+            self.budget.spend(4)
+            self.notice(trace)
+            before, trace = trace, None
+            for edge in edges_from[before.point]:
+                if edge not in taken and layout.is_open(edge, before.state):
+                    taken.add(edge)
+                    trace = layout.extended(before, edge)
+                    break
+        self._try_new_edges()
+
     def wander(self, patience: int) -> None:
         """Plays long games, preferring what this game has done least, until `patience` steps find nothing new."""
         patience, idle = min(patience, _MOST_PATIENCE), 0

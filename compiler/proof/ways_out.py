@@ -1,41 +1,78 @@
 """The states from which a target can be reached, one component at a time, downstream first."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.lemmas import Sets
 from bookc.compiler.proof.milestones import Milestones
 from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.reserves import Reserve
 from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import States
 
 _PLAIN_ATTEMPT = 0.004
 _MILESTONES = 0.25
+_LAST_HOPE = 0.04
 
 
-def ways_out(search: Search[Reduced], target: int) -> Mapping[int, States]:
-    """Exact for the states that play can be in."""
-    graph, space = search.graph, search.space
-    sets = defaultdict(lambda: space.false, {target: space.true})
-    for index, component in enumerate(graph.components):
-        if component != [target]:
-            exits = {
-                vertex: space.union(
-                    step.guard & step.change.before(sets[step.target])
-                    for step in graph.steps_from[vertex].values()
-                    if graph.component_of[step.target] != index
-                )
-                for vertex in component
-            }
-            sets.update(_out_of_loop(search, exits))
-    return sets
+class WaysOut:
+    def __init__(self, search: Search[Reduced], target: int) -> None:
+        self.search, self.graph, self.space, self.target = search, search.graph, search.space, target
+        self.reserves: list[Reserve] = []
+        self.settled = False
+        self._tried: dict[tuple[object, ...], tuple[Sets, bool]] = {}
+        """By a loop's exits: what the quick methods made of it, and whether that is exact."""
 
+    def quickly(self) -> Mapping[int, States]:
+        """Exact for the states that play can be in, if `settled` holds afterwards. If not, the sets are too large."""
+        sets = self._work_out(unsettled=None)
+        self.settled = all(exact for _, exact in self._tried.values())
+        return sets
 
-def _out_of_loop(search: Search[Reduced], exits: Mapping[int, States]) -> Mapping[int, States]:
-    budget = search.space.budget
-    with budget.at_most(_PLAIN_ATTEMPT):
-        return Backward(search.graph, exits, View(within=exits)).complete()
-    with budget.at_most(_MILESTONES):
-        if sets := Milestones(search, exits).ways_out():
-            return sets
-    return Backward(search.graph, exits, View(within=exits)).complete()
+    def without_counters(self) -> Mapping[int, States]:
+        """Too large in other ways. It is kept apart, as one diagram for both would be several times the size."""
+
+        def hope(exits: Sets) -> Sets:
+            return Milestones(self.search, exits).hope_without_counters() or dict.fromkeys(exits, self.space.true)
+
+        return self._work_out(hope)
+
+    def at_any_cost(self) -> Mapping[int, States]:
+        return self._work_out(self._plainly)
+
+    def _work_out(self, unsettled: Callable[[Sets], Sets] | None) -> Mapping[int, States]:
+        """`unsettled` takes over each loop that the quick methods leave inexact."""
+        graph, space = self.graph, self.space
+        sets = defaultdict(lambda: space.false, {self.target: space.true})
+        for index, component in enumerate(graph.components):
+            if component != [self.target]:
+                exits = {
+                    vertex: space.union(
+                        step.guard & step.change.before(sets[step.target])
+                        for step in graph.steps_from[vertex].values()
+                        if graph.component_of[step.target] != index
+                    )
+                    for vertex in component
+                }
+                if (key := tuple(exits.items())) not in self._tried:
+                    self._tried[key] = self._quickly(exits)
+                found, exact = self._tried[key]
+                sets.update(unsettled(exits) if unsettled and not exact else found)
+        return sets
+
+    def _plainly(self, exits: Sets) -> Sets:
+        return Backward(self.graph, exits, View(within=exits)).complete()
+
+    def _quickly(self, exits: Sets) -> tuple[Sets, bool]:
+        budget, milestones, hope = self.space.budget, None, None
+        with budget.at_most(_PLAIN_ATTEMPT):
+            return self._plainly(exits), True
+        with budget.at_most(_MILESTONES):
+            milestones = Milestones(self.search, exits)
+            hope = milestones.ways_out()
+        exact = hope is not None
+        with budget.at_most(_LAST_HOPE):
+            hope = hope or (milestones.last_hope() if milestones else None)
+        self.reserves += milestones.reserves.kept if milestones else []
+        return hope or dict.fromkeys(exits, self.space.true), exact

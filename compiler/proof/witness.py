@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.symbolic import States
 
 _ONE_WITNESS = 0.01
+_LEAST_FOR_A_WITNESS = 0.001
 _DEEPEST_SEARCH = 300
 """The search for a shortest witness would only use up its share on a fault that lies more moves in than this."""
 
@@ -24,27 +25,22 @@ class Witnesses:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.program, self.layout, self.budget = engine, engine.program, engine.layout, engine.budget
         self._edges_into = engine.outline.edges_into
+        self._share = _ONE_WITNESS
 
     def best(self, claim: Claim) -> Trace:
         assert claim.shown_by is not None
         best = claim.shown_by
         # However many faults there are, none is left with a raw walk for its witness.
         with self.budget.extra(_ONE_WITNESS), self.budget.at_most(_ONE_WITNESS):
-            best = self._without_detours(self._first_to_show(claim, best), claim)
-        with self.budget.at_most(_ONE_WITNESS):
+            # A walk may have met the claim's goal long before anything was watching for it.
+            first = self.engine.first_to_show(claim, best)
+            assert first is not None
+            best = self._without_detours(first, claim)
+        with self.budget.at_most(self._share):
             return self._shortest(claim, fewer_than=len(moves_of(best))) or best
+        # A book in which one such search is too costly mostly has many.
+        self._share = max(self._share / 2, _LEAST_FOR_A_WITNESS)
         return best
-
-    def _first_to_show(self, claim: Claim, trace: Trace) -> Trace:
-        """A walk may have met the claim's goal long before anything was watching for it."""
-        goals = defaultdict(list)
-        for point, condition in claim.goals:
-            goals[point].append(condition)
-        return next(
-            step
-            for step in trace.steps()
-            if any(self.engine.holds(goal, step.state) for goal in goals.get(step.point, ()))
-        )
 
     def _without_detours(self, trace: Trace, claim: Claim) -> Trace:
         """Cuts every loop that leaves alone whatever the rest of the way depends on."""

@@ -51,6 +51,8 @@ class Faults:
                 yield softened(proof, claim, moves_of(found[0]), self._fault(about, *found))
         if proof.soft_locks is None:
             self.undecided.append(label(self._start.at, "whether the book can always be finished"))
+            if proof.some_soft_locks:
+                yield from self._soft_locks(*proof.some_soft_locks)
         elif proof.cannot_finish:
             yield stuck.SOFT_LOCK.at(
                 self._start.at, stuck.NO_WAY_FROM_START, help="Add a way to an ending.", witness=()
@@ -76,8 +78,6 @@ class Faults:
             help = "Check that enough characters' goals can be met, and that games finish with `end game`."
             yield MISSABLE_GOAL.at(header, "this campaign can never be won", help=help, witness=())
         elif found := self._confirmed(claim, label(header, "whether the campaign can always be won")):
-            if self._is_soft_locked(found[0]):
-                return
             broken = self._unwinnable(header, claim, *found)
             (at, turning_point), *related = broken.related
             message = "after this, the campaign's goals can never be met"
@@ -85,13 +85,6 @@ class Faults:
                 at, message, label=turning_point, related=tuple(related), help=MISSABLE_GOAL.fix, witness=found[1]
             )
             yield softened(self.proof, claim, moves_of(found[0]), fault)
-
-    def _is_soft_locked(self, trace: Trace) -> bool:
-        """Then that has been said already."""
-        with self.proof.budget.extra(_ONE_EXPLANATION), self.proof.budget.at_most(_ONE_EXPLANATION):
-            said = any(claim.shown_by for claim in self.proof.soft_locks or ())
-            return said and self.proof.finishing is not None and not self.proof.finishing.hold(trace.point, trace.state)
-        return False
 
     def _only_ways_out(self) -> Iterator[Diagnostic]:
         if self.guesses is None:
@@ -194,6 +187,8 @@ class Faults:
         return "a wrong answer" if move.kind == "riddle" else f"a `{move.answer}`"
 
     def _loss(self, crossed: Trace, prospects: Prospects) -> Loss:
-        with self.proof.budget.at_most(_ONE_EXPLANATION):
-            return self.losses.after(crossed, prospects)
+        # Prospects that are too hopeful might offer a repair that is none.
+        if prospects.exact:
+            with self.proof.budget.at_most(_ONE_EXPLANATION):
+                return self.losses.after(crossed, prospects)
         return UNEXPLAINED

@@ -52,7 +52,7 @@ class Unread:
         said = set(blocked_by.values())
         branches = [site for site in self._dead_arms if site not in said and not self._needs_what_is_never_set(site)]
         blockages = explain(self.proof, self.usage, [*blocked_by.values(), *branches])
-        groups = dict(links.grouped(self.graph.links, ways_in, dead))
+        groups = dict(links.grouped(self.graph, ways_in, dead))
         # After a partial proof, a dead entry's only links may be in entries that are undecided.
         strays = dead.difference(groups, *groups.values())
         for root, followers in [*groups.items(), *((entry, []) for entry in strays)]:

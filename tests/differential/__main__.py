@@ -6,8 +6,8 @@ import sys
 import traceback
 from collections import Counter
 
-from tests.differential import board_books, board_compare, books, compare
-from tests.differential.modes import MODES, running
+from tests.differential import board_books, board_compare, books, compare, purses
+from tests.differential.modes import MODES, PARTIAL_MODES, running
 from tests.differential.shrink import shrunk
 
 
@@ -27,15 +27,25 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.differential", description=__doc__)
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, help="how many books")
-    parser.add_argument("--board", action="store_true", help="Comanauts (even seeds) and Aftermath (odd) books")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--board", action="store_true", help="Comanauts (even seeds) and Aftermath (odd) books")
+    kinds.add_argument("--purses", action="store_true", help="books of counters that can be wasted")
     parser.add_argument("--shrink", action="store_true", help="like --show, but first cut each book down")
     parser.add_argument("--show", action="store_true", help="print each book that they disagree on")
-    parser.add_argument("--mode", choices=MODES, default="usual", help="which of the proof's methods to force")
+    parser.add_argument(
+        "--mode", choices=MODES | PARTIAL_MODES, default="usual", help="which of the proof's methods to force"
+    )
     arguments = parser.parse_args()
     if arguments.count < 1:
         parser.error("count must be at least 1")
+    if arguments.mode in PARTIAL_MODES and arguments.board:
+        parser.error(f"--mode {arguments.mode} leaves proofs partial, which --board doesn't allow")
 
     generator, judge = (board_books, board_compare) if arguments.board else (books, compare)
+    if arguments.purses:
+        generator = purses
+    if arguments.purses or arguments.mode in PARTIAL_MODES:
+        judge = purses
     having, places, failures, most_states = Counter(), Counter(), 0, 0
     methods = Counter()
     for seed in range(arguments.first, arguments.first + arguments.count):

@@ -105,7 +105,8 @@ class BoardOracle:
             echoes |= {lock for lock in locks if lock.line not in written}
         if 0 not in self.can_finish:
             echoes |= locks - self._opening_faults()
-        return echoes | ({MISSABLE_GOAL} if locks else set())
+        missing_it = (answer.after for answer in self.answers if MISSABLE_GOAL in self._faults_of(answer))
+        return echoes | ({MISSABLE_GOAL} if locks and self.can_finish.isdisjoint(missing_it) else set())
 
     def _faults_during(self, stretch, number):
         halt = stretch.halt

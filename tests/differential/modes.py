@@ -4,11 +4,28 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from bookc.compiler.proof import engine, milestones, relaxed, search, tallies, ways_out
+from bookc.compiler.proof import (
+    engine,
+    lemmas,
+    milestones,
+    relaxed,
+    reserves,
+    search,
+    squander,
+    tallies,
+    thrift,
+    ways_out,
+)
+from bookc.compiler.proof.budget import Exhausted
 
 _NO_WALKS = [(engine, "_FIRST_WALKS", 0)]
 _REDUCED = [(engine, "_REDUCING_AN_EDGE", 0), (ways_out, "_PLAIN_ATTEMPT", 0)]
-_HASTY = [(engine, "_FIRST_REFINEMENTS", 1), (milestones, "_REFINEMENTS", 1)]
+_HASTY = [(engine, "_FIRST_REFINEMENTS", 1), (lemmas, "_REFINEMENTS", 1)]
+
+
+def _give_up(*_):
+    raise Exhausted
+
 
 MODES = {
     "usual": [],
@@ -17,6 +34,9 @@ MODES = {
     "walked": [*_REDUCED, *_HASTY],
 }
 """`reduced` leaves everything to the methods meant for large books; `walked` gives them walks to go by."""
+_ROUGH = [*MODES["walked"], (ways_out.WaysOut, "_plainly", _give_up)]
+PARTIAL_MODES = {"rough": _ROUGH, "unsettled": [*_ROUGH, (milestones.Milestones, "ways_out", lambda _: None)]}
+"""`rough` has no fixpoint to fall back on, so what the lemmas don't settle is left partial. `unsettled` has neither."""
 
 _WATCHED = [
     (search.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
@@ -24,6 +44,11 @@ _WATCHED = [
     (tallies.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
     (milestones.Milestones, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
     (milestones.Milestones, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
+    (lemmas.Lemmas, "can_be_left", lambda _, can: f"milestone: {'can be lost' if can else 'safe'}"),
+    (reserves.Reserves, "keep_for", lambda _, restricted: f"reserve: {'none' if restricted is None else 'kept'}"),
+    (thrift.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
+    (thrift.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
+    (squander.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
 ]
 
 
@@ -32,7 +57,7 @@ def running(mode):
     """Yields a count of what each method came to."""
     outcomes = Counter()
     with ExitStack() as patches:
-        for module, name, value in MODES[mode]:
+        for module, name, value in (MODES | PARTIAL_MODES)[mode]:
             patches.enter_context(patch.object(module, name, value))
         for owner, name, describe in _WATCHED:
             patches.enter_context(patch.object(owner, name, _counted(getattr(owner, name), describe, outcomes)))

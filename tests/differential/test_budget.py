@@ -51,13 +51,12 @@ page cell
 
 
 def test_a_hopeless_book_is_partial_within_its_budget():
-    with patch.object(budget, "WORK", 500_000):
-        allowance = budget.Budget(1)
+    allowance = budget.Budget(1)
     with patch("bookc.compiler.pipeline.Budget", return_value=allowance):
-        report = compile_sources([from_text("b.book", HOPELESS)])
+        report = report_with(HOPELESS, 500_000)
     assert (report.proof, report.errors) == ("partial", ())
     assert any("Walk free" in question.text for question in report.undecided)
-    assert allowance.spent < 1.25 * allowance.total
+    assert allowance.spent < 1.25 * 500_000
 
 
 _COUNT_THE_WORK = """

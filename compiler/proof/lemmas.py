@@ -1,0 +1,186 @@
+"""One step of the argument that a loop can be left: from any hopeful state, play can reach a goal with hope intact."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from bookc.compiler.proof.assumption import Assumption, reached
+from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.counting import Counting, Gauge
+from bookc.compiler.proof.needs import Clauses, Needs
+from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
+from bookc.compiler.proof.reserves import Reserves
+from bookc.compiler.proof.search import Search
+from bookc.compiler.proof.symbolic import Change, States, bits_in
+from bookc.compiler.proof.tallies import Tallies
+from bookc.compiler.proof.thrift import Thrift
+
+_REFINEMENTS = 3
+
+Sets = Mapping[int, States]
+
+
+class Lemma(NamedTuple):
+    holds: bool
+    assumes: Clauses
+    bits: int
+    """If it holds, those that its steps change. If not, those that tell the states which fall short."""
+    lacking: tuple[Gauge, ...] = ()
+    """The scarce counters that those states may have too little of."""
+
+
+class Lemmas:
+    """`exits` holds, for each vertex of the loop, the states that can leave it at once, to good purpose."""
+
+    def __init__(self, search: Search[Reduced], exits: Sets) -> None:
+        self.search, self.graph, self.space, self.exits = search, search.graph, search.space, exits
+        self.hopeful: Sets = dict.fromkeys(exits, self.space.true)
+        """Holds every reachable state that can get out. So do the reserves, which no lemma's steps break into."""
+        self.home: int | None = None
+        """A vertex that play can always come back to with hope intact. Lemmas then need hold only there."""
+        steps = (step for vertex in exits for step in self.graph.steps_from[vertex].values() if step.target in exits)
+        self.steps = sorted(steps, key=lambda step: step.rank)
+        self.written_with: dict[int, int] = defaultdict(int)
+        for step in self.steps:
+            for bit in bits_in(step.change.mask & ~self.graph.counting):
+                self.written_with[bit] |= step.change.mask & ~self.graph.counting
+        self.counting, self.needs = Counting(self.graph), Needs(self.graph, exits)
+        self.tallies, self.reserves = Tallies(self.counting), Reserves(self.counting, self.needs, exits, self.steps)
+        self._thrift = Thrift(self.tallies, self.reserves, self.needs)
+        limited = dict.fromkeys([*self.reserves.scarce, *(tally.gauge for tally in self.tallies.all if tally.losses)])
+        self.scarce = list(filter(self.counting.is_wanted, limited))
+        self.known: dict[int | tuple[int, Gauge, int], Lemma] = {}
+        """By milestone; or, for collecting a gain, by its bit, its counter and the level that is wanted."""
+
+    def keep_only(self, stands: Callable[[Lemma], bool]) -> None:
+        self.known = {key: lemma for key, lemma in self.known.items() if stands(lemma)}
+
+    def forget_those_using(self, changes: Iterable[Change]) -> None:
+        masks = {change.mask for change in changes}
+        self.keep_only(lambda lemma: all(mask & ~lemma.bits for mask in masks))
+
+    def having(self, milestone: int) -> Sets:
+        there = reached(self.space, milestone)
+        return {vertex: there & states for vertex, states in self.hopeful.items()}
+
+    def own_quest(self, milestone: int) -> int:
+        """The milestone, the keys that it needs, and the bits that are set with either."""
+        needed = milestone
+        for bit in bits_in(milestone):
+            for step in self.needs.setting[bit]:
+                needed |= self.space.support(step.guard) & ~self.graph.lasting
+        return self._with_companions(needed)
+
+    def other_quests(self, milestone: int) -> int:
+        return self.graph.lasting & ~self.own_quest(milestone)
+
+    def can_be_left(self, sets: Sets) -> bool:
+        """Whether some step that changes what tells these states leads out of them."""
+        named = self.named_by(sets)
+        for step in self.steps:
+            if step.change.mask & named:
+                self.space.budget.spend(3 * self.space.cost(sets[step.target]))
+                if (sets[step.source] & step.guard & ~step.change.before(sets[step.target])).satisfiable():
+                    return True
+        return False
+
+    def round_trip(self, goal: Sets, assumed: Clauses, left_alone: int, haven: int) -> bool:
+        """Whether the goal can be reached from a vertex that play can't always come back to."""
+        assumption = Assumption(self.space, assumed)
+        return not self._may_happen(self._falling_short(goal, assumption, left_alone, haven)[0], assumption)
+
+    def prove(self, gate: int, goal: Sets, assumed: Clauses, left_alone: int, hasty: bool = False) -> Lemma:
+        """The goal must hold every hopeful state that is past the gate. If `hasty`, a lack ends the attempt."""
+        assumption, lacking = Assumption(self.space, assumed), []
+        short, changed, named = self._falling_short(goal, assumption, left_alone, self.home)
+        for gauge, level in list(self._levels_wanted(short)):
+            collecting: list[Lemma] = []
+            in_reach = partial(self._in_reach, gauge, level, assumed, collecting)
+            if self._thrift.affords(gauge, level, gate, assumed, in_reach):
+                short = _within(short, self.counting.at_least(gauge, level))
+                named &= ~self.counting.bits(gauge)
+                for lemma in collecting:
+                    changed |= lemma.bits
+            else:
+                lacking.append(gauge)
+        if short and ((hasty and lacking) or self._may_happen(short, assumption)):
+            return Lemma(False, assumed, named, tuple(lacking))
+        return Lemma(True, assumed, changed)
+
+    def _levels_wanted(self, short: Sets) -> Iterator[tuple[Gauge, int]]:
+        """For each scarce counter that would help, the level beyond which more helps no further."""
+        named = self.named_by(short) if self.scarce else 0
+        for gauge in self.scarce:
+            if named & self.counting.bits(gauge):
+                levels = self.counting.levels(gauge)
+                enough = bisect_left(levels, True, key=partial(self._is_enough, short, gauge))
+                if 0 < enough < len(levels):
+                    yield gauge, levels[enough]
+
+    def _is_enough(self, short: Sets, gauge: Gauge, level: int) -> bool:
+        for states in short.values():
+            self.space.budget.spend(2 * self.space.cost(states))
+            if (states & self.counting.at_least(gauge, level) & ~self.counting.when_full(gauge, states)).satisfiable():
+                return False
+        return True
+
+    def _in_reach(self, gauge: Gauge, level: int, assumed: Clauses, used: list[Lemma], gain: int) -> bool:
+        lemma = self.known.get(key := (gain, gauge, level))
+        if lemma is None or not (lemma.assumes <= assumed if lemma.holds else assumed <= lemma.assumes):
+            assumption = Assumption(self.space, assumed | self.needs.in_all(gain))
+            goal, others = self.having(1 << gain), self.other_quests(1 << gain)
+            short, changed, named = self._falling_short(goal, assumption, others, self.home)
+            holds = not _within(short, ~self.counting.at_least(gauge, level))
+            lemma = self.known[key] = Lemma(holds, assumed, changed if holds else named)
+        used += [lemma] * lemma.holds
+        return lemma.holds
+
+    def _falling_short(
+        self, goal: Sets, assumption: Assumption, left_alone: int, home: int | None
+    ) -> tuple[Sets, int, int]:
+        """The states that can't reach the goal, the bits that the others change on the way, and those that tell."""
+        seeds, changed = {vertex: assumption.simplified(states) for vertex, states in goal.items()}, 0
+        # From home, the way leads only through doors that earlier milestones have opened.
+        distrusted, starts = (0, list(self.exits)) if home is None else (left_alone, [home])
+        view = View(-1, assumption, self.exits, {}, left_alone, distrusted, self.reserves.only_if)
+        backward = Backward(self.graph, seeds, view)
+        for step in backward.growth():
+            changed |= step.change.mask
+        short = {v: assumption.simplified(self.hopeful[v] & ~backward.sets[v]) for v in starts}
+        named = self._with_companions(self.named_by(short))
+        # Of all that is assumed, what can matter is a milestone that came with one of these, as a key may.
+        return _within(short, assumption.about(named)), changed, named
+
+    def named_by(self, sets: Sets) -> int:
+        named = 0
+        for states in sets.values():
+            named |= self.space.support(states)
+        return named
+
+    def _with_companions(self, mask: int) -> int:
+        for bit in bits_in(mask):
+            mask |= self.written_with[bit]
+        return mask
+
+    def _may_happen(self, sets: Sets, assumption: Assumption) -> bool:
+        """Whether play might be in one of these states while the assumption holds."""
+        named = self.named_by(sets)
+        if not sets or (named & self.tallies.counted and not self._estimated_possible(sets, named, assumption)):
+            return False
+        outcome = self.search.find(sets, self._with_companions(named), _REFINEMENTS)
+        return self._estimated_possible(sets, named, assumption) if outcome == "unsure" else outcome != "none"
+
+    def _estimated_possible(self, sets: Sets, named: int, assumption: Assumption) -> bool:
+        for avoided in ways_to_avoid(self.graph, sets.values()):
+            estimate = Relaxed(self.graph, avoided)
+            bounds = self.tallies.bounds(named, assumption.certain, estimate.loose)
+            if any(estimate.allows(vertex, states & bounds) for vertex, states in sets.items()):
+                return True
+        return False
+
+
+def _within(sets: Sets, condition: States) -> Sets:
+    return {vertex: left for vertex, states in sets.items() if (left := states & condition).satisfiable()}

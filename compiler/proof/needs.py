@@ -1,0 +1,70 @@
+"""What must have been set before each lasting bit of a loop can be."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property, partial
+from itertools import islice
+
+from bookc.compiler.proof.doors import doors_passed, ever_since
+from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.relaxed import Relaxed, masks_kept_clear
+from bookc.compiler.proof.steps import Step
+from bookc.compiler.proof.symbolic import States, bits_in
+
+_MOST_CLAUSES = 80
+
+Clauses = frozenset[int]
+"""Masks of lasting bits, each of which has at least one bit set."""
+
+
+def follows(clause: int, known: Iterable[int]) -> bool:
+    return any(not mask & ~clause for mask in known)
+
+
+class Needs:
+    def __init__(self, graph: Reduced, loop: Collection[int]) -> None:
+        self.graph, self.space, self._loop = graph, graph.space, loop
+        self.without = cache(partial(Relaxed, graph))
+        """An estimate of the playthroughs that set no bit of a mask."""
+        self.direct = cache(self._direct)
+        """What holds when a bit is set, as its own guards and the doors to them demand."""
+        self._in_all: dict[int, Clauses] = {}
+
+    @cached_property
+    def doors(self) -> dict[int, States]:
+        return doors_passed(self.graph, self._loop)
+
+    @cached_property
+    def setting(self) -> dict[int, list[Step]]:
+        """The steps that set each lasting bit."""
+        steps = defaultdict(list)
+        for step in self.graph.steps():
+            for bit in bits_in(step.change.mask & self.graph.lasting):
+                steps[bit].append(step)
+        return steps
+
+    def in_all(self, bit: int) -> Clauses:
+        """With what those needed in their turn."""
+        pending, entered = [bit], set()
+        while pending:
+            last = pending[-1]
+            if last in self._in_all:
+                pending.pop()
+            elif last not in entered:
+                entered.add(last)
+                pending += [each for clause in self.direct(last) for each in bits_in(clause) if each not in entered]
+            else:
+                found = set(self.direct(last))
+                for clause in self.direct(last):
+                    # A bit that leads back round to this one has no answer yet, and then adds nothing.
+                    found |= frozenset.intersection(*(self._in_all.get(each, frozenset()) for each in bits_in(clause)))
+                self.space.budget.spend(5 + len(found) // 4)
+                self._in_all[last] = frozenset(found)
+        return self._in_all[bit]
+
+    def _direct(self, bit: int) -> Clauses:
+        since = self.space.union(
+            ever_since(self.graph, step.guard) & self.doors.get(step.source, self.space.true)
+            for step in self.setting[bit]
+        )
+        return frozenset(filter(None, islice(masks_kept_clear(self.space, ~since), _MOST_CLAUSES)))

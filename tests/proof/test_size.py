@@ -1,0 +1,29 @@
+"""The proof's costs follow the size of the book."""
+
+import subprocess
+import sys
+from unittest.mock import patch
+
+from benchmarks import story
+from bookc.compiler.pipeline import compile_sources
+from bookc.compiler.proof import budget
+from bookc.dsl.source import from_text
+
+_LIBRARIES_LOADED = """
+import sys, bookc
+print(bookc.check(sys.argv[1]).proof, *sorted({"networkx", "oxidd"} & set(sys.modules)))
+"""
+
+
+def test_a_small_story_is_proved_without_the_heavy_libraries(tmp_path):
+    path = tmp_path / "small.book"
+    path.write_text(story.as_book(story.generate(1, 10)), encoding="utf-8")
+    assert subprocess.check_output([sys.executable, "-c", _LIBRARIES_LOADED, path], text=True).split() == ["complete"]
+
+
+def test_the_budget_grows_with_the_book():
+    sources = [from_text("b.book", story.as_book(story.generate(1, 100)))]
+    with patch.multiple(budget, WORK=4_000, POINTS=40):
+        assert compile_sources(sources).proof == "partial"
+        with patch.object(budget, "_ENTRIES_ALLOWED_FOR", 10):
+            assert compile_sources(sources).proof == "complete"
