@@ -64,11 +64,19 @@ def _keys(cls: type) -> tuple[str, ...]:
 
 
 def _encode(node: Any) -> dict[str, Any]:
-    encoded = {key: getattr(node, key) for key in _keys(node.__class__)}
-    for key, default in defaults(node.__class__).items():
+    all_fields, usual = _layout(node.__class__)
+    encoded = all_fields(node)
+    for key, default in usual:
         if encoded[key] == default:
             del encoded[key]
     return encoded
+
+
+@cache
+def _layout(cls: type) -> tuple[Callable[[Any], dict[str, Any]], tuple[tuple[str, Any], ...]]:
+    # A dictionary that is written out is built in a third of the time of one made by a loop.
+    pairs = ", ".join(f"{key!r}: node.{key}" for key in _keys(cls))
+    return eval(f"lambda node: {{{pairs}}}"), tuple(defaults(cls).items())
 
 
 class _Malformed(Exception):

@@ -5,6 +5,14 @@ from typing import Any
 
 from bookc.runtime.errors import FormatError
 
+_MIXED_UP = {
+    ("bookc-save", "bookc-table-save"): "this save is of a game by the full rules, which the narrator can't take "
+    "over; play it without --narrator (in Python, with `Engine.resume`)",
+    ("bookc-table-save", "bookc-save"): "this save is the narrator's, so it doesn't hold the table that the full "
+    "rules need; play it with --narrator (in Python, with `Game.resume`)",
+}
+"""What to say, by the format that was wanted and the one that was found."""
+
 
 def open_envelope(text: str | bytes, format: str, version: int, noun: str) -> dict[str, Any]:
     try:
@@ -15,6 +23,8 @@ def open_envelope(text: str | bytes, format: str, version: int, noun: str) -> di
         ) from None
     except (ValueError, RecursionError):
         raise FormatError(f"this isn't a {noun}, or is a damaged one: it can't be read as JSON") from None
+    if isinstance(document, dict) and (advice := _MIXED_UP.get((format, str(document.get("format"))))):
+        raise FormatError(advice)
     if not isinstance(document, dict) or document.get("format") != format:
         raise FormatError(f'this isn\'t a {noun}: its "format" isn\'t "{format}"')
     found = document.get("version")

@@ -1,9 +1,11 @@
 """What a game tells a frontend: events, and then one question."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, ClassVar, Literal
 
-from bookc.runtime.model import Cost, Place, Result, record
+from bookc.runtime.model import Cost, Place, Result
+from bookc.runtime.records import record
 
 
 @record
@@ -118,6 +120,14 @@ class Question:
     """There too, whether each answer reports an event, rather than taking an action."""
     last_resorts: tuple[bool, ...] = ()
     """There too, whether each answer is one that the rules allow or impose, such as a totem or a loss."""
+
+
+def ending_in(events: Sequence[object]) -> Ending | None:
+    return next((event for event in reversed(events) if isinstance(event, Ending)), None)
+
+
+def stuck_in(events: Sequence[object]) -> Stuck | None:
+    return next((event for event in events[-1:] if isinstance(event, Stuck)), None)
 
 
 def as_json(message: Event | Question) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from bookc.runtime.errors import BookcError, IllegalAnswer
 from bookc.runtime.interpreter import Checkpoint, Interpreter
 from bookc.runtime.saves import Answered
 from bookc.runtime.state import Held, Memory
+from bookc.runtime.stock import stock_of
 from bookc.runtime.text import fold, quoted
 
 VERBS = {"choose": "choose", "action": "do", "riddle": "answer", "roll": "roll", "setup": "choose"}
@@ -44,7 +45,7 @@ class Game:
         entry = book.entry_by_id[book.start] if start is None else lookup.find_entry(book, start)
         if entry.id not in book.page_of:
             raise BookcError(f"`{entry.id}` is a shared entry; play must start on a page")
-        memory = Memory.fresh(book)
+        memory = Memory(stock_of(book).starts["campaign"].copy())
         for name, value in (values or {}).items():
             variable = lookup.find_variable(book, name)
             memory.values[variable.id] = lookup.read_value(variable, value)
@@ -97,15 +98,17 @@ class Game:
     @property
     def read(self) -> frozenset[str]:
         """Like `seen`, but of the writer's own entries, and in every game played here."""
+        self._read.update(event.entry for event in self._told if isinstance(event, e.EntryBegun))
+        self._told.clear()
         return frozenset(self._read)
 
     @property
     def ending(self) -> e.Ending | None:
-        return next((event for event in reversed(self.events) if isinstance(event, e.Ending)), None)
+        return e.ending_in(self.events)
 
     @property
     def stuck(self) -> e.Stuck | None:
-        return next((event for event in self.events[-1:] if isinstance(event, e.Stuck)), None)
+        return e.stuck_in(self.events)
 
     @property
     def moves(self) -> tuple[str, ...] | None:
@@ -114,12 +117,13 @@ class Game:
 
     def answer(self, answer: str | int | None = None) -> tuple[e.Event, ...]:
         """Answers `question` and returns the new `events`. For a roll, None has the game roll the dice."""
-        asking, chance = self._interpreter.asking, self._chance
-        if answer is None and isinstance(asking, m.Roll):
+        chance = self._chance
+        if answer is None and isinstance(asking := self._interpreter.asking, m.Roll):
             chance, faces = dice.roll(chance, asking.dice, asking.sides)
             answer = sum(faces)
         self._play(self._legal(answer), chance)
-        self._draw()
+        if self.question is not None and self.question.kind == "draw":
+            self._draw()
         return self.events
 
     def fork(self) -> "Game":
@@ -189,6 +193,8 @@ class Game:
         self._history: list[Answered] = []
         self._answers_before_checkpoint = self._setting_up = 0
         self._read: set[str] = set()
+        self._told: list[e.Event] = []
+        """The events that `_read` hasn't yet taken in."""
         self._listen(())
 
     def _listen(self, earlier: tuple[e.Event, ...]) -> None:
@@ -199,14 +205,16 @@ class Game:
             events = [replace(event, goes_on=True) if isinstance(event, e.Ending) else event for event in events]
             if question.kind == "action":
                 question = replace(question, last_resorts=tuple([offer.last_resort for offer in interpreter.offers]))
-        self.events, self.question = (*earlier, *events), question
-        self._read.update(event.entry for event in events if isinstance(event, e.EntryBegun))
+        self.events, self.question = earlier + tuple(events), question
+        self._told += events
 
     def _legal(self, answer: str | int | None) -> str | int:
         """The answer in the question's own spelling."""
         question = self.question
         if question is None:
             raise IllegalAnswer("the game is over")
+        if type(answer) is str and answer in question.answers:
+            return answer
         if question.kind == "riddle":
             if isinstance(answer, str):
                 return answer
@@ -226,17 +234,21 @@ class Game:
     def _play(self, answer: str | int, chance: int) -> None:
         interpreter, question = self._interpreter, self.question
         assert question is not None
-        arm, checkpoint = interpreter.arm_for(answer), interpreter.checkpoint
+        arm, checkpoints = interpreter.arm_for(answer), interpreter.checkpoints_passed
+        kind: str = question.kind
         # A draw is no move of the players', so what they were reading stays in view.
-        earlier = self.events if question.kind == "draw" else self._dice_behind(answer, chance)
-        kind = "event" if isinstance(arm, m.Offer) and arm.reports else question.kind
+        earlier = self.events if kind == "draw" else self._dice_behind(answer, chance) if kind == "roll" else ()
+        self._setting_up = self._setting_up + 1 if kind in ("draw", "setup") else 0
+        if type(arm) is m.Offer:
+            kind, arm_name = "event" if arm.event and arm.reports else kind, ""
+        else:
+            arm_name = _arm_name(arm)
         interpreter.take(arm)
         self._chance = chance
-        self._history.append(Answered(kind, question.id, answer, _arm_name(arm), chance))
-        if interpreter.checkpoint is not checkpoint:
+        self._history.append(tuple.__new__(Answered, (kind, question.id, answer, arm_name, chance)))
+        if interpreter.checkpoints_passed != checkpoints:
             self._answers_before_checkpoint = len(self._history)
         self._listen(earlier)
-        self._setting_up = self._setting_up + 1 if question.kind in ("draw", "setup") else 0
         if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose):
             stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
             self.events, self.question = (stuck,), None

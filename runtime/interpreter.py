@@ -1,15 +1,18 @@
 """Walks the compiled book from one question to the next."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bookc.runtime import events as e
 from bookc.runtime import limits, prose, tree
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
-from bookc.runtime.loops import LoopWatch
+from bookc.runtime.loops import JUMPS_BEFORE_WATCHING, LoopWatch
 from bookc.runtime.state import ENDS_WITH, Held, Memory, clamped, starting_value
-from bookc.runtime.text import fold, quoted, squeeze
+from bookc.runtime.stock import stock_of
+from bookc.runtime.text import squeeze
+from bookc.runtime.tree import name_of as name_of
 
 Asking = m.Choose | m.Test | m.Roll | m.Riddle | m.Ask | m.Each | m.Page
 """Where play waits. A page stands for its table."""
@@ -25,7 +28,12 @@ class Checkpoint(NamedTuple):
     memory: Memory
 
 
-class _Reading(NamedTuple):
+_Mark = tuple[m.Page, m.Entry | None, dict[str, Held], dict[str, m.Lifetime]]
+"""A checkpoint, but for the entries seen."""
+
+
+@dataclass(slots=True)
+class _Reading:
     routine: tree.Routine
     first_time: bool
     blocks: list[Iterator[m.Statement]]
@@ -40,7 +48,6 @@ class Interpreter:
         self.book = book
         self.page = checkpoint.page
         self.memory = checkpoint.memory.copy()
-        self.checkpoint = checkpoint
         self.events: list[e.Event] = []
         self.asking: Asking | None = None
         self.offers: list[m.Offer] = []
@@ -48,10 +55,13 @@ class Interpreter:
         """Since the last answer. Play ignores them; the proof checks its witnesses against them."""
         self.at_the_ending: Memory | None = None
         """As things stood at the latest ending, before a campaign went on."""
+        self.checkpoints_passed = 0
+        self._checkpoint: Checkpoint | _Mark = checkpoint
+        self._seen_since_checkpoint: list[str] = []
+        self._stock = stock_of(book)
         self._readings: list[_Reading] = []
         self._chains: dict[tuple[int, m.Link | m.Scene, bool], int] = {}
         self._watch = LoopWatch()
-        self._starts: dict[m.Lifetime, dict[str, Held]] = {}
         self._announce_page()
         if checkpoint.entry is None:
             self._return_to_table(None)
@@ -59,14 +69,30 @@ class Interpreter:
             self._arrive(checkpoint.entry)
             self._run()
 
+    @property
+    def checkpoint(self) -> Checkpoint:
+        """The latest. The entries seen by then are worked out on demand, as copying them costs more than a turn."""
+        if not isinstance(self._checkpoint, Checkpoint):
+            page, entry, values, spent = self._checkpoint
+            seen = self.memory.seen.difference(self._seen_since_checkpoint)
+            self._checkpoint = Checkpoint(page, entry, Memory(values, seen, spent))
+        return self._checkpoint
+
+    def _pass_checkpoint(self, entry: m.Entry | None) -> None:
+        self._checkpoint = self.page, entry, self.memory.values.copy(), self.memory.spent.copy()
+        self._seen_since_checkpoint = []
+        self.checkpoints_passed += 1
+
     def question(self) -> e.Question | None:
-        match asking := self.asking:
-            case m.Page() | m.Choose():
-                labels = tuple([offer.label for offer in self.offers])
-                costs = tuple([offer.cost for offer in self.offers])
-                if isinstance(asking, m.Page):
-                    return e.Question("action", fold(asking.id), "", labels, costs, *self._happenings())
-                return e.Question(asking.kind, asking.key, "", labels, costs)
+        asking = self.asking
+        if type(asking) is m.Choose:
+            return self._stock.question(asking, *self.offers)
+        match asking:
+            case m.Page():
+                question = self._stock.question(asking, *self.offers)
+                if self.book.board is None:
+                    return question
+                return e.Question("action", question.id, "", question.answers, question.costs, *self._happenings())
             case m.Test():
                 prompt = f"{'opposed ' * asking.opposed}{asking.attribute} {self.memory.number(asking.difficulty)}"
                 prompt += f", by {self._word(asking.by)}" if asking.by else ""
@@ -85,8 +111,6 @@ class Interpreter:
         return None
 
     def _happenings(self) -> tuple[tuple[str, ...], tuple[bool, ...]]:
-        if self.book.board is None:
-            return (), ()
         words = [self._word(offer.event) if offer.event else offer.label for offer in self.offers]
         return tuple(words), tuple([offer.reports for offer in self.offers])
 
@@ -95,7 +119,12 @@ class Interpreter:
 
     def arm_for(self, answer: str | int) -> tree.AnyArm | None:
         """Where a legal answer leads; None if no arm is written for it."""
-        match asking := self.asking:
+        asking = self.asking
+        if type(asking) is m.Choose or type(asking) is m.Page:
+            for offer in self.offers:
+                if offer.label == answer:
+                    return offer
+        match asking:
             case m.Test():
                 return asking.passed if answer == "pass" else asking.failed
             case m.Roll():
@@ -109,64 +138,67 @@ class Interpreter:
                 forget = m.Expire("guess", asking.at)  # The answers so far were about someone else.
                 again = (asking,) if asking.over.row == EACH else ()
                 return m.Arm((forget, *asking.arm.body, *again), asking.at) if answer == "yes" else None
-        return next(offer for offer in self.offers if offer.label == answer)
+        raise AssertionError(f"{answer!r} is no legal answer")
 
     def take(self, arm: tree.AnyArm | None) -> None:
         """Answers the pending question, and plays on to the next."""
-        at_table = isinstance(self.asking, m.Page)
-        self.asking, self.events, self.false_assertions, self._watch = None, [], [], LoopWatch()
-        if isinstance(arm, m.Offer):
+        asked, self.asking, self.events, self.false_assertions = self.asking, None, [], []
+        self._watch.jumps, self._watch.lap = 0, {}
+        if type(arm) is m.Offer:
             if arm.cost:
                 self._assign(arm.cost.variable, int(self.memory.values[arm.cost.variable]) - arm.cost.amount)
             if arm.once:
                 self.memory.spent[arm.once.key] = arm.once.per
-            if at_table:
+            if type(asked) is m.Page:
                 self._expire("guess")
                 self._readings.append(_Reading(arm, False, [], 0))
         self._enter(arm)
         self._run()
 
     def _run(self) -> None:
-        readings = self._readings
-        for _ in range(limits.STEPS_WITHOUT_A_QUESTION):
-            if self.asking is not None or not readings:
-                return
-            reading = readings[-1]
-            if not reading.blocks:
+        """The commonest statements are told apart here, where that is cheapest."""
+        readings, steps = self._readings, limits.STEPS_WITHOUT_A_QUESTION
+        while self.asking is None and readings:
+            if (steps := steps - 1) < 0:
+                self._stop_looping(for_ever=False)
+            elif not (reading := readings[-1]).blocks:
                 readings.pop()
                 if not readings:
                     self._run_out(reading.routine)
             elif (statement := next(reading.blocks[-1], None)) is None:
                 reading.blocks.pop()
+            elif type(statement) is m.Prose:
+                if paragraph := self._stock.paragraphs[statement] or prose.render(
+                    statement, self.book, self.memory, reading.first_time
+                ):
+                    self.events.append(paragraph)
+            elif type(statement) is m.Link:
+                self._follow(statement, reading)
+            elif type(statement) is m.Choose:
+                self._choose(statement, reading)
+            elif type(statement) is m.Put:
+                self._assign(statement.variable, statement.value)
+            elif type(statement) is m.Store:
+                self._store(statement)
             else:
                 self._execute(statement, reading)
-        if self.asking is None and readings:
-            self._stop_looping(for_ever=False)
+
+    def _choose(self, choose: m.Choose, reading: _Reading) -> None:
+        self.offers = self._on_offer(choose.options, reading.first_time)
+        if self.offers:
+            self.asking = choose
+        elif choose.otherwise:
+            self._enter(choose.otherwise)
+        else:
+            message = f"a `choose` in {name_of(reading.routine)} has no option left to offer"
+            self._finish(e.Stuck("dead-end", message, choose.at))
 
     def _execute(self, statement: m.Statement, reading: _Reading) -> None:
         memory, first_time = self.memory, reading.first_time
         match statement:
-            case m.Prose():
-                if paragraph := prose.render(statement, self.book, memory, first_time):
-                    self.events.append(paragraph)
-            case m.Link():
-                self._follow(statement, reading)
-            case m.Put():
-                self._assign(statement.variable, statement.value)
-            case m.Choose():
-                self.offers = [option for option in statement.options if self._offered(option, first_time)]
-                if self.offers:
-                    self.asking = statement
-                elif statement.otherwise:
-                    self._enter(statement.otherwise)
-                else:
-                    message = f"a `choose` in {name_of(reading.routine)} has no option left to offer"
-                    self._finish(e.Stuck("dead-end", message, statement.at))
             case m.If():
                 holding = (branch for branch in statement.branches if memory.holds(branch.condition, first_time))
                 self._enter(next(holding, statement.otherwise))
-            case m.Store():
-                self._store(statement)
             case m.Test() | m.Roll() | m.Riddle() | m.Each(asks=True):
                 self.asking = statement
             case m.Stop():
@@ -229,18 +261,22 @@ class Interpreter:
     def _assign(self, variable: str, value: Held) -> None:
         if self.memory.values[variable] != value:
             self.memory.values[variable] = value
-            if not self.book.variable_by_id[variable].at.made:
-                self.events.append(e.Changed(variable, value))
+            if change := self._stock.change(variable, value):
+                self.events.append(change)
 
-    def _offered(self, offer: m.Offer, first_time: bool) -> bool:
-        if offer.once and offer.once.key in self.memory.spent:
-            return False
-        if offer.cost:
-            counter = self.book.variable_by_id[offer.cost.variable]
-            assert isinstance(counter, m.Counter)
-            if int(self.memory.values[counter.id]) - offer.cost.amount < counter.low:
-                return False
-        return offer.condition is None or self.memory.holds(offer.condition, first_time)
+    def _on_offer(self, offers: tuple[m.Offer, ...], first_time: bool) -> list[m.Offer]:
+        memory, open_offers = self.memory, []
+        for offer in offers:
+            if (offer.once and offer.once.key in memory.spent) or (offer.cost and not self._can_pay(offer.cost)):
+                continue
+            if offer.condition is None or memory.holds(offer.condition, first_time):
+                open_offers.append(offer)
+        return open_offers
+
+    def _can_pay(self, cost: m.Cost) -> bool:
+        counter = self.book.variable_by_id[cost.variable]
+        assert isinstance(counter, m.Counter)
+        return int(self.memory.values[counter.id]) - cost.amount >= counter.low
 
     def _follow(self, link: m.Link, reading: _Reading) -> None:
         entry = self.book.entry_by_id[link.entry]
@@ -265,9 +301,14 @@ class Interpreter:
         return self._chains.setdefault((reading.pending_reads, call, reading.first_time), len(self._chains) + 1)
 
     def _watch_for_loop(self, entry: m.Entry) -> None:
-        begun = self._readings[-1]
-        if self._watch.repeats(entry.id, (begun.pending_reads, begun.first_time), self.memory):
-            self._stop_looping(for_ever=True)
+        watch = self._watch
+        watch.jumps += 1
+        if watch.jumps >= JUMPS_BEFORE_WATCHING:
+            begun = self._readings[-1]
+            if watch.repeats(entry.id, (begun.pending_reads, begun.first_time), self.memory):
+                self._stop_looping(for_ever=True)
+                return
+        watch.lap[entry.id] = None
 
     def _turn_to(self, id: str) -> None:
         entry = self.book.entry_by_id[id]
@@ -275,23 +316,24 @@ class Interpreter:
         self.page = self.book.page_of[id]
         self._announce_page()
         self._expire("visit")
-        self.checkpoint = Checkpoint(self.page, entry, self.memory.copy())
+        self._pass_checkpoint(entry)
         self._arrive(entry)
         self._watch_for_loop(entry)
 
     def _announce_page(self) -> None:
-        if self.page.title or not self.page.at.made:
-            self.events.append(e.PageOpened(self.page.id, self.page.title))
+        if opening := self._stock.openings[self.page]:
+            self.events.append(opening)
 
     def _expire(self, lifetime: m.Lifetime) -> None:
         ended = ENDS_WITH[lifetime]
-        if lifetime not in self._starts:
-            self._starts[lifetime] = {v.id: starting_value(v) for v in self.book.variables if v.lasts in ended}
-        for variable, value in self._starts[lifetime].items():
-            self._assign(variable, value)
-        if lifetime != "guess":
+        values = self.memory.values
+        for variable, value in self._stock.starts[lifetime].items():
+            if values[variable] != value:
+                self._assign(variable, value)
+        if self.memory.spent and lifetime != "guess":
             self.memory.spent = {key: per for key, per in self.memory.spent.items() if per not in ended}
         if "game" in ended:
+            self._checkpoint = self.checkpoint  # It can't be worked out once what was seen is forgotten.
             self.memory.seen = set()
 
     def _arrive(self, entry: m.Entry) -> None:
@@ -301,9 +343,11 @@ class Interpreter:
     def _begin(self, entry: m.Entry, pending_reads: int, is_scene: bool = False) -> None:
         first_time = entry.id not in self.memory.seen
         self._readings.append(_Reading(entry, first_time, [iter(entry.body)], pending_reads, is_scene))
-        self.memory.seen.add(entry.id)
-        if not entry.at.made:
-            self.events.append(e.EntryBegun(entry.id))
+        if first_time:
+            self.memory.seen.add(entry.id)
+            self._seen_since_checkpoint.append(entry.id)
+        if beginning := self._stock.beginnings[entry]:
+            self.events.append(beginning)
 
     def _run_out(self, routine: tree.Routine) -> None:
         upkeep = self.book.entry_by_id.get(self.page.upkeep or "")
@@ -313,10 +357,10 @@ class Interpreter:
             self._begin(upkeep, 0)
 
     def _return_to_table(self, ran_out: tree.Routine | None) -> None:
-        self.offers = [action for action in self.page.actions if self._offered(action, False)]
+        self.offers = self._on_offer(self.page.actions, False)
         if self.offers:
             self.asking = self.page
-            self.checkpoint = Checkpoint(self.page, None, self.memory.copy())
+            self._pass_checkpoint(None)
         else:
             cause = f"{name_of(ran_out)} ran out, and " if ran_out else ""
             message = f"{cause}page `{self.page.id}` has no action left to offer"
@@ -336,10 +380,6 @@ class Interpreter:
     def _finish(self, event: e.Ending | e.Stuck) -> None:
         self._readings.clear()
         self.events.append(event)
-
-
-def name_of(routine: tree.Routine) -> str:
-    return f"entry `{routine.id}`" if isinstance(routine, m.Entry) else f"the action {quoted(routine.label)}"
 
 
 def table_answers(guess: m.Variable) -> tuple[str, ...] | tuple[int, ...]:

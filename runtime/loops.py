@@ -3,7 +3,7 @@
 from bookc.runtime import limits
 from bookc.runtime.state import Memory
 
-_JUMPS_BEFORE_WATCHING = 16
+JUMPS_BEFORE_WATCHING = 16
 
 
 class LoopWatch:
@@ -14,20 +14,16 @@ class LoopWatch:
 
     def __init__(self) -> None:
         self.jumps = 0
-        self.next_snapshot = _JUMPS_BEFORE_WATCHING
-        self.snapshot: tuple[str, object, Memory] | None = None
         self.lap: dict[str, None] = {}
         """The entries begun since the snapshot, in order."""
+        self._snapshot: tuple[str, object, Memory] | None = None
 
     def repeats(self, entry: str, pending_reads: object, memory: Memory) -> bool:
-        self.jumps += 1
-        if self.snapshot == (entry, pending_reads, memory):
+        """Asked at each jump from `JUMPS_BEFORE_WATCHING` on. A snapshot is taken at each power of two."""
+        if self.jumps > JUMPS_BEFORE_WATCHING and self._snapshot == (entry, pending_reads, memory):
             return True
-        if self.jumps == self.next_snapshot:
-            self.snapshot = (entry, pending_reads, memory.copy())
-            self.next_snapshot *= 2
-            self.lap = {}
-        self.lap[entry] = None
+        if self.jumps.bit_count() == 1:
+            self._snapshot, self.lap = (entry, pending_reads, memory.copy()), {}
         return False
 
     def message(self, for_ever: bool) -> str:

@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
+from typing import ClassVar, Literal, NamedTuple
+
+from bookc.runtime.records import node
+from bookc.runtime.records import record as record
 
 Lifetime = Literal["guess", "turn", "visit", "comazone", "game", "campaign"]
 """Shortest first. A `guess` is an answer from the table, kept until something could have changed it."""
@@ -19,19 +22,6 @@ DESTINATION = "@destination"
 """The state in which a page that `defers` records where to turn. Its first value stands for nowhere."""
 BETWEEN_GAMES = ("@between", "@setup")
 """The frame's pages on which no game is under way."""
-
-_T = TypeVar("_T")
-
-
-@dataclass_transform(frozen_default=True, eq_default=False)
-def node(cls: type[_T]) -> type[_T]:
-    return dataclass(frozen=True, slots=True, eq=False)(cls)
-
-
-@dataclass_transform(frozen_default=True)
-def record(cls: type[_T]) -> type[_T]:
-    """Like `node`, but compared by value."""
-    return dataclass(frozen=True, slots=True)(cls)
 
 
 class Place(NamedTuple):

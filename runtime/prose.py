@@ -11,6 +11,13 @@ from bookc.runtime.state import Memory
 _AROUND_BREAK = re.compile(r" *\n *")
 
 
+def unchanging(prose: m.Prose) -> Paragraph | None:
+    """The paragraph, if it is plain text."""
+    if len(prose.parts) == 1 and isinstance(text := prose.parts[0], str) and "\n" not in text:
+        return Paragraph(text, (Run(text),))
+    return None
+
+
 def render(prose: m.Prose, book: m.Book, memory: Memory, first_time: bool) -> Paragraph | None:
     """None when conditions leave nothing to read."""
 
@@ -27,8 +34,8 @@ def render(prose: m.Prose, book: m.Book, memory: Memory, first_time: bool) -> Pa
             elif arm := part.then if memory.holds(part.condition, first_time) else part.otherwise:
                 yield from runs(arm.parts, emphasis, strong)
 
-    if len(prose.parts) == 1 and isinstance(text := prose.parts[0], str) and "\n" not in text:
-        return Paragraph(text, (Run(text),))
+    if plain := unchanging(prose):
+        return plain
     tidy = _tidied(runs(prose.parts, False, False))
     return Paragraph("".join(run.text for run in tidy), tidy) if tidy else None
 

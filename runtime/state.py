@@ -36,7 +36,7 @@ def starting_value(variable: m.Variable) -> Held:
 
 
 def clamped(counter: m.Counter, value: int) -> int:
-    return max(counter.low, min(counter.high, value))
+    return counter.low if value < counter.low else counter.high if value > counter.high else value
 
 
 @dataclass(slots=True)
@@ -54,31 +54,33 @@ class Memory:
         return Memory(self.values.copy(), self.seen.copy(), self.spent.copy())
 
     def holds(self, condition: m.Condition, first_time: bool = False) -> bool:
-        match condition:
-            case m.IsSet() | m.Has():
-                return bool(self.values[condition.variable])
-            case m.Not():
-                return not self.holds(condition.condition, first_time)
-            case m.Compare():
-                return COMPARISONS[condition.comparator](self.number(condition.left), self.number(condition.right))
-            case m.All():
-                return all(self.holds(inner, first_time) for inner in condition.conditions)
-            case m.AnyOf():
-                return any(self.holds(inner, first_time) for inner in condition.conditions)
-            case m.Is():
-                return self.values[condition.variable] == condition.value
-            case m.Seen():
-                return condition.entry in self.seen
-            case m.FirstTime():
-                return first_time
+        # Conditions are most of what play computes, and `match` tries a class at thrice the cost of `is`.
+        if type(condition) is m.IsSet or type(condition) is m.Has:
+            return bool(self.values[condition.variable])
+        if type(condition) is m.Compare:
+            return COMPARISONS[condition.comparator](self.number(condition.left), self.number(condition.right))
+        if type(condition) is m.Not:
+            return not self.holds(condition.condition, first_time)
+        if type(condition) is m.All or type(condition) is m.AnyOf:
+            settled_by = type(condition) is m.AnyOf
+            for inner in condition.conditions:
+                if self.holds(inner, first_time) == settled_by:
+                    return settled_by
+            return not settled_by
+        if type(condition) is m.Is:
+            return self.values[condition.variable] == condition.value
+        if type(condition) is m.Seen:
+            return condition.entry in self.seen
+        if type(condition) is m.FirstTime:
+            return first_time
         raise AssertionError("the story asks the table with `ask`")
 
     def number(self, value: m.Value) -> int:
+        if type(value) is m.Number:
+            return value.value
+        if type(value) is m.Count:
+            return int(self.values[value.variable])
         match value:
-            case m.Number():
-                return value.value
-            case m.Count():
-                return int(self.values[value.variable])
             case m.Sum():
                 return sum(self.number(term) for term in value.terms)
             case m.Times():

@@ -7,6 +7,8 @@ _STRAIGHT = str.maketrans(dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”
 
 def fold(text: str) -> str:
     """Names and labels are compared in this form: NFKC, case folded, straight quotes, single spaces."""
+    if text.isidentifier() and text.isascii():
+        return text.lower()
     if not text.isascii():
         text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).translate(_STRAIGHT)
     return " ".join(text.lower().split())

@@ -1,12 +1,25 @@
 """Ways of walking a compiled book."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from bookc.runtime import model as m
+from bookc.runtime.text import quoted
 
 AnyArm = m.Arm | m.Branch | m.Offer | m.Totals | m.Answer
 Routine = m.Entry | m.Offer
 """What play begins, and what can run out: an entry, or an action."""
+
+
+_ARMS: dict[type, Callable[[Any], tuple[AnyArm | None, ...]]] = {
+    m.Choose: lambda choose: (*choose.options, choose.otherwise),
+    m.If: lambda branching: (*branching.branches, branching.otherwise),
+    m.Test: lambda test: (test.passed, test.failed),
+    m.Roll: lambda roll: roll.arms,
+    m.Riddle: lambda riddle: (*riddle.answers, riddle.otherwise),
+    m.Scene: lambda scene: (scene.arm,),
+    m.Each: lambda each: (each.arm,),
+}
 
 
 def routines(book: m.Book) -> Iterator[tuple[Routine, m.Page | None]]:
@@ -21,22 +34,8 @@ def routines(book: m.Book) -> Iterator[tuple[Routine, m.Page | None]]:
 
 def arms(statement: m.Statement) -> tuple[AnyArm, ...]:
     """The written arms of a statement; most statements have none."""
-    written: tuple[AnyArm | None, ...]
-    if isinstance(statement, m.Choose):
-        written = (*statement.options, statement.otherwise)
-    elif isinstance(statement, m.If):
-        written = (*statement.branches, statement.otherwise)
-    elif isinstance(statement, m.Test):
-        written = (statement.passed, statement.failed)
-    elif isinstance(statement, m.Roll):
-        return statement.arms
-    elif isinstance(statement, m.Riddle):
-        written = (*statement.answers, statement.otherwise)
-    elif isinstance(statement, m.Scene | m.Each):
-        return (statement.arm,)
-    else:
-        return ()
-    return tuple([arm for arm in written if arm is not None])
+    written_in = _ARMS.get(type(statement))
+    return tuple([arm for arm in written_in(statement) if arm is not None]) if written_in else ()
 
 
 def can_skip_arms(statement: m.Statement) -> bool:
@@ -45,15 +44,16 @@ def can_skip_arms(statement: m.Statement) -> bool:
         return statement.passed is None or statement.failed is None
     if isinstance(statement, m.Each):
         return statement.asks
-    return isinstance(statement, m.If | m.Riddle) and statement.otherwise is None
+    return isinstance(statement, (m.If, m.Riddle)) and statement.otherwise is None
 
 
 def statements(block: m.Block) -> Iterator[m.Statement]:
     """Every statement in a block, at any depth, in written order."""
     for statement in block:
         yield statement
-        for arm in arms(statement):
-            yield from statements(arm.body)
+        if type(statement) in _ARMS:
+            for arm in arms(statement):
+                yield from statements(arm.body)
 
 
 def prose_parts(parts: tuple[m.Part, ...]) -> Iterator[m.Show | m.Either]:
@@ -70,7 +70,7 @@ def prose_parts(parts: tuple[m.Part, ...]) -> Iterator[m.Show | m.Either]:
 def atoms(condition: m.Condition) -> Iterator[m.IsSet | m.Has | m.Is | m.Seen | m.FirstTime | m.Compare | m.Phrase]:
     if isinstance(condition, m.Not):
         yield from atoms(condition.condition)
-    elif isinstance(condition, m.All | m.AnyOf):
+    elif isinstance(condition, (m.All, m.AnyOf)):
         for inner in condition.conditions:
             yield from atoms(inner)
     else:
@@ -83,7 +83,7 @@ def counters_in(value: m.Value) -> Iterator[str]:
     elif isinstance(value, m.Sum):
         for term in value.terms:
             yield from counters_in(term)
-    elif isinstance(value, m.Times | m.Half):
+    elif isinstance(value, (m.Times, m.Half)):
         yield from counters_in(value.value)
 
 
@@ -92,8 +92,12 @@ def variables_in(condition: m.Condition) -> Iterator[str]:
         if isinstance(atom, m.Compare):
             yield from counters_in(atom.left)
             yield from counters_in(atom.right)
-        elif isinstance(atom, m.IsSet | m.Has | m.Is):
+        elif isinstance(atom, (m.IsSet, m.Has, m.Is)):
             yield atom.variable
+
+
+def name_of(routine: Routine) -> str:
+    return f"entry `{routine.id}`" if isinstance(routine, m.Entry) else f"the action {quoted(routine.label)}"
 
 
 def always_offered(offer: m.Offer) -> bool:

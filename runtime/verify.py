@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bookc.runtime import limits, tree
 from bookc.runtime import model as m
-from bookc.runtime.board.games import GAMES
+from bookc.runtime.board.games import CARD_SETTINGS, GAMES
 from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.errors import FormatError
 
@@ -75,7 +75,10 @@ def _board_faults(book: m.Book, board: m.Board) -> Iterator[str]:
     if len(book.card_by_id) != len(board.cards):
         yield "two cards share an id"
     ruled = [name for rules, game in GAMES.items() if rules == book.rules for name in game.settings]
-    if sorted(setting.name for setting in board.settings) != sorted([*ruled, "header"]):
+    given = [setting.name for setting in board.settings]
+    # A book from an older bookc has none of the settings that name a card, and plays by the usual ones.
+    left_out = [name for name in ruled if name in CARD_SETTINGS and name not in given]
+    if sorted([*given, *left_out]) != sorted([*ruled, "header"]):
         yield f"its settings aren't those of `rules {book.rules}`"
     table, pages = _Names(book, at_the_table=True), {page.id for page in book.pages}
     yield from (f"the setting `{each.name}` doesn't fit" for each in board.settings if not table.given(each.value))

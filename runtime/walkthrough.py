@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime import tree
 from bookc.runtime.game import VERBS, Game, move_line
+from bookc.runtime.lookup import without_pack
 from bookc.runtime.setting_up import is_setting_up, set_up
 from bookc.runtime.state import Memory
 from bookc.runtime.text import fold, quoted, squeeze
+
+if TYPE_CHECKING:
+    from bookc.runtime.engine import Engine
 
 TURN_END = "turn end"
 
@@ -164,6 +168,18 @@ def _check(game: Game, step: Expect | ExpectText | ExpectAt | ExpectEnd) -> Fail
 
 def ending_line(result: m.Result | None, title: str | None) -> str:
     return " ".join(filter(None, ["end", result, title and quoted(title)]))
+
+
+def expectation(game: "Game | Engine") -> list[str]:
+    """The line that ends a walkthrough of the game's `moves`, if it can say where they lead."""
+    if game.ending:
+        return [f"expect {ending_line(game.ending.result, game.ending.title)}"]
+    if not isinstance(game, Game) and game.question and game.question.kind != "action" and game.question.id != "action":
+        # The rules can stop halfway through an entry, which a walkthrough would read to its end.
+        return []
+    # A walkthrough can't name the pages of a game's frame, nor, from the book's own files, a pack's.
+    nameable = any(page.id == game.page == without_pack(page.id) and not page.at.made for page in game.book.pages)
+    return [f"expect at {game.page}"] if nameable else []
 
 
 def _bare(text: str) -> str:

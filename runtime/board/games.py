@@ -28,6 +28,9 @@ class RuleSet(NamedTuple):
 
 GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces")
 
+CARD_SETTINGS = {"defeat_status": "status", "travel_structure": "structure"}
+"""The settings that name a card which the rules speak of, and its kind."""
+
 GAMES: dict[Rules, RuleSet] = {
     "comanauts": RuleSet(
         players=range(2, 5),
@@ -137,6 +140,8 @@ GAMES: dict[Rules, RuleSet] = {
             "nest_dial": "time",
             "repair_dial": "scrap",
             "travel_dial": "time",
+            "defeat_status": "badly_hurt",
+            "travel_structure": "workshop",
         },
     ),
 }

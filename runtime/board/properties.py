@@ -65,6 +65,7 @@ PROPERTIES = (
         AFTERMATH,
         "Where every game but the first opens.",
     ),
+    _property("play on", "play on", ("book",), "", AFTERMATH, "After the campaign is won, more games may be played."),
     _property("prizes", "prizes : {prizes:thing,}", ("book",), "Scavenge prizes: {prizes}.", AFTERMATH),
     _property("for", "for {book:label}", ("pack",), "", meaning="The title of the book that it extends."),
     # Pages and maps

@@ -188,12 +188,13 @@ def test_every_shipped_walkthrough_passes():
 @pytest.mark.parametrize("rules", RULES)
 def test_a_starter_checks_clean_and_plays_at_once(tmp_path, rules):
     folder = tmp_path / "first try"
-    assert "bookc play --narrator" in run("new", folder, "--rules", rules)
+    assert "bookc play " in run("new", folder, "--rules", rules)
     assert "no problems" in run("check", "--strict", folder)
     assert "1 passed, 0 failed" in run("test", folder)
     assert run("play", folder, "--narrator", "--players", 2).startswith("First Try")
     assert api.compile(folder).rules == rules
-    assert "bookc play --narrator" in (folder / "README.md").read_text(encoding="utf-8")
+    assert "Turn 1" in run("play", folder, "--bot", "competent", "--players", 2, "--seed", 1)
+    assert "bookc play " in (folder / "README.md").read_text(encoding="utf-8")
     assert (folder / ".github/workflows/check.yml").is_file()
 
 

@@ -79,7 +79,7 @@ FAULTS = {
         aftermath(cards=items("character", pike="paws", pin="paw")),
         "starts with",
         "two paws",
-        [("slot paws", "slot paw"), ("pin\n  slot paw", "pin\n  quest")],
+        [("slot paws", "slot paw"), ("pin\n  slot paw", "pin\n  slot head")],
     ),
     "two hands and two accessories": Fault(
         "starting-items",
@@ -157,6 +157,36 @@ FAULTS = {
         "on calamity",
         "32 at most",
         [("33", "32"), setting("dial_top 31")],
+    ),
+    **{
+        f"a quest item in `{line}`": Fault(
+            "out-of-the-story",
+            book(
+                'on action "Use" if has key: lose key\non action "Find": gain key',
+                f"item key\n  quest\nitem rope\n{card}\n  {line}",
+            ),
+            line,
+            "the story keeps `key`",
+            [(line, line.replace("key", "rope"))],
+        )
+        for book, card, line in [
+            (aftermath, "character vetch", "starts with key"),
+            (comanauts, 'enemy midge\n  defense 2\n  action 1..6 "Whine": speed 1', "loot key"),
+        ]
+    },
+    "insight as a card's cost": Fault(
+        "out-of-the-story",
+        comanauts("", 'item rope\n  on action "Tug" costs 1 insight: bearer heals 1'),
+        'on action "Tug"',
+        "can't cost",
+        [("1 insight:", "1 clarity:")],
+    ),
+    "a task on a card": Fault(
+        "out-of-the-story",
+        comanauts("", 'item rope\n  on task tug strength 5 "Tug": bearer heals 1'),
+        "on task tug",
+        "group task",
+        [("task tug strength 5", "action")],
     ),
     "a calamity with no card": Fault(
         "impossible-calamity",

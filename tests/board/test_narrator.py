@@ -11,8 +11,9 @@ import pytest
 
 import bookc as api
 from bookc import schemas
-from bookc.cli import layout, maps
-from bookc.cli.cards import CardReader
+from bookc.cli import maps
+from bookc.runtime.board import layout
+from bookc.runtime.board.cards import CardReader
 from bookc.runtime.game import Game
 from tests.board.test_campaigns import BOOKS, RULES, any_answer
 from tests.board.test_campaigns import book as shipped
@@ -301,8 +302,8 @@ def test_a_given_that_cannot_hold_is_refused(bookc, write, given, complaint):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ("shelf", "reserved for the full rules of Comanauts"),
-        ("shelf --json", "add --narrator"),
+        ("shelf --walkthrough way.txt", "needs --narrator"),
+        ("shelf --narrator --bot random", "plays by the full rules"),
         ("shelf --narrator --players 1", "for 2 to 4 players"),
         ("shelf --narrator --from loft", "skip the setup"),
         ("shelf --narrator --set prime=moth", "the rules of Comanauts keep it"),

@@ -1,13 +1,16 @@
 """Saves, undo and recordings are all replays. None may change a game."""
 
+import gc
+import json
 import random
+import weakref
 
 import pytest
 
 from bookc import Game
 from bookc.runtime import codec, walkthrough
 from tests.differential.books import generate
-from tests.runtime.playing import played, random_answer, standing
+from tests.runtime.playing import book, played, random_answer, standing
 from tests.support import FERRY, check, compiled, in_entry
 
 SEEDS = range(48)
@@ -58,3 +61,28 @@ def test_whatever_is_typed_at_a_riddle_makes_a_move_that_replays(said):
     report = check(f'{text}walkthrough "w"\n  {game.moves[0]}\n  expect end {game.ending.result}\n')
     assert report.errors == ()
     assert walkthrough.run(report.walkthroughs[0], Game(report.book)) is None
+
+
+def test_a_save_holds_what_had_been_seen_at_its_checkpoint():
+    game = book(
+        """
+        page hall
+          entry start
+            choose
+              option "Out": turn to yard
+        page yard
+          entry start: goto well
+          entry well
+            choose
+              option "Stay": end
+        """,
+        "Out",
+    )
+    save = json.loads(game.save())
+    assert (save["checkpoint"]["seen"], save["begun"]) == (["hall.start"], ["yard.start", "yard.well"])
+
+
+def test_a_book_that_was_played_can_still_be_freed():
+    played = weakref.ref(book("page hall\n  entry start: end win").book)
+    gc.collect()
+    assert played() is None

@@ -1,0 +1,27 @@
+"""A game with its secrets taken out, for a bot to look at."""
+
+from copy import copy
+
+from bookc.runtime.engine import Engine
+from bookc.runtime.game import Game
+from bookc.runtime.interpreter import Checkpoint, Interpreter
+from bookc.runtime.state import Memory, starting_value
+from bookc.runtime.table.table import AnyTable
+
+
+def table_of(engine: Engine) -> AnyTable:
+    """It shares the open state with the game, so it is only to be read."""
+    table = copy(engine._table)
+    table.secrets, table.moves, table.last_table = table.SECRETS(), [], None
+    table.opening = table.opening._replace(values={})
+    story = table.story = copy(table.story)
+    story.memory = Memory(story.memory.values.copy(), story.memory.seen, story.memory.spent)
+    for secret in table.library.board.secrets:
+        story.memory.values[secret] = starting_value(table.library.variables[secret])
+    story._checkpoint, story.at_the_ending = Checkpoint(story.page, None, story.memory), None
+    return table
+
+
+def story_of(game: Engine | Game) -> Interpreter:
+    """A story book has no secrets but its dice, which the game keeps."""
+    return table_of(game).story if isinstance(game, Engine) else game._interpreter

@@ -1,0 +1,1 @@
+"""The full rules of Comanauts."""

@@ -1,0 +1,255 @@
+"""One play of a board book by the full rules, through the same loop as a `Game`."""
+
+import pickle
+import random
+from collections.abc import Generator, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from bookc.runtime import events as e
+from bookc.runtime import lookup
+from bookc.runtime import model as m
+from bookc.runtime.aftermath.rules import Aftermath
+from bookc.runtime.board.games import GAMES
+from bookc.runtime.comanauts.rules import Comanauts
+from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
+from bookc.runtime.game import move_line
+from bookc.runtime.interpreter import Checkpoint
+from bookc.runtime.state import Held, Memory
+from bookc.runtime.table import audit, reckoning, saving, starting, telling, turns
+from bookc.runtime.table.asking import Decision, Played
+from bookc.runtime.table.saving import Answered
+from bookc.runtime.table.table import MOST_STEPS_UNASKED, AnyTable, Context, GoesRound, Move, Opening
+from bookc.runtime.table.view import view
+from bookc.runtime.text import fold, quoted
+
+RULES: dict[str, type[AnyTable]] = {"comanauts": Comanauts, "aftermath": Aftermath}
+_MOST_TOLD_OF_A_LOOP = 40
+
+
+class _Snapshot(NamedTuple):
+    """Taken before each turn. The table is pickled only as the quickest way to copy it; no file holds that."""
+
+    story: Checkpoint
+    table: bytes
+    moves: int
+    answers: int
+
+
+class Engine:
+    """Read `events`, show `view()` and `question`, call `answer`; repeat until `question` is None.
+
+    `start` names a page to begin at, once the game is set up, and `values` overrides variables and dials.
+    """
+
+    events: tuple[e.Event | Played, ...]
+    question: Decision | None
+
+    def __init__(
+        self,
+        book: m.Book,
+        *,
+        seed: int | None = None,
+        players: int | None = None,
+        start: str | None = None,
+        values: Mapping[str, Held] | None = None,
+    ) -> None:
+        rules, opening = _rules_of(book), _opening(book, players, start, values or {})
+        secrets = rules.SECRETS(chance=random.getrandbits(32) if seed is None else seed % 2**32)
+        story = Checkpoint(book.page_of[book.start], book.entry_by_id[book.start], Memory.fresh(book))
+        steered = {lookup.builtin(book, name) for name in ("prime", "comazone")}
+        self._open(book, opening, None if start or opening.values.keys() - steered else ())
+        self._go(rules(book, story, rules.STATE(), secrets, opening))
+
+    @classmethod
+    def resume(cls, book: m.Book, save: str | bytes, *, players: int | None = None) -> "Engine":
+        """Opens what `save()` returned. `notices` says what, if anything, edits to the book have cost."""
+        rules = _rules_of(book)
+        saved, notices = saving.loads(book, rules, save)
+        engine = cls.__new__(cls)
+        engine._open(book, _still_valid(book, saved.opening), saved.moves)
+        table = rules(book, saved.story, saved.state, saved.secrets, engine._opening)
+        notices += audit.mend(table)
+        for fault in audit.faults(table):
+            raise FormatError(f"this save is damaged: {fault}")
+        engine._go(table)
+        if not engine._catch_up(saved):
+            engine._go_back(0, 0)
+            notices.append("The book has changed since this save, so play resumes from the start of that turn.")
+        if players is not None:
+            engine._opening = engine._table.opening = engine._opening._replace(players=_opening(book, players).players)
+        page = engine._table.story.page
+        if (page.title or not page.at.made) and not any(isinstance(event, e.PageOpened) for event in engine.events):
+            engine.events = (e.PageOpened(page.id, page.title), *engine.events)
+        engine.notices = tuple(notices)
+        return engine
+
+    @property
+    def page(self) -> str:
+        return self._table.story.page.id
+
+    @property
+    def values(self) -> Mapping[str, Held]:
+        """Every variable of the book's own and of its rules, secrets too, whether the story or the table keeps it."""
+        table = self._table
+        return MappingProxyType(
+            {id: reckoning.read(table, id, Context()) for id in table.library.variables if id not in table.library.asks}
+        )
+
+    @property
+    def open_values(self) -> Mapping[str, Held]:
+        """The story's variables that players may be shown. `view()` has the table's."""
+        values = self._table.story.memory.values
+        return MappingProxyType({id: value for id, value in values.items() if lookup.is_open(self.book, id)})
+
+    @property
+    def seen(self) -> frozenset[str]:
+        return frozenset(self._table.story.memory.seen)
+
+    @property
+    def ending(self) -> e.Ending | None:
+        return e.ending_in(self.events)
+
+    @property
+    def stuck(self) -> e.Stuck | None:
+        return e.stuck_in(self.events)
+
+    @property
+    def moves(self) -> tuple[str, ...] | None:
+        """What the story has been told, as the lines of a walkthrough; None if play didn't begin at its start."""
+        return self._lines(self._table.moves)
+
+    def view(self) -> dict[str, Any]:
+        """All that the players can see, as JSON values."""
+        return view(self._table)
+
+    def answer(self, answer: str) -> tuple[e.Event | Played, ...]:
+        """Answers `question` with an option's label, and returns the new `events`."""
+        question = self.question
+        if question is None:
+            raise IllegalAnswer("the game is over")
+        label = _legal(question, answer)
+        self._history.append(Answered(question.id, label))
+        self._advance(label)
+        return self.events
+
+    def undo(self) -> bool:
+        """Takes back the last answer, if there is one. A resumed game goes back as far as the start of its turn."""
+        if not self._history:
+            return False
+        kept = len(self._history) - 1
+        # From before the answer that led to the question, so that its events are told again.
+        self._go_back(max((i for i, shot in enumerate(self._snapshots) if shot.answers < kept), default=0), kept)
+        return True
+
+    def save(self) -> str:
+        shot = self._snapshots[-1]
+        state, secrets = pickle.loads(shot.table)
+        moves, answers = self._lines(self._table.moves[: shot.moves]), tuple(self._history[shot.answers :])
+        return saving.dumps(
+            self.book, saving.Save(shot.story, moves, state, secrets, self._opening, answers, self._waiting_at())
+        )
+
+    def _open(self, book: m.Book, opening: Opening, earlier_moves: tuple[str, ...] | None) -> None:
+        self.book, self._opening, self._earlier_moves = book, opening, earlier_moves
+        self.notices: tuple[str, ...] = ()
+        self._history: list[Answered] = []
+        self._snapshots: list[_Snapshot] = []
+
+    def _go(self, table: AnyTable) -> None:
+        self._table, self._play = table, self._turns(table)
+        self._advance(None)
+
+    def _turns(self, table: AnyTable) -> Generator[Decision, Any, None]:
+        try:
+            while True:
+                copy = pickle.dumps((table.state, table.secrets), pickle.HIGHEST_PROTOCOL)
+                self._snapshots.append(_Snapshot(table.story.checkpoint, copy, len(table.moves), len(self._history)))
+                yield from turns.step(table)
+        except telling.StoryOver:
+            return
+        except GoesRound as loop:
+            message = f"the rules made {MOST_STEPS_UNASKED:,} steps without a question; triggers may set each other off"
+            del table.events[_MOST_TOLD_OF_A_LOOP:]
+            table.events.append(e.Stuck("loop", message, loop.at))
+
+    def _advance(self, answer: str | None) -> None:
+        try:
+            self.question = self._play.send(answer)
+        except StopIteration:
+            self.question = None
+        self.events, self._table.events = tuple(self._table.events), []
+
+    def _go_back(self, snapshot: int, answers: int) -> None:
+        shot, moves = self._snapshots[snapshot], self._table.moves
+        again = self._history[shot.answers : answers]
+        del self._snapshots[snapshot:], self._history[shot.answers :]
+        state, secrets = pickle.loads(shot.table)
+        table = type(self._table)(self.book, shot.story, state, secrets, self._opening)
+        table.moves = moves[: shot.moves]
+        self._go(table)
+        for answered in again:
+            self.answer(answered.answer)
+
+    def _catch_up(self, saved: saving.Save) -> bool:
+        for then in saved.answers:
+            question = self.question
+            if (
+                question is None
+                or question.id != then.question
+                or (question.options and then.answer not in question.answers)
+            ):
+                return False
+            self.answer(then.answer)
+        return self._waiting_at() == saved.waiting_at
+
+    def _waiting_at(self) -> str:
+        return self.question.id if self.question else "end" if self.ending else "stuck"
+
+    def _lines(self, moves: list[Move]) -> tuple[str, ...] | None:
+        return None if self._earlier_moves is None else (*self._earlier_moves, *(move_line(*move) for move in moves))
+
+
+def _rules_of(book: m.Book) -> type[AnyTable]:
+    if book.rules not in RULES:
+        raise BookcError("a story book has no rules to run; play it with a `Game`")
+    return RULES[book.rules]
+
+
+def _opening(book: m.Book, players: int | None, start: str | None = None, values: Mapping[str, Held] = {}) -> Opening:
+    assert book.rules != "story"
+    seats = GAMES[book.rules].players
+    if players is not None and players not in seats:
+        raise BookcError(f"{book.rules.capitalize()} is for {seats[0]} to {seats[-1]} players, not {players}")
+    entry = lookup.find_entry(book, start) if start else None
+    if entry and (entry.id not in book.page_of or entry.at.made):
+        raise BookcError(f"`{entry.id}` isn't on one of the book's pages, so play can't start there")
+    variables = {lookup.find_variable(book, name): value for name, value in values.items()}
+    for variable in variables:
+        if variable.id == lookup.builtin(book, "players"):
+            raise BookcError("the number of players is given on its own, not as a value")
+    given = {variable.id: lookup.read_value(variable, value) for variable, value in variables.items()}
+    for variable in variables:
+        starting.check_value(book, variable, given[variable.id], book.page_of[entry.id] if entry else None)
+    return Opening(players, entry.id if entry else None, given)
+
+
+def _still_valid(book: m.Book, opening: Opening) -> Opening:
+    try:
+        return _opening(book, *opening)
+    except BookcError:
+        return Opening()
+
+
+def _legal(question: Decision, answer: object) -> str:
+    if question.kind == "riddle":
+        if isinstance(answer, str):
+            return answer
+        raise IllegalAnswer("a riddle's answer is text")
+    for option in question.options:
+        if option.label == answer:
+            return option.label
+    for label in question.answers:
+        if isinstance(answer, str) and fold(label) == fold(answer):
+            return label
+    raise IllegalAnswer("the answers on offer are " + ", ".join(map(quoted, question.answers)))

@@ -1,0 +1,121 @@
+"""A game by the full rules as JSON text: the story and the table at the last snapshot, and the answers since."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, get_origin
+
+from bookc import schemas
+from bookc.runtime import model as m
+from bookc.runtime import saves
+from bookc.runtime.envelope import open_envelope
+from bookc.runtime.errors import FormatError
+from bookc.runtime.interpreter import Checkpoint
+from bookc.runtime.table.asking import T
+from bookc.runtime.table.pieces import Secrets, State, as_json
+from bookc.runtime.table.table import AnyTable, Opening
+from bookc.runtime.text import fold
+
+if TYPE_CHECKING:
+    import cattrs
+
+FORMAT = "bookc-table-save"
+VERSION = 1
+_LARGEST_NUMBER = 2**32
+
+
+class Answered(NamedTuple):
+    question: str
+    answer: str
+
+
+class Save(NamedTuple):
+    story: Checkpoint
+    moves: tuple[str, ...] | None
+    state: State[Any]
+    secrets: Secrets
+    opening: Opening
+    answers: tuple[Answered, ...]
+    waiting_at: str
+
+
+def dumps(book: m.Book, save: Save) -> str:
+    memory = save.story.memory
+    story = saves.Save(save.story, 0, save.moves, (), "", memory.values, frozenset())
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": book.rules,
+        "story": json.loads(saves.dumps(book, story)),
+        "table": as_json(save.state),
+        "secrets": as_json(save.secrets),
+        "opening": {**save.opening._asdict(), "values": dict(save.opening.values)},
+        "answers": [answered._asdict() for answered in save.answers],
+        "waiting_at": save.waiting_at,
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def loads(book: m.Book, rules: type[AnyTable], text: str | bytes) -> tuple[Save, list[str]]:
+    """Raises FormatError."""
+    document = open_envelope(text, FORMAT, VERSION, "save of a game by the full rules")
+    if problem := schemas.first_problem("table-save", document):
+        raise FormatError(f"this save is damaged {problem}")
+    if document.get("rules", book.rules) != book.rules:
+        raise FormatError(f"this save is of `rules {document['rules']}`, and the book has `rules {book.rules}`")
+    notices = list(_leave_a_lost_page(book, document))
+    story, more = saves.loads(book, json.dumps(document["story"]))
+    state, secrets = _structured(document, "table", rules.STATE), _structured(document, "secrets", rules.SECRETS)
+    if not state.games and not state.heroes:
+        state, secrets = rules.STATE(), rules.SECRETS(chance=secrets.chance)
+    answers = tuple(Answered(**answered) for answered in document["answers"])
+    opening, waiting_at = Opening(**document["opening"]), document["waiting_at"]
+    return Save(story.checkpoint, story.earlier_moves, state, secrets, opening, answers, waiting_at), notices + more
+
+
+def _leave_a_lost_page(book: m.Book, document: dict[str, Any]) -> Iterator[str]:
+    """A game can't go on without its page, but its campaign can."""
+    checkpoint, between = document["story"].get("checkpoint"), m.BETWEEN_GAMES[0]
+    page = checkpoint.get("page") if isinstance(checkpoint, dict) else None
+    if isinstance(page, str) and not any(fold(each.id) == fold(page) for each in book.pages):
+        checkpoint.update(page=between, entry=None, moves=None)
+        document.update(answers=[], waiting_at=between)
+        yield f"The book no longer has the page `{page}`, so that game is over. The campaign goes on."
+
+
+def _structured(document: dict[str, Any], part: str, kind: type[T]) -> T:
+    import cattrs
+
+    try:
+        return _converter().structure(document[part], kind)
+    except (cattrs.BaseValidationError, cattrs.ForbiddenExtraKeysError) as error:
+        problem, _, place = cattrs.transform_error(error, f"/{part}")[0].rpartition(" @ ")
+        raise FormatError(f"this save is damaged at {place}: {problem}") from None
+
+
+@cache
+def _converter() -> "cattrs.Converter":
+    """Left to itself, cattrs would make text of anything, and a list of anything that it can go through."""
+    import cattrs
+    from cattrs.cols import list_structure_factory
+
+    def only_a_list(kind: Any) -> Callable[[object, Any], Any]:
+        structure = list_structure_factory(kind, converter)
+        return lambda value, _: structure(_exactly(value, list), kind)
+
+    converter = cattrs.Converter(forbid_extra_keys=True)
+    for kind in (bool, int, str):
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(bool | int | str, lambda value, _: _exactly(value, bool, int, str))
+    converter.register_structure_hook_factory(_is_a_list, only_a_list)
+    return converter
+
+
+def _is_a_list(kind: Any) -> bool:
+    return get_origin(kind) is list
+
+
+def _exactly(value: Any, *kinds: type) -> Any:
+    if type(value) not in kinds or (type(value) is int and abs(value) > _LARGEST_NUMBER):
+        raise ValueError(value)
+    return value

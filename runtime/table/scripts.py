@@ -1,0 +1,127 @@
+"""Runs the blocks of ordinary cards, which the story knows nothing of."""
+
+from collections.abc import Iterator
+
+from bookc.runtime import events as e
+from bookc.runtime import model as m
+from bookc.runtime.table import effects, groups, reckoning
+from bookc.runtime.table.asking import Decision, Option, Play
+from bookc.runtime.table.pieces import Foe, Hero, Piece
+from bookc.runtime.table.table import AnyTable, Context, Test
+from bookc.runtime.text import squeeze
+from bookc.runtime.tree import AnyArm
+
+
+def run(table: AnyTable, block: m.Block, context: Context, effects_only: bool = False) -> Play[bool]:
+    """Whether the block ran to its end, and met no `stop`."""
+    for statement in block:
+        if isinstance(statement, m.Do):
+            yield from effects.apply(table, statement.effect, context)
+        elif isinstance(statement, m.Each):
+            for piece in (yield from chosen_by(table, statement, context)):
+                table.count_step(statement.at)
+                picked = context.picked | {statement.over.name("name"): piece}
+                inner = Context(context.bearer, context.this, context.happening, picked, context.encounter)
+                if not (yield from run(table, statement.arm.body, inner, effects_only)):
+                    return False
+        elif isinstance(statement, m.Stop):
+            return False
+        elif not effects_only:
+            arm = yield from _execute(table, statement, context)
+            if arm and not (yield from run(table, arm.body, context)):
+                return False
+    return True
+
+
+def chosen_by(table: AnyTable, each: m.Each, context: Context) -> Play[list[Piece]]:
+    over = each.over
+    pieces = groups.select(table, over.phrases("group")[0], context)
+    if over.row == "effect each" or not pieces:
+        return pieces
+    if over.get("random"):
+        return [pieces[table.random(len(pieces))]]
+    name, actor = over.name("name").replace("_", " "), groups.actor(table, context)
+    choices = [(table.option_for(piece, "pick"), piece) for piece in pieces]
+    about = Option(name, "harm" if isinstance(actor, Foe) else "pick", card=context.this.card if context.this else None)
+    return [(yield from table.ask("pick", f"Pick the {name}.", choices, actor, about))]
+
+
+def take_test(table: AnyTable, test: m.Test, context: Context) -> Play[bool]:
+    takers = groups.select(table, test.by, context) if test.by else [groups.hero_concerned(table, context)]
+    heroes = [taker for taker in takers if isinstance(taker, Hero)]
+    if not heroes:
+        return False
+    hero = yield from table.ask("taker", "Who takes the test?", [(table.option_for(each), each) for each in heroes])
+    difficulty = reckoning.number(table, test.difficulty, context)
+    trial = Test(test.attribute, difficulty, "the test", test.key, opposed=test.opposed, compulsory=True)
+    return (yield from table.take_test(hero, trial))
+
+
+def roll(table: AnyTable, statement: m.Roll) -> int:
+    faces = tuple(table.random(statement.sides) + 1 for _ in range(statement.dice))
+    table.events.append(e.Rolled(faces, sum(faces)))
+    return sum(faces)
+
+
+def _execute(table: AnyTable, statement: m.Statement, context: Context) -> Play[AnyArm | None]:
+    """The arm that the statement leads into, if any."""
+    match statement:
+        case m.Prose():
+            reckoning.read_aloud(table, statement, context)
+        case m.Put():
+            reckoning.write(table, statement.variable, statement.value, context)
+        case m.Store():
+            amount = reckoning.number(table, statement.value, context)
+            reckoning.change(table, statement.verb, statement.variable, amount, context)
+        case m.If():
+            holding = (branch for branch in statement.branches if reckoning.holds(table, branch.condition, context))
+            return next(holding, statement.otherwise)
+        case m.Choose():
+            return (yield from _choose(table, statement, context))
+        case m.Test():
+            return statement.passed if (yield from take_test(table, statement, context)) else statement.failed
+        case m.Roll():
+            total = roll(table, statement)
+            return next(arm for arm in statement.arms if arm.low <= total <= arm.high)
+        case m.Riddle():
+            said = squeeze((yield from table.put(Decision("riddle", statement.key, statement.prompt, ()))))
+            return next((arm for arm in statement.answers if squeeze(arm.text) == said), statement.otherwise)
+        case m.Note():
+            table.events.append(e.Direction(statement.text))
+        case m.Picture():
+            table.events.append(e.Image(statement.path, statement.description))
+        case m.Cue():
+            table.events.append(e.Signal(statement.name))
+    return None
+
+
+def _choose(table: AnyTable, choose: m.Choose, context: Context) -> Play[AnyArm | None]:
+    choices = list(_offered(table, choose, context))
+    if not choices:
+        return choose.otherwise
+    offer = yield from table.ask("choose", "", choices, groups.actor(table, context), always=True)
+    if offer.cost:
+        reckoning.change(table, "lower", offer.cost.variable, offer.cost.amount, context)
+    if offer.once:
+        table.state.spent[reckoning.of_this_copy(offer.once.key, offer.once.per, context)] = offer.once.per
+    return offer
+
+
+def _offered(table: AnyTable, choose: m.Choose, context: Context) -> Iterator[tuple[Option, m.Offer]]:
+    for offer in choose.options:
+        if offer.once and reckoning.of_this_copy(offer.once.key, offer.once.per, context) in table.state.spent:
+            continue
+        if offer.cost:
+            counter = table.library.variables[offer.cost.variable]
+            assert isinstance(counter, m.Counter)
+            if int(reckoning.read(table, counter.id, context)) - offer.cost.amount < counter.low:
+                continue
+        if reckoning.holds(table, offer.condition, context):
+            yield option_of(table, offer), offer
+
+
+def option_of(table: AnyTable, offer: m.Offer) -> Option:
+    cost = offer.cost
+    return Option(
+        offer.label, "choose", note=f"costs {cost.amount} {table.library.title_of(cost.variable)}" if cost else ""
+    )

@@ -1,0 +1,221 @@
+"""Events, and the queue of triggers that they make due."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bookc.runtime import model as m
+from bookc.runtime.table import combat, costs, enemies, groups, reckoning, scripts, standing, telling
+from bookc.runtime.table.asking import Option, Play
+from bookc.runtime.table.library import Listener, heard_as
+from bookc.runtime.table.pieces import Figure, Foe, Held, Hero, Token
+from bookc.runtime.table.table import AnyTable, Context, GoesRound, Happening, Source
+from bookc.runtime.walkthrough import TURN_END
+
+_ITS_OWN = ("move", "act", "attack", "hit", "search", "scavenge", "communicate")
+_MOST_NESTED = 16
+"""`before` triggers that have interrupted one another. Each holds a stretch of Python's stack."""
+_DESCRIPTIONS = {
+    "turn start": "{whom}'s turn starts",
+    "turn end": "{whom}'s turn ends",
+    "move": "{whom} moves",
+    "act": "{whom} acts",
+    "attack": "{whom} is attacked",
+    "hit": "{whom} is hit",
+    "defeat": "{whom} is defeated",
+    "gain": "{by} gains {whom}",
+    "lose": "{by} loses {whom}",
+    "search": "{by} searches",
+    "scavenge": "{by} scavenges",
+    "communicate": "{by} communicates",
+    "repair": "{by} repairs {whom}",
+    "nest": "the party nests",
+    "threat": "the threat track fills",
+    "critical": "a Critical vital sign is revealed",
+    "calamity": "a calamity strikes",
+    "hostile": "the situation turns hostile",
+    "cleared": "the last enemy goes",
+}
+_Due = Callable[[], Play[None]]
+
+
+def happen(table: AnyTable, happening: Happening, *also: Source) -> None:
+    """Who listens is settled now; each one's `if` is tested when its turn comes."""
+    due = list(_listening(table, happening, False, also))
+    table.count_step(table.story.page.at, len(due))
+    table.due += due
+
+
+def allowed(table: AnyTable, happening: Happening, *also: Source) -> Play[bool]:
+    """Runs the `before` triggers, up to any that cancels the event."""
+    for trigger in list(_listening(table, happening, True, also)):
+        yield from trigger()
+        if happening.cancelled:
+            return False
+    return True
+
+
+def run_due(table: AnyTable) -> Play[None]:
+    while table.due:
+        yield from table.due.popleft()()
+
+
+def settle(table: AnyTable) -> Play[None]:
+    """Runs all that is due, and all that follows from it. The story must be waiting at its table."""
+    while True:
+        yield from run_due(table)
+        table.count_step(table.story.page.at)
+        for attend in (type(table).attend, combat.attend, enemies.attend):
+            if (yield from attend(table)):
+                break
+        else:
+            return
+
+
+def _listening(table: AnyTable, happening: Happening, before: bool, also: tuple[Source, ...]) -> Iterator[_Due]:
+    name = heard_as(happening.event, before)
+    if name not in table.library.ruled:
+        return
+    offers = [
+        offer
+        for offer, event in table.library.offers[table.story.page.id].get(name, ())
+        if offer.label != TURN_END and _fits(table, event, happening, Context(happening=happening))
+    ]
+    reports = [(offer.at.made, partial(_report, table, offer, happening, table.visits)) for offer in offers]
+    yield from (report for elsewhere, report in reports if not elsewhere)
+    sources = standing.in_play(table)
+    for source in (*sources, *(source for source in also if source not in sources)):
+        for listener in source.script.listeners.get(name, ()):
+            context = Context(source.bearer, source.this, happening)
+            if _fits(table, listener.event, happening, context) and _concerns(source, listener.event, happening):
+                yield partial(_fire, table, source, listener, context)
+    yield from (report for elsewhere, report in reports if elsewhere)
+
+
+def _fits(table: AnyTable, event: m.Phrase, happening: Happening, context: Context) -> bool:
+    for slot, value in ((argument.name, argument.value) for argument in event.arguments):
+        if slot == "space":
+            fits = value == happening.space
+        elif slot == "number":
+            fits = (happening.number or 0) >= reckoning.number(table, value, context)
+        elif slot == "at" and isinstance(value, m.Phrase):
+            fits = happening.space in groups.spaces_of(table, groups.select(table, value, context))
+        elif slot in ("whom", "by") and isinstance(value, m.Phrase):
+            pieces = happening.whom if slot == "whom" else happening.by
+            fits = any(groups.includes(table, value, piece, context) for piece in pieces)
+        else:
+            continue
+        if not fits:
+            return False
+    return True
+
+
+def _concerns(source: Source, event: m.Phrase, happening: Happening) -> bool:
+    """On an enemy's card, an event that names nobody is that enemy's own."""
+    if not isinstance(source.this, Foe) or event.get("whom") or event.get("by"):
+        return True
+    if happening.event == "defeat":
+        return source.this in happening.whom
+    return happening.event not in _ITS_OWN or source.this in happening.by
+
+
+def _report(table: AnyTable, offer: m.Offer, happening: Happening, visit: int) -> Play[None]:
+    # The story can hear of nothing while one of its own bodies is running, so its `before` can't interrupt one.
+    if visit != table.visits or not telling.is_offered(table, offer):
+        return
+    if happening.event in groups.STORY_TOKENS:
+        # Reporting it takes the token, which should wait for a trigger that will fire.
+        if not telling.would_fire(table, offer):
+            return
+        taker = happening.by[0]
+        table.say("token", f"{table.name(taker)} takes the {happening.event} token.", taker, happening.event)
+    yield from telling.report(table, offer, happening)
+
+
+def is_ready(table: AnyTable, source: Source, listener: Listener, context: Context, payer: Hero) -> bool:
+    header, per = listener.trigger.header, listener.trigger.per
+    if per and reckoning.of_this_copy(listener.key, per, context) in table.state.spent:
+        return False
+    if (listener.key, source.this) in table.running or not reckoning.holds(table, header.get("if"), context):
+        return False
+    if _is_an_ability(table, source, listener) and "ability" in standing.forbidden(table, payer):
+        return False
+    return costs.can_pay(table, payer, header, context) and table.can_activate(payer, table.activation_cost(source))
+
+
+def _is_an_ability(table: AnyTable, source: Source, listener: Listener) -> bool:
+    header = listener.trigger.header
+    chosen = header.get("paid") or header.get("optional") or listener.event.row == "event action"
+    is_its_own = isinstance(source.this, Hero) or table.library.kind(card_of(source) or "") == "ability"
+    return table.activation_cost(source) > 0 or (bool(chosen) and is_its_own)
+
+
+def card_of(source: Source) -> str | None:
+    return source.this.card if source.this else source.card
+
+
+def price(table: AnyTable, source: Source, listener: Listener) -> str:
+    activation = table.activation_cost(source)
+    parts = [costs.worded(table, listener.trigger.header), f"{activation} in white cards" if activation else ""]
+    return " and ".join(filter(None, parts))
+
+
+def _fire(table: AnyTable, source: Source, listener: Listener, context: Context) -> Play[None]:
+    if not table.state.heroes or _has_left_play(table, source, context):
+        return
+    payer = source.bearer if isinstance(source.bearer, Hero) else table.active
+    if not is_ready(table, source, listener, context, payer):
+        return
+    cost = price(table, source, listener)
+    if cost or listener.trigger.header.get("optional"):
+        title, happening = _title(table, source), context.happening
+        assert happening is not None
+        befallen = next((piece.serial for piece in happening.whom if isinstance(piece, Figure)), None)
+        about = Option(title, happening.event, piece=befallen, card=card_of(source))
+        choices = [(Option("Yes", "yes", note=f"costs {cost}" if cost else ""), True), (Option("No", "no"), False)]
+        used = "your ability" if source.this is payer else title
+        when = "before" if listener.trigger.header.get("before") else "as"
+        prompt = f"{table.name(payer)}: use {used}, {when} {described(table, happening)}?"
+        if not (yield from table.ask("optional", prompt, choices, payer, about)):
+            return
+    yield from use(table, source, listener, context, payer)
+
+
+def use(table: AnyTable, source: Source, listener: Listener, context: Context, payer: Hero) -> Play[None]:
+    trigger = listener.trigger
+    table.count_step(trigger.at)
+    if len(table.running) >= _MOST_NESTED:
+        raise GoesRound(trigger.at)
+    if trigger.per:
+        table.state.spent[reckoning.of_this_copy(listener.key, trigger.per, context)] = trigger.per
+    deed = f": {label}" if (label := listener.event.name("label")) else " takes effect"
+    if label or not isinstance(source.this, Foe):
+        table.say("trigger", f"{_title(table, source)}{deed}.", payer, listener.key)
+    # A `before` trigger that brings about its own event must not hear of that too.
+    table.running.append((listener.key, source.this))
+    try:
+        yield from table.activate(payer, table.activation_cost(source))
+        yield from costs.pay(table, payer, trigger.header, context)
+        yield from scripts.run(table, trigger.body, context)
+    finally:
+        table.running.remove((listener.key, source.this))
+
+
+def described(table: AnyTable, happening: Happening) -> str:
+    whom, by = (table.name(pieces[0]) if pieces else "someone" for pieces in (happening.whom, happening.by))
+    return _DESCRIPTIONS.get(happening.event, f"the {happening.event} happens").format(whom=whom, by=by)
+
+
+def _title(table: AnyTable, source: Source) -> str:
+    return table.name(source.this) if source.this else table.library.title_of(source.card or "the_encounter")
+
+
+def _has_left_play(table: AnyTable, source: Source, context: Context) -> bool:
+    """A card still hears of its own loss or defeat, and of whatever it did."""
+    this, happening = source.this, context.happening
+    if isinstance(this, Token):
+        return this not in table.state.tokens
+    if not isinstance(this, Held) or (happening and this in happening.whom):
+        return False
+    if source.bearer is None:
+        return not any(this in pile for pile in table.party_cards())
+    return this not in source.bearer.held and not (happening and happening.event == "defeat")

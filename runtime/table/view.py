@@ -1,0 +1,71 @@
+"""The table as a frontend is shown it: all that players can see, and nothing else."""
+
+from typing import Any
+
+from bookc.runtime import model as m
+from bookc.runtime.board import wording
+from bookc.runtime.table import groups, standing, tasks
+from bookc.runtime.table.pieces import Figure, Foe, as_json
+from bookc.runtime.table.table import AnyTable
+
+_BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task")
+_MARKED_BY = {"reach": "point of interest", "inner child": "rabbit hole", "exit": "exit"}
+
+
+def view(table: AnyTable) -> dict[str, Any]:
+    """docs/engine.md lists the fields."""
+    state, page, library, story = table.state, table.story.page, table.library, table.story.memory.values
+    shown = {name: value for name, value in as_json(state).items() if name not in _BOOKKEEPING}
+    for figure, fields in zip(groups.figures(table), (*shown["heroes"], *shown["foes"]), strict=True):
+        fields.update(_figure(table, figure))
+    shown["tokens"] += [
+        {"card": kind, "serial": 0, "space": space, "difficulty": None}
+        for kind in groups.STORY_TOKENS
+        for space, there in groups.story_tokens(table, kind).items()
+        if there
+    ]
+    return {
+        "rules": table.book.rules,
+        "page": page.id,
+        "title": page.title,
+        "goal": next((each.name("goal") for each in page.features if each.row == "property goal"), None),
+        "page_rules": [wording.sentence(each, table.book) for each in page.features if each.row.startswith("rule ")],
+        "hostile": table.story.hostile,
+        "leaving": table.story.leaving,
+        "in_force": [story[id] for id in library.missions if story[id] in library.facts],
+        "party_has": [id for id, variable in library.variables.items() if _is_had(table, variable)],
+        "map": _map(table) if page.map else None,
+        "tasks": [_task(task) for task in tasks.open_tasks(table)],
+        "threat_limit": table.enemy_cards if table.story.hostile else table.setting("threat_limit"),
+        **shown,
+        **table.extras(),
+    }
+
+
+def _is_had(table: AnyTable, variable: m.Variable) -> bool:
+    is_a_card = isinstance(variable, m.Item) and table.library.is_the_storys(variable.id)
+    return is_a_card and bool(table.story.memory.values[variable.id])
+
+
+def _figure(table: AnyTable, figure: Figure) -> dict[str, Any]:
+    fields: dict[str, Any] = {"name": table.name(figure), "life": standing.life(table, figure)}
+    return fields | ({"defense": standing.defense(table, figure)} if isinstance(figure, Foe) else {})
+
+
+def _task(task: tasks.OpenTask) -> dict[str, Any]:
+    fields = {name: getattr(task, name) for name in ("title", "attribute", "difficulty", "total", "spaces")}
+    return fields | {"committed": list(task.progress.committed) if task.progress else []}
+
+
+def _map(table: AnyTable) -> dict[str, Any]:
+    terrain, map = table.terrain, table.story.page.map
+    assert map is not None
+    markers = {id: list(space.markers) for id, space in terrain.spaces.items()}
+    for event, marker in _MARKED_BY.items():
+        for _, header in table.library.offers[table.story.page.id].get(event, ()):
+            markers[header.name("space")] += [marker] * (marker not in markers[header.name("space")])
+    return {
+        "cells": [list(row) for row in map.cells],
+        "spaces": [{"id": id, "letter": space.letter, "markers": markers[id]} for id, space in terrain.spaces.items()],
+        "borders": [{"one": b.one, "other": b.other, "kind": terrain.borders[b.one][b.other]} for b in map.borders],
+    }

@@ -1,0 +1,72 @@
+"""The competent bot on books that it wasn't tuned for."""
+
+import pytest
+
+import bookc
+from bookc.runtime.bots import make_bot, reader
+from tests.engine.bot_books import CASES, book, case
+from tests.support import compiled, with_header
+
+RULES = ["comanauts", "aftermath"]
+
+
+def play(board_book, seed, most_turns):
+    """Gives the game, and everything that the rules did in it."""
+    game, bot, played = bookc.Engine(board_book, seed=seed, players=2), make_bot("competent", board_book, seed), []
+    while not game.ending and game._table.state.turns <= most_turns:
+        played += [event for event in game.answer(bot.answer(game)) if event.type == "played"]
+    return game, played
+
+
+@pytest.mark.parametrize(("rules", "name"), CASES)
+def test_it_finds_the_way_on_without_running_out_of_patience(rules, name):
+    for seed in (1, 2):
+        game, _ = play(case(rules, name), seed, 20)
+        assert game.ending and game.ending.result == "win"
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_it_goes_round_a_space_that_hurts_every_time(rules):
+    trapped = case(rules, "a trap on the way")
+    assert not [event for seed in range(4) for event in play(trapped, seed, 20)[1] if event.what == "wound"]
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_it_doesnt_repeat_an_action_that_changes_nothing(rules):
+    game, _ = play(book(rules, 'counter clicks 0..3\non action "Click" repeat: set clicks to 1\non threat: WIN'), 1, 20)
+    assert game._table.state.turns > 1 and game.moves.count('do "Click"') == 1
+
+
+def test_it_gives_up_a_mission_that_cant_be_finished():
+    hopeless = book("aftermath", 'on action "Wish" if any crumb: WIN\non exit stairs: travel')
+    summary = bookc.simulate(hopeless, 1, players=[2])
+    assert [loss["cause"] for loss in summary["losses"]] == ["The book fails the mission"]
+    assert summary["length"]["median"] < 60
+
+
+def test_with_no_plan_it_goes_back_for_what_it_hasnt_tried(monkeypatch):
+    monkeypatch.setattr(reader, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 1)
+    rooms = [
+        f'page room{n}\n  entry start\n  on action "Home" repeat: turn to hall\n'
+        f'  on action "Idle" repeat: > Nothing.\n  on action "On" repeat: turn to room{n + 1}\n'
+        for n in range(10)
+    ]
+    hall = 'item key\npage hall\n  entry start\n  on action "Out" repeat: turn to room0\n'
+    hall += '  on action "Open" if has key: end win\n'
+    last = "page room10\n  entry start\n    gain key\n    turn to room9\n"
+    summary = bookc.simulate(compiled(with_header(hall + "".join(rooms) + last)), 5)
+    assert summary["wins"]["count"] == 5 and summary["length"]["ninetieth"] < 150
+
+
+def test_it_walks_a_story_that_is_too_long_to_search(monkeypatch):
+    monkeypatch.setattr(reader, "MOST_SEARCHED", 5)
+    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 5)
+    forks = [
+        f'  entry fork{n}\n    choose\n      option "Back": goto fork0\n      option "Jump": end loss\n'
+        f'      option "On": goto fork{n + 1}\n'
+        for n in range(40)
+    ]
+    story = compiled(with_header(f"page hall\n  entry start: goto fork0\n{''.join(forks)}  entry fork40: end win\n"))
+    summary = bookc.simulate(story, 3)
+    assert summary["wins"]["count"] == 3 and summary["length"]["counts"] == [[40, 3]]
