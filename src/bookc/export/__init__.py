@@ -1,0 +1,1 @@
+"""Writes a compiled book for other frontends."""

@@ -1,0 +1,28 @@
+"""Prose with every alternative shown at once."""
+
+from collections.abc import Iterator
+
+from bookc.export.graph.chart import Run
+from bookc.export.graph.sources import Sources
+from bookc.runtime import model as m
+from bookc.runtime.spelling import spell
+from bookc.runtime.text import bare
+
+
+def runs_of(parts: tuple[m.Part, ...], sources: Sources, style: str = "") -> Iterator[Run]:
+    for part in parts:
+        if isinstance(part, str):
+            yield Run(part, style)
+        elif isinstance(part, m.Show):
+            # What the table keeps is shown through a guess, which is named after it.
+            yield Run(f"{{{bare(part.variable.removesuffix(' ?').replace('·', '.').replace('∕', '/'))}}}", "code")
+        elif isinstance(part, m.Styled):
+            yield from runs_of(part.parts, sources, f"{style} {part.style}".strip())
+        else:
+            at = part.condition.at
+            yield Run(f"{{if {spell(part.condition) if at.made else sources.words(at)}: ", "code")
+            yield from runs_of(part.then.parts, sources, style)
+            if part.otherwise:
+                yield Run(" | ", "code")
+                yield from runs_of(part.otherwise.parts, sources, style)
+            yield Run("}", "code")

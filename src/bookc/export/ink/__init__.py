@@ -1,0 +1,1 @@
+"""The narrator's game as an ink script."""

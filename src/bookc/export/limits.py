@@ -1,0 +1,106 @@
+"""Bounds the time and memory that a book's own templates can take.
+
+Neither Jinja2 nor Typst can be stopped from within, so such an export runs in a process of its own.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import TypeVar, cast
+
+from bookc.export.folder import OVERRIDES, folder_of
+from bookc.export.job import ExportError
+from bookc.project import Project
+from bookc.runtime.errors import BookcError
+
+SECONDS, BYTES = 30, 2 << 30
+"""Allowed for each `_SHARE` characters of the book's source, or part of that."""
+_SHARE = 250_000
+_PICKLING_DEPTH = 10_000
+_HAS_LIMITS = sys.platform != "win32"
+
+_Result = TypeVar("_Result")
+
+
+def within_limits(project: Project, target: str, work: Callable[[], _Result]) -> _Result:
+    """`work` and its result must pickle. It is simply called unless the book has templates for this format."""
+    own = folder_of(project) / OVERRIDES / target
+    if not os.path.lexists(own):
+        return work()
+    shares = 1 + sum(map(len, project.texts.values())) // _SHARE
+    seconds, memory = SECONDS * shares, BYTES * shares
+    # A process that is killed can't clear up, so its temporary files go in a folder of ours.
+    with TemporaryDirectory(prefix="bookc-") as scratch:
+        try:
+            child = subprocess.run(
+                [sys.executable, "-P", "-m", __name__, str(seconds), str(memory)],
+                input=_pickled(work),
+                capture_output=True,
+                env=os.environ | {"TMPDIR": scratch, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                timeout=None if _HAS_LIMITS else seconds,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            child = None
+    if child and child.returncode == 1:
+        raise RuntimeError(f"the export's own process failed:\n{child.stderr.decode(errors='replace')}")
+    if not child or child.returncode:
+        raise ExportError(
+            f"{own}: the export was stopped, as it may take {seconds} s and {memory >> 20:,} MiB at most; "
+            "look in these templates for a loop, or a value, that grows without end"
+        )
+    result = pickle.loads(child.stdout)
+    if isinstance(result, BookcError):
+        raise result
+    return cast(_Result, result)
+
+
+def _pickled(work: object) -> bytes:
+    """Pickling takes several calls for each level of a compiled book."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _PICKLING_DEPTH))
+    try:
+        return pickle.dumps(work)
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _limit_this_process(seconds: int, memory: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    def out_of_time(*_: object) -> None:
+        raise ExportError(f"the export took more than {seconds} s; look for a loop that runs too long")
+
+    # The signal stops Python at a template's line. Native code doesn't hear it, and is killed a second later.
+    signal.signal(signal.SIGXCPU, out_of_time)
+    end = sum(os.times()[:2]) + seconds
+    for kind, soft, hard in (
+        (resource.RLIMIT_CPU, round(end), round(end) + 1),
+        (resource.RLIMIT_DATA, memory, memory),
+        (resource.RLIMIT_CORE, 0, 0),
+    ):
+        with suppress(ValueError, OSError):  # The system has a lower limit already, or none of this kind.
+            resource.setrlimit(kind, (soft, hard))
+
+
+def _do_the_work(seconds: int, memory: int) -> None:
+    work = pickle.load(sys.stdin.buffer)
+    _limit_this_process(seconds, memory)
+    try:
+        result = work()
+    except BookcError as error:
+        result = error
+    except MemoryError:
+        sys.exit(2)
+    pickle.dump(result, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _do_the_work(*map(int, sys.argv[1:]))

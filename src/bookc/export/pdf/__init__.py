@@ -1,0 +1,1 @@
+"""A book to print, set by Typst."""

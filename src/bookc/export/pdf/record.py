@@ -1,0 +1,115 @@
+"""The record sheet: a place for everything that the story remembers."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from string import ascii_uppercase
+
+from bookc.export.pdf.manuscript import Box, Json
+from bookc.runtime import model as m
+from bookc.runtime.text import bare, fold
+
+_LONGEST_TRACK = 31
+_PANELS: dict[m.Lifetime, tuple[str, str]] = {
+    "campaign": ("The campaign", "Keep this from game to game."),
+    "game": ("This game", "Wipe this when a new game begins."),
+    "comazone": ("This comazone", "Wipe this whenever you enter a comazone."),
+    "visit": ("This visit", "Wipe this whenever you turn to a page."),
+    "turn": ("This turn", "Wipe this at the end of every turn."),
+}
+
+
+def spoken(id: str) -> str:
+    return bare(id).removeprefix("@").replace("_", " ")
+
+
+class Record:
+    def __init__(self, book: m.Book, variables: Sequence[m.Variable], page_numbers: Mapping[str, int]) -> None:
+        self._book = book
+        self._boxes: dict[Hashable, Box] = {}
+        self._fields: list[tuple[m.Lifetime, Json]] = []
+        self._page_numbers = page_numbers
+        self._uses = Counter(fold(self._short_name(variable)) for variable in variables)
+
+    def _short_name(self, variable: m.Variable) -> str:
+        return variable.title if isinstance(variable, m.Item) else spoken(variable.id)
+
+    def name(self, id: str) -> str:
+        """Says whose it is, if two variables share a name."""
+        name = self._short_name(self._book.variable_by_id[id])
+        if self._uses[fold(name)] < 2:
+            return name
+        owners = []
+        if (page := id.rpartition(".")[0]) in self._page_numbers:
+            owners.append(f"page {self._page_numbers[page]}")
+        if card := self._book.card_by_id.get(id.rpartition("/")[0]):
+            owners.append(card.title)
+        if ":" in id:
+            owners.append(spoken(id.partition(":")[0]))
+        if id.startswith("@"):
+            owners.append("of the rules")
+        if not owners and fold(spoken(id)) != fold(name):
+            owners.append(spoken(id))
+        return f"{name} ({', '.join(owners)})" if owners else name
+
+    def value_name(self, value: str, variable: str) -> str:
+        is_built_in = self._book.variable_by_id[variable].at.made
+        return self._book.card_by_id[value].title if is_built_in and value in self._book.card_by_id else spoken(value)
+
+    def box(self, key: Hashable, lasts: m.Lifetime, page: str = "") -> Box:
+        lasts = self._lifetime(lasts)
+        return self._boxes.setdefault(key, Box(lasts, page if lasts == "visit" else ""))
+
+    def existing_box(self, key: Hashable) -> Box | None:
+        return self._boxes.get(key)
+
+    def _lifetime(self, lasts: m.Lifetime) -> m.Lifetime:
+        return "game" if self._book.rules == "story" and lasts == "campaign" else lasts
+
+    def field_for(self, variable: m.Variable) -> Json:
+        name = self.name(variable.id)
+        if isinstance(variable, m.Counter):
+            if variable.high - variable.low >= _LONGEST_TRACK:
+                hint = f"{variable.low} to {variable.high}; starts at {variable.starts}"
+                return {"kind": "blank", "name": name, "hint": hint}
+            values = [str(value) for value in range(variable.low, variable.high + 1)]
+            return {"kind": "track", "name": name, "values": values, "starts": variable.starts - variable.low}
+        if isinstance(variable, m.State):
+            values = [self.value_name(value, variable.id) for value in variable.values]
+            return {"kind": "track", "name": name, "values": values, "starts": 0}
+        return {"kind": "tick", "name": name}
+
+    def keep(self, variable: m.Variable) -> None:
+        self._fields.append((self._lifetime(variable.lasts), self.field_for(variable)))
+
+    def add_blank(self, lasts: m.Lifetime, name: str, hint: str = "") -> None:
+        self._fields.append((lasts, {"kind": "blank", "name": name, "hint": hint}))
+
+    def add_ticks(self, lasts: m.Lifetime, name: str, values: Sequence[str]) -> None:
+        if values:
+            self._fields.append((lasts, {"kind": "ticks", "name": name, "values": list(values)}))
+
+    def must_be_wiped_on(self, page: str) -> bool:
+        """Whether anything that lasts a visit can be seen from this page."""
+        written = (v for v in self._book.variables if v.lasts == "visit" and not v.at.made)
+        return any(box.lasts == "visit" and box.page in ("", page) for box in self._boxes.values()) or any(
+            variable.id.rpartition(".")[0] in ("", page) for variable in written
+        )
+
+    def name_boxes(self) -> None:
+        for number, box in enumerate((box for box in self._boxes.values() if box.lasts != "visit"), 1):
+            box.name = str(number)
+        used: Counter[str] = Counter()
+        for box in sorted((box for box in self._boxes.values() if box.lasts == "visit"), key=lambda box: box.page):
+            laps, index = divmod(used[box.page] + (used[""] if box.page else 0), len(ascii_uppercase))
+            box.name = f"{ascii_uppercase[index]}{laps + 1 if laps else ''}"
+            used[box.page] += 1
+
+    def panels(self) -> list[Json]:
+        panels: list[Json] = []
+        for lasts, (title, hint) in _PANELS.items():
+            fields = [field for lifetime, field in self._fields if lifetime == lasts]
+            names = {box.name for box in self._boxes.values() if box.lasts == lasts}
+            boxes = sorted(names, key=lambda name: (len(name), name))
+            if fields or boxes:
+                panels.append({"title": title, "hint": hint, "fields": fields, "boxes": boxes})
+        return panels

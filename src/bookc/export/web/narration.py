@@ -1,0 +1,120 @@
+"""What the page shows beside a board book's story, in words: cards, each page's rules and signs, and the campaign."""
+
+from bookc.export.web.worded import Json
+from bookc.runtime import model as m
+from bookc.runtime.board import wording
+from bookc.runtime.board.cards import CardReader
+from bookc.runtime.board.hidden import hidden_id
+from bookc.runtime.board.layout import DRAWN_BY, TOKENS
+from bookc.runtime.lookup import builtin
+from bookc.runtime.text import bare
+
+_OF_THE_PAGE = ("reach", "insight", "objective", "inner child", "task", "exit")
+_SPOILERS = ("comazone", "demon", "discovery", "mission", "totem")
+"""Listed only once players have met them."""
+
+
+def narration(book: m.Book, board: m.Board) -> Json:
+    settings = {setting.name: setting.value for setting in board.settings}
+    header = settings.get("header")
+    features = [item for item in header.items if isinstance(item, m.Phrase)] if isinstance(header, m.Listed) else []
+    return {
+        "builtins": {name: builtin(book, name) for name in ("players", "prime", "comazone", "mission")},
+        "rules": _rules(features, book),
+        "cards": [_card(card, book) for card in board.cards],
+        "pages": [_page(page, book) for page in book.pages],
+        "journeys": _journeys(book),
+        "campaign": _campaign(book, {name: n.value for name, n in settings.items() if isinstance(n, m.Number)}),
+    }
+
+
+def _rules(phrases: list[m.Phrase], book: m.Book) -> list[str]:
+    return [wording.sentence(phrase, book) for phrase in phrases if phrase.row.startswith("rule ")]
+
+
+def _card(card: m.Card, book: m.Book) -> Json:
+    reader, goal, at = CardReader(book), card.its("goal"), card.its("at")
+    errand = (fact for fact in (at, card.its("allowance")) if fact)
+    return {
+        "id": card.id,
+        "kind": card.kind,
+        "title": card.title,
+        "spoils": card.kind in _SPOILERS or card.its("quest") is not None,
+        "text": list(reader.block(tuple(line for line in card.text if not isinstance(line, m.Picture)))),
+        "rules": list(reader.rules(card)),
+        "standing": _rules([feature.phrase for feature in card.features], book),
+        "inNexus": hidden_id(f"{card.id} in the Nexus") if card.kind == "comazone" else None,
+        "goal": goal and goal.name("goal"),
+        "at": at and at.name("page"),
+        "errand": ", ".join(wording.uncapitalized(wording.word(fact, book)).removesuffix(".") for fact in errand),
+        "clues": [" ".join(text for _, text in reader.block(clue.body)) for clue in card.having("clue")],
+    }
+
+
+def _page(page: m.Page, book: m.Book) -> Json:
+    facts = (wording.sentence(phrase, book) for phrase in page.features if not phrase.row.startswith("rule "))
+    events = [_heard(offer.event) for offer in page.actions if offer.event]
+    spaces = {space.id for space in page.map.spaces} if page.map else set()
+    return {
+        "id": page.id,
+        "title": wording.title_of(page.id, book),
+        "facts": list(filter(None, facts)),
+        "rules": _rules(list(page.features), book),
+        "signs": [_sign(event, page) for event in events if event.row in DRAWN_BY],
+        "offers": [
+            {
+                "label": offer.label,
+                "space": space if (space := _space_of(_heard(offer.event))) in spaces else None,
+                "ofThePage": offer.event.row.removeprefix("event ") in _OF_THE_PAGE,
+            }
+            for offer in page.actions
+            if offer.event
+        ],
+    }
+
+
+def _heard(event: m.Phrase) -> m.Phrase:
+    return event.phrases("event")[0] if event.row == "event before" else event
+
+
+def _space_of(event: m.Phrase) -> str:
+    """Empty for a group such as `spaces next to gallery`."""
+    groups = (group.name("what") for group in event.phrases("at") if not group.phrases("narrowed"))
+    return event.name("space") or next(groups, event.name("at"))
+
+
+def _sign(event: m.Phrase, page: m.Page) -> Json:
+    marker, space = DRAWN_BY[event.row], event.name("space")
+    return {"space": space, "marker": marker, "token": f"{page.id}.{marker} on {bare(space)}" * (marker in TOKENS)}
+
+
+def _journeys(book: m.Book) -> list[Json]:
+    """Where on the travel map each answer to the frame's question leads."""
+    made = (entry for entry in book.entry_by_id.values() if entry.at.made)
+    asked = (line for entry in made for line in entry.body if isinstance(line, m.Choose) and line.key == "@travel")
+    return [
+        {"label": option.label, "space": book.page_of[link.entry].id}
+        for choose in asked
+        for option in choose.options
+        for link in option.body
+        if isinstance(link, m.Link)
+    ]
+
+
+def _campaign(book: m.Book, settings: dict[str, int]) -> list[Json]:
+    """Lists of cards, each ticked off by a flag of the frame's. `target` ticks win the campaign."""
+    cards = book.card_by_id.values()
+
+    def tally(heading: str, target: int | None, flags: dict[str, str]) -> Json:
+        ticks = [{"card": card, "flag": hidden_id(flag)} for card, flag in flags.items()]
+        return {"heading": heading, "target": target, "ticks": [t for t in ticks if t["flag"] in book.variable_by_id]}
+
+    if book.rules == "comanauts":
+        zones = [card for card in cards if card.kind == "comazone"]
+        target = settings["campaign_target"] or max(1, len(zones) - settings["nexus_size"] + 1)
+        demons = {demon.name("demon"): f"{zone.id} stickered" for zone in zones if (demon := zone.its("demon"))}
+        return [tally("Demons stickered", target, demons)]
+    return [
+        tally("Goals complete", settings["goal_target"], {card.id: f"goal of {card.id} complete" for card in cards}),
+        tally("Missions complete", None, {card.id: f"{card.id} complete" for card in cards if card.kind == "mission"}),
+    ]

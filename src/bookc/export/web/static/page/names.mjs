@@ -1,0 +1,18 @@
+// Ids, as players are shown them.
+
+/** A name as its writer wrote it: without its page, its card or its pack. */
+export function bare(id) {
+  return id.split(/[./:]/).at(-1);
+}
+
+export function spoken(id) {
+  return bare(id).replace(/^@/, "").replaceAll("_", " ");
+}
+
+export function capitalized(text) {
+  return text.replace(/^./u, (first) => first.toUpperCase());
+}
+
+export function pageTitle(id, title) {
+  return title || (/^\d+$/.test(id) ? `Page ${id}` : capitalized(spoken(id)));
+}

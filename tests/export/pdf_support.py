@@ -1,0 +1,112 @@
+"""Exports books for print, and reads the PDFs back."""
+
+import ctypes
+import io
+import re
+from functools import cached_property
+
+import pdfplumber
+import pypdfium2
+from pdfminer.pdftypes import resolve1
+
+from bookc.export.job import Print
+from bookc.export.pdf.document import export, manuscript_of, plain_data
+from tests.export.books import checked, job_of
+
+REFERENCE = re.compile(r"(?<![\w-])(?:\d+|[A-Z])-(?:\d+|start)(?![\w-])")
+
+
+def job_for(path, **printing):
+    return job_of(*checked(path))._replace(printing=Print(**printing))
+
+
+def written(folder, text, **printing):
+    (folder / "story.book").write_text(text, encoding="utf-8")
+    return job_for(folder / "story.book", **printing)
+
+
+def manuscript(job):
+    """What the templates are given."""
+    return plain_data(manuscript_of(job)[0], lambda picture: picture.path)
+
+
+def said(spans):
+    """A name from the record sheet is in ‹›, a box in ⟦⟧, a gap in ⟨⟩, and an aside inside prose in «»."""
+
+    def one(span):
+        if isinstance(span, str):
+            return span
+        if "box" in span:
+            return f"⟦{span['box']}⟧"
+        styles, text = span.get("styles", ()), span["text"]
+        for style, marks in (("term", "‹›"), ("blank", "⟨⟩"), ("aside", "«»")):
+            text = marks[0] + text + marks[1] if style in styles else text
+        return text
+
+    return "".join(map(one, spans)).replace("\u00a0", " ")
+
+
+def passages(data):
+    return {passage["name"]: passage for chapter in data["chapters"] for passage in chapter["passages"]}
+
+
+def text_of(holder):
+    return "\n".join(" → ".join(map(said, [line["spans"], *line["cells"]])) for line in holder["lines"])
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+class Printed:
+    """pdfium reads the characters, since pdfplumber takes a second for every few sheets."""
+
+    def __init__(self, job):
+        self.job, (self.content, self.losses) = job, export(job)
+        self._document = pypdfium2.PdfDocument(self.content)
+        self.sheets = list(self._document)
+        self._texts = [sheet.get_textpage() for sheet in self.sheets]
+
+    @cached_property
+    def text(self):
+        """With no spaces or line ends. pdfium marks a hyphen at the end of a line."""
+        return squeezed("".join(text.get_text_range() for text in self._texts)).replace("\ufffe", "-")
+
+    def plumbed(self):
+        return pdfplumber.open(io.BytesIO(self.content))
+
+    def strays(self, margin=14):
+        """Characters and drawings that come within `margin` points of a sheet's edge, or pass it."""
+        found = []
+        for number, sheet in enumerate(self.sheets):
+            width, height = sheet.get_size()
+            for thing in sheet.get_objects(max_depth=1):
+                left, bottom, right, top = thing.get_bounds()
+                if left < margin or bottom < margin or right > width - margin or top > height - margin:
+                    found.append((number + 1, round(left), round(bottom), round(right), round(top)))
+        return found
+
+    @cached_property
+    def badges(self):
+        """The white-on-colour numbers that head entries: each name, with its sheet, left and top."""
+        found = []
+        for number, text in enumerate(self._texts):
+            for match in REFERENCE.finditer(text.get_text_range()):
+                index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(text, match.start())
+                colour = [ctypes.c_uint() for _ in "rgba"]
+                pypdfium2.raw.FPDFText_GetFillColor(text, index, *colour)
+                if all(part.value == 255 for part in colour):
+                    left, _, _, top = text.get_charbox(index)
+                    found.append((match[0], number, left, top))
+        return found
+
+    def links(self):
+        """Each link's words, and the sheet, left and top that it leads to."""
+        with self.plumbed() as pdf:
+            numbers = {page.page_obj.pageid: number for number, page in enumerate(pdf.pages)}
+            for number, page in enumerate(pdf.pages):
+                for annotation in map(resolve1, resolve1(page.page_obj.annots) or ()):
+                    sheet, _, x, y, *_ = resolve1(annotation["Dest"])
+                    left, bottom, right, top = annotation["Rect"]
+                    words = self._texts[number].get_text_bounded(left + 1, bottom + 1, right - 1, top - 1)
+                    yield squeezed(words), numbers[sheet.objid], x, y
