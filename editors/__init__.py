@@ -1,0 +1,1 @@
+"""What editors need beside `bookc lsp`."""

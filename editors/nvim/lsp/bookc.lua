@@ -1,0 +1,5 @@
+return {
+  cmd = { 'bookc', 'lsp' },
+  filetypes = { 'book' },
+  root_markers = { '.git' },
+}

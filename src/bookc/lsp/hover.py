@@ -1,0 +1,106 @@
+"""Says what the name or keyword under the cursor is."""
+
+import re
+from collections.abc import Iterator
+from inspect import cleandoc
+from pathlib import Path
+
+from lsprotocol import types
+
+from bookc.compiler.catalog import CODES
+from bookc.dsl import syntax as s
+from bookc.dsl.patterns import spelling
+from bookc.dsl.wording import counted
+from bookc.lsp.expecting import line_forms, meaning_of
+from bookc.lsp.library import Snapshot
+from bookc.lsp.names import Name
+from bookc.lsp.places import place_of
+from bookc.lsp.rule_words import builtins_of
+from bookc.runtime.board.vocabulary import ROWS
+
+_EXCERPT_LINES = 8
+_WITH_A_BLOCK = ("page", "entry", "card", "task", "travel", "pack")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!]")
+
+
+def hover(book: Snapshot, path: Path, position: types.Position) -> types.Hover | None:
+    document = book.documents[path]
+    line, column = document.place(position)
+    if (name := book.names.at(path, line, column)) and (told := _of_name(book, name)):
+        return types.Hover(_markdown(told), document.range(line, name.mention.span))
+    for depth, node in reversed(list(enumerate(book.names.nodes_at(path, line)))):
+        if node.span[0] <= column < node.span[1] and not isinstance(node.head, s.Paragraph | s.Broken):
+            context = "block" if depth else place_of(book.names, path, document, line, node.span[0]).context
+            told, span = _of_command(book, node, column, context, document.line(line))
+            return types.Hover(_markdown(told), document.range(line, span)) if told else None
+    return None
+
+
+def _of_name(book: Snapshot, name: Name) -> list[str]:
+    declared = book.names.declaration(name)
+    if declared is None:
+        rules = book.names.rules
+        is_built_in = any(name.mention.key in words for words in builtins_of(rules).values())
+        return [f"A word of the {rules.title()} rules."] if rules and is_built_in else []
+    if declared.kind == "letter" and declared.mention.owner:
+        declared = book.names.declaration(Name(declared.part, declared.mention.owner)) or declared
+    home, uses = declared.mention.home, len(book.names.uses(declared)) - 1
+    of_home = f" of {home.family} {_plain(home.key)}" if home.key and declared.kind != "picked name" else ""
+    where = f"{_plain(declared.part.path.name)}:{declared.line}"
+    used = f"named {counted(uses, 'more time')}" if uses else "named nowhere else"
+    return [_fenced(list(_excerpt(book, declared))), f"{declared.kind.capitalize()}{of_home}, at {where}; {used}."]
+
+
+def _excerpt(book: Snapshot, declared: Name) -> Iterator[str]:
+    """The declaration, with the comment above it and the first lines under it."""
+    document, first = book.documents[declared.part.path], declared.line
+    while first > declared.line - _EXCERPT_LINES and document.line(first - 1).lstrip().startswith("#"):
+        first -= 1
+    nodes, last = book.names.nodes_at(declared.part.path, declared.line), declared.line
+    if nodes and declared.mention.families[0] in _WITH_A_BLOCK:
+        last = declared.part.above + nodes[0].last_line
+    own = document.line(declared.line)
+    margin = own[: len(own) - len(own.lstrip())]
+    for number in range(first, min(last, declared.line + _EXCERPT_LINES) + 1):
+        yield document.line(number).removeprefix(margin)
+    if last > declared.line + _EXCERPT_LINES:
+        yield "  # ..."
+
+
+def _of_command(book: Snapshot, node: s.Node, column: int, context: str, line: str) -> tuple[list[str], s.Span]:
+    head = node.head
+    if isinstance(head, s.Allow) and (code := CODES.get(head.code.text.lower())):
+        return [f"**{code.name}** ({code.severity})", cleandoc(code.meaning), cleandoc(code.fix)], head.code.span
+    phrases = [each for each in _phrases(head) if each.span[0] <= column < each.span[1] and each.row != "group group"]
+    if phrases and ROWS[phrases[-1].row].kind != "move":
+        row = ROWS[phrases[-1].row]
+        return [_fenced([spelling(row.pattern)]), meaning_of(row)], phrases[-1].span
+    first = line[node.span[0] - 1 : node.span[1] - 1].split()[0].lower()
+    if column >= node.span[0] + len(first):
+        return [], node.span
+    forms = (form for form in line_forms(book.names.rules, context) if form.shown.split()[0] == first)
+    told = [each for form in forms for each in (_fenced([form.shown]), form.meaning)]
+    return told, (node.span[0], node.span[0] + len(first))
+
+
+def _phrases(part: object) -> Iterator[s.Phrase]:
+    """Outermost first."""
+    if isinstance(part, s.Phrase):
+        yield part
+    for inner in part if isinstance(part, tuple) else ():
+        yield from _phrases(inner)
+
+
+def _fenced(lines: list[str]) -> str:
+    """With a fence longer than any in the writer's text, which therefore stays text."""
+    text = "\n".join(lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}book\n{text}\n{fence}"
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _markdown(paragraphs: list[str]) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(filter(None, paragraphs)))

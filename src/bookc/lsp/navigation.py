@@ -1,0 +1,57 @@
+"""Definitions, references and renaming, in the protocol's terms."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from bookc.lsp import labels, renaming
+from bookc.lsp.library import Snapshot
+from bookc.lsp.names import Name
+
+
+def definitions(book: Snapshot, path: Path, position: types.Position) -> list[types.Location]:
+    if name := _name_at(book, path, position):
+        return [_location(book, declared) for declared in book.names.meanings(name)]
+    quoted = labels.quoted_by(book.names, path, position.line + 1)
+    return [book.location(label.path, label.line, label.word.span) for label in quoted]
+
+
+def references(book: Snapshot, path: Path, position: types.Position, with_declaration: bool) -> list[types.Location]:
+    declared = _declared_at(book, path, position)
+    uses = book.names.uses(declared) if declared else []
+    return [_location(book, use) for use in uses if with_declaration or use != declared]
+
+
+def highlights(book: Snapshot, path: Path, position: types.Position) -> list[types.DocumentHighlight]:
+    declared = _declared_at(book, path, position)
+    uses = book.names.uses(declared, only_in=path) if declared else []
+    return [types.DocumentHighlight(_location(book, use).range) for use in uses]
+
+
+def renamable_range(book: Snapshot, path: Path, position: types.Position) -> types.Range:
+    """Raises Refused."""
+    name = _name_at(book, path, position)
+    renaming.renamable(book.names, name)
+    assert name is not None
+    return _location(book, name).range
+
+
+def renamed(book: Snapshot, path: Path, position: types.Position, new: str) -> dict[Path, list[types.TextEdit]]:
+    """Raises Refused."""
+    return {
+        file: [types.TextEdit(book.documents[file].range(line, span), text) for line, span, text in edits]
+        for file, edits in renaming.rename(book.names, _name_at(book, path, position), new).items()
+    }
+
+
+def _name_at(book: Snapshot, path: Path, position: types.Position) -> Name | None:
+    return book.names.at(path, *book.documents[path].place(position))
+
+
+def _declared_at(book: Snapshot, path: Path, position: types.Position) -> Name | None:
+    name = _name_at(book, path, position)
+    return name and book.names.declaration(name)
+
+
+def _location(book: Snapshot, name: Name) -> types.Location:
+    return book.location(name.part.path, name.line, name.mention.span)

@@ -1,0 +1,106 @@
+"""A file's outline, and the search for a name through a whole book."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from lsprotocol import types
+
+from bookc.dsl import syntax as s
+from bookc.lsp.documents import Document
+from bookc.lsp.library import Snapshot
+from bookc.lsp.names import Name
+from bookc.runtime.board.properties import CARDS
+from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.text import fold, quoted
+
+Symbol = dict[str, object]
+"""A `DocumentSymbol` as JSON. Editors ask after every edit, and lsprotocol is slow to make and convert thousands."""
+
+_MOST_FOUND = 500
+_LEAVES = ("entry", "trigger", "walkthrough")
+_Kind = types.SymbolKind
+_ICONS = {
+    "book": _Kind.Package,
+    "pack": _Kind.Package,
+    "page": _Kind.Module,
+    "extend": _Kind.Module,
+    "entry": _Kind.Method,
+    "flag": _Kind.Boolean,
+    "counter": _Kind.Number,
+    "state": _Kind.Enum,
+    "value": _Kind.EnumMember,
+    "trigger": _Kind.Event,
+    "walkthrough": _Kind.Function,
+    **dict.fromkeys(CARDS, _Kind.Class),
+}
+
+
+def outline(book: Snapshot, path: Path) -> list[Symbol]:
+    parts = book.names.parts[path]
+    return [symbol for part in parts for symbol in _symbols(book.documents[path], part.above, part.chunk.nodes)]
+
+
+def search(books: Iterable[Snapshot], query: str) -> list[types.WorkspaceSymbol]:
+    found = (
+        types.WorkspaceSymbol(
+            location=book.location(part.path, Name(part, mention).line, mention.span),
+            name=mention.text,
+            kind=_ICONS.get(mention.declares, _Kind.Field),
+            container_name=mention.home.key or None,
+        )
+        for book in books
+        for part in book.names.all_parts()
+        for mention in part.chunk.declarations
+        if fold(query) in mention.key and mention.declares not in ("letter", "picked name")
+    )
+    return list(islice(found, _MOST_FOUND))
+
+
+def _symbols(document: Document, above: int, nodes: Sequence[s.Node]) -> Iterator[Symbol]:
+    for node in nodes:
+        if (heading := _heading(node)) is None:
+            continue
+        (kind, name, title), line = heading, above + node.line
+        yield {
+            "name": name.text.strip() or '""',
+            "kind": _ICONS.get(kind, _Kind.Field).value,
+            "detail": f"{kind} {quoted(title.text)}" if title else kind,
+            "range": _range(document.position(line, node.span[0]), document.end_of(above + node.last_line)),
+            "selectionRange": _range(document.position(line, name.span[0]), document.position(line, name.span[1])),
+            "children": [] if kind in _LEAVES else list(_symbols(document, above, node.children)),
+        }
+
+
+def _range(start: types.Position, end: types.Position) -> dict[str, object]:
+    return {
+        "start": {"line": start.line, "character": start.character},
+        "end": {"line": end.line, "character": end.character},
+    }
+
+
+def _heading(node: s.Node) -> tuple[str, s.Word, s.Word | None] | None:
+    """What it is, its name and its title."""
+    match head := node.head:
+        case s.Header(title):
+            return "book", title, None
+        case s.Walkthrough(title):
+            return "walkthrough", title, None
+        case s.Action(label):
+            return "trigger", label, None
+        case s.Page(name, title) | s.Item(name, title):
+            return type(head).__name__.lower(), name, title
+        case s.Entry(name) | s.Flag(name) | s.Counter(name) | s.State(name):
+            return type(head).__name__.lower(), name, None
+        case s.Phrase("trigger on"):
+            event = head.get("event")
+            return (
+                "trigger",
+                event.get("label") or s.Word(f"on {'before ' * bool(head.get('before'))}{event.text}", event.span),
+                None,
+            )
+        case s.Phrase("property map"):
+            return "map", s.Word("map", node.span), None
+        case s.Phrase(row) if ROWS[row].kind == "declaration" or row == "property space":
+            return ROWS[row].name, head.get("name") or head.get("page"), head.get("title")
+    return None

@@ -1,0 +1,54 @@
+// Stepping through a witness or a walkthrough.
+
+import { button, h, refill } from "../page/dom.mjs";
+import { capitalized } from "../page/names.mjs";
+import { show } from "./screens.mjs";
+import { command, studio } from "./server.mjs";
+import { sourceLink } from "./source.mjs";
+import { withCode } from "./words.mjs";
+
+/** `kind` is `witness` or `walkthrough`. */
+export async function beginTour(kind, about) {
+  if (await command(kind, about)) show("play");
+}
+
+export function drawTour(holder) {
+  const { tour } = studio.state;
+  holder.hidden = !tour;
+  if (!tour) return refill(holder);
+  const { title, problem, lines, made, possible, failure, strayed } = tour;
+  const go = (words, to, enabled, attributes = {}) => {
+    return button(attributes.classes ?? ".button", words, () => command("step", { made: to }), { disabled: !enabled, "data-focus": `tour ${words}`, "data-key": attributes.key });
+  };
+  const drawLine = (line, index) => h(
+    index < made ? "li.made" : index === possible && failure ? "li.failed" : "li",
+    { "aria-current": index === made && "step" },
+    button(".line", h("code", line), () => command("step", { made: Math.min(index + 1, possible) }), { disabled: index > possible, "data-focus": `line ${index}` }),
+  );
+  refill(
+    holder,
+    h("header", h("p.label", problem ? `Witness · ${problem.code}` : "Walkthrough"), button(".button", "Back to my game", () => command("leave"))),
+    h("h2", { dir: "auto" }, problem ? withCode(capitalized(title)) : title),
+    lines.length > 0 && h("ol.lines", lines.map(drawLine)),
+    h(
+      "div.row",
+      go("Back", strayed ? made : made - 1, made > 0 || strayed, { key: "ArrowLeft" }),
+      go("Next", made + 1, made < possible, { key: "ArrowRight", classes: ".button.primary" }),
+      go("To the end", possible, made < possible),
+      h("span.faint", `${made} of ${lines.length}${strayed ? ", and moves of your own" : ""}`),
+    ),
+    problem?.mended && h("p.aside.good", "The proof no longer finds this problem."),
+    made === possible && (failure ? h("p.aside.bad", withCode(failure)) : !problem?.mended && drawArrival(problem)),
+  );
+  const list = holder.querySelector(".lines"), current = list?.children[Math.min(made, lines.length - 1)];
+  if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+}
+
+function drawArrival(problem) {
+  if (!problem) return h("p.aside.good", "It passes. You can play on from here.");
+  return h(
+    `div.aside.${problem.severity === "error" ? "bad" : "warn"}.arrival`,
+    h("p", h("b", "This is where it goes wrong"), problem.label && [": ", withCode(problem.label)], ". ", sourceLink(problem.at)),
+    problem.help && h("p", withCode(problem.help)),
+  );
+}
