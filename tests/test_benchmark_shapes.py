@@ -15,6 +15,11 @@ from benchmarks.timing import Result, Run
 
 SMALL = {
     "story": partial(SHAPES["story"], entries=60, chapter_length=10),
+    "scattered": partial(SHAPES["scattered"], entries=60, chapter_length=10, flags=8),
+    "rivals": partial(SHAPES["rivals"], chapters=2, pages=2, triggers=24),
+    "rations": partial(SHAPES["rations"], chapters=2, pages=2, triggers=20, moves=4, dial_top=5),
+    "standing": partial(SHAPES["standing"], chapters=2, pages=2, triggers=24),
+    "purse": partial(SHAPES["purse"], width=2, height=2, locks=5, chests=2, dial_top=3),
     "hub": partial(SHAPES["hub"], chapters=2, pages=2, triggers=24, dial_top=3),
     "grid": partial(SHAPES["grid"], width=2, height=2, locks=6, dial_top=3),
     "doors": partial(SHAPES["doors"], width=2, height=2, locks=6, dial_top=3),
@@ -45,6 +50,14 @@ def test_a_small_shape_gives_exactly_its_expected_errors(tmp_path, shape, faulty
 @pytest.mark.parametrize("shape", ["doors", "dungeon"])
 def test_shapes_that_defeat_a_plain_fixpoint_are_decided_at_full_size(tmp_path, shape):
     text = SHAPES[shape](1, True)
+    report = checked(tmp_path, text)
+    assert report.proof == "complete"
+    assert sorted((error.at.line, error.code) for error in report.errors) == expected_errors(text)
+
+
+@pytest.mark.parametrize(("faulty", "locks"), [(False, 60), (True, 24)])
+def test_a_purse_of_keys_that_can_be_wasted_is_decided(tmp_path, faulty, locks):
+    text = SHAPES["purse"](1, faulty, locks=locks, chests=3)
     report = checked(tmp_path, text)
     assert report.proof == "complete"
     assert sorted((error.at.line, error.code) for error in report.errors) == expected_errors(text)

@@ -1,6 +1,7 @@
 """Write, prove and play Adventure Books. docs/api.md describes the public names, which are these alone."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,32 @@ from bookc.runtime.model import Book
 
 if TYPE_CHECKING:
     from bookc.compiler.pipeline import Report
+    from bookc.runtime.engine import Engine
+    from bookc.simulation.simulating import simulate
 
 __version__ = "0.1.0"
-__all__ = ["Book", "BookcError", "FormatError", "Game", "IllegalAnswer", "check", "compile", "load"]
+__all__ = [
+    "Book",
+    "BookcError",
+    "Engine",
+    "FormatError",
+    "Game",
+    "IllegalAnswer",
+    "check",
+    "compile",
+    "load",
+    "simulate",
+]
 
 # The compiler is imported on first use, so that a program which only plays never pays for it.
+# The engines are too, so that one which only compiles never pays for them.
+_ON_FIRST_USE = {"Engine": "bookc.runtime.engine", "simulate": "bookc.simulation.simulating"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'bookc' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)
 
 
 def check(path: str | PathLike[str], *, effort: int = 1, packs: Sequence[str | PathLike[str]] = ()) -> "Report":

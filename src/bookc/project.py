@@ -2,23 +2,35 @@
 
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
 
+from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.pipeline import Report, compile_sources
 from bookc.compiler.proof.budget import Progress
 from bookc.compiler.script import title_in
 from bookc.dsl import limits
+from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
-from bookc.dsl.source import Source, decode
+from bookc.dsl.parser import parse
+from bookc.dsl.source import Source, decode, from_text
 from bookc.dsl.wording import listing
 from bookc.files import FileError, read_bytes, trouble_with
 from bookc.runtime.errors import BookcError
 from bookc.runtime.text import fold
 
+if TYPE_CHECKING:
+    from bookc.compiler.board.draft import Draft
+    from bookc.compiler.incremental import Checker
+
+Buffers = Mapping[Path, str]
+"""Unsaved texts, which stand in for the files at these paths. A file need not exist yet."""
+
+_ALL_SAVED: Buffers = MappingProxyType({})
 _SKIPPED_FOLDERS = {"node_modules", "site-packages", "__MACOSX"}
 
 
@@ -65,10 +77,10 @@ class Project:
             f.source.is_pack_header for f in self.files
         )
 
-    def with_packs(self, paths: Sequence[str | os.PathLike[str]]) -> "Project":
+    def with_packs(self, paths: Sequence[str | os.PathLike[str]], buffers: Buffers = _ALL_SAVED) -> "Project":
         if isinstance(paths, str | os.PathLike):
             raise BookcError("`packs` is a list of paths, not one path")
-        named = {pack.identity: pack for path in paths for pack in find_packs(path)}
+        named = {pack.identity: pack for path in paths for pack in find_packs(path, buffers)}
         return replace(self, packs=tuple(named.values()))
 
     @cached_property
@@ -95,17 +107,50 @@ class Project:
     def locate(self, place: tuple[str, int, int, int]) -> Location:
         """A place in the compiled book, with its file as reached from the working folder."""
         name, line, column, end = place
-        return Location(next(unit[name] for unit in self._units if name in unit).path.as_posix(), line, column, end)
+        return Location(self._paths[name], line, column, end)
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        return {name: file.path.as_posix() for unit in reversed(self._units) for name, file in unit.items()}
+
+    def holder_of(self, place: tuple[str, int, int, int]) -> "Project":
+        """The book, or the pack, in which a place is."""
+        return next(holder for holder, unit in zip((self, *self.packs), self._units, strict=True) if place[0] in unit)
 
     def check(self, effort: int = 0, progress: Progress | None = None) -> Report:
         """With no `effort`, the proof is skipped."""
-        book, *packs = ([file.source.renamed(name) for name, file in unit.items()] for unit in self._units)
+        book, *packs = self.sources
         report = compile_sources(book, effort, progress, packs)
         return replace(
             report,
             diagnostics=tuple(map(self.located, report.diagnostics)),
             undecided=self._located_labels(report.undecided),
         )
+
+    def diagnose(self, checker: "Checker") -> tuple[Diagnostic, ...]:
+        """The diagnostics of `check()`, found by redoing only what has changed since `checker` last saw the book."""
+        book, *packs = self.sources
+        return tuple(map(self.located, checker.diagnose(book, packs)))
+
+    def syntax(self, checker: "Checker") -> dict[str, s.File]:
+        """Each file's syntax tree, by its path as diagnostics give it."""
+        book, *packs = self.sources
+        paths = [file.path.as_posix() for unit in self._units for file in unit.values()]
+        return {path: tree._replace(name=path) for path, tree in zip(paths, checker.syntax(book, packs), strict=True)}
+
+    @property
+    def sources(self) -> list[list[Source]]:
+        """The book's and then each pack's, under the names that the compiled book's places use."""
+        return [[file.source.renamed(name) for name, file in unit.items()] for unit in self._units]
+
+    def draft(self) -> "Draft | None":
+        """A board book that compiles, as it was written: its triggers aren't yet expanded. None for a story book."""
+        from bookc.compiler.board.lower import lower_board
+
+        if (rules := rules_of(self.sources[0])) is None:
+            return None
+        book, *packs = ([parse(source, "top", dialect_of(rules))[0] for source in unit] for unit in self.sources)
+        return lower_board(rules, book, packs, damaged=False).draft
 
     def located(self, diagnostic: Diagnostic) -> Diagnostic:
         return replace(diagnostic, at=self.locate(diagnostic.at), related=self._located_labels(diagnostic.related))
@@ -121,9 +166,9 @@ class Shelf(NamedTuple):
     """Packs whose book wasn't found."""
 
 
-def find_shelf(paths: Sequence[Path], named_packs: Sequence[Path]) -> Shelf:
-    found = {project.identity: project for path in paths for project in _projects(path)}
-    books = [project.with_packs(named_packs) for project in found.values() if not project.is_pack]
+def find_shelf(paths: Sequence[Path], named_packs: Sequence[Path], buffers: Buffers = _ALL_SAVED) -> Shelf:
+    found = {project.identity: project for path in paths for project in _projects(path, buffers)}
+    books = [project.with_packs(named_packs, buffers) for project in found.values() if not project.is_pack]
     if not books:
         raise _only_a_pack(paths[0])
     named = {pack.identity for pack in books[0].packs}
@@ -140,27 +185,28 @@ def _only_a_pack(path: str | os.PathLike[str]) -> FileError:
     return FileError(f"{path} is a pack, not a book; name its book, and this with --with")
 
 
-def find_books(path: str | os.PathLike[str]) -> list[Project]:
-    books = [project for project in _projects(path) if not project.is_pack]
+def find_books(path: str | os.PathLike[str], buffers: Buffers = _ALL_SAVED) -> list[Project]:
+    books = [project for project in _projects(path, buffers) if not project.is_pack]
     if not books:
         raise _only_a_pack(path)
     return books
 
 
-def find_packs(path: str | os.PathLike[str]) -> list[Project]:
-    packs = [project for project in _projects(path) if project.is_pack]
+def find_packs(path: str | os.PathLike[str], buffers: Buffers = _ALL_SAVED) -> list[Project]:
+    packs = [project for project in _projects(path, buffers) if project.is_pack]
     if not packs:
         raise FileError(f"there is no pack in {path}; a pack begins with a line such as `pack rookery`")
     return packs
 
 
-def _projects(path: str | os.PathLike[str]) -> list[Project]:
+def _projects(path: str | os.PathLike[str], buffers: Buffers) -> list[Project]:
     """A file is one book. In a folder, each `book` or `pack` header makes one, with the headerless files around it."""
     path = Path(path)
     with trouble_with(path, "read"):
+        unsaved = {_real(file): text for file, text in buffers.items()}
         if not path.is_dir():
-            return [Project(path, (read_file(path),))]
-        books, loose = _books_in(path)
+            return [Project(path, (read_file(path, unsaved),))]
+        books, loose = _books_in(path, unsaved)
     if loose:
         books.append(Project(path, tuple(loose)))
     if not books:
@@ -168,8 +214,8 @@ def _projects(path: str | os.PathLike[str]) -> list[Project]:
     return books
 
 
-def find_book(path: str | os.PathLike[str]) -> Project:
-    first, *others = find_books(path)
+def find_book(path: str | os.PathLike[str], buffers: Buffers = _ALL_SAVED) -> Project:
+    first, *others = find_books(path, buffers)
     if others:
         found = listing(
             [str(book.path if book.path != Path(path) else book.files[0].path) for book in (first, *others)]
@@ -178,25 +224,36 @@ def find_book(path: str | os.PathLike[str]) -> Project:
     return first
 
 
-def read_file(path: Path) -> _File:
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def read_file(path: Path, unsaved: Buffers = _ALL_SAVED) -> _File:
+    """`unsaved` is keyed by real paths."""
+    if unsaved and (text := unsaved.get(_real(path))) is not None:
+        return _File(path, from_text(path.as_posix(), text))
     return _File(path, decode(path.as_posix(), read_bytes(path, limits.FILE_BYTES)))
 
 
-def _books_in(folder: Path) -> tuple[list[Project], list[_File]]:
+def _books_in(folder: Path, unsaved: Buffers) -> tuple[list[Project], list[_File]]:
     """The books in and below a folder, and the headerless files that none of them has claimed."""
     books: list[Project] = []
     loose: list[_File] = []
     headed: list[_File] = []
-    for child in sorted(folder.iterdir()):
+    real = _real(folder)
+    below = [path.relative_to(real).parts for path in unsaved if real in path.parents]
+    unsaved_folders = {folder / first for first, *rest in below if rest}
+    saved = folder.iterdir() if folder.exists() or not below else ()
+    for child in sorted({*saved, *(folder / first for first, *_ in below)}):
         if child.name.startswith((".", "~$")) or child.name in _SKIPPED_FOLDERS:
             continue
-        if child.is_dir():
+        if child.is_dir() or child in unsaved_folders:
             if not child.is_symlink():
-                inner_books, inner_loose = _books_in(child)
+                inner_books, inner_loose = _books_in(child, unsaved)
                 books += inner_books
                 loose += inner_loose
         elif child.suffix.lower() == ".book":
-            file = read_file(child)
+            file = read_file(child, unsaved)
             (headed if file.source.has_header or file.source.is_pack_header else loose).append(file)
     owners = [file for file in headed if file.source.has_header] or headed
     if len(owners) == 1 and loose:

@@ -70,6 +70,10 @@ def test_every_command_and_option_is_documented():
     commands = typer.main.get_command(app).commands
     assert sections.keys() == commands.keys()
     for name, command in commands.items():
+        # A command with a page of its own may leave its options to that.
+        sections[name] += "".join(
+            page(f"docs/{own}") for own in re.findall(r"^See \[.*\]\((\w+\.md)\)", sections[name], re.M)
+        )
         for option in (option for parameter in command.params for option in parameter.opts if option[0] == "-"):
             assert f"`{option}" in sections[name]
 

@@ -37,6 +37,7 @@ def test_every_type_of_line_is_sent_and_each_request_gets_one_reply(replies, wri
     whole += replies([edited, "--save", "s.json"])
     whole += replies([write("loop.book", in_entry("goto start"))], status=1)
     whole += replies([str(ROOT / "books" / "aftermath"), "--narrator", "--players", "2"])
+    whole += replies([str(ROOT / "books" / "aftermath"), "--players", "2"], {"answer": "Fragile"})
     schema = json.loads((ROOT / "schemas" / "play-message.schema.json").read_bytes())
     types = {kind["properties"]["type"]["const"] for kind in schema["oneOf"]}
     assert {message["type"] for reply in whole for message in reply} == types

@@ -2,15 +2,17 @@
 
 import hashlib
 import os
+import random
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from bookc.cli.session import Session, resumed
+from bookc.cli.session import G, Session, StorySession, resumed
 from bookc.cli.terminal import Terminal
 from bookc.files import FileError, read_compiled, trouble_with
 from bookc.runtime.board.games import GAMES
@@ -20,6 +22,10 @@ from bookc.runtime.lookup import find_variable
 from bookc.runtime.model import Book
 from bookc.runtime.setting_up import players_answer
 from bookc.runtime.walkthrough import Given, give, make_move
+
+if TYPE_CHECKING:
+    from bookc.cli.prompt import Conversation
+    from bookc.runtime.bots import Skill
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,17 @@ class Options:
     narrator: bool
     players: int | None
     packs: Sequence[Path]
+    bot: "Skill | None"
+    games: int | None
+
+    @property
+    def values(self) -> dict[str, str]:
+        settings = (setting.partition("=") for setting in self.settings)
+        return {name: value if equals else "yes" for name, equals, value in settings}
+
+    @property
+    def resumes(self) -> Path | None:
+        return self.save if self.save and self.save.exists() else None
 
     @property
     def jumps_in(self) -> bool:
@@ -50,31 +67,82 @@ def play(path: Path, options: Options) -> int:
     if book is None:
         return 1
     _check_call(book, options)
-    session = Session(_game(book, options), options.save, options.record, options.players)
-    if options.save and not options.save.exists():
-        session.store()
+    if options.bot and options.seed is None:
+        # The log names it, so that the game can be seen again.
+        options = replace(options, seed=random.randrange(1_000_000))
+    by_the_rules = book.board is not None and not options.narrator
+    return _play_by_the_rules(path, book, options) if by_the_rules else _play_the_story(path, book, options)
+
+
+def _play_the_story(path: Path, book: Book, options: Options) -> int:
+    session = StorySession(_game(book, options), options.save, options.record, options.players)
+    _begin_save(session)
+    if options.as_json:
+        from bookc.cli.protocol import speak, story_messages
+
+        speak(session, story_messages)
+        return int(session.game.stuck is not None)
+    from bookc.cli.narrator import Narrator
+    from bookc.cli.prompt import StoryConversation
+    from bookc.cli.screen import Screen
+
+    conversation = StoryConversation(session, Narrator() if book.board else Screen())
+    return _play_at_the_terminal(conversation, _autosave_for(path), options)
+
+
+def _play_by_the_rules(path: Path, book: Book, options: Options) -> int:
+    from bookc.cli.tabletop.session import TableSession, resumed_table
+    from bookc.runtime.engine import Engine
+
+    if options.resumes:
+        game = resumed_table(book, options.resumes, options.players)
+    else:
+        game = Engine(book, seed=options.seed, players=options.players, start=options.start, values=options.values)
+    session = TableSession(game, options.save, options.record, options.players)
+    _begin_save(session)
     if options.as_json:
         from bookc.cli.protocol import speak
+        from bookc.cli.tabletop.messages import table_messages
 
-        speak(session)
-    else:
-        _play_at_the_terminal(path, session, options)
-    return int(session.game.stuck is not None)
+        speak(session, table_messages)
+        return int(session.game.stuck is not None)
+    from bookc.cli.tabletop.conversation import TableConversation
+
+    return _play_at_the_terminal(TableConversation(session, options.seed or 0), _autosave_for(path, "-table"), options)
+
+
+def _begin_save(session: Session[G]) -> None:
+    if session.save and not session.save.exists():
+        session.store()
 
 
 def _check_call(book: Book, options: Options) -> None:
+    if options.bot and options.as_json:
+        raise BookcError("--bot prints a log for people to read, so it can't be used with --json")
+    if options.games is not None and not options.bot:
+        raise BookcError("--games says when a bot stops, so it needs --bot")
     if book.rules == "story":
-        if options.players is not None:
-            raise BookcError("--players is for Comanauts and Aftermath books, and this is a story book")
-        return
-    rules, seats = book.rules.capitalize(), GAMES[book.rules].players
-    if not options.narrator:
-        raise BookcError(
-            f"plain `play` is reserved for the full rules of {rules}, which bookc doesn't run; "
-            "add --narrator to play this book at a table, with the box"
-        )
-    if options.players is not None and options.players not in seats:
-        raise BookcError(f"{rules} is for {seats[0]} to {seats[-1]} players, not {options.players}")
+        for option, given in (("--players", options.players), ("--games", options.games)):
+            if given is not None:
+                raise BookcError(f"{option} is for Comanauts and Aftermath books, and this is a story book")
+    else:
+        rules, seats = book.rules.capitalize(), GAMES[book.rules].players
+        if options.players is not None and options.players not in seats:
+            raise BookcError(f"{rules} is for {seats[0]} to {seats[-1]} players, not {options.players}")
+        if options.narrator:
+            _check_narrators_call(book, rules, options)
+        elif options.walkthrough:
+            raise BookcError(
+                "--walkthrough needs --narrator, as a walkthrough holds no dice or figures; "
+                "by the full rules, start on a page with --from"
+            )
+    if options.resumes and options.jumps_in:
+        raise FileError(f"{options.save} holds a game already; to start one elsewhere, save it under a new name")
+
+
+def _check_narrators_call(book: Book, rules: str, options: Options) -> None:
+    if options.bot:
+        raise BookcError("a bot plays by the full rules, so --bot can't be used with --narrator")
     if options.start:
         raise BookcError(
             f"--from would skip the setup of this {rules} game; "
@@ -109,15 +177,9 @@ def _compiled(path: Path, packs: Sequence[Path]) -> Book | None:
 
 
 def _game(book: Book, options: Options) -> Game:
-    if options.save and options.save.exists():
-        if options.jumps_in:
-            raise FileError(f"{options.save} holds a game already; to start one elsewhere, save it under a new name")
-        return resumed(book, options.save)
-    values = {}
-    for setting in options.settings:
-        name, equals, value = setting.partition("=")
-        values[name] = value if equals else "yes"
-    game = Game(book, seed=options.seed, start=options.start, values=values, draws_by_hand=True)
+    if options.resumes:
+        return resumed(book, options.resumes)
+    game = Game(book, seed=options.seed, start=options.start, values=options.values, draws_by_hand=True)
     if options.walkthrough:
         _follow(options.walkthrough, game, options.players)
     game.leave_draws_to_chance()
@@ -139,51 +201,55 @@ def _follow(walkthrough: Path, game: Game, players: int | None) -> None:
             raise FormatError(f"{walkthrough}:{failure.at.line}: expected {failure.expected}, but {failure.happened}")
 
 
-def _play_at_the_terminal(path: Path, session: Session, options: Options) -> None:
-    from bookc.cli.narrator import Narrator
-    from bookc.cli.prompt import agrees, converse
-    from bookc.cli.screen import Screen
+def _play_at_the_terminal(conversation: "Conversation[Any]", autosave: Path, options: Options) -> int:
+    session, screen, finished = conversation.session, conversation.display, True
+    if options.bot:
+        from bookc.cli.spectating import watch
 
-    screen = Narrator() if session.game.book.board else Screen()
-    plain_sitting = not (options.save or options.record or options.jumps_in or options.seed is not None)
-    if plain_sitting and sys.stdin.isatty():
-        autosave = _autosave_for(path)
-        try:
-            unfinished = _unfinished(session.game.book, autosave)
-        except FormatError as error:
-            screen.say(f"Your last game can't be resumed. {error}", "yellow")
-            if not agrees(screen, "Start afresh? The old save will be kept."):
-                return
-            screen.say(f"The old save is now {_set_aside(autosave)}.", "dim")
-            unfinished = None
-        if unfinished is not None:
-            agreed = agrees(screen, "Go on from where you stopped last time?")
-            if agreed is None:
-                return
-            if agreed:
-                session.take_up(unfinished)
-            elif unfinished.book.board:
-                # A campaign is many evenings' work, and one wrong key mustn't lose it.
-                screen.say(f"The old campaign is kept in {_set_aside(autosave)}.", "dim")
-        session.save = autosave
-    converse(session, screen)
+        finished = watch(conversation, options.bot, options.seed or 0, options.games)
+    else:
+        plain_sitting = not (options.save or options.record or options.jumps_in or options.seed is not None)
+        if plain_sitting and sys.stdin.isatty() and not _take_up_autosave(conversation, autosave):
+            return int(session.game.stuck is not None)
+        conversation.run()
     if session.save and session.save.exists() and session.game.question:
         screen.say(f"Saved in {session.save}." if options.save else "Saved. Play again to go on.", "dim")
     if session.record and session.record.exists():
         screen.say(f"Recorded in {session.record}.", "dim")
+    return int(session.game.stuck is not None or not finished)
 
 
-def _autosave_for(path: Path) -> Path:
+def _take_up_autosave(conversation: "Conversation[Any]", autosave: Path) -> bool:
+    """False if the player would rather not play."""
+    from bookc.cli.prompt import agrees
+
+    session, screen = conversation.session, conversation.display
+    try:
+        last = session.resumed(autosave) if autosave.exists() else None
+    except FormatError as error:
+        screen.say(f"Your last game can't be resumed. {error}", "yellow")
+        if not agrees(screen, "Start afresh? The old save will be kept."):
+            return False
+        screen.say(f"The old save is now {_set_aside(autosave)}.", "dim")
+        last = None
+    if last is not None and last.question:
+        agreed = agrees(screen, "Go on from where you stopped last time?")
+        if agreed is None:
+            return False
+        if agreed:
+            session.take_up(last)
+        elif last.book.board:
+            # A campaign is many evenings' work, and one wrong key mustn't lose it.
+            screen.say(f"The old campaign is kept in {_set_aside(autosave)}.", "dim")
+    session.save = autosave
+    return True
+
+
+def _autosave_for(path: Path, suffix: str = "") -> Path:
     """Kept with the user's settings, so that playing leaves nothing in a book's folder."""
     where = path.resolve()
-    return Path(typer.get_app_dir("bookc"), f"{where.stem}-{hashlib.sha256(os.fsencode(where)).hexdigest()[:12]}.json")
-
-
-def _unfinished(book: Book, autosave: Path) -> Game | None:
-    if not autosave.exists():
-        return None
-    game = resumed(book, autosave)
-    return game if game.question else None
+    digest = hashlib.sha256(os.fsencode(where)).hexdigest()[:12]
+    return Path(typer.get_app_dir("bookc"), f"{where.stem}-{digest}{suffix}.json")
 
 
 def _set_aside(save: Path) -> Path:

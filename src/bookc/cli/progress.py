@@ -1,8 +1,8 @@
-"""Tells the writer that a long proof is still going."""
+"""Tells the writer that long work is still going."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bookc.cli.terminal import Terminal
@@ -14,15 +14,20 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 @contextmanager
 def proof_progress() -> Iterator[Progress]:
+    with status_line() as say:
+        yield lambda doing, spent: say(f"Proving: {doing} ({spent:.0%} of the budget spent)")
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
     """On standard error: one line that is redrawn in a terminal, or a line now and then in a log."""
     terminal, redraws = Terminal(sys.stderr), sys.stderr.isatty()
     due, drawn = time.monotonic() + (_QUIET_SECONDS if redraws else _SECONDS_BETWEEN_LOG_LINES), 0
 
-    def show(doing: str, spent: float) -> None:
+    def show(line: str) -> None:
         nonlocal due, drawn
         if time.monotonic() < due:
             return
-        line = f"Proving: {doing} ({spent:.0%} of the budget spent)"
         if redraws:
             drawn = max(drawn, len(line))
             print(f"\r{line:<{drawn}}", end="", file=sys.stderr, flush=True)

@@ -2,17 +2,25 @@
 
 import json
 import sys
+from collections.abc import Callable
+from typing import Any
 
 from bookc import schemas
-from bookc.cli.session import Session
+from bookc.cli.session import G, Session
 from bookc.cli.terminal import Terminal
 from bookc.runtime.errors import IllegalAnswer
 from bookc.runtime.events import as_json
+from bookc.runtime.game import Game
 
 VERSION = 1
+Message = dict[str, Any]
 
 
-def speak(session: Session) -> None:
+def story_messages(game: Game) -> list[Message]:
+    return [as_json(message) for message in (*game.events, *([game.question] if game.question else []))]
+
+
+def speak(session: Session[G], messages: Callable[[G], list[Message]]) -> None:
     """A reply ends with `question`, `stuck`, or an `end` that doesn't go on, so a frontend knows when to stop."""
     terminal, game = Terminal(), session.game
     terminal.json({"type": "hello", "version": VERSION, "book": game.book.title})
@@ -20,9 +28,9 @@ def speak(session: Session) -> None:
     while moved is not None:
         for notice in session.take_notices():
             terminal.json({"type": "notice", "message": notice})
-        everything = (*game.events, *([game.question] if game.question else []))
+        everything = messages(game)
         for message in everything if moved else everything[-1:]:
-            terminal.json(as_json(message))
+            terminal.json(message)
         line = next((line for line in sys.stdin if line.strip()), None)
         try:
             moved = None if line is None else _obey(terminal, session, line)
@@ -32,7 +40,7 @@ def speak(session: Session) -> None:
     session.close()
 
 
-def _obey(terminal: Terminal, session: Session, line: str) -> bool | None:
+def _obey(terminal: Terminal, session: Session[G], line: str) -> bool | None:
     """Whether the game moved; None to quit."""
     try:
         request = json.loads(line)

@@ -2,20 +2,15 @@
 
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bookc.files import FileError, check_writable, trouble_with, write_atomically
 from bookc.runtime.game import Game
-from bookc.runtime.lookup import without_pack
 from bookc.runtime.text import quoted
-from bookc.runtime.walkthrough import ending_line
+from bookc.runtime.walkthrough import expectation
 
-
-def _expectation(game: Game) -> list[str]:
-    if game.ending:
-        return [f"expect {ending_line(game.ending.result, game.ending.title)}"]
-    # A walkthrough can't name the pages of a game's frame, nor, from the book's own files, a pack's.
-    nameable = any(page.id == game.page == without_pack(page.id) and not page.at.made for page in game.book.pages)
-    return [f"expect at {game.page}"] if nameable else []
+if TYPE_CHECKING:
+    from bookc.runtime.engine import Engine
 
 
 class Recording:
@@ -26,7 +21,7 @@ class Recording:
         self.path, self._written = path, ""
         self._existing_text()
 
-    def update(self, game: Game) -> None:
+    def update(self, game: "Game | Engine") -> None:
         text = self._existing_text()
         newline = "\r\n" if "\r\n" in text else "\n"
         if self._written and self._written in text:
@@ -34,7 +29,7 @@ class Recording:
         else:
             before, after = text.rstrip("\r\n") + newline * 2 if text else "", ""
         title = next(title for n in count(1) if (title := quoted(f"recorded play {n}")) not in before + after)
-        steps = [*(game.moves or ()), *_expectation(game)]
+        steps = [*(game.moves or ()), *expectation(game)]
         lines = [f"walkthrough {title}", *(f"  {step}" for step in steps), ""] if steps else []
         write_atomically(self.path, before + newline.join(lines) + after)
         self._written = newline.join(lines)

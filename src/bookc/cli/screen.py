@@ -1,6 +1,6 @@
 """Draws a game in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from rich.console import Console, RenderableType
@@ -28,20 +28,25 @@ def spoken(id: str) -> str:
     return bare(id).replace("_", " ")
 
 
+def flowed(pieces: Iterable[Text], width: int, gap: str = "   ") -> list[Text]:
+    """As many to a line as fit, with none split across two."""
+    lines: list[Text] = []
+    for piece in pieces:
+        if lines and lines[-1].cell_len + len(gap) + piece.cell_len <= width:
+            lines[-1].append(gap).append(piece)
+        else:
+            lines.append(Text.assemble(piece))
+    return lines
+
+
 class Choice(NamedTuple):
     answer: str | int
     words: str
     aside: str = ""
 
 
-class Screen:
-    commands: ClassVar = {
-        "undo": "take back the last move",
-        "state": "see the items, flags and counters",
-        "look": "read the last passage again",
-        "quit": "stop playing",
-    }
-    hint = "Type `help` for undo, state and quit."
+class Printer:
+    """What every kind of play prints alike."""
 
     def __init__(self) -> None:
         self.console = Console(highlight=False)
@@ -54,11 +59,7 @@ class Screen:
     def say(self, text: str, style: str = "") -> None:
         self.print(plain(text, style), end="\n\n")
 
-    def events(self, game: Game) -> None:
-        for event in game.events:
-            self.event(game, event)
-
-    def event(self, game: Game, event: e.Event) -> None:
+    def event(self, book: m.Book, event: e.Event) -> None:
         match event:
             case e.PageOpened():
                 untitled = f"Page {event.page}" if event.page.isdecimal() else spoken(event.page).capitalize()
@@ -70,7 +71,7 @@ class Screen:
                 self._aside(event.text)
             case e.Image():
                 self._aside(f"Picture: {event.description}")
-            case e.Changed() if isinstance(item := game.book.variable_by_id[event.variable], m.Item):
+            case e.Changed() if isinstance(item := book.variable_by_id[event.variable], m.Item):
                 self._aside(f"{'Gained' if event.value else 'Lost'}: {item.title}")
             case e.Rolled():
                 faces = " + ".join(map(str, event.faces))
@@ -90,6 +91,32 @@ class Screen:
         self.print(Padding(plain(text, "cyan"), (0, 0, 0, 4), expand=False))
         self.print()
 
+    def _rows(self, rows: list[tuple[str, str]]) -> None:
+        width = max(len(name) for name, _ in rows)
+        for name, value in rows:
+            self.print(Text.assemble(plain(f"  {name:<{width}}  ", "dim"), plain(value)))
+        self.print()
+
+    def _riddle(self, prompt: str) -> None:
+        self.say(prompt, "bold")
+        self.say("Type your answer. Here commands begin with a slash, as in /undo.", "dim")
+
+
+class Screen(Printer):
+    """A story book's."""
+
+    commands: ClassVar[Mapping[str, str]] = {
+        "undo": "take back the last move",
+        "state": "see the items, flags and counters",
+        "look": "read the last passage again",
+        "quit": "stop playing",
+    }
+    hint: ClassVar[str] = "Type `help` for undo, state and quit."
+
+    def events(self, game: Game) -> None:
+        for event in game.events:
+            self.event(game.book, event)
+
     def choices(self, game: Game, question: e.Question) -> list[Choice]:
         """In the order that they are numbered."""
         answers: Sequence[str | int] = question.answers
@@ -99,13 +126,14 @@ class Screen:
             for answer, cost in zip(answers, costs, strict=True)
         ]
 
-    def question(self, game: Game, question: e.Question) -> None:
+    def question(self, game: Game) -> None:
+        question = game.question
+        assert question is not None
         if question.kind == "roll":
             self.say(f"Roll {question.prompt}. Press Enter to roll, or type your own total.", "bold")
             return
         if question.kind == "riddle":
-            self.say(question.prompt, "bold")
-            self.say("Type your answer. Here commands begin with a slash, as in /undo.", "dim")
+            self._riddle(question.prompt)
             return
         if question.kind == "test":
             self.print(plain(f"Test {question.prompt}. How did it go?", "bold"))
@@ -132,9 +160,3 @@ class Screen:
         }
         others = [(v.id, str(values[v.id])) for v in here if isinstance(v, m.Counter | m.State)]
         self._rows([*rows.items(), *others])
-
-    def _rows(self, rows: list[tuple[str, str]]) -> None:
-        width = max(len(name) for name, _ in rows)
-        for name, value in rows:
-            self.print(Text.assemble(plain(f"  {name:<{width}}  ", "dim"), plain(value)))
-        self.print()

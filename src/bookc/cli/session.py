@@ -1,6 +1,8 @@
 """A game with its files: the save that follows it, and the walkthrough that records it."""
 
+from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from bookc.cli.recording import Recording
 from bookc.files import FileError, check_writable, read_json_bytes, stored_in, write_atomically
@@ -9,16 +11,21 @@ from bookc.runtime.lookup import builtin
 from bookc.runtime.model import BETWEEN_GAMES, Book
 from bookc.runtime.setting_up import players_answer
 
+if TYPE_CHECKING:
+    from bookc.runtime.engine import Engine
+
+G = TypeVar("G", bound="Game | Engine")
+
 
 def resumed(book: Book, save: Path) -> Game:
     with stored_in(save):
         return Game.resume(book, read_json_bytes(save))
 
 
-class Session:
+class Session(ABC, Generic[G]):
     """Both files are rewritten after every move, so nothing is lost however play stops."""
 
-    def __init__(self, game: Game, save: Path | None, record: Path | None, players: int | None = None) -> None:
+    def __init__(self, game: G, save: Path | None, record: Path | None, players: int | None = None) -> None:
         if record and game.moves is None:
             raise FileError(
                 "a walkthrough starts at the book's own start, so a game begun with --from or --set can't be recorded"
@@ -30,31 +37,29 @@ class Session:
         self._behind = False
         self.take_up(game)
 
-    def take_up(self, game: Game) -> None:
-        self.game, self._notices = game, list(game.notices)
-        self._seat_players()
-        seated = game.values.get(builtin(game.book, "players") or "")
-        if self._players not in (None, seated) and game.question and game.page not in BETWEEN_GAMES:
-            self._notices.append(f"This game was set up for {seated}. --players will apply from the next game.")
+    @abstractmethod
+    def resumed(self, save: Path) -> G:
+        """Another game of the same book, played in the same way."""
 
-    def _seat_players(self) -> None:
-        if self._players is not None and (answer := players_answer(self.game, self._players)):
-            self.game.answer(answer)
+    @abstractmethod
+    def play(self, answer: str | int | None) -> None:
+        """Answers, and leaves the files for later."""
+
+    @abstractmethod
+    def undo(self) -> bool: ...
 
     def answer(self, answer: str | int | None) -> None:
-        self.game.answer(answer)
-        self._seat_players()
-        self._store_or_warn()
+        self.play(answer)
+        self.store_or_warn()
 
-    def undo(self) -> bool:
-        undone = self.game.undo()
-        if undone and self._players is not None and players_answer(self.game, self._players):
-            # That answer was --players', so the one to take back is the one before.
-            undone = self.game.undo()
-            self._seat_players()
-        if undone:
-            self._store_or_warn()
-        return undone
+    def take_up(self, game: G) -> None:
+        self.game, self._notices = game, list(game.notices)
+        seated = game.values.get(builtin(game.book, "players") or "")
+        if self._figures() not in (None, seated) and game.question and game.page not in BETWEEN_GAMES:
+            self._notices.append(f"This game was set up for {seated}. --players will apply from the next game.")
+
+    def _figures(self) -> int | None:
+        return self._players
 
     def take_notices(self) -> list[str]:
         """What players haven't yet been told."""
@@ -73,7 +78,7 @@ class Session:
         if self._behind or (self.game.ending and self.game.moves == ()):
             self.store()
 
-    def _store_or_warn(self) -> None:
+    def store_or_warn(self) -> None:
         """A full disk shouldn't end the game: the next move tries again."""
         try:
             self.store()
@@ -83,3 +88,33 @@ class Session:
             self._behind = True
         else:
             self._behind = False
+
+
+class StorySession(Session[Game]):
+    """Of a story book, or with the narrator."""
+
+    def take_up(self, game: Game) -> None:
+        self.game = game
+        self._seat_players()
+        super().take_up(game)
+
+    def resumed(self, save: Path) -> Game:
+        return resumed(self.game.book, save)
+
+    def play(self, answer: str | int | None) -> None:
+        self.game.answer(answer)
+        self._seat_players()
+
+    def undo(self) -> bool:
+        undone = self.game.undo()
+        if undone and self._players is not None and players_answer(self.game, self._players):
+            # That answer was --players', so the one to take back is the one before.
+            undone = self.game.undo()
+            self._seat_players()
+        if undone:
+            self.store_or_warn()
+        return undone
+
+    def _seat_players(self) -> None:
+        if self._players is not None and (answer := players_answer(self.game, self._players)):
+            self.game.answer(answer)

@@ -24,7 +24,7 @@ def _templates(rules: str) -> dict[str, Traversable]:
 
 
 def new(folder: Path, rules: str) -> None:
-    templates, play = _templates(rules), "play" if rules == "story" else "play --narrator"
+    templates = _templates(rules)
     with trouble_with(folder, "write"):
         in_the_way = [
             *(folder / name for name in templates if (folder / name).exists()),
@@ -42,10 +42,10 @@ def new(folder: Path, rules: str) -> None:
         text = template.read_text(encoding="utf-8")
         write_atomically(
             folder / name,
-            environment.from_string(text).render(title=title, label=quoted(title), version=__version__, play=play),
+            environment.from_string(text).render(title=title, label=quoted(title), version=__version__),
         )
     path = shlex.quote(str(folder))
     Terminal().say(
         f"Started {quoted(title)}. Write in {folder / 'story.book'}, and try:\n\n"
-        f"    bookc {play} {path}\n    bookc check {path}"
+        f"    bookc play {path}\n    bookc check {path}\n    bookc serve {path}"
     )

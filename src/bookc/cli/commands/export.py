@@ -1,0 +1,66 @@
+"""`bookc export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bookc.cli.commands.shared import OneBook, Packs, refusals
+
+
+class Target(StrEnum):
+    web = "web"
+    pdf = "pdf"
+    ink = "ink"
+    text = "text"
+
+
+class Paper(StrEnum):
+    a4 = "a4"
+    letter = "letter"
+
+
+def export(
+    target: Annotated[
+        Target,
+        typer.Argument(
+            metavar="FORMAT",
+            help="A page to play, a book to print, a script for game engines, or the prose alone.",
+            case_sensitive=False,
+        ),
+    ],
+    path: OneBook = Path(),
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Where to write it; by default, book.html or the like."),
+    ] = None,
+    packs: Packs = None,
+    paper: Annotated[
+        Paper | None, typer.Option(help="For pdf: the paper's size; by default, a4.", case_sensitive=False)
+    ] = None,
+    shuffle: Annotated[
+        bool,
+        typer.Option(
+            "--shuffle", help="For pdf: renumber pages and entries, so that what comes next isn't printed next."
+        ),
+    ] = False,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="For pdf: another shuffle, and other secret codes.")
+    ] = None,
+    cards: Annotated[
+        bool, typer.Option("--cards", help="For pdf: write the cards to cut out, instead of the book.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Write nothing if the format can't carry all of the book.")
+    ] = False,
+) -> None:
+    """Write a book for the web, for print, for ink or for proofreading."""
+    from bookc.cli import exporting
+    from bookc.export.job import Print
+
+    with refusals():
+        printing = Print(paper.value if paper else "a4", shuffle, seed or 0, cards)
+        for_print = {"--paper": paper, "--shuffle": shuffle, "--seed": seed is not None, "--cards": cards}
+        exporting.refuse_unless_pdf(target.value, [option for option, given in for_print.items() if given])
+        raise typer.Exit(exporting.export(target.value, path, output, packs or [], printing, strict))

@@ -1,0 +1,181 @@
+"""`bookc simulate`."""
+
+import multiprocessing
+import os
+import re
+import shlex
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from bookc.cli import simulation_text
+from bookc.cli.checking import show
+from bookc.cli.progress import status_line
+from bookc.cli.terminal import Terminal
+from bookc.files import FileError, check_writable, read_compiled, write_atomically
+from bookc.project import find_book
+from bookc.runtime.bots import Skill
+from bookc.runtime.errors import BookcError, FormatError
+from bookc.runtime.model import Book
+from bookc.simulation import simulating
+from bookc.simulation.summary import Json, compare
+
+_INTERRUPTED = 130
+_MOST_JOBS = 61
+"""As many as Windows can wait for."""
+
+
+class Run(NamedTuple):
+    games: int
+    players: list[int] | None
+    seed: int
+    bot: Skill
+    page: str | None
+    settings: Sequence[str]
+    jobs: int | None
+
+    @property
+    def values(self) -> dict[str, str]:
+        pairs = (each.partition("=") for each in self.settings)
+        return {name: value if equals else "yes" for name, equals, value in pairs}
+
+
+def counts_in(text: str | None) -> list[int] | None:
+    if text is not None and not re.fullmatch(r"\d{1,3}(,\d{1,3})*", text.replace(" ", ""), re.ASCII):
+        raise BookcError(f"--players takes numbers with commas between, as in 2,3,4, not `{text}`")
+    return None if text is None else [int(count) for count in text.split(",")]
+
+
+def range_in(text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d+(?:\.\d+)?)%?\.\.(\d+(?:\.\d+)?)%?", text.replace(" ", ""), re.ASCII)
+    if not found or not float(found[1]) <= float(found[2]) <= 100:
+        raise BookcError(f"--expect-win takes two percentages, the lower first, as in 40..70, not `{text}`")
+    return float(found[1]), float(found[2])
+
+
+def simulate(
+    path: Path,
+    packs: Sequence[Path],
+    run: Run,
+    against: Path | None,
+    expected: tuple[float, float] | None,
+    as_json: bool,
+    report: Path | None,
+) -> int:
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise FileError(f"the report is a web page, so name a .html file, not {report}")
+    if report:
+        check_writable(report)
+    book, old = _book(path, packs), _book(against, [] if against.suffix == ".json" else packs) if against else None
+    if old and (reason := _why_not_compared(book, old, run)):
+        raise BookcError(f"{path} can't be compared with {against}: {reason}")
+    with _workers(run) as executor:
+        summary = _play(book, run, executor, "Playing")
+        if old and not summary["interrupted"]:
+            earlier = _play(old, run, executor, "Playing the old version")
+            summary["interrupted"] = earlier["interrupted"]
+            if earlier["games"]:
+                summary["against"] = compare(summary, earlier)
+    summary["missed"] = _missed(summary, expected) if expected else []
+    replay = partial(_replay, path, packs, summary)
+    if as_json:
+        Terminal().json(summary)
+    else:
+        simulation_text.show(Terminal(), summary, replay)
+    if report:
+        from bookc.simulation.report import as_html
+
+        write_atomically(report, as_html(book, summary, replay))
+        Terminal(sys.stderr).say(f"Wrote {report}.")
+    return _INTERRUPTED if summary["interrupted"] else int(bool(summary["missed"] or summary["faults"]))
+
+
+def _why_not_compared(book: Book, old: Book, run: Run) -> str | None:
+    """Found before any game is played, so that a long run isn't lost to it."""
+    if old.rules != book.rules:
+        return f"it has the rules `{book.rules}`, and the old version has `{old.rules}`"
+    simulating.setup_for(book, run.bot, run.page, run.values)
+    try:
+        simulating.setup_for(old, run.bot, run.page, run.values)
+    except BookcError as error:
+        return f"in the old version, {error}"
+    return None
+
+
+def _book(path: Path, packs: Sequence[Path]) -> Book:
+    if path.suffix.lower() == ".json":
+        if packs:
+            raise BookcError(f"{path} is compiled already, so no pack can be added; give --with to `bookc build`")
+        return read_compiled(path)
+    project = find_book(path).with_packs(packs)
+    report = project.check()
+    if report.book is None:
+        show(Terminal(sys.stderr), project, report)
+        raise FormatError(f"{path} can't be played until that is mended")
+    return report.book
+
+
+def _ignore_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def _workers(run: Run) -> Iterator[Executor | None]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    jobs = min(run.jobs or cores, run.games, _MOST_JOBS)
+    if jobs == 1:
+        yield None
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, initializer=_ignore_ctrl_c)
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise BookcError("a worker was stopped from outside, perhaps for want of memory; try fewer --jobs") from None
+    finally:
+        # What they are still playing is no longer wanted.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+def _play(book: Book, run: Run, executor: Executor | None, doing: str) -> Json:
+    with status_line() as say:
+        return simulating.simulate(
+            book,
+            run.games,
+            players=run.players,
+            seed=run.seed,
+            bot=run.bot,
+            page=run.page,
+            values=run.values,
+            executor=executor,
+            progress=lambda done, games: say(f"{doing}: {done:,} of {games:,} games"),
+        )
+
+
+def _missed(summary: Json, expected: tuple[float, float]) -> list[str]:
+    low, high = expected
+    return [
+        f"{simulation_text.players(row)} won {row['rate']:.1%}, outside {low:g}..{high:g}%"
+        for row in summary["by_players"] or [summary["wins"]]
+        if not low * row["of"] <= 100 * row["count"] <= high * row["of"]
+    ]
+
+
+def _replay(path: Path, packs: Sequence[Path], summary: Json, game: Json) -> str:
+    words = ["bookc", "play", str(path), "--bot", summary["bot"], "--seed", str(game["seed"])]
+    words += ["--players", str(game["players"])] if game["players"] else []
+    words += ["--from", summary["page"]] if summary["page"] else []
+    for name, value in summary["values"].items():
+        words += ["--set", f"{name}={('yes' if value else 'no') if isinstance(value, bool) else value}"]
+    for pack in packs:
+        words += ["--with", str(pack)]
+    return shlex.join(words) + (f"  # game {game['game']}" if game["game"] > 1 else "")

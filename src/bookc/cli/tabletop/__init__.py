@@ -1,0 +1,1 @@
+"""Play by the full rules, in the terminal."""

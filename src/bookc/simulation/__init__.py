@@ -1,0 +1,1 @@
+"""Playtesting by machine."""

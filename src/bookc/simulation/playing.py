@@ -1,0 +1,97 @@
+"""Plays the games of one seed, and keeps a tally of each. This is what a worker runs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from bookc.runtime import codec
+from bookc.runtime import model as m
+from bookc.runtime.bots import Skill, make_bot
+from bookc.runtime.engine import Engine
+from bookc.runtime.errors import BookcError
+from bookc.runtime.game import Game
+from bookc.runtime.state import Held
+from bookc.simulation.tally import Tally, conclude, count, trigger_id
+
+MOST_GAMES = 8
+"""Of one Aftermath campaign, so that a mission which repeats doesn't drown the others."""
+MOST_TURNS = 2_000
+MOST_ANSWERS = 50_000
+_MOST_ANSWERS_FOR_AN_ENTRY = 25
+"""A long story may take more than MOST_TURNS and be going well."""
+
+
+class Setup(NamedTuple):
+    """What all the games of a run have in common."""
+
+    bot: Skill = "competent"
+    page: str | None = None
+    values: Mapping[str, Held] = {}
+
+
+@lru_cache(maxsize=2)
+def _loaded(compiled: str) -> m.Book:
+    return codec.loads(compiled)
+
+
+def play_batch(compiled: str, setup: Setup, players: int | None, seeds: Sequence[int], most: int) -> list[list[Tally]]:
+    """It takes the book as text and needs nothing set up first, so that any executor can run it anywhere."""
+    return [list(islice(play_seed(_loaded(compiled), setup, players, seed), most)) for seed in seeds]
+
+
+def begin(book: m.Book, setup: Setup, players: int | None, seed: int) -> Engine | Game:
+    if book.board:
+        return Engine(book, seed=seed, players=players, start=setup.page, values=setup.values)
+    return Game(book, seed=seed, start=setup.page, values=setup.values)
+
+
+def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Iterator[Tally]:
+    tally, game = Tally(seed, players), None
+    most_turns = MOST_TURNS if book.board else max(MOST_TURNS, _MOST_ANSWERS_FOR_AN_ENTRY * len(book.entry_by_id))
+    try:
+        game = begin(book, setup, players, seed)
+        bot, answers, heard = make_bot(setup.bot, book, seed), 0, 0
+        while True:
+            for event in game.events:
+                if count(tally, event, setup.page):
+                    conclude(tally, game, event, setup.page)
+                    heard = _count_triggers(tally, game, heard)
+                    yield tally
+                    goes_on = book.rules == "aftermath" and game.question and not setup.page
+                    if not goes_on or tally.campaign or tally.number == MOST_GAMES:
+                        return
+                    tally, answers = Tally(seed, players, tally.number + 1), 0
+            if tally.turns > most_turns or answers > MOST_ANSWERS:
+                tally.cause = f"still going after {tally.turns:,} turns, on page `{game.page}`"
+                _count_triggers(tally, game, heard)
+                break
+            if isinstance(game, Engine):
+                game.answer(str(bot.answer(game)))
+            else:
+                _answer_the_story(tally, game, bot.answer(game))
+            answers += 1
+    except Exception as error:
+        if game is None and isinstance(error, BookcError):
+            raise
+        # One game's fault must not cost the run the rest.
+        tally.result, tally.cause = "broken", f"bookc failed: {type(error).__name__}: {error}"
+    yield tally
+
+
+def _answer_the_story(tally: Tally, game: Game, answer: str | int | None) -> None:
+    assert game.question is not None
+    tally.turns += 1
+    tally.page_turns[game.page] += 1
+    if game.question.kind == "test":
+        tally.taken[game.question.id] += 1
+        tally.passed[game.question.id] += answer == "pass"
+    elif game.question.kind == "action":
+        tally.read.update(trigger_id(offer) for offer in game._interpreter.offers if offer.label == answer)
+    game.answer(answer)
+
+
+def _count_triggers(tally: Tally, game: Engine | Game, heard: int) -> int:
+    reported = game._table.reported if isinstance(game, Engine) else []
+    tally.read.update(map(trigger_id, reported[heard:]))
+    return len(reported)

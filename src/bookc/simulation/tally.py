@@ -1,0 +1,117 @@
+"""What is counted of one game, and how its result is judged."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from bookc.runtime import events as e
+from bookc.runtime import model as m
+from bookc.runtime import tree
+from bookc.runtime.board.hidden import hidden_id
+from bookc.runtime.engine import Engine
+from bookc.runtime.game import Game
+from bookc.runtime.lookup import builtin
+from bookc.runtime.table.asking import Played
+
+Result = Literal["win", "loss", "stall", "broken"]
+
+
+@dataclass
+class Tally:
+    """One game."""
+
+    seed: int
+    players: int | None
+    number: int = 1
+    """In its campaign."""
+    result: Result = "stall"
+    cause: str = ""
+    subject: str = ""
+    """The comazone that held the Prime, or the main mission."""
+    campaign: str = ""
+    """`win` or `loss`, if this game settled that."""
+    turns: int = 0
+    page: str = ""
+    """The latest."""
+    visits: Counter[str] = field(default_factory=Counter)
+    page_turns: Counter[str] = field(default_factory=Counter)
+    wounds: Counter[str] = field(default_factory=Counter)
+    defeats: Counter[str] = field(default_factory=Counter)
+    steps_to: Counter[str] = field(default_factory=Counter)
+    wounds_at: Counter[str] = field(default_factory=Counter)
+    taken: Counter[str] = field(default_factory=Counter)
+    passed: Counter[str] = field(default_factory=Counter)
+    read: set[str] = field(default_factory=set)
+    """Entries by id, and triggers by `trigger_id`."""
+
+
+def trigger_id(offer: m.Offer) -> str:
+    return f"{offer.at.file}:{offer.at.line}"
+
+
+def count(tally: Tally, event: e.Event | Played, only_page: str | None) -> bool:
+    """Whether the game is over."""
+    if isinstance(event, Played):
+        _count_played(tally, event)
+    elif isinstance(event, e.EntryBegun):
+        tally.read.add(event.entry)
+    elif isinstance(event, e.PageOpened):
+        if only_page and tally.visits:
+            return True
+        tally.visits[event.page] += 1
+        tally.page = event.page
+    return isinstance(event, e.Ending | e.Stuck)
+
+
+def _count_played(tally: Tally, event: Played) -> None:
+    what, of_the_party = event.what, event.seat is not None
+    if what == "turn":
+        tally.turns += 1
+        tally.page_turns[event.key] += 1
+    elif what == "test":
+        tally.taken[event.key] += 1
+        tally.passed[event.key] += event.number
+    elif what == "move" and of_the_party:
+        tally.steps_to[event.key] += 1
+    elif what == "wound" and of_the_party:
+        tally.wounds[tally.page] += event.number
+        tally.wounds_at[event.key] += event.number
+    elif what == "defeat" and of_the_party:
+        tally.defeats[tally.page] += 1
+    elif what == "loss" and not tally.cause:
+        tally.cause = event.text.rstrip(".")
+
+
+def conclude(tally: Tally, game: Engine | Game, last: e.Event | Played, only_page: str | None) -> None:
+    """`last` ended the game: an ending, a fault, or the opening of another page than the one on trial."""
+    book, values = game.book, game.values
+    if book.rules == "aftermath":
+        tally.subject = str(values[builtin(book, "mission") or ""])
+        tally.campaign = (last.result or "") if isinstance(last, e.Ending) else ""
+    elif book.rules == "comanauts":
+        demons = {demon.name("demon"): card.id for card in book.card_by_id.values() if (demon := card.its("demon"))}
+        tally.subject = demons.get(str(values[builtin(book, "prime") or ""]), "")
+    completed = values.get(hidden_id(f"{tally.subject} completed this game"))
+    failed = values.get(hidden_id("mission over")) and not completed
+    got_through = not tally.cause and not (isinstance(last, e.Ending) and last.result == "loss")
+    if isinstance(last, e.Stuck):
+        tally.result, tally.cause = "broken", f"{last.at.file}:{last.at.line}: {last.message}"
+    elif completed or (not failed and (_wins(book, last) or (only_page and got_through))):
+        tally.result, tally.cause = "win", ""
+    else:
+        title = last.title if isinstance(last, e.Ending) else None
+        written = "The book fails the mission" if failed else title or f"An ending on page `{tally.page}`"
+        tally.result, tally.cause = "loss", tally.cause or written
+
+
+def _wins(book: m.Book, last: e.Event | Played) -> bool:
+    if not isinstance(last, e.Ending):
+        return False
+    return last.result == "win" or (last.result is None and book.rules == "story" and not _can_be_won(book))
+
+
+@lru_cache(maxsize=2)
+def _can_be_won(book: m.Book) -> bool:
+    statements = (each for routine, _ in tree.routines(book) for each in tree.statements(routine.body))
+    return any(isinstance(each, m.End) and each.result == "win" for each in statements)

@@ -1,0 +1,1 @@
+from tests.cli.conftest import bookc, desk, write  # noqa: F401
