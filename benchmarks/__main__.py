@@ -6,59 +6,81 @@ import os
 import platform
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import bookc
-from benchmarks import build, inkjs, proof
+from benchmarks import compiling, editing, games, inkjs, playing, proof
 from benchmarks.shapes import SHAPES
-from benchmarks.timing import BenchmarkError
+from benchmarks.table import Table
+from benchmarks.timing import BenchmarkError, Settings
 
-CASES = {"build": [str(size) for size in build.TARGETS], "proof": [*SHAPES, *proof.SHIPPED]}
+
+class Suite(NamedTuple):
+    measure: Callable[[Settings], Table]
+    cases: Sequence[str] = ()
+    """What `--only` can choose among."""
+
+
+def _proof(settings: Settings) -> Table:
+    return proof.measure(settings.cases, settings.seeds, settings.repeats, settings.timeout, settings.folder)
+
+
+SUITES = {
+    "build": Suite(compiling.building, [*map(str, compiling.BUILD_TARGETS)]),
+    "check": Suite(compiling.checking, [*map(str, compiling.CHECK_TARGETS)]),
+    "scale": Suite(compiling.scaling, compiling.SCALED),
+    "proof": Suite(_proof, [*SHAPES, *proof.SHIPPED]),
+    "editing": Suite(editing.measure),
+    "play": Suite(playing.measure, [*map(str, playing.SIZES)]),
+    "games": Suite(games.measure, games.BOOKS),
+}
 
 
 def main() -> int:
     parser = _parser()
     call = parser.parse_args()
-    chosen = {
-        suite: [case for case in cases if call.suite in (None, suite) and case in (call.only or cases)]
-        for suite, cases in CASES.items()
-    }
-    if call.suite and (strays := set(call.only or ()) - set(CASES[call.suite])):
-        parser.error(f"`{call.suite}` has no {', '.join(sorted(strays))}; it has {', '.join(CASES[call.suite])}")
+    if strays := set(call.suites) - set(SUITES):
+        parser.error(f"there is no suite `{min(strays)}`; there are {', '.join(SUITES)}")
+    suites = [SUITES[name] for name in call.suites or SUITES]
+    known = dict.fromkeys(case for suite in suites for case in suite.cases)
+    if strays := set(call.only) - set(known):
+        parser.error(f"there is no case `{min(strays)}` here; there are {', '.join(known) or 'none'}")
     if not hasattr(os, "wait4"):
         raise BenchmarkError("measuring peak memory needs Linux or macOS")
     version = inkjs.install()
-    # Installing bookc compiles it to bytecode, but a checkout may have none.
-    compileall.compile_dir(Path(bookc.__file__).parent, quiet=1)
-    for package in (link.resolve() for link in Path(bookc.__file__).parent.iterdir() if link.is_symlink()):
-        compileall.compile_dir(package, quiet=1)
+    _compile_to_bytecode()
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    print(f"Cold processes, median of {call.repeats}; inkjs {version}; {machine}.")
+    print(f"Median of {call.repeats}; inkjs {version}; {machine}.")
     all_met = True
     with tempfile.TemporaryDirectory() as folder:
-        settings = call.seeds, call.repeats, call.timeout, Path(folder)
-        for suite, cases in chosen.items():
-            if cases:
-                is_build = suite == "build"
-                table = build.measure([*map(int, cases)], *settings) if is_build else proof.measure(cases, *settings)
+        for suite in suites:
+            cases = [case for case in suite.cases if case in (call.only or suite.cases)]
+            if cases or not call.only:
+                table = suite.measure(Settings(call.seeds, call.repeats, call.timeout, Path(folder), cases))
                 print(f"\n{table.as_markdown()}", flush=True)
                 all_met &= table.all_met
     return 0 if all_met else 1
 
 
+def _compile_to_bytecode() -> None:
+    """Installing bookc does this, but a checkout may have none."""
+    package = Path(bookc.__file__).parent
+    for folder in (package, *(link.resolve() for link in package.iterdir() if link.is_symlink())):
+        compileall.compile_dir(folder, quiet=1)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
-        description="Times bookc beside the inkjs compiler, and prints Markdown tables.",
+        description="Times bookc beside inkjs, and prints Markdown tables.",
         epilog="Exit status: 0 if every target is met, 1 for a miss or a wrong verdict, 2 if nothing can be compared.",
     )
-    everything = [case for cases in CASES.values() for case in cases]
-    parser.add_argument("suite", nargs="?", choices=list(CASES), help="both unless told")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all unless told")
     parser.add_argument("--repeats", type=_positive, default=5, metavar="N", help="runs of each command (5)")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="SEED", help="one book for each (1)")
-    parser.add_argument(
-        "--only", nargs="+", choices=everything, help="sizes of `build`, or shapes and books of `proof`"
-    )
+    parser.add_argument("--only", nargs="+", default=[], metavar="CASE", help="some sizes, shapes, books or commands")
     parser.add_argument("--timeout", type=_positive, default=300, metavar="SECONDS", help="for one run (300)")
     return parser
 

@@ -10,6 +10,7 @@ from benchmarks.timing import BenchmarkError, Job, Run, last_line
 
 FOLDER = Path(__file__).parent
 PACKAGE = FOLDER / "node_modules" / "inkjs"
+COMPILER = ("node", PACKAGE / "bin" / "inkjs-compiler.js")
 
 
 def install() -> str:
@@ -43,4 +44,4 @@ def job(tale: story.Story, folder: Path) -> Job:
             raise BenchmarkError(f"inkjs compiled {stitches:,} of the {entries:,} entries of {source.name}")
         return ""
 
-    return Job(f"inkjs {entries:,}", ("node", PACKAGE / "bin" / "inkjs-compiler.js", "-o", output, source), judge)
+    return Job(f"inkjs {entries:,}", (*COMPILER, "-o", output, source), judge)

@@ -31,7 +31,7 @@ def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: 
         yardstick = inkjs.job(story.generate(seed, YARDSTICK_ENTRIES), folder)
         theirs, *results = interleaved([yardstick, *jobs], repeats, timeout)
         for (shape, _), job, ours in zip(books, jobs, results, strict=True):
-            table.add(job.name, ours, theirs, STORY_TARGET if shape == "story" else SHAPE_TARGET)
+            table.add(job.name, ours, theirs, STORY_TARGET if shape in ("story", "scattered") else SHAPE_TARGET)
     return table
 
 

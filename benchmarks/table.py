@@ -1,10 +1,11 @@
 """Sets results beside their targets, as Markdown."""
 
 from dataclasses import dataclass, field
+from math import isnan
 
 from benchmarks.timing import Result
 
-COLUMNS = ("Book", "bookc s", "inkjs s", "Time ratio", "bookc MB", "inkjs MB", "Memory ratio", "Target", "Result")
+COLUMNS = ("Book", "bookc s", "inkjs s", "Time ratio", "bookc MB", "inkjs MB", "Memory ratio")
 
 
 @dataclass(frozen=True)
@@ -25,24 +26,36 @@ class Target:
         return limits
 
 
+def figure(number: float, decimals: int = 2) -> str:
+    return "-" if isnan(number) else f"{number:,.{decimals}f}"
+
+
 @dataclass
 class Table:
     title: str
+    columns: tuple[str, ...] = COLUMNS
+    """Those before the target and the result."""
     rows: list[tuple[str, ...]] = field(default_factory=list)
     all_met: bool = True
 
+    def add_row(self, *cells: str, target: str = "", failure: str = "") -> None:
+        self.all_met &= not failure
+        self.rows.append((*cells, target or "none", f"**missed**: {failure}" if failure else "met" if target else "-"))
+
     def add(self, book: str, ours: Result, inkjs: Result, target: Target) -> None:
+        """A row of the usual `COLUMNS`."""
         limits = target.limits(ours, inkjs)
         missed = ", ".join(limit for limit, kept in limits.items() if not kept)
-        failure = ours.problem or (inkjs.problem and f"inkjs gave {inkjs.problem}") or missed
-        self.all_met &= not failure
-        times = (f"{seconds:.2f}" for seconds in (ours.seconds, inkjs.seconds, ours.seconds / inkjs.seconds))
-        memory = f"{ours.megabytes:.0f}", f"{inkjs.megabytes:.0f}", f"{ours.megabytes / inkjs.megabytes:.2f}"
-        result = f"**missed**: {failure}" if failure else "met" if limits else "built"
-        figures = ["-" if figure == "nan" else figure for figure in (*times, *memory)]
-        self.rows.append((book, *figures, ", ".join(limits) or "none", result))
+        self.add_row(
+            book,
+            *(figure(ours.seconds), figure(inkjs.seconds), figure(ours.seconds / inkjs.seconds)),
+            *(figure(ours.megabytes, 0), figure(inkjs.megabytes, 0), figure(ours.megabytes / inkjs.megabytes)),
+            target=", ".join(limits),
+            failure=ours.problem or (inkjs.problem and f"inkjs gave {inkjs.problem}") or missed,
+        )
 
     def as_markdown(self) -> str:
-        rows = [COLUMNS, ("---",) * len(COLUMNS), *self.rows]
+        heading = (*self.columns, "Target", "Result")
+        rows = [heading, ("---",) * len(heading), *self.rows]
         lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
         return "\n".join([f"## {self.title}", "", *lines])

@@ -19,6 +19,21 @@ class BenchmarkError(Exception):
 
 
 @dataclass(frozen=True)
+class Settings:
+    """What the command line asks of a suite."""
+
+    seeds: Sequence[int]
+    repeats: int
+    timeout: float
+    folder: Path
+    """For scratch files."""
+    cases: Sequence[str] = ()
+
+    def named(self, case: str, seed: int) -> str:
+        return f"{case}, seed {seed}" if len(self.seeds) > 1 else case
+
+
+@dataclass(frozen=True)
 class Run:
     seconds: float
     megabytes: float

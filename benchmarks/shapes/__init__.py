@@ -9,13 +9,22 @@ from benchmarks.shapes.hub import hub
 from benchmarks.shapes.long_story import long_story
 from benchmarks.shapes.needle import needle
 from benchmarks.shapes.open_world import open_world
+from benchmarks.shapes.purse import purse
+from benchmarks.shapes.rations import rations
+from benchmarks.shapes.rivals import rivals
+from benchmarks.shapes.standing import standing
 
 SHAPES: dict[str, Callable[[int, bool], str]] = {
     "story": long_story,
+    "scattered": partial(long_story, flags=200),
     "hub": hub,
+    "rivals": rivals,
+    "rations": rations,
+    "standing": standing,
     "grid": grid,
     "doors": partial(grid, doors=True),
     "dungeon": dungeon,
+    "purse": purse,
     "needle": needle,
     "world": open_world,
 }

@@ -4,24 +4,27 @@ Every ending, and the one dead end, lies behind the summons. So losing a milesto
 soft-lock: the roads stay open for ever, and lead to neither. Nothing needs the gamble, so it may be won or not.
 """
 
+from collections.abc import Sequence
+
 from benchmarks.shapes.quests import Kind, Quest, Quests
 from benchmarks.source import block, expect, header, text_of
 
 SUMMONED = "summoned"
 
 
-def finish(quests: Quests, title: str, faulty: bool) -> str:
+def finish(quests: Quests, title: str, faulty: bool, needed: Sequence[Quest] = (), levels: Sequence[str] = ()) -> str:
+    """The summons also needs the `needed` quests done, and the conditions in `levels` to hold."""
     chance, words, home = quests.chance, quests.words, quests.pages[0]
 
     def one(kind: Kind) -> Quest:
         return chance.choice([quest for quest in quests.all if quest.kind == kind])
 
     trial, lock, dilemma, lucky = one("trial"), one("lock"), one("dilemma"), one("gamble").done
-    demands = _demands(quests, [trial, lock, dilemma])
+    demands = _demands(quests, [trial, lock, dilemma, *needed])
     early = chance.choice(demands[0].after or demands).done
     truth, secret = dilemma.flags
     quests.flags.append(SUMMONED)
-    summons = home.action("Send word to the {person}", f"if {' and '.join(quest.done for quest in demands)}")
+    summons = home.action("Send word to the {person}", f"if {' and '.join([*(q.done for q in demands), *levels])}")
     home.body += block(summons, words.line(), f"set {SUMMONED}")
     home.body.append(f"{home.action('Answer the summons', f'once if {SUMMONED}')}: turn to finale")
 
@@ -58,7 +61,7 @@ def _demands(quests: Quests, needed: list[Quest]) -> list[Quest]:
     """The last milestone of each thread, and whichever of `needed` those don't already require."""
     demands = list({quest.thread: quest for quest in quests.milestones}.values())
     required = {earlier for quest in demands for earlier in (quest, *quest.after)}
-    return demands + [quest for quest in needed if quest not in required]
+    return demands + [quest for quest in dict.fromkeys(needed) if quest not in required]
 
 
 def _last_page(quests: Quests, may_speak: str, may_bargain: str, faulty: bool) -> list[str]:

@@ -15,9 +15,15 @@ def grid(
     seed: int, faulty: bool, *, width: int = 5, height: int = 4, locks: int = 60, dial_top: int = 9, doors: bool = False
 ) -> str:
     """Each of the `locks` has a key of its own. With `doors`, rooms open one by one, and bar the way both ways."""
-    require_at_least(1, width=width, height=height, locks=locks)
-    require_at_least(2, rooms=width * height, dial_top=dial_top)
     quests = Quests(seed, DIALS, dial_top)
+    lay_out_grid(quests, width, height, locks, doors, "lock")
+    return finish(quests, "The House of Keys", faulty)
+
+
+def lay_out_grid(quests: Quests, width: int, height: int, locks: int, doors: bool, kind: Kind) -> None:
+    """Each lock but the first is a quest of the given kind."""
+    require_at_least(1, width=width, height=height, locks=locks)
+    require_at_least(2, rooms=width * height, dial_top=quests.dial_top)
     chance = quests.chance
     rooms = {(x, y): quests.new_page() for y in range(height) for x in range(width)}
     for (x, y), room in () if doors else rooms.items():
@@ -45,9 +51,8 @@ def grid(
     # The essentials hold the first lock.
     for number in range(1, locks):
         open_rooms(but=len(rooms) * (locks - number) // locks)
-        quests.add(an_open_room(), chance.randrange(THREADS), "lock")
+        quests.add(an_open_room(), chance.randrange(THREADS), kind)
         if number % LOCKS_PER_OTHER_QUEST == 0:
-            kind = chance.choice(OTHER_QUESTS)
-            quests.add(an_open_room(), chance.randrange(THREADS), kind)
+            other = chance.choice(OTHER_QUESTS)
+            quests.add(an_open_room(), chance.randrange(THREADS), other)
     open_rooms(but=0)
-    return finish(quests, "The House of Keys", faulty)

@@ -10,11 +10,16 @@ DIALS = ("morale", "food", "suspicion")
 
 def hub(seed: int, faulty: bool, *, chapters: int = 11, pages: int = 6, triggers: int = 500, dial_top: int = 9) -> str:
     """`pages` is per chapter. The finale adds a few triggers to `triggers`."""
-    require_at_least(1, chapters=chapters, pages=pages)
     require_at_least(2, dial_top=dial_top)
     quests = Quests(seed, DIALS, dial_top)
+    lay_out_hub(quests, chapters, pages, triggers)
+    return finish(quests, "The Eleven Roads", faulty)
+
+
+def lay_out_hub(quests: Quests, chapters: int, pages: int, triggers: int) -> None:
+    require_at_least(1, chapters=chapters, pages=pages)
     home = quests.new_page()
-    for index in range(len(DIALS)):
+    for index in range(len(quests.dials)):
         quests.add_dial_action(home, index)
     # Pages are written in one order in which they can be opened, so chapters come to depend on each other both ways.
     order = [chapter for chapter in range(chapters) for _ in range(pages)]
@@ -33,4 +38,3 @@ def hub(seed: int, faulty: bool, *, chapters: int = 11, pages: int = 6, triggers
     while not quests.has_essentials:
         quests.add(quests.pages[-1], order[-1])
     quests.pages[1:] = [page for chapter in opened.values() for page in chapter]
-    return finish(quests, "The Eleven Roads", faulty)

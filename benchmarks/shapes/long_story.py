@@ -7,11 +7,15 @@ faults follow from that oath and from what the main road makes true. Each page h
 from random import Random
 
 from benchmarks import story
+from benchmarks.shapes.scattered import scattered
 from benchmarks.source import block, expect, require_at_least, text_of
 
 
-def long_story(seed: int, faulty: bool, *, entries: int = 10_000, chapter_length: int = 100) -> str:
+def long_story(seed: int, faulty: bool, *, entries: int = 10_000, chapter_length: int = 100, flags: int = 0) -> str:
+    """With `flags`, that many are set and tested at random from the first page to the last."""
     tale = story.generate(seed, entries, chapter_length)
+    if flags:
+        tale = scattered(tale, Random(seed), flags)
     if not faulty:
         return story.as_book(tale)
     chance = Random(seed)

@@ -41,6 +41,10 @@ class Quest:
     def done(self) -> str:
         return self.flags[0] if len(self.flags) == 1 else f"({' or '.join(self.flags)})"
 
+    def require(self, condition: str) -> None:
+        guarded = " if " in self.trigger.rpartition('"')[2]
+        self.trigger += f" {'and' if guarded else 'if'} {condition}"
+
 
 class Quests:
     def __init__(self, seed: int, dials: tuple[str, ...] = (), dial_top: int = 9) -> None:
@@ -52,6 +56,8 @@ class Quests:
         self.milestones: list[Quest] = []
         self.missable: list[str] = []
         self.flags: list[str] = []
+        self.counters: list[str] = []
+        """The declarations of those that a shape adds to the dials."""
         self._kinds_due = self.chance.sample(ESSENTIAL, len(ESSENTIAL))
 
     @property
@@ -114,7 +120,7 @@ class Quests:
 
     def declarations(self) -> list[str]:
         lines = [f"counter {dial} 0..{self.dial_top} starts {self.dial_top // 2}" for dial in self.dials]
-        lines += [f"flag {flag}" for flag in self.flags]
+        lines += [*self.counters, *(f"flag {flag}" for flag in self.flags)]
         lines += [f'item {quest.key} "{self.words["mood"].title()} Key"' for quest in self.all if quest.key]
         weather = block("if first time", self.words.line())
         for dial in self.dials:
