@@ -10,7 +10,7 @@ from bookc.runtime import events as e
 from bookc.runtime import lookup
 from bookc.runtime import model as m
 from bookc.runtime.aftermath.rules import Aftermath
-from bookc.runtime.board.games import GAMES
+from bookc.runtime.board.games import check_players
 from bookc.runtime.comanauts.rules import Comanauts
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
 from bookc.runtime.game import move_line
@@ -218,9 +218,8 @@ def _rules_of(book: m.Book) -> type[AnyTable]:
 
 def _opening(book: m.Book, players: int | None, start: str | None = None, values: Mapping[str, Held] = {}) -> Opening:
     assert book.rules != "story"
-    seats = GAMES[book.rules].players
-    if players is not None and players not in seats:
-        raise BookcError(f"{book.rules.capitalize()} is for {seats[0]} to {seats[-1]} players, not {players}")
+    if players is not None:
+        check_players(book.rules, players)
     entry = lookup.find_entry(book, start) if start else None
     if entry and (entry.id not in book.page_of or entry.at.made):
         raise BookcError(f"`{entry.id}` isn't on one of the book's pages, so play can't start there")

@@ -28,3 +28,8 @@ def quoted(text: str) -> str:
 def bare(id: str) -> str:
     """A name as its writer wrote it: without its page (`quay.`), its card (`thimble/`) or its pack (`rookery:`)."""
     return id.rpartition(".")[2].rpartition("/")[2].rpartition(":")[2]
+
+
+def spoken(id: str) -> str:
+    """A name as words, for whatever has no title."""
+    return bare(id).removeprefix("@").replace("_", " ")

@@ -102,3 +102,13 @@ def name_of(routine: Routine) -> str:
 
 def always_offered(offer: m.Offer) -> bool:
     return offer.condition is None and offer.once is None and offer.cost is None
+
+
+def triggers_of(holder: m.Card | m.Feature) -> Iterator[m.Trigger]:
+    yield from holder.triggers
+    for feature in holder.features:
+        yield from triggers_of(feature)
+
+
+def blocks_of(card: m.Card) -> list[m.Block]:
+    return [card.text, *(feature.body for feature in card.features), *(trigger.body for trigger in triggers_of(card))]

@@ -118,19 +118,9 @@ class Draft:
         else:
             cards = [card for card in self.cards.values() if is_story_card(card)]
             blocks = [entry.body for entry in self.shared] + [trigger.body for _, trigger in self.triggers]
-            blocks += [block for card in cards for block in blocks_of(card)]
+            blocks += [block for card in cards for block in tree.blocks_of(card)]
         return [statement for statement in self.statements(blocks) if isinstance(statement, m.Do)]
 
     def triggers_on(self, page: DraftPage) -> list[m.Trigger]:
         """The page's own, and those of its encounters."""
         return page.triggers + [t for effect in self.effects_on(page) for t in self.encounter_triggers.get(effect, ())]
-
-
-def triggers_of(holder: m.Card | m.Feature) -> Iterator[m.Trigger]:
-    yield from holder.triggers
-    for feature in holder.features:
-        yield from triggers_of(feature)
-
-
-def blocks_of(card: m.Card) -> list[m.Block]:
-    return [card.text, *(feature.body for feature in card.features), *(trigger.body for trigger in triggers_of(card))]

@@ -6,9 +6,9 @@ from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.compiler.board.make import Hidden, Maker
 from bookc.runtime import model as m
 from bookc.runtime.board.geometry import IMPASSABLE
+from bookc.runtime.board.markers import SECOND_VISIT, STORY_TOKENS, token_name
 from bookc.runtime.text import bare
 
-TOKENS = ("objective", "insight")
 _MOST_ROUTES = 64
 _NOT_THE_PARTY = ("enemy", "demon", "token")
 
@@ -21,7 +21,7 @@ class Ground:
         events = [event_of(trigger) for trigger in draft.triggers_on(page)]
         self._tasks = list(dict.fromkeys(event.name("task") for event in events if event.row == "event task"))
         self._awaited = [
-            (token, event.name("space")) for event in events for token in TOKENS if event.row == f"event {token}"
+            (token, event.name("space")) for event in events for token in STORY_TOKENS if event.row == f"event {token}"
         ]
         self._gates: list[m.Condition] = []
         self.left_before: str | None = None
@@ -124,13 +124,13 @@ class Ground:
 
     def token(self, token: str, space: str) -> str:
         values = ("gone", "there") if self._is_placed(token, space) else ("there", "gone")
-        return self.hidden.state(f"{token} on {bare(space)}", values, "visit", self.page.id)
+        return self.hidden.state(token_name(token, space), values, "visit", self.page.id)
 
     def token_is_there(self, token: str, space: str) -> m.Condition:
         there = self.make.equals(self.token(token, space), "there")
         if self.draft.rules != "aftermath" or self._is_placed(token, space):
             return there
-        self.left_before = self.hidden.flag("second visit", "game", self.page.id)
+        self.left_before = self.hidden.flag(SECOND_VISIT, "game", self.page.id)
         return self.make.all_of([there, self.make.is_clear(self.left_before)])
 
     def move_tokens(self, effect: m.Phrase) -> list[m.Statement]:

@@ -15,6 +15,7 @@ from bookc.dsl.phrases import LOOK_UP
 from bookc.dsl.wording import listing
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.board.markers import STORY_TOKENS
 from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.text import fold
 
@@ -121,7 +122,7 @@ class Phrases:
             return True
         thing, draft = effect.name("thing"), self.draft
         if effect.row in ("effect place", "effect remove"):
-            return (effect.name("token") or effect.name("what")) in ("objective", "insight")
+            return (effect.name("token") or effect.name("what")) in STORY_TOKENS
         return thing not in draft.table_keeps and any(variable.id == thing for variable in draft.variables)
 
     def _encounter(self, body: Body, node: s.Node, written: s.Phrase) -> m.Do:

@@ -6,12 +6,10 @@ from bookc.compiler.board.declare import MOST_TABLE_VALUES
 from bookc.compiler.board.draft import (
     Draft,
     DraftPage,
-    blocks_of,
     event_of,
     is_story_card,
     label_of,
     named,
-    triggers_of,
 )
 from bookc.compiler.board.phrases import Phrases
 from bookc.compiler.symbols import DUPLICATE_NAME, TYPE_MISMATCH, UNKNOWN_NAME
@@ -38,7 +36,7 @@ def check_sense(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
     for page in draft.pages:
         yield from _page(draft, page)
     blocks = [entry.body for entry in draft.shared] + [trigger.body for _, trigger in draft.triggers]
-    blocks += [block for card in draft.cards.values() for block in blocks_of(card)]
+    blocks += [block for card in draft.cards.values() for block in tree.blocks_of(card)]
     for statement in draft.statements(blocks):
         if isinstance(statement, m.Do) and statement.effect.row == "effect open task":
             yield TYPE_MISMATCH.at(statement.at, "only its own page can open a task")
@@ -98,9 +96,9 @@ def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Dia
     counters = {v.id for v in draft.variables if isinstance(v, m.Counter) and not v.at.made}
     builtins = {variable.id for variable in draft.builtins.values()}.difference(draft.table_keeps)
     draft.table_keeps |= {
-        paid: None for trigger in triggers_of(card) if (paid := trigger.header.name("paid")) in counters
+        paid: None for trigger in tree.triggers_of(card) if (paid := trigger.header.name("paid")) in counters
     }
-    for statement in (statement for block in blocks_of(card) for statement in tree.statements(block)):
+    for statement in (statement for block in tree.blocks_of(card) for statement in tree.statements(block)):
         refused = isinstance(statement, m.Link | m.End | m.Assert)
         if isinstance(statement, m.Put | m.Store):
             refused = statement.variable in builtins

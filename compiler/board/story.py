@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bookc.compiler.board.draft import Draft, DraftPage, blocks_of, event_of, is_story_card, label_of, named
+from bookc.compiler.board.draft import Draft, DraftPage, event_of, is_story_card, label_of, named
 from bookc.compiler.board.encounters import Encounters
 from bookc.compiler.board.ground import Ground
 from bookc.compiler.board.listeners import Listener
@@ -13,6 +13,7 @@ from bookc.compiler.board.make import Hidden, Maker
 from bookc.compiler.board.rewrite import Rewriter
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime import model as m
+from bookc.runtime import tree
 from bookc.runtime.text import fold
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ class Story:
         draft = self.draft
         listeners = self.listeners_on(page)
         blocks = [entry.body for entry in (*page.entries, *draft.shared)] + [each.trigger.body for each in listeners]
-        blocks += [block for card in draft.of_kind("mission") for block in blocks_of(card)]
+        blocks += [block for card in draft.of_kind("mission") for block in tree.blocks_of(card)]
         options = [option for s in draft.statements(blocks) if isinstance(s, m.Choose) for option in s.options]
         variables = [
             v for v in draft.variables if v.id not in draft.table_keeps and v.id.rpartition(".")[0] in ("", page.id)

@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, named
-from bookc.compiler.board.ground import TOKENS, Ground
+from bookc.compiler.board.ground import Ground
 from bookc.compiler.board.listeners import Listener
 from bookc.compiler.board.make import Maker
 from bookc.compiler.board.story import NOWHERE, Story
 from bookc.runtime import model as m
+from bookc.runtime.board.markers import STORY_TOKENS
 from bookc.runtime.text import bare, fold
 
 _FRAMED = ("cleared", "turn end")
@@ -58,7 +59,7 @@ class Table:
         listening = make.any_of(listener.listening for listener in listeners)
         needs, first = [within_reach, listening], list[m.Statement]()
         token = event.row.removeprefix("event ")
-        if token in TOKENS:
+        if token in STORY_TOKENS:
             needs.append(ground.token_is_there(token, event.name("space")))
             first.append(make.put(ground.token(token, event.name("space")), "gone"))
         elif event.row == "event task":

@@ -9,7 +9,7 @@ from bookc.runtime.table import combat, enemies, equipment, having, tasks, trigg
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Foe, Held
 from bookc.runtime.table.table import Action, Happening, Test
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 _MOST_TO_BE_ENCOURAGED = 2
 

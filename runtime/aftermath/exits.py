@@ -8,7 +8,8 @@ from bookc.runtime.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.table import reckoning, telling, triggers
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.table import Action, Context, Happening
-from bookc.runtime.table.terrain import FAR, spoken
+from bookc.runtime.table.terrain import FAR
+from bookc.runtime.text import spoken
 
 
 def actions(table: ColonyTable, character: Character) -> Iterator[Action]:

@@ -8,7 +8,8 @@ from bookc.runtime.aftermath.pieces import Character, ColonyTable, color, value
 from bookc.runtime.aftermath.trials import Cards
 from bookc.runtime.table import movement, standing, telling
 from bookc.runtime.table.asking import Option, Play
-from bookc.runtime.table.terrain import COLORS, Terrain, spoken
+from bookc.runtime.table.terrain import COLORS, Terrain
+from bookc.runtime.text import spoken
 
 
 def costs(terrain: Terrain, start: str, suit: str | None, slow: int, stops: Collection[str] = ()) -> dict[str, int]:

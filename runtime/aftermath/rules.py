@@ -71,8 +71,6 @@ class Aftermath(ColonyTable):
         **{f"effect {name}": announce for name in ("begin mission", "mission done", "goal done")},
     }
     QUERIES: ClassVar[Mapping[str, Query]] = {"query colony lost": lambda table, query, context: table.state.ruined}
-    SLOTS: ClassVar[Mapping[tuple[str, ...], int]] = {("head",): 1, ("body",): 1, ("hand",): 2, ("accessory",): 1}
-    PACK = ("backpack", "backpack_size")
 
     def take_turn(self) -> Play[None]:
         hero = self.active

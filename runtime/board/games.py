@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bookc.runtime.board.row import Rules
+from bookc.runtime.errors import BookcError
 
 Setting = int | str | tuple[int, ...]
 
@@ -24,6 +25,10 @@ class RuleSet(NamedTuple):
     purses: tuple[str, ...]
     """Other numbers that the table keeps."""
     settings: dict[str, Setting]
+    room: dict[tuple[str, ...], int]
+    """How many slots there are for items of these kinds together."""
+    pack: str
+    """What unequipped items are kept in. The setting for its size is named after it."""
 
 
 GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces")
@@ -76,6 +81,8 @@ GAMES: dict[Rules, RuleSet] = {
             "inventory_size": 2,
             "campaign_target": 0,
         },
+        room={("head",): 1, ("body",): 1, ("hand",): 2, ("accessory",): 2, ("hand", "accessory"): 3},
+        pack="inventory",
     ),
     "aftermath": RuleSet(
         players=range(1, 5),
@@ -143,5 +150,19 @@ GAMES: dict[Rules, RuleSet] = {
             "defeat_status": "badly_hurt",
             "travel_structure": "workshop",
         },
+        room={("head",): 1, ("body",): 1, ("hand",): 2, ("accessory",): 1},
+        pack="backpack",
     ),
 }
+
+_HANDS = {"hand": 1, "paw": 1, "hands": 2, "paws": 2}
+
+
+def fills(slot: str) -> tuple[str, int]:
+    """The kind of room that an item with this `slot` takes, and how much."""
+    return ("hand", _HANDS[slot]) if slot in _HANDS else (slot, 1)
+
+
+def check_players(rules: Rules, players: int) -> None:
+    if players not in (seats := GAMES[rules].players):
+        raise BookcError(f"{rules.capitalize()} is for {seats[0]} to {seats[-1]} players, not {players}")

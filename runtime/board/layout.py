@@ -3,23 +3,16 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.runtime import model as m
+from bookc.runtime.board.markers import STORY_TOKENS, drawn_on, is_there
 from bookc.runtime.board.wording import title_of
 from bookc.runtime.game import Game
 from bookc.runtime.lookup import builtin
-from bookc.runtime.text import bare
+from bookc.runtime.text import bare, spoken
 
 if TYPE_CHECKING:
     from bookc.runtime.engine import Engine
 
 _LOCATION, _SIDE_MISSION = "@location", "side mission"
-DRAWN_BY = {
-    "event reach": "point of interest",
-    "event inner child": "rabbit hole",
-    "event exit": "exit",
-    "event objective": "objective",
-    "event insight": "insight",
-}
-TOKENS = ("objective", "insight")
 
 
 class Spot(NamedTuple):
@@ -37,18 +30,11 @@ class Layout(NamedTuple):
 
 def of_page(game: Game, page: m.Page, map: m.Map) -> Layout:
     values, markers = game.values, {space.id: list(space.markers) for space in map.spaces}
-    revisited = values.get(f"{page.id}.second visit")
-    for event in (offer.event for offer in page.actions if offer.event):
-        event = event.phrases("event")[0] if event.row == "event before" else event
-        marker, space = DRAWN_BY.get(event.row), event.name("space")
-        if marker in TOKENS:
-            token = game.book.variable_by_id[f"{page.id}.{marker} on {bare(space)}"]
-            laid_out_at_first = isinstance(token, m.State) and token.values[0] == "there"
-            if values[token.id] != "there" or (revisited and laid_out_at_first):
-                continue
-        if marker and marker not in markers[space]:
+    for marker, space in drawn_on(page):
+        shown = marker not in STORY_TOKENS or is_there(game.book, page, marker, space, values)
+        if shown and marker not in markers[space]:
             markers[space].append(marker)
-    spots = {space.id: Spot(bare(space.id).replace("_", " "), tuple(markers[space.id])) for space in map.spaces}
+    spots = {space.id: Spot(spoken(space.id), tuple(markers[space.id])) for space in map.spaces}
     kinds = [str(values.get(f"{page.id}.border {bare(b.one)} {bare(b.other)}", b.kind)) for b in map.borders]
     return _layout(map, spots, kinds)
 

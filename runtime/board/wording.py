@@ -8,7 +8,7 @@ from bookc.runtime.board.games import GAMES
 from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.spelling import spell
 from bookc.runtime.state import Memory
-from bookc.runtime.text import bare
+from bookc.runtime.text import spoken
 
 _OPTIONAL_PART = re.compile(r"\[([^\[\]]*)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -82,7 +82,7 @@ def title_of(id: str, book: m.Book) -> str:
     named: m.Card | m.Page | None = book.card_by_id.get(id) or next(
         (page for page in book.pages if page.id == id), None
     )
-    return (named and named.title) or _spoken(id)
+    return (named and named.title) or spoken(id)
 
 
 def condition(test: m.Condition, book: m.Book, memory: Memory | None = None) -> str:
@@ -121,7 +121,7 @@ def amount(value: m.Value, book: m.Book, memory: Memory | None = None) -> str:
         case m.Number():
             return str(value.value)
         case m.Count():
-            return _spoken(value.variable)
+            return spoken(value.variable)
         case m.Sum():
             return " + ".join(amount(term, book, memory) for term in value.terms).replace("+ -", "- ")
         case m.Times():
@@ -136,7 +136,7 @@ def change(statement: m.Put | m.Store, book: m.Book) -> str:
         return _change(statement.verb, statement.variable, amount(statement.value, book), book)
     if isinstance(book.variable_by_id.get(statement.variable), m.Item):
         return f"{'Gain' if statement.value else 'Lose'} {title_of(statement.variable, book)}."
-    to = _spoken(statement.value) if isinstance(statement.value, str) else None
+    to = spoken(statement.value) if isinstance(statement.value, str) else None
     return _change("clear" if statement.value is False else "set", statement.variable, to, book)
 
 
@@ -149,18 +149,14 @@ def _held(atom: m.Has | m.IsSet | m.Is, book: m.Book, negation: str) -> str:
     if isinstance(atom, m.Has):
         return f"the party {'does not have' if negation else 'has'} {title_of(atom.variable, book)}"
     value = title_of(atom.value, book) if isinstance(atom, m.Is) else "set"
-    return f"{_spoken(atom.variable)} is {negation}{value}"
-
-
-def _spoken(id: str) -> str:
-    return bare(id).removeprefix("@").replace("_", " ")
+    return f"{spoken(atom.variable)} is {negation}{value}"
 
 
 def _variable(id: str, book: m.Book) -> str:
     if book.rules != "story" and id.removeprefix("@") in GAMES[book.rules].dials:
-        return f"the {_spoken(id)} dial"
+        return f"the {spoken(id)} dial"
     card = book.card_by_id.get(id.rpartition("/")[0])
-    return f"{_spoken(id)} (on {card.title})" if card else _spoken(id)
+    return f"{spoken(id)} (on {card.title})" if card else spoken(id)
 
 
 def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None) -> str:
@@ -240,7 +236,7 @@ def _argument(value: m.Given, name: str, kind: str, book: m.Book, memory: Memory
         if kind in _AS_TYPED or (kind == "word" and name == "title"):
             return value
         is_plain = kind.startswith(("space", "word", "tag", "attribute", "roll", "deed")) or "|" in kind
-        return _spoken(value) if is_plain else _GROUPS.get(value) or title_of(value, book)
+        return spoken(value) if is_plain else _GROUPS.get(value) or title_of(value, book)
     if isinstance(value, m.Number) and kind == "number" and name == "amount":
         return f"{value.value:+}"
     if isinstance(value, m.Value):

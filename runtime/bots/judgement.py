@@ -17,6 +17,7 @@ from bookc.runtime.table.asking import Decision, Option
 from bookc.runtime.table.library import Library, Listener
 from bookc.runtime.table.pieces import Held, Piece, Spot
 from bookc.runtime.table.table import Context, Happening
+from bookc.runtime.text import spoken
 
 WORTHWHILE = 0.5
 """On the scale of `worth`, as the next two are."""
@@ -190,9 +191,9 @@ class Judgement:
 def _picks(library: Library) -> dict[tuple[str | None, str], m.Each]:
     """The cards' picks, by card and by the name as it is asked."""
     return {
-        (card.id, statement.over.name("name").replace("_", " ")): statement
+        (card.id, spoken(statement.over.name("name"))): statement
         for card in library.board.cards
-        for trigger in (*card.triggers, *(trigger for feature in card.features for trigger in feature.triggers))
+        for trigger in tree.triggers_of(card)
         for statement in tree.statements(trigger.body)
         if isinstance(statement, m.Each)
     }

@@ -11,7 +11,8 @@ from bookc.runtime.table import combat, equipment, having, movement, reckoning, 
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Held, Hero, Token
 from bookc.runtime.table.table import Action, Context, Happening, Test
-from bookc.runtime.table.terrain import COLORS, spoken
+from bookc.runtime.table.terrain import COLORS
+from bookc.runtime.text import spoken
 
 
 def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Action]:

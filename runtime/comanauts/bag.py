@@ -8,7 +8,7 @@ from bookc.runtime.comanauts.pieces import ATTRIBUTE_DICE, CHILD, SUSPICIOUS, TH
 from bookc.runtime.table import triggers
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.table import Happening
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 
 def all_dice(table: DreamTable) -> Counter[str]:

@@ -1,8 +1,8 @@
 """A turn of Comanauts, and the game's part in what the shared rules do."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from bookc.runtime.comanauts import actions, bag, effects, encounters, mending, rolls, vitals
 from bookc.runtime.comanauts.pieces import (
@@ -24,14 +24,6 @@ from bookc.runtime.table.teller import Teller
 class Comanauts(DreamTable):
     STATE, SECRETS = Dream, DreamSecrets
     EFFECTS, QUERIES = effects.EFFECTS, effects.QUERIES
-    SLOTS: ClassVar[Mapping[tuple[str, ...], int]] = {
-        ("head",): 1,
-        ("body",): 1,
-        ("hand",): 2,
-        ("accessory",): 2,
-        ("hand", "accessory"): 3,
-    }
-    PACK = ("inventory", "inventory_size")
 
     def take_turn(self) -> Play[None]:
         avatar = self.active

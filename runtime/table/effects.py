@@ -3,12 +3,13 @@
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
+from bookc.runtime.board.markers import STORY_TOKENS
 from bookc.runtime.table import combat, enemies, groups, having, movement, reckoning, tasks, triggers
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Figure, Foe, Held, Hero, Piece, Token
 from bookc.runtime.table.table import AnyTable, Context, Effect, Happening
-from bookc.runtime.table.terrain import FAR, spoken
-from bookc.runtime.text import bare
+from bookc.runtime.table.terrain import FAR
+from bookc.runtime.text import bare, spoken
 
 _MOST_TOKENS_AT_ONCE = 40
 
@@ -94,7 +95,7 @@ def _attack(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     card, amount = effect.name("token"), reckoning.number(table, effect.get("amount"), context)
-    the_storys = groups.story_tokens(table, card) if card in groups.STORY_TOKENS else {}
+    the_storys = groups.story_tokens(table, card) if card in STORY_TOKENS else {}
     title = wording.capitalized(table.library.title_of(card))
     for space in groups.spaces_of(table, _group(table, effect, "at", context)) if amount > 0 else ():
         table.say("place", f"{title} is placed at {spoken(space)}.", None, card)

@@ -7,7 +7,7 @@ from bookc.runtime.table import having, opening, reckoning, telling, triggers
 from bookc.runtime.table.asking import Play
 from bookc.runtime.table.pieces import Encounter, Foe
 from bookc.runtime.table.table import AnyTable, Context, Happening
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 MOST_IN_A_FORCE = 40
 

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from bookc.runtime.board.games import fills
 from bookc.runtime.table import having, standing
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Held, Hero
 from bookc.runtime.table.table import Action, AnyTable
-
-_FILLS = {"hand": ("hand", 1), "paw": ("hand", 1), "hands": ("hand", 2), "paws": ("hand", 2)}
 
 
 def is_item(table: AnyTable, held: Held) -> bool:
@@ -29,14 +28,10 @@ def overfull(table: AnyTable, worn: Iterable[Held]) -> set[str]:
     """The kinds of slot that these items need more of than there are."""
     needed = Counter[str]()
     for held in worn:
-        kind, count = _fills(table, held)
+        kind, count = fills(table.facts(held).slot)
         needed[kind] += count
-    return {kind for kinds, room in table.SLOTS.items() if sum(needed[k] for k in kinds) > room for kind in kinds}
-
-
-def _fills(table: AnyTable, held: Held) -> tuple[str, int]:
-    slot = table.facts(held).slot
-    return _FILLS.get(slot, (slot, 1))
+    room = table.library.game.room
+    return {kind for kinds in room if sum(needed[k] for k in kinds) > room[kinds] for kind in kinds}
 
 
 def _choice(table: AnyTable, verb: str, label: str, held: Held, note: str = "") -> Option:
@@ -50,7 +45,7 @@ def place_gained(table: AnyTable, hero: Hero, held: Held, may_pass_on: bool = Tr
     crowded = bool(overfull(table, [*items(table, hero, True), held]))
     choices: list[tuple[Option, Hero | str]] = [
         (_choice(table, "equip", "Equip it", held, "something must come off" * crowded), "equip"),
-        (_choice(table, "pack", f"Put it in the {table.PACK[0]}", held), "pack"),
+        (_choice(table, "pack", f"Put it in the {table.library.game.pack}", held), "pack"),
     ]
     if may_pass_on:
         choices += [
@@ -82,7 +77,7 @@ def companions(table: AnyTable, hero: Hero) -> list[Hero]:
 def equip(table: AnyTable, hero: Hero, held: Held) -> Play[None]:
     """What it displaces is packed, even if the pack is then too full."""
     while kinds := overfull(table, [*items(table, hero, True), held]):
-        rivals = [worn for worn in items(table, hero, True) if _fills(table, worn)[0] in kinds]
+        rivals = [worn for worn in items(table, hero, True) if fills(table.facts(worn).slot)[0] in kinds]
         choices = [(_choice(table, "pack", table.name(worn), worn), worn) for worn in rivals]
         pack((yield from table.ask("displace", f"{table.name(hero)}: what comes off?", choices, hero)))
     held.equipped = True
@@ -94,9 +89,10 @@ def pack(held: Held) -> None:
 
 
 def shed(table: AnyTable, hero: Hero) -> Play[None]:
-    while len(packed := items(table, hero, False)) > table.setting(table.PACK[1]):
+    kept_in = table.library.game.pack
+    while len(packed := items(table, hero, False)) > table.setting(f"{kept_in}_size"):
         choices = [(_choice(table, "discard", table.name(held), held), held) for held in packed]
-        prompt = f"{table.name(hero)}: the {table.PACK[0]} is too full. What is discarded?"
+        prompt = f"{table.name(hero)}: the {kept_in} is too full. What is discarded?"
         _discard(table, hero, (yield from table.ask("shed", prompt, choices, hero)))
 
 

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from bookc.runtime import model as m
-from bookc.runtime.board.hidden import hidden_id
+from bookc.runtime.board.markers import STORY_TOKENS, is_there
 from bookc.runtime.table.pieces import Figure, Foe, Held, Hero, Piece, Spot, Token
 from bookc.runtime.table.table import AnyTable, Context
-from bookc.runtime.text import bare
-
-STORY_TOKENS = ("objective", "insight")
 
 
 def actor(table: AnyTable, context: Context) -> Figure | None:
@@ -81,13 +78,9 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
 
 def story_tokens(table: AnyTable, kind: str) -> dict[str, bool]:
     """Whether each objective or insight token that a trigger waits for is on its space."""
-    page, values, found = table.story.page.id, table.story.memory.values, {}
-    for _, event in table.library.offers[page].get(kind, ()):
-        token = table.library.variables.get(hidden_id(f"{kind} on {bare(event.name('space'))}", page))
-        if isinstance(token, m.State):
-            left_out = token.values[0] == "there" and values.get(hidden_id("second visit", page))
-            found[event.name("space")] = values[token.id] == "there" and not left_out
-    return found
+    page, values = table.story.page, table.story.memory.values
+    spaces = [event.name("space") for _, event in table.library.offers[page.id].get(kind, ())]
+    return {space: is_there(table.book, page, kind, space, values) for space in spaces}
 
 
 def carries(table: AnyTable, figure: Figure, name: str, by_tag: bool = True) -> bool:

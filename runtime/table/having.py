@@ -6,7 +6,7 @@ from bookc.runtime.table import enemies, equipment, groups, reckoning, triggers
 from bookc.runtime.table.asking import Play
 from bookc.runtime.table.pieces import Figure, Foe, Held, Hero, Token
 from bookc.runtime.table.table import AnyTable, Context, Happening, PageTurned, Source
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 _MANY_MAY_BE_HELD = ("item", "token")
 _MOST_AT_ONCE = 40

@@ -22,10 +22,6 @@ class Hooks(ABC, Generic[H]):
     EFFECTS: ClassVar[Mapping[str, Effect]]
     QUERIES: ClassVar[Mapping[str, Query]]
     """This game's own rows of the vocabulary."""
-    SLOTS: ClassVar[Mapping[tuple[str, ...], int]]
-    """How many slots there are for items of these kinds together."""
-    PACK: ClassVar[tuple[str, str]]
-    """What unequipped items are kept in, and the setting for its size."""
 
     library: Library
     state: State[H]

@@ -1,7 +1,7 @@
 """A compiled board book, indexed for the engines."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from bookc.runtime import model as m
 from bookc.runtime.board.games import GAMES, Setting
 from bookc.runtime.board.hidden import hidden_id
 from bookc.runtime.state import starting_value
-from bookc.runtime.text import bare, fold
+from bookc.runtime.text import fold, spoken
 
 COUNTED = ("item", "totem", "status", "environment", "enemy")
 """The kinds of card whose copies can run out."""
@@ -107,7 +107,7 @@ class Library:
         self.encounters = {id: facts.script for id, facts in self.facts.items() if facts.card.kind == "encounter"}
         self.encounters[""] = Script()
         blocks = [routine.body for routine, _ in tree.routines(book)]
-        for block in (*blocks, *(block for card in book.board.cards for block in _blocks_of(card))):
+        for block in (*blocks, *(block for card in book.board.cards for block in tree.blocks_of(card))):
             for statement in tree.statements(block):
                 self._index(statement)
 
@@ -134,7 +134,7 @@ class Library:
         return facts.card.kind if (facts := self.facts.get(id)) else ""
 
     def title_of(self, id: str) -> str:
-        return facts.card.title if (facts := self.facts.get(id)) else bare(id).removeprefix("@").replace("_", " ")
+        return facts.card.title if (facts := self.facts.get(id)) else spoken(id)
 
     def is_the_storys(self, thing: str) -> bool:
         return thing in self.variables and thing not in self.table_keeps
@@ -214,13 +214,6 @@ def _by_event(page: m.Page) -> dict[str, list[tuple[m.Offer, m.Phrase]]]:
             event = offer.event.phrases("event")[0] if before else offer.event
             offers[heard_as(event.row.removeprefix("event "), before)].append((offer, event))
     return dict(offers)
-
-
-def _blocks_of(holder: m.Card | m.Feature) -> Iterator[m.Block]:
-    yield from (trigger.body for trigger in holder.triggers)
-    for feature in holder.features:
-        yield feature.body
-        yield from _blocks_of(feature)
 
 
 def _setting(given: m.Given | None, usual: Setting) -> Setting:

@@ -1,10 +1,11 @@
 """Putting figures on spaces, and what they find there."""
 
+from bookc.runtime.board.markers import STORY_TOKENS
 from bookc.runtime.table import combat, groups, triggers
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Figure, Hero
 from bookc.runtime.table.table import AnyTable, Happening
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 
 def walk(table: AnyTable, figure: Figure, space: str, by: Figure | None = None, own_move: bool = True) -> Play[None]:
@@ -26,7 +27,7 @@ def find(table: AnyTable, hero: Hero) -> None:
     """For the active figure: a point of interest counts once for each arrival, and a token whenever it is there."""
     if hero.space is None:
         return
-    found = [kind for kind in groups.STORY_TOKENS if groups.story_tokens(table, kind).get(hero.space)]
+    found = [kind for kind in STORY_TOKENS if groups.story_tokens(table, kind).get(hero.space)]
     for event in (*["reach"] * hero.arrived, *found):
         triggers.happen(table, Happening(event, (hero,), (hero,), hero.space))
     hero.arrived = False

@@ -7,7 +7,8 @@ from bookc.runtime.table import combat, movement, reckoning, standing, triggers
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.pieces import Foe, Hero
 from bookc.runtime.table.table import AnyTable, Context, Happening, Source
-from bookc.runtime.table.terrain import FAR, spoken
+from bookc.runtime.table.terrain import FAR
+from bookc.runtime.text import spoken
 
 
 def activate(table: AnyTable, foe: Foe, value: int) -> Play[None]:

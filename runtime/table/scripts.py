@@ -8,7 +8,7 @@ from bookc.runtime.table import effects, groups, reckoning
 from bookc.runtime.table.asking import Decision, Option, Play
 from bookc.runtime.table.pieces import Foe, Hero, Piece
 from bookc.runtime.table.table import AnyTable, Context, Test
-from bookc.runtime.text import squeeze
+from bookc.runtime.text import spoken, squeeze
 from bookc.runtime.tree import AnyArm
 
 
@@ -40,7 +40,7 @@ def chosen_by(table: AnyTable, each: m.Each, context: Context) -> Play[list[Piec
         return pieces
     if over.get("random"):
         return [pieces[table.random(len(pieces))]]
-    name, actor = over.name("name").replace("_", " "), groups.actor(table, context)
+    name, actor = spoken(over.name("name")), groups.actor(table, context)
     choices = [(table.option_for(piece, "pick"), piece) for piece in pieces]
     about = Option(name, "harm" if isinstance(actor, Foe) else "pick", card=context.this.card if context.this else None)
     return [(yield from table.ask("pick", f"Pick the {name}.", choices, actor, about))]

@@ -15,7 +15,8 @@ from bookc.runtime.table.hooks import Hooks
 from bookc.runtime.table.library import STAND_IN, Facts, Library, Script
 from bookc.runtime.table.pieces import Figure, Foe, H, Held, Hero, Piece, Secrets, State, Token
 from bookc.runtime.table.teller import Teller
-from bookc.runtime.table.terrain import Terrain, spoken
+from bookc.runtime.table.terrain import Terrain
+from bookc.runtime.text import spoken
 
 MOST_STEPS_UNASKED = 5_000
 _Item = TypeVar("_Item")

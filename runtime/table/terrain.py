@@ -5,16 +5,11 @@ from functools import cached_property, lru_cache
 
 from bookc.runtime import model as m
 from bookc.runtime.board import geometry
-from bookc.runtime.text import bare
 
 COLORS = ("red", "green", "blue", "yellow")
 _STOPS_FEET = (*geometry.IMPASSABLE, "door")
 FAR = 10_000
 """The distance to where there is no way."""
-
-
-def spoken(space: str) -> str:
-    return bare(space).replace("_", " ")
 
 
 class Terrain:

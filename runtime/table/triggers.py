@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bookc.runtime import model as m
+from bookc.runtime.board.markers import STORY_TOKENS
 from bookc.runtime.table import combat, costs, enemies, groups, reckoning, scripts, standing, telling
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.library import Listener, heard_as
@@ -122,7 +123,7 @@ def _report(table: AnyTable, offer: m.Offer, happening: Happening, visit: int) -
     # The story can hear of nothing while one of its own bodies is running, so its `before` can't interrupt one.
     if visit != table.visits or not telling.is_offered(table, offer):
         return
-    if happening.event in groups.STORY_TOKENS:
+    if happening.event in STORY_TOKENS:
         # Reporting it takes the token, which should wait for a trigger that will fire.
         if not telling.would_fire(table, offer):
             return

@@ -4,12 +4,12 @@ from typing import Any
 
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
+from bookc.runtime.board.markers import STORY_TOKENS, drawn_on
 from bookc.runtime.table import groups, standing, tasks
 from bookc.runtime.table.pieces import Figure, Foe, as_json
 from bookc.runtime.table.table import AnyTable
 
 _BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task")
-_MARKED_BY = {"reach": "point of interest", "inner child": "rabbit hole", "exit": "exit"}
 
 
 def view(table: AnyTable) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def view(table: AnyTable) -> dict[str, Any]:
         fields.update(_figure(table, figure))
     shown["tokens"] += [
         {"card": kind, "serial": 0, "space": space, "difficulty": None}
-        for kind in groups.STORY_TOKENS
+        for kind in STORY_TOKENS
         for space, there in groups.story_tokens(table, kind).items()
         if there
     ]
@@ -61,9 +61,9 @@ def _map(table: AnyTable) -> dict[str, Any]:
     terrain, map = table.terrain, table.story.page.map
     assert map is not None
     markers = {id: list(space.markers) for id, space in terrain.spaces.items()}
-    for event, marker in _MARKED_BY.items():
-        for _, header in table.library.offers[table.story.page.id].get(event, ()):
-            markers[header.name("space")] += [marker] * (marker not in markers[header.name("space")])
+    for marker, space in drawn_on(table.story.page):
+        if marker not in (*STORY_TOKENS, *markers[space]):
+            markers[space].append(marker)
     return {
         "cells": [list(row) for row in map.cells],
         "spaces": [{"id": id, "letter": space.letter, "markers": markers[id]} for id, space in terrain.spaces.items()],

@@ -22,7 +22,7 @@ from bookc.compiler.script import moves_in
 from bookc.project import read_file
 from bookc.runtime import walkthrough
 from bookc.runtime.bots import make_bot
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 from tests.cli.tabletop_books import shipped
 from tests.support import ROOT
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from bookc.compiler.board.draft import blocks_of, is_story_card
+from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Print
 from bookc.runtime import model as m
 from bookc.runtime import tree
@@ -28,7 +28,7 @@ def statements_for_the_book(job):
         if card.kind == "demon":
             blocks += [feature.body for feature in card.features]
         elif is_story_card(card):
-            blocks += blocks_of(card)[card.kind not in ("comazone", "mission") :]
+            blocks += tree.blocks_of(card)[card.kind not in ("comazone", "mission") :]
     return list(draft.statements(blocks))
 
 

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bookc.compiler.board.checks.survey import LOSING, Survey, phrases_in, tags_of
-from bookc.compiler.board.draft import Draft, event_of, is_story_card, triggers_of
+from bookc.compiler.board.draft import Draft, event_of, is_story_card
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import counted, listing, names
 from bookc.runtime import model as m
+from bookc.runtime import tree
+from bookc.runtime.board.games import fills
 from bookc.runtime.text import bare
 
 ACTION_TABLE = Code(
@@ -116,7 +118,16 @@ STARTING_ITEMS = Code(
     """,
     fix="Start with fewer items, or change an item's `slot`.",
 )
-_FILLS = {"hand": ("hand",), "paw": ("hand",), "hands": ("hand", "hand"), "paws": ("hand", "hand")}
+_WORN: dict[tuple[str, ...], str] = {("head",): "one head slot", ("body",): "one body slot"}
+_ROOM_IN_WORDS = {
+    "aftermath": _WORN | {("hand",): "two paws", ("accessory",): "one accessory slot"},
+    "comanauts": {
+        **_WORN,
+        ("hand",): "two hands",
+        ("accessory",): "two slots for accessories",
+        ("hand", "accessory"): "three slots for hands and accessories together",
+    },
+}
 
 
 def starting_items(survey: Survey) -> Iterator[Diagnostic]:
@@ -136,29 +147,16 @@ def starting_items(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def _slots_of(item: m.Card) -> tuple[str, ...]:
-    slot = said.name("slot").lower() if (said := item.its("slot")) else "none"
-    return _FILLS.get(slot, (slot,))
+    kind, count = fills(said.name("slot").lower() if (said := item.its("slot")) else "none")
+    return (kind,) * count
 
 
 def _room(draft: Draft) -> list[tuple[tuple[str, ...], int, str]]:
     """Slots that share room, how much they have, and that in words."""
-    worn: list[tuple[tuple[str, ...], int, str]] = [(("head",), 1, "one head slot"), (("body",), 1, "one body slot")]
-    if draft.rules == "aftermath":
-        pack = draft.setting("backpack_size")
-        return [
-            *worn,
-            (("hand",), 2, "two paws"),
-            (("accessory",), 1, "one accessory slot"),
-            (("none",), pack, f"a backpack for {counted(pack, 'item')}"),
-        ]
-    pack = draft.setting("inventory_size")
-    return [
-        *worn,
-        (("hand",), 2, "two hands"),
-        (("accessory",), 2, "two slots for accessories"),
-        (("hand", "accessory"), 3, "three slots for hands and accessories together"),
-        (("none",), pack, f"an inventory for {counted(pack, 'item')}"),
-    ]
+    game, size = draft.game, draft.setting(f"{draft.game.pack}_size")
+    worn = [(kinds, room, _ROOM_IN_WORDS[draft.rules][kinds]) for kinds, room in game.room.items()]
+    article = "an" if game.pack == "inventory" else "a"
+    return [*worn, (("none",), size, f"{article} {game.pack} for {counted(size, 'item')}")]
 
 
 NO_REMOVAL = Code(
@@ -235,7 +233,7 @@ def out_of_the_story(survey: Survey) -> Iterator[Diagnostic]:
                     phrase.at, f"the story keeps {names(things)}, so this line can't give that", help=fix
                 )
     for card in (card for card in draft.cards.values() if not is_story_card(card)):
-        for trigger in triggers_of(card):
+        for trigger in tree.triggers_of(card):
             if (paid := trigger.header.name("paid")) in the_storys:
                 message = f"the story keeps `{bare(paid)}`, so an ordinary card can't cost that"
                 yield OUT_OF_THE_STORY.at(trigger.at, message, help=fix)

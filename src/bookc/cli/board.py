@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bookc.cli import maps
 from bookc.cli.cards import find_cards
-from bookc.cli.screen import Printer, plain, spoken
+from bookc.cli.screen import Printer, plain
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.board import layout, wording
@@ -15,6 +15,7 @@ from bookc.runtime.board.cards import CardReader
 from bookc.runtime.errors import BookcError
 from bookc.runtime.game import Game
 from bookc.runtime.lookup import builtin, is_open
+from bookc.runtime.text import spoken
 
 if TYPE_CHECKING:
     from bookc.runtime.engine import Engine

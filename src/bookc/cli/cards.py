@@ -4,7 +4,7 @@ from bookc.dsl.wording import listing
 from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError
 from bookc.runtime.lookup import suggestion
-from bookc.runtime.text import bare, fold
+from bookc.runtime.text import fold, spoken
 
 _MOST_NAMED = 8
 
@@ -14,7 +14,7 @@ def find_cards(book: m.Book, name: str) -> list[m.Card]:
     wanted, cards = fold(name.replace("_", " ")), book.card_by_id.values()
     if not wanted:
         raise BookcError("name a card, as in `card NAME`; part of its title will do")
-    if exact := [card for card in cards if wanted in (fold(card.title), fold(bare(card.id).replace("_", " ")))]:
+    if exact := [card for card in cards if wanted in (fold(card.title), fold(spoken(card.id)))]:
         return exact
     near = [card for card in cards if wanted in fold(card.title)]
     if not near:

@@ -3,11 +3,12 @@
 from typing import ClassVar
 
 from bookc.cli.board import BETWEEN_GAMES_ASKS, FRAME_ASKS, TRAVEL, BoardPrinter, counter_news, errands, orders, page_of
-from bookc.cli.screen import Choice, Screen, plain, spoken
+from bookc.cli.screen import Choice, Screen, plain
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.board import layout
 from bookc.runtime.game import Game
+from bookc.runtime.text import spoken
 from bookc.runtime.walkthrough import TURN_END
 
 _OF_THE_PAGE = ("reach", "insight", "objective", "inner child", "task", "exit")

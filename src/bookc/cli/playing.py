@@ -4,7 +4,7 @@ import hashlib
 import os
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from bookc.cli.opening import open_book
 from bookc.cli.session import G, Session, StorySession, resumed
-from bookc.cli.terminal import Terminal
-from bookc.files import FileError, read_compiled, trouble_with
-from bookc.runtime.board.games import GAMES
+from bookc.files import FileError, trouble_with
+from bookc.runtime.board.games import check_players
 from bookc.runtime.errors import BookcError, FormatError
 from bookc.runtime.game import Game
 from bookc.runtime.lookup import find_variable
@@ -33,7 +33,7 @@ class Options:
     seed: int | None
     save: Path | None
     start: str | None
-    settings: Sequence[str]
+    values: Mapping[str, str]
     record: Path | None
     walkthrough: Path | None
     as_json: bool
@@ -44,26 +44,18 @@ class Options:
     games: int | None
 
     @property
-    def values(self) -> dict[str, str]:
-        settings = (setting.partition("=") for setting in self.settings)
-        return {name: value if equals else "yes" for name, equals, value in settings}
-
-    @property
     def resumes(self) -> Path | None:
         return self.save if self.save and self.save.exists() else None
 
     @property
     def jumps_in(self) -> bool:
-        return bool(self.start or self.settings or self.walkthrough)
+        return bool(self.start or self.values or self.walkthrough)
 
 
 def play(path: Path, options: Options) -> int:
     if options.save and options.record and options.save.resolve() == options.record.resolve():
         raise FileError("--save and --record name the same file")
-    is_compiled = path.suffix.lower() == ".json"
-    if is_compiled and options.packs:
-        raise BookcError(f"{path} is compiled already, so no pack can be added; give --with to `bookc build`")
-    book = read_compiled(path) if is_compiled else _compiled(path, options.packs)
+    book = open_book(path, options.packs, mention_loose_ends=True)
     if book is None:
         return 1
     _check_call(book, options)
@@ -126,11 +118,10 @@ def _check_call(book: Book, options: Options) -> None:
             if given is not None:
                 raise BookcError(f"{option} is for Comanauts and Aftermath books, and this is a story book")
     else:
-        rules, seats = book.rules.capitalize(), GAMES[book.rules].players
-        if options.players is not None and options.players not in seats:
-            raise BookcError(f"{rules} is for {seats[0]} to {seats[-1]} players, not {options.players}")
+        if options.players is not None:
+            check_players(book.rules, options.players)
         if options.narrator:
-            _check_narrators_call(book, rules, options)
+            _check_narrators_call(book, book.rules.capitalize(), options)
         elif options.walkthrough:
             raise BookcError(
                 "--walkthrough needs --narrator, as a walkthrough holds no dice or figures; "
@@ -148,8 +139,8 @@ def _check_narrators_call(book: Book, rules: str, options: Options) -> None:
             f"--from would skip the setup of this {rules} game; "
             "save the moves that `bookc why` finds to that entry, and give them to --walkthrough"
         )
-    for setting in options.settings:
-        variable = find_variable(book, setting.partition("=")[0])
+    for name in options.values:
+        variable = find_variable(book, name)
         if book.board and variable.id in book.board.table_keeps:
             raise BookcError(f"--set can't change `{variable.id}`: the table keeps it, so set it there")
         if variable.at.made:
@@ -161,19 +152,6 @@ def _check_narrators_call(book: Book, rules: str, options: Options) -> None:
             raise BookcError(
                 f"--set can't change `{variable.id}`: it lasts a {variable.lasts}, so it is reset as the game opens"
             )
-
-
-def _compiled(path: Path, packs: Sequence[Path]) -> Book | None:
-    from bookc.cli.checking import show
-    from bookc.project import find_book
-
-    project, terminal = find_book(path).with_packs(packs), Terminal(sys.stderr)
-    report = project.check()
-    if report.book is None:
-        show(terminal, project, report)
-    elif report.errors:
-        terminal.say("This draft has loose ends; `bookc check` lists them.\n", "yellow")
-    return report.book
 
 
 def _game(book: Book, options: Options) -> Game:

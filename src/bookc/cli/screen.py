@@ -13,7 +13,7 @@ from bookc.cli.terminal import printable, writing_to
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.game import Game
-from bookc.runtime.text import bare
+from bookc.runtime.text import spoken
 
 _READING_WIDTH = 80
 _RESULTS = {"win": ("You win", "bold green"), "loss": ("You lose", "bold red"), None: ("The end", "bold")}
@@ -22,10 +22,6 @@ _RESULTS = {"win": ("You win", "bold green"), "loss": ("You lose", "bold red"), 
 def plain(text: str, style: str = "") -> Text:
     # Text objects bypass rich's markup, so a writer's `[bold]` stays as typed.
     return Text(printable(text), style)
-
-
-def spoken(id: str) -> str:
-    return bare(id).replace("_", " ")
 
 
 def flowed(pieces: Iterable[Text], width: int, gap: str = "   ") -> list[Text]:

@@ -6,7 +6,7 @@ import re
 import shlex
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.cli import simulation_text
-from bookc.cli.checking import show
+from bookc.cli.opening import is_compiled, open_book
 from bookc.cli.progress import status_line
 from bookc.cli.terminal import Terminal
-from bookc.files import FileError, check_writable, read_compiled, write_atomically
-from bookc.project import find_book
+from bookc.files import FileError, check_writable, write_atomically
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError, FormatError
 from bookc.runtime.model import Book
@@ -36,13 +35,8 @@ class Run(NamedTuple):
     seed: int
     bot: Skill
     page: str | None
-    settings: Sequence[str]
+    values: Mapping[str, str]
     jobs: int | None
-
-    @property
-    def values(self) -> dict[str, str]:
-        pairs = (each.partition("=") for each in self.settings)
-        return {name: value if equals else "yes" for name, equals, value in pairs}
 
 
 def counts_in(text: str | None) -> list[int] | None:
@@ -73,7 +67,7 @@ def simulate(
         raise FileError(f"the report is a web page, so name a .html file, not {report}")
     if report:
         check_writable(report)
-    book, old = _book(path, packs), _book(against, [] if against.suffix == ".json" else packs) if against else None
+    book, old = _book(path, packs), _book(against, [] if is_compiled(against) else packs) if against else None
     if old and (reason := _why_not_compared(book, old, run)):
         raise BookcError(f"{path} can't be compared with {against}: {reason}")
     with _workers(run) as executor:
@@ -110,16 +104,9 @@ def _why_not_compared(book: Book, old: Book, run: Run) -> str | None:
 
 
 def _book(path: Path, packs: Sequence[Path]) -> Book:
-    if path.suffix.lower() == ".json":
-        if packs:
-            raise BookcError(f"{path} is compiled already, so no pack can be added; give --with to `bookc build`")
-        return read_compiled(path)
-    project = find_book(path).with_packs(packs)
-    report = project.check()
-    if report.book is None:
-        show(Terminal(sys.stderr), project, report)
+    if (book := open_book(path, packs)) is None:
         raise FormatError(f"{path} can't be played until that is mended")
-    return report.book
+    return book
 
 
 def _ignore_ctrl_c() -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bookc.runtime import model as m
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 from bookc.simulation.summary import Json
 
 _MOST_BARS = 30

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 
 from bookc.runtime import lookup, tree
 from bookc.runtime import model as m
-from bookc.runtime.board.games import GAMES
+from bookc.runtime.board.games import GAMES, check_players
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError
 from bookc.runtime.state import Held
@@ -55,11 +55,9 @@ def _player_counts(book: m.Book, players: Sequence[int] | None) -> Sequence[int 
         if players:
             raise BookcError("a number of players is for Comanauts and Aftermath books, and this is a story book")
         return [None]
-    seats = GAMES[book.rules].players
     for count in players or ():
-        if count not in seats:
-            raise BookcError(f"{book.rules.capitalize()} is for {seats[0]} to {seats[-1]} players, not {count}")
-    return sorted(set(players or seats))
+        check_players(book.rules, count)
+    return sorted(set(players or GAMES[book.rules].players))
 
 
 def _brought_to(book: m.Book, page: m.Page) -> dict[str, Held]:

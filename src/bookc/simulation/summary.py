@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, median, quantiles
 from typing import Any
 
-from bookc.compiler.board.draft import blocks_of
 from bookc.runtime import model as m
 from bookc.runtime import tree
 from bookc.runtime.board import wording
@@ -130,7 +129,7 @@ def _pages(book: m.Book, tallies: Sequence[Tally]) -> list[Json]:
 
 def _tests(book: m.Book, tallies: Sequence[Tally]) -> list[Json]:
     blocks = [routine.body for routine, _ in tree.routines(book)]
-    blocks += [block for card in book.card_by_id.values() for block in blocks_of(card)]
+    blocks += [block for card in book.card_by_id.values() for block in tree.blocks_of(card)]
     written = {each.key: each for block in blocks for each in tree.statements(block) if isinstance(each, m.Test)}
     taken, passed, rows = _total(tallies, lambda t: t.taken), _total(tallies, lambda t: t.passed), []
     for key, count in taken.items():

@@ -37,14 +37,14 @@ def play(
     ] = None,
 ) -> None:
     """Play a book. A board book is played by the full rules, unless you give --narrator."""
-    from bookc.cli import playing
+    from bookc.cli import opening, playing
 
     with refusals():
         options = playing.Options(
             seed,
             save,
             start,
-            settings or [],
+            opening.values_in(settings or []),
             record,
             walkthrough,
             as_json,

@@ -45,9 +45,10 @@ def simulate(
     packs: Packs = None,
 ) -> None:
     """Have a bot play many games, and report how they went."""
-    from bookc.cli import simulating
+    from bookc.cli import opening, simulating
 
     with refusals():
-        run = simulating.Run(games, simulating.counts_in(players), seed, bot.value, page, settings or [], jobs)
+        values = opening.values_in(settings or [])
+        run = simulating.Run(games, simulating.counts_in(players), seed, bot.value, page, values, jobs)
         expected = simulating.range_in(expect_win)
         raise typer.Exit(simulating.simulate(path, packs or [], run, against, expected, format == Format.json, report))

@@ -12,7 +12,7 @@ from bookc.cli.screen import flowed, plain
 from bookc.cli.tabletop.marks import Mark, View, marks_by_space
 from bookc.cli.terminal import printable
 from bookc.runtime.board.layout import Layout, Spot
-from bookc.runtime.table.terrain import spoken
+from bookc.runtime.text import spoken
 
 _ROOM_FOR_FIGURES = 11
 _Line = list[tuple[str, str]]

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from bookc.cli.maps import SIGNS
-from bookc.cli.screen import plain, spoken
+from bookc.cli.screen import plain
 from bookc.cli.terminal import printable
+from bookc.runtime.text import spoken
 
 View = dict[str, Any]
 """What `Engine.view` gives, or a part of it."""

@@ -6,11 +6,12 @@ from enum import IntEnum
 
 from rich.text import Text
 
-from bookc.cli.screen import flowed, plain, spoken
+from bookc.cli.screen import flowed, plain
 from bookc.cli.tabletop.marks import Mark, View, foe_marks, hero_mark, tinted
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
 from bookc.runtime.board.cards import CardReader
+from bookc.runtime.text import spoken
 
 _INDENT = 6
 _NAME_WIDTH = 10

@@ -9,7 +9,6 @@ from bookc.compiler.board.draft import (
     FRAME_EVENTS,
     Draft,
     DraftPage,
-    blocks_of,
     event_of,
     is_story_card,
     named,
@@ -38,6 +37,7 @@ from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
 from bookc.runtime import model as m
+from bookc.runtime import tree
 from bookc.runtime.board import wording
 
 _LOSING = ("effect lose", "effect loses", "effect banish")
@@ -120,7 +120,7 @@ class BoardBook(Writer, ABC):
         draft = self.draft
         triggers = [t for page in draft.pages for t in page.triggers] + [t for _, t in draft.triggers]
         triggers += [t for own in draft.encounter_triggers.values() for t in own]
-        cards = (block for card in draft.cards.values() for block in blocks_of(card))
+        cards = (block for card in draft.cards.values() for block in tree.blocks_of(card))
         return draft.statements([*(trigger.body for trigger in triggers), *cards])
 
     def _keep_variables(self) -> None:

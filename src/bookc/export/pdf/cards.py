@@ -8,10 +8,10 @@ from bookc.export.job import Loss
 from bookc.export.pdf.board import BoardBook
 from bookc.export.pdf.comanauts import ComanautsBook
 from bookc.export.pdf.manuscript import Json, Line, Spans, case, indented, joined, plain, strong
-from bookc.export.pdf.record import spoken
 from bookc.export.pdf.writer import Setting, Writer
 from bookc.runtime import model as m
 from bookc.runtime.board.properties import CARDS
+from bookc.runtime.text import spoken
 
 MOST_COPIES = 100
 _STATS = ("life", "defense", "communicate", "range", "cost", "repair", "allowance")

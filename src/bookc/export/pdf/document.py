@@ -14,10 +14,10 @@ from bookc.export.pdf.cards import cards_of
 from bookc.export.pdf.comanauts import ComanautsBook
 from bookc.export.pdf.manuscript import Box, Chapter, Json, Line, PageOf, Panel, Passage, Run, as_json
 from bookc.export.pdf.numbering import number_passages
-from bookc.export.pdf.record import spoken
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
 from bookc.runtime import model as m
+from bookc.runtime.text import spoken
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 _MOST_NAMED = 8

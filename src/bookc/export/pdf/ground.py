@@ -6,18 +6,11 @@ from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.dsl.wording import listing
 from bookc.export.pdf.manuscript import Line, plain
 from bookc.export.pdf.maps import Spot
-from bookc.export.pdf.record import spoken
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
 from bookc.runtime.board.geometry import BLOCKS_SIGHT, in_sight
-
-_MARKED_BY = {
-    "event reach": "point of interest",
-    "event inner child": "rabbit hole",
-    "event exit": "exit",
-    "event objective": "objective",
-    "event insight": "insight",
-}
+from bookc.runtime.board.markers import DRAWN_BY
+from bookc.runtime.text import spoken
 
 
 class Ground:
@@ -31,7 +24,7 @@ class Ground:
         markers = {space.id: list(space.markers) for space in map.spaces}
         placed = {(e.name("token"), named(e.get("at"))) for e in self._effects if e.row == "effect place"}
         for event in self._events:
-            marker, space = _MARKED_BY.get(event.row), event.name("space")
+            marker, space = DRAWN_BY.get(event.row), event.name("space")
             if event.row == "event action":
                 marker, space = "action", named(event.get("at"))
             if marker and space in markers and marker not in markers[space] and (marker, space) not in placed:

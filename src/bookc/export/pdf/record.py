@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from bookc.export.pdf.manuscript import Box, Json
 from bookc.runtime import model as m
-from bookc.runtime.text import bare, fold
+from bookc.runtime.text import fold, spoken
 
 _LONGEST_TRACK = 31
 _PANELS: dict[m.Lifetime, tuple[str, str]] = {
@@ -16,10 +16,6 @@ _PANELS: dict[m.Lifetime, tuple[str, str]] = {
     "visit": ("This visit", "Wipe this whenever you turn to a page."),
     "turn": ("This turn", "Wipe this at the end of every turn."),
 }
-
-
-def spoken(id: str) -> str:
-    return bare(id).removeprefix("@").replace("_", " ")
 
 
 class Record:

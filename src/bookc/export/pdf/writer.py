@@ -30,13 +30,13 @@ from bookc.export.pdf.manuscript import (
     way,
 )
 from bookc.export.pdf.numbering import page_numbers
-from bookc.export.pdf.record import Record, spoken
+from bookc.export.pdf.record import Record
 from bookc.export.pdf.riddles import Cipher
 from bookc.export.pdf.words import Words
 from bookc.runtime import model as m
 from bookc.runtime import tree
 from bookc.runtime.board import wording
-from bookc.runtime.text import bare
+from bookc.runtime.text import bare, spoken
 
 Tail = Callable[[], list[Line]]
 """What to print where a block runs out."""

@@ -5,9 +5,8 @@ from bookc.runtime import model as m
 from bookc.runtime.board import wording
 from bookc.runtime.board.cards import CardReader
 from bookc.runtime.board.hidden import hidden_id
-from bookc.runtime.board.layout import DRAWN_BY, TOKENS
+from bookc.runtime.board.markers import STORY_TOKENS, drawn_on, token_name
 from bookc.runtime.lookup import builtin
-from bookc.runtime.text import bare
 
 _OF_THE_PAGE = ("reach", "insight", "objective", "inner child", "task", "exit")
 _SPOILERS = ("comazone", "demon", "discovery", "mission", "totem")
@@ -53,14 +52,13 @@ def _card(card: m.Card, book: m.Book) -> Json:
 
 def _page(page: m.Page, book: m.Book) -> Json:
     facts = (wording.sentence(phrase, book) for phrase in page.features if not phrase.row.startswith("rule "))
-    events = [_heard(offer.event) for offer in page.actions if offer.event]
     spaces = {space.id for space in page.map.spaces} if page.map else set()
     return {
         "id": page.id,
         "title": wording.title_of(page.id, book),
         "facts": list(filter(None, facts)),
         "rules": _rules(list(page.features), book),
-        "signs": [_sign(event, page) for event in events if event.row in DRAWN_BY],
+        "signs": [_sign(page, marker, space) for marker, space in drawn_on(page)],
         "offers": [
             {
                 "label": offer.label,
@@ -83,9 +81,9 @@ def _space_of(event: m.Phrase) -> str:
     return event.name("space") or next(groups, event.name("at"))
 
 
-def _sign(event: m.Phrase, page: m.Page) -> Json:
-    marker, space = DRAWN_BY[event.row], event.name("space")
-    return {"space": space, "marker": marker, "token": f"{page.id}.{marker} on {bare(space)}" * (marker in TOKENS)}
+def _sign(page: m.Page, marker: str, space: str) -> Json:
+    token = hidden_id(token_name(marker, space), page.id) if marker in STORY_TOKENS else ""
+    return {"space": space, "marker": marker, "token": token}
 
 
 def _journeys(book: m.Book) -> list[Json]:
