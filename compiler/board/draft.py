@@ -79,6 +79,8 @@ class Draft:
     pages: list[DraftPage] = field(default_factory=list)
     cards: dict[str, m.Card] = field(default_factory=dict)
     travel: list[m.Map] = field(default_factory=list)
+    border_lines: list[m.Phrase] = field(default_factory=list)
+    """As written, with their `kind` alone."""
     promises: list[m.Promise] = field(default_factory=list)
     packs: list[str] = field(default_factory=list)
     encounter_triggers: dict[m.Do, list[m.Trigger]] = field(default_factory=dict)

@@ -1,8 +1,9 @@
 """What the story keeps of a map page: its borders, tokens and tasks, and so where the party can walk."""
 
 from functools import cached_property
+from typing import NamedTuple
 
-from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
+from bookc.compiler.board.draft import Draft, DraftPage, event_of, made, named
 from bookc.compiler.board.make import Hidden, Maker
 from bookc.runtime import model as m
 from bookc.runtime.board.geometry import IMPASSABLE
@@ -11,6 +12,16 @@ from bookc.runtime.text import bare
 
 _MOST_ROUTES = 64
 _NOT_THE_PARTY = ("enemy", "demon", "token")
+
+
+class Door(NamedTuple):
+    condition: m.Condition
+    """It holds a question for the table, which is a border query that the compiler made."""
+    worth_asking: m.Condition
+
+
+def _unless_negated(query: m.Phrase, holds: m.Condition) -> m.Condition:
+    return m.Not(holds, query.at) if query.get("not") else holds
 
 
 class Ground:
@@ -56,10 +67,30 @@ class Ground:
         return [m.Put(self._border_variable(border), kind, effect.at), *([self.make.put(opened)] if opened else [])]
 
     def border_is(self, query: m.Phrase) -> m.Condition:
+        """As the story last set it."""
         border, kind = self._border_of(query), query.name("kind")
-        possible = border is not None and kind in (border.kind, *self._kinds_set(border))
-        holds = m.Is(self._border_variable(border), kind, query.at) if border and possible else m.AnyOf((), query.at)
-        return m.Not(holds, query.at) if query.get("not") else holds
+        holds = m.Is(self._border_variable(border), kind, query.at) if border and self._may_be(query, kind) else None
+        return _unless_negated(query, holds or m.AnyOf((), query.at))
+
+    def _may_be(self, query: m.Phrase, kind: str) -> bool:
+        return (border := self._border_of(query)) is not None and kind in (border.kind, *self._kinds_set(border))
+
+    def door_in(self, query: m.Phrase) -> Door | None:
+        """Players open a `door` without telling the story, so only the table knows whether it is still shut."""
+        if query.name("kind") not in ("open", "door") or not self._may_be(query, "door"):
+            return None
+        make, one, other = Maker(query.at), query.name("one"), query.name("other")
+
+        def asking(kind: str) -> m.Phrase:
+            arguments = (m.Argument("one", one), m.Argument("other", other), m.Argument("kind", kind))
+            return m.Phrase(query.row, arguments, f"border {bare(one)} {bare(other)} is {kind}", made(query.at))
+
+        left_as_a_door, opened = self.border_is(asking("door")), asking("open")
+        if query.name("kind") == "door":
+            holds = make.all_of([left_as_a_door, make.negation(opened)])
+        else:
+            holds = make.any_of([self.border_is(opened), make.all_of([left_as_a_door, opened])])
+        return Door(_unless_negated(query, holds), left_as_a_door)
 
     # Walking
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bookc.compiler.board.draft import Draft, made
+from bookc.compiler.board.ground import Door, Ground
 from bookc.compiler.board.make import Hidden, Maker, is_true
 from bookc.runtime import model as m
 from bookc.runtime import tree
@@ -20,13 +21,14 @@ StoryAtom = Callable[[m.Condition], m.Condition | None]
 class Guesses:
     """Rewrites one statement's expressions. `take` then gives the questions to ask ahead of it."""
 
-    def __init__(self, draft: Draft, hidden: Hidden, page: str, story_atom: StoryAtom) -> None:
+    def __init__(self, draft: Draft, hidden: Hidden, page: str, story_atom: StoryAtom, doors: Ground | None) -> None:
         self.draft, self.hidden, self.page, self.story_atom = draft, hidden, page, story_atom
+        self._doors = doors
         self._variables = {variable.id: variable for variable in draft.variables}
-        self._asks: dict[str, m.Ask] = {}
+        self._asks: dict[str, m.Statement] = {}
 
     def take(self, only_if: m.Condition | None = None) -> list[m.Statement]:
-        asks, self._asks = list[m.Statement](self._asks.values()), {}
+        asks, self._asks = list(self._asks.values()), {}
         if not asks or only_if is None or is_true(only_if):
             return asks
         return [Maker(asks[0].at).when(only_if, *asks)]
@@ -43,6 +45,12 @@ class Guesses:
                     left=self.value(condition.left, condition.at),
                     right=self.value(condition.right, condition.at),
                 )
+        if door := self._door_in(condition):
+            earlier = set(self._asks)
+            rewritten = self.condition(door.condition)
+            for variable in self._asks.keys() - earlier:
+                self._asks[variable] = Maker(condition.at).when(door.worth_asking, self._asks[variable])
+            return rewritten
         if own := self.story_atom(condition):
             return own
         if not self.needs_the_table(condition):
@@ -90,7 +98,7 @@ class Guesses:
         for atom in tree.atoms(condition):
             if isinstance(atom, m.Compare) and (_has_phrase(atom.left) or _has_phrase(atom.right)):
                 return True
-            if isinstance(atom, m.Phrase) and atom.row != "query border":
+            if isinstance(atom, m.Phrase) and (not is_a_written_border(atom) or self._door_in(atom)):
                 return True
         return any(variable in self.draft.table_keeps for variable in tree.variables_in(condition))
 
@@ -98,6 +106,8 @@ class Guesses:
         """The story's part of a condition, with every answer from the table as favourable as can be."""
         if not self.needs_the_table(condition):
             return self.condition(condition)
+        if door := self._door_in(condition):
+            return self.at_best(door.condition, wanted)
         if isinstance(condition, m.Not):
             inner = self.at_best(condition.condition, not wanted)
             return (
@@ -111,6 +121,11 @@ class Guesses:
             return make.all_of(parts) if isinstance(condition, m.All) else make.any_of(parts)
         return make.all_of([]) if wanted else make.any_of([])
 
+    def _door_in(self, atom: m.Condition) -> Door | None:
+        if self._doors and isinstance(atom, m.Phrase) and is_a_written_border(atom):
+            return self._doors.door_in(atom)
+        return None
+
     def _number(self, key: str, low: int, high: int, query: m.Value, at: m.Place, id: str = "") -> m.Value:
         return m.Count(
             self._ask(key, self.hidden.counter(f"{id or key} ?", low - 1, high, "guess", self.page), query, at)
@@ -119,6 +134,10 @@ class Guesses:
     def _ask(self, key: str, variable: str, query: m.Given, at: m.Place) -> str:
         self._asks.setdefault(variable, m.Ask(key, variable, query, made(at)))
         return variable
+
+
+def is_a_written_border(atom: m.Phrase) -> bool:
+    return atom.row == "query border" and not atom.at.made
 
 
 def _has_phrase(value: m.Value) -> bool:

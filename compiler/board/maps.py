@@ -65,6 +65,10 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
     order = {space.id: index for index, space in enumerate(by_name.values())}
     touching = geometry.touching(grid)
     kinds = _said_of_pairs(scope, lines["border"], "kind", by_name, touching if sound else None)
+    phrases.draft.border_lines += [
+        m.Phrase(said.row, (m.Argument("kind", said.get("kind").text),), said.text, scope.place(line, said.span))
+        for line, said in lines["border"]
+    ]
     borders = [
         m.Border(one, other, *kinds.get(frozenset((one, other)), ("open", at)))
         for one, other in sorted(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import ENCOUNTERS
 from bookc.compiler.board.ground import Ground
-from bookc.compiler.board.guesses import Guesses
+from bookc.compiler.board.guesses import Guesses, is_a_written_border
 from bookc.compiler.board.make import Maker
 from bookc.compiler.symbols import TYPE_MISMATCH
 from bookc.runtime import model as m
@@ -23,7 +23,7 @@ class Rewriter:
     def __init__(self, story: "Story", ground: Ground | None) -> None:
         self.story, self.draft, self.ground = story, story.draft, ground
         self.page = ground.page.id if ground else ""
-        self.guesses = Guesses(self.draft, story.hidden, self.page, self._story_atom)
+        self.guesses = Guesses(self.draft, story.hidden, self.page, self._story_atom, ground)
 
     def block(self, block: m.Block) -> m.Block:
         return tuple(result for statement in block for result in self._statement(statement))
@@ -37,16 +37,16 @@ class Rewriter:
         return self.guesses.take(could_hold), rewritten
 
     def told(self, condition: m.Condition, what: str) -> m.Condition:
-        if self.guesses.needs_the_table(condition):
+        """A border counts as the story last set it, whatever doors have been opened since."""
+        guesses = Guesses(self.draft, self.story.hidden, self.page, self._story_atom, None)
+        if guesses.needs_the_table(condition):
             message, help = f"{what} can name only what the story keeps", "The table keeps some of this."
             self.story.diagnostics.append(TYPE_MISMATCH.at(condition.at, message, help=help))
-        return self.guesses.at_best(condition)
+        return guesses.at_best(condition)
 
     def _story_atom(self, atom: m.Condition) -> m.Condition | None:
-        if isinstance(atom, m.Phrase) and atom.row == "query border" and self.ground:
-            return self.ground.border_is(atom)
-        if isinstance(atom, m.Phrase) and atom.row == "query border":
-            return m.AnyOf((), atom.at)
+        if isinstance(atom, m.Phrase) and is_a_written_border(atom):
+            return self.ground.border_is(atom) if self.ground else m.AnyOf((), atom.at)
         return self.story.frame.atom(atom)
 
     def _statement(self, statement: m.Statement) -> list[m.Statement]:

@@ -40,11 +40,16 @@ def listening(table: AnyTable, event: str) -> list[tuple[m.Offer, m.Phrase]]:
     return [pair for pair in offers if reckoning.holds(table, pair[0].condition, Context())]
 
 
+def triggers_in(offer: m.Offer) -> list[tuple[m.Condition, m.Block]]:
+    """The written triggers that an offer stands for, each as its whole condition and its body."""
+    branches = (statement.branches[0] for statement in offer.body if isinstance(statement, m.If))
+    return [(each.condition, scene.arm.body) for each in branches for scene in each.body if isinstance(scene, m.Scene)]
+
+
 def would_fire(table: AnyTable, offer: m.Offer) -> bool:
     """An offer's own condition leaves out whatever its triggers would ask of the table."""
-    branches = (statement.branches[0] for statement in offer.body if isinstance(statement, m.If))
-    scenes = [branch for branch in branches if any(isinstance(statement, m.Scene) for statement in branch.body)]
-    return not scenes or any(reckoning.holds(table, scene.condition, Context()) for scene in scenes)
+    written = triggers_in(offer)
+    return not written or any(reckoning.holds(table, condition, Context()) for condition, _ in written)
 
 
 def tell(table: AnyTable, event: str, happening: Happening | None = None) -> Play[bool]:

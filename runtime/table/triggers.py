@@ -5,7 +5,7 @@ from functools import partial
 
 from bookc.runtime import model as m
 from bookc.runtime.board.markers import STORY_TOKENS
-from bookc.runtime.table import combat, costs, enemies, groups, reckoning, scripts, standing, telling
+from bookc.runtime.table import combat, costs, enemies, groups, interrupting, reckoning, scripts, standing, telling
 from bookc.runtime.table.asking import Option, Play
 from bookc.runtime.table.library import Listener, heard_as
 from bookc.runtime.table.pieces import Figure, Foe, Held, Hero, Token
@@ -81,7 +81,8 @@ def _listening(table: AnyTable, happening: Happening, before: bool, also: tuple[
         for offer, event in table.library.offers[table.story.page.id].get(name, ())
         if offer.label != TURN_END and _fits(table, event, happening, Context(happening=happening))
     ]
-    reports = [(offer.at.made, partial(_report, table, offer, happening, table.visits)) for offer in offers]
+    tell = _report_ahead if before else _report
+    reports = [(offer.at.made, partial(tell, table, offer, happening, table.visits)) for offer in offers]
     yield from (report for elsewhere, report in reports if not elsewhere)
     sources = standing.in_play(table)
     for source in (*sources, *(source for source in also if source not in sources)):
@@ -119,8 +120,22 @@ def _concerns(source: Source, event: m.Phrase, happening: Happening) -> bool:
     return happening.event not in _ITS_OWN or source.this in happening.by
 
 
+def _report_ahead(table: AnyTable, offer: m.Offer, happening: Happening, visit: int) -> Play[None]:
+    if offer in table.running or visit != table.visits:
+        return
+    if len(table.running) >= _MOST_NESTED:
+        raise GoesRound(offer.at)
+    table.running.append(offer)
+    try:
+        if table.story.at_the_table:
+            yield from _report(table, offer, happening, visit)
+        elif table.state.heroes:
+            yield from interrupting.interrupt(table, offer, happening)
+    finally:
+        table.running.remove(offer)
+
+
 def _report(table: AnyTable, offer: m.Offer, happening: Happening, visit: int) -> Play[None]:
-    # The story can hear of nothing while one of its own bodies is running, so its `before` can't interrupt one.
     if visit != table.visits or not telling.is_offered(table, offer):
         return
     if happening.event in STORY_TOKENS:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.comanauts.harness import CORRIDOR, at, block, dream, held, seat
+from tests.engine.soak import assert_the_narrator_agrees
 from tests.engine.vocabulary import ON_A_CARD, exercises, exercises_each
 
 SCENE = """
@@ -189,6 +190,26 @@ def test_a_card_chooses_rolls_and_riddles_like_a_page():
 def test_a_border_changes_for_feet_and_for_conditions():
     game = scene("if border hall yard is wall: > Shut.\nset border hall yard to wall").do("Do")
     assert ("Move" in game.offered, reads(game, "Shut."), reads(game.do("Do"), "Shut.")) == (False, 0, 1)
+
+
+DOOR = CORRIDOR + "    border hall yard: door\n"
+PEER = 'on action "Peer" repeat\n' + "".join(
+    f"  if border hall yard is {kind}: > It is {kind}.\n" for kind in ("open", "door", "not open", "locked")
+)
+
+
+def peered(game):
+    return [event.text for event in game.answer("Peer") if event.type == "prose"]
+
+
+def test_a_page_sees_a_door_that_was_opened_at_the_table():
+    game = seat(PEER + 'on action "Bolt" if border hall yard is open: set border hall yard to locked', map=DOOR)
+    assert (peered(game), "Bolt" in game.offered) == (["It is door.", "It is not open."], False)
+    assert peered(game.do("Open the door to yard", "red")) == ["It is open."]
+    assert "table border hall yard is open is yes" in game.moves
+    asked = len(game.do("Bolt").moves)
+    assert (peered(game), game.moves[asked:]) == (["It is not open.", "It is locked."], ('do "Peer"',))
+    assert_the_narrator_agrees(game)
 
 
 @exercises("effect open task", "event task")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.comanauts.harness import CORRIDOR, at, block, held, map_page, seat
+from tests.engine.soak import assert_the_narrator_agrees
 from tests.engine.test_vocabulary_effects import in_both_places
 from tests.engine.vocabulary import ON_A_CARD, exercises, exercises_each
 
@@ -74,7 +75,7 @@ UNDONE = {
 @exercises_each(in_both_places({f"before {name}": name for name in UNDONE}))
 def test_a_before_trigger_runs_ahead_and_may_cancel(term, case):
     (header, start, answers), rat = EVENTS[case], 'enemy rat\n  tags vermin\n  action 1..6 "Bite": speed 0, strength 1'
-    # A page's `before` can't interrupt a page's own action, so these are a card's.
+    # A card's deeds, so that a page's trigger is told to the story, and not run by the table.
     deeds = 'on action "Catch": bearer becomes dizzy\non action "Cure": bob loses dizzy'
     cards = f"{rat}\nsheet nurse\n{block(deeds)}"
     answers = {"gain": ["Catch"], "lose": ["Cure"]}.get(case, answers)
@@ -94,9 +95,36 @@ def test_a_cancelled_event_is_offered_to_no_later_trigger(term, case):
     assert (at(game.ann), game.times_read("Later.")) == ("hall", 0)
 
 
-def test_a_pages_before_cant_interrupt_one_of_the_storys_bodies_but_a_cards_can():
-    assert "dizzy" in held(listening("on before gain dizzy by ann: cancel").do("Gain").ann)
-    assert "dizzy" not in held(listening("on before gain dizzy by ann: cancel", True).do("Gain").ann)
+@pytest.mark.parametrize("on_a_card", [False, True])
+def test_a_before_trigger_interrupts_a_pages_own_effect(on_a_card):
+    game = listening("on before gain dizzy by ann\n  > Ahead.\n  cancel", on_a_card).do("Gain")
+    assert ("dizzy" in held(game.ann), game.times_read("Ahead.")) == (False, 1)
+    assert_the_narrator_agrees(game)
+
+
+@pytest.mark.parametrize(("answer", "is_dizzy", "life"), [("Yes", False, 2), ("No", True, 3)])
+def test_a_pages_before_is_offered_and_paid_for_in_the_middle_of_a_body(answer, is_dizzy, life):
+    game = listening("on before gain dizzy by ann costs 1 life: cancel").do("Gain", answer)
+    assert ("dizzy" in held(game.ann), game.life(game.ann)) == (is_dizzy, life)
+    assert_the_narrator_agrees(game)
+
+
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        "on before gain dizzy by ann if any fire: cancel",
+        "on before gain dizzy by ann costs 9 clarity: cancel",
+        "on before gain dizzy by ann once: cancel",
+        "flag warned\non before gain dizzy by ann\n  set warned\n  cancel",
+    ],
+)
+def test_a_pages_before_doesnt_interrupt_a_body_if_it_cant_fire_or_would_change_the_story(trigger):
+    assert "dizzy" in held(listening(trigger).do("Gain").ann)
+
+
+def test_a_pages_before_doesnt_hear_of_what_it_causes_itself():
+    game = listening("on before gain dizzy by ann\n  > Ahead.\n  cancel\n  ann becomes dizzy").do("Gain")
+    assert ("dizzy" in held(game.ann), game.times_read("Ahead.")) == (True, 1)
 
 
 PLACES = {

@@ -5,7 +5,7 @@ Story books load these modules for their codes, so none may import the board's l
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks import campaign, cards, encounters, insight, maps, odds, tokens, travel
+from bookc.compiler.board.checks import campaign, cards, encounters, ignored, insight, maps, odds, tokens, travel
 from bookc.compiler.board.checks.survey import Survey
 from bookc.compiler.board.draft import Draft
 from bookc.dsl.diagnostic import Diagnostic
@@ -14,6 +14,9 @@ _CHECKS = (
     maps.no_threat,
     maps.no_start,
     maps.walled_off_spaces,
+    ignored.the_other_games_words,
+    ignored.markers_on_travel_maps,
+    ignored.doors_that_arent,
     tokens.tokens_never_placed,
     tokens.tokens_that_wait_for_themselves,
     encounters.nowhere_to_stand,
