@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
 
-from bookc.runtime import dice, lookup, saves, tree
+from bookc.runtime import dice, lookup, saves
 from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError, IllegalAnswer
+from bookc.runtime.history import History
 from bookc.runtime.interpreter import Checkpoint, Interpreter
 from bookc.runtime.saves import Answered
 from bookc.runtime.state import Held, Memory
@@ -98,9 +99,7 @@ class Game:
     @property
     def read(self) -> frozenset[str]:
         """Like `seen`, but of the writer's own entries, and in every game played here."""
-        self._read.update(event.entry for event in self._told if isinstance(event, e.EntryBegun))
-        self._told.clear()
-        return frozenset(self._read)
+        return self._history.read
 
     @property
     def ending(self) -> e.Ending | None:
@@ -113,7 +112,7 @@ class Game:
     @property
     def moves(self) -> tuple[str, ...] | None:
         """The play so far as walkthrough lines, or None if it didn't begin at the book's own start."""
-        return self._moves_before(len(self._history))
+        return self._moves_before(len(self._answers))
 
     def answer(self, answer: str | int | None = None) -> tuple[e.Event, ...]:
         """Answers `question` and returns the new `events`. For a roll, None has the game roll the dice."""
@@ -131,14 +130,14 @@ class Game:
         since, twin = self._answers_before_checkpoint, Game.__new__(Game)
         twin._open(self.book, self._interpreter.checkpoint, self._chance_before(since), self._moves_before(since))
         twin._draws_by_hand = self._draws_by_hand
-        for answered in self._history[since:]:
+        for answered in self._answers[since:]:
             twin._play(answered.answer, answered.chance)
-        twin._forked = (*self._forked, *self._history[:since])
+        twin._forked = (*self._forked, *self._answers[:since])
         return twin
 
     def answers_since(self, earlier: "Game") -> list[str | int]:
         """What was answered since this game was forked from the other."""
-        return [then.answer for then in (*self._forked, *self._history)[len(earlier._forked) + len(earlier._history) :]]
+        return [then.answer for then in (*self._forked, *self._answers)[len(earlier._forked) + len(earlier._answers) :]]
 
     def leave_draws_to_chance(self) -> None:
         """Ends `draws_by_hand`, and makes any draw that is waiting."""
@@ -150,15 +149,23 @@ class Game:
             chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
             self._play(self.question.answers[face - 1], chance)
 
+    @property
+    def _answers(self) -> list[Answered]:
+        return self._history.answers
+
+    @property
+    def _answers_before_checkpoint(self) -> int:
+        return len(self._answers) - self._interpreter.trail.answers
+
     def _chance_before(self, count: int) -> int:
-        return self._history[count - 1].chance if count else self._first_chance
+        return self._answers[count - 1].chance if count else self._first_chance
 
     def undo(self) -> bool:
         """Takes back the last answer, if there is one. A resumed game goes back as far as its checkpoint."""
-        own = [index for index, then in enumerate(self._history) if then.kind != "draw" or self._draws_by_hand]
+        own = [index for index, then in enumerate(self._answers) if then.kind != "draw" or self._draws_by_hand]
         if not own:
             return False
-        kept = self._history[: own[-1]]
+        kept = self._answers[: own[-1]]
         self._rewind()
         for answered in kept:
             self._play(answered.answer, answered.chance)
@@ -172,7 +179,7 @@ class Game:
                 checkpoint=self._interpreter.checkpoint,
                 chance=self._chance_before(since),
                 earlier_moves=self._moves_before(since),
-                answers=tuple(self._history[since:]),
+                answers=tuple(self._answers[since:]),
                 waiting_at=self._waiting_at(),
                 values=self._interpreter.memory.values,
                 begun=frozenset(self._interpreter.memory.seen - self._interpreter.checkpoint.memory.seen),
@@ -190,23 +197,17 @@ class Game:
     def _rewind(self) -> None:
         self._interpreter = Interpreter(self.book, self._origin)
         self._chance = self._first_chance
-        self._history: list[Answered] = []
-        self._answers_before_checkpoint = self._setting_up = 0
-        self._read: set[str] = set()
-        self._told: list[e.Event] = []
-        """The events that `_read` hasn't yet taken in."""
+        self._history = History()
+        self._setting_up = 0
         self._listen(())
 
     def _listen(self, earlier: tuple[e.Event, ...]) -> None:
         """Takes over what the interpreter has to tell, and to ask."""
-        interpreter = self._interpreter
-        events, question = interpreter.events, interpreter.question()
-        if question is not None and self.book.board is not None:
+        events, question = self._interpreter.events, self._interpreter.question()
+        if self.book.board is not None and question is not None:
             events = [replace(event, goes_on=True) if isinstance(event, e.Ending) else event for event in events]
-            if question.kind == "action":
-                question = replace(question, last_resorts=tuple([offer.last_resort for offer in interpreter.offers]))
         self.events, self.question = earlier + tuple(events), question
-        self._told += events
+        self._history.told += events
 
     def _legal(self, answer: str | int | None) -> str | int:
         """The answer in the question's own spelling."""
@@ -234,20 +235,13 @@ class Game:
     def _play(self, answer: str | int, chance: int) -> None:
         interpreter, question = self._interpreter, self.question
         assert question is not None
-        arm, checkpoints = interpreter.arm_for(answer), interpreter.checkpoints_passed
-        kind: str = question.kind
+        arm, kind = interpreter.arm_for(answer), question.kind
         # A draw is no move of the players', so what they were reading stays in view.
         earlier = self.events if kind == "draw" else self._dice_behind(answer, chance) if kind == "roll" else ()
         self._setting_up = self._setting_up + 1 if kind in ("draw", "setup") else 0
-        if type(arm) is m.Offer:
-            kind, arm_name = "event" if arm.event and arm.reports else kind, ""
-        else:
-            arm_name = _arm_name(arm)
         interpreter.take(arm)
         self._chance = chance
-        self._history.append(tuple.__new__(Answered, (kind, question.id, answer, arm_name, chance)))
-        if interpreter.checkpoints_passed != checkpoints:
-            self._answers_before_checkpoint = len(self._history)
+        self._history.noted += question, answer, arm, chance
         self._listen(earlier)
         if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose):
             stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
@@ -272,7 +266,7 @@ class Game:
                 self._play(self._legal(then.answer), then.chance)
             except IllegalAnswer:
                 return f"{move} is no longer on offer"
-            if self._history[-1].arm != then.arm:
+            if self._answers[-1].arm != then.arm:
                 return f"{move} now leads elsewhere"
         return (
             None if self._waiting_at() == saved.waiting_at else "play no longer comes to the place where it was saved"
@@ -286,7 +280,7 @@ class Game:
     def _moves_before(self, count: int) -> tuple[str, ...] | None:
         if self._earlier_moves is None:
             return None
-        return (*self._earlier_moves, *map(_recorded, self._history[:count]))
+        return (*self._earlier_moves, *map(_recorded, self._answers[:count]))
 
 
 def move_line(kind: str, answer: str | int, question: str = "") -> str:
@@ -304,10 +298,3 @@ def _recorded(then: Answered) -> str:
         return move_line(then.kind, then.answer, then.question)
     said = " ".join(str(then.answer).split())
     return move_line(then.kind, said if then.arm or (said.isprintable() and len(said) <= _LONGEST_GUESS) else "")
-
-
-def _arm_name(arm: tree.AnyArm | None) -> str:
-    """Tells arms apart where the answer alone doesn't, so that a save notices when it leads to another."""
-    if isinstance(arm, m.Totals):
-        return f"{arm.low}..{arm.high}"
-    return "right" if isinstance(arm, m.Answer) else ""

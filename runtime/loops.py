@@ -14,7 +14,7 @@ class LoopWatch:
 
     def __init__(self) -> None:
         self.jumps = 0
-        self.lap: dict[str, None] = {}
+        self.lap: list[str] = []
         """The entries begun since the snapshot, in order."""
         self._snapshot: tuple[str, object, Memory] | None = None
 
@@ -23,11 +23,11 @@ class LoopWatch:
         if self.jumps > JUMPS_BEFORE_WATCHING and self._snapshot == (entry, pending_reads, memory):
             return True
         if self.jumps.bit_count() == 1:
-            self._snapshot, self.lap = (entry, pending_reads, memory.copy()), {}
+            self._snapshot, self.lap = (entry, pending_reads, memory.copy()), []
         return False
 
     def message(self, for_ever: bool) -> str:
-        entries = sorted(self.lap)
+        entries = sorted(set(self.lap))
         named = ", ".join(f"`{entry}`" for entry in entries[:10]) + (" and more" if len(entries) > 10 else "")
         if for_ever:
             return f"play goes round {named} for ever without asking anything"

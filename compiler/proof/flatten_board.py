@@ -9,7 +9,7 @@ from bookc.compiler.proof.jumps import Jump, Reading
 from bookc.compiler.proof.program import Move
 from bookc.compiler.proof.terms import TRUE, Term
 from bookc.runtime import model as m
-from bookc.runtime.interpreter import EACH, guessed, table_answers
+from bookc.runtime.questions import EACH, guessed, table_answers
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.flatten import Flattener

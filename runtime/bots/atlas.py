@@ -15,7 +15,8 @@ from bookc.runtime import events as e
 from bookc.runtime import model as m
 from bookc.runtime.bots.relevance import Relevance
 from bookc.runtime.bots.scout import Scout
-from bookc.runtime.interpreter import Interpreter, table_answers
+from bookc.runtime.interpreter import Interpreter
+from bookc.runtime.questions import table_answers
 from bookc.runtime.state import Held, Memory
 from bookc.runtime.walkthrough import TURN_END
 
@@ -156,7 +157,7 @@ class Atlas:
         match asking := scout.asking:
             case m.Page():
                 relevant = tuple([offer for offer in asking.actions if offer in self.relevant.routines])
-                yield from ((offer.label, offer, _cost(offer)) for offer in scout._on_offer(relevant, False))
+                yield from ((offer.label, offer, _cost(offer)) for offer in scout.on_offer(relevant, False))
             case m.Choose():
                 offers = [offer for offer in scout.offers if not offer.last_resort]
                 yield from ((offer.label, offer, 0.1) for offer in offers[: 1 if asking.kind == "draw" else None])

@@ -57,7 +57,7 @@ class Explorer:
         ways, pending = {story.page: list[m.Offer]()}, deque([story.page])
         while pending:
             page = pending.popleft()
-            for offer in story._on_offer(page.actions, False):
+            for offer in story.on_offer(page.actions, False):
                 if self._is_new(offer, page):
                     return ways[page]
                 if (there := self._led_to.get((page, offer), page)) not in ways:

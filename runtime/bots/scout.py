@@ -1,11 +1,9 @@
 """An interpreter that can be copied at any question, and that weighs effects instead of wording them."""
 
 from collections.abc import Hashable
-from copy import copy
-from dataclasses import replace
-from operator import length_hint
 
 from bookc.runtime import model as m
+from bookc.runtime.checkpoints import Checkpoint, Trail
 from bookc.runtime.interpreter import Interpreter
 from bookc.runtime.loops import LoopWatch
 from bookc.runtime.state import Memory
@@ -17,7 +15,7 @@ _EFFECT_WORTH = {"effect encounter": -2.0, "effect encounter demon": -2.0, "effe
 
 def routine_of(story: Interpreter) -> object:
     """The entry or action that is being read, or else the page."""
-    return story._readings[-1].routine if story._readings else story.page
+    return story.routine or story.page
 
 
 class Scout(Interpreter):
@@ -30,18 +28,17 @@ class Scout(Interpreter):
         scout = Scout.__new__(Scout)
         vars(scout).update(vars(story))
         scout.memory, scout.reward, scout._chains = memory, 0.0, {}
-        scout._watch, scout._seen_since_checkpoint = LoopWatch(), []
-        scout._readings = [replace(each, blocks=[copy(block) for block in each.blocks]) for each in story._readings]
+        scout.watch, scout.callers = LoopWatch(), story.callers.copy()
+        scout.trail = Trail(Checkpoint(story.page, None, memory))
         return scout
 
     @staticmethod
     def position(story: Interpreter) -> Hashable:
         """The question, and all that is half read."""
-        readings = [(each.routine, each.first_time, *map(length_hint, each.blocks)) for each in story._readings]
-        return story.page, story.asking, *readings
+        callers = [(each.routine, each.first_time, each.call) for each in story.callers]
+        return story.page, story.waiting, story.routine, story.first_time, *callers
 
     def _direct(self, effect: m.Phrase) -> None:
-        self._expire("guess")
         row, amount = effect.row, effect.get("value") or effect.get("amount") or m.Number(1)
         worth = DIAL_WORTH.get((effect.name("variable") or effect.name("thing")).removeprefix("@"))
         if worth and isinstance(amount, m.Value) and not self.book.needs_the_table(amount):

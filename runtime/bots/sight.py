@@ -2,9 +2,10 @@
 
 from copy import copy
 
+from bookc.runtime.checkpoints import Checkpoint, Trail
 from bookc.runtime.engine import Engine
 from bookc.runtime.game import Game
-from bookc.runtime.interpreter import Checkpoint, Interpreter
+from bookc.runtime.interpreter import Interpreter
 from bookc.runtime.state import Memory, starting_value
 from bookc.runtime.table.table import AnyTable
 
@@ -18,7 +19,7 @@ def table_of(engine: Engine) -> AnyTable:
     story.memory = Memory(story.memory.values.copy(), story.memory.seen, story.memory.spent)
     for secret in table.library.board.secrets:
         story.memory.values[secret] = starting_value(table.library.variables[secret])
-    story._checkpoint, story.at_the_ending = Checkpoint(story.page, None, story.memory), None
+    story.trail, story.at_the_ending = Trail(Checkpoint(story.page, None, story.memory)), None
     return table
 
 

@@ -41,7 +41,7 @@ def players(table: AnyTable) -> int:
 
 
 def draw(table: AnyTable, choose: m.Choose) -> m.Offer:
-    offers, wanted = table.story.offers, _wanted(table) if not table.state.games else {}
+    offers, wanted = list(table.story.offers), _wanted(table) if not table.state.games else {}
     settles = {offer: _puts(offer, wanted) for offer in offers} if wanted else {}
     right = [offer for offer, puts in settles.items() if any(wanted[name] == value for name, value in puts.items())]
     if choose.key == "@start" and not right and (prime := wanted.get(table.library.builtins["prime"])):

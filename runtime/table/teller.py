@@ -1,9 +1,11 @@
 """The story's interpreter, made to wait while the table carries out each effect."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bookc.runtime import model as m
 from bookc.runtime.interpreter import Checkpoint, Interpreter
+from bookc.runtime.questions import Each
+from bookc.runtime.steps import Step
 from bookc.runtime.table.library import Library
 
 _NOWHERE = m.Place("", 1, 1, 0)
@@ -22,6 +24,7 @@ class Teller(Interpreter):
         self.waits_for: m.Do | m.Each | Turned | None = None
         self.detour: str | None = None
         """An entry to turn to instead, when the story next turns the page."""
+        self._paused_at: Step | None = None
         super().__init__(book, checkpoint)
         if self.at_the_table and checkpoint.entry is None:
             # The page was opened before the checkpoint, and players have been told so.
@@ -40,29 +43,26 @@ class Teller(Interpreter):
         return self.memory.values[m.DESTINATION] in self.book.page_of
 
     @property
-    def reading(self) -> object:
-        """Tells one reading of a block from the next."""
-        return self._readings[-1]
+    def asks_again(self) -> bool:
+        """Whether an `each` has just run its arm, and asks for another."""
+        return isinstance(self.waiting, Each) and self.waiting.is_again
 
     def go_on(self) -> None:
         self.waits_for = self.asking = None
-        self._run()
+        if self._paused_at:
+            self._run(self._paused_at)
 
-    def _wait_for(self, job: m.Do | m.Each | Turned) -> None:
-        self.waits_for, self.asking = job, _WAITING
+    def leave_to_the_table(self, job: m.Do | m.Each, then: Step) -> Step | None:
+        self.expire("guess")
+        if job in self.library.left_to_the_table:
+            return then
+        self._wait_for(job, then)
+        return None
 
-    def _execute_for_the_board(self, statement: m.Statement, reading: Any) -> None:
-        if not isinstance(statement, m.Do | m.Each):
-            super()._execute_for_the_board(statement, reading)
-            return
-        self._expire("guess")
-        if isinstance(statement, m.Each):
-            self._enter(statement.arm)
-        if statement not in self.library.left_to_the_table:
-            self._wait_for(statement)
-
-    def _turn_to(self, id: str) -> None:
+    def turn_to(self, id: str) -> None:
         turned = Turned(self.page, self.hostile)
         id, self.detour = self.detour or id, None
-        super()._turn_to(id)
-        self._wait_for(turned)
+        self._wait_for(turned, super().turn_to(id))
+
+    def _wait_for(self, job: m.Do | m.Each | Turned, then: Step | None) -> None:
+        self.waits_for, self.asking, self._paused_at = job, _WAITING, then

@@ -1,7 +1,6 @@
 """Answers the story from the table, as the players at a narrator would."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from bookc.runtime import events as e
 from bookc.runtime import model as m
@@ -16,13 +15,6 @@ from bookc.runtime.text import squeeze
 
 class StoryOver(Exception):
     """The story has ended for good, or is stuck."""
-
-
-class _Rest(NamedTuple):
-    """The members that an `each` has yet to run for."""
-
-    reading: object
-    pieces: list[Piece]
 
 
 def is_offered(table: AnyTable, offer: m.Offer) -> bool:
@@ -77,7 +69,7 @@ def report(table: AnyTable, offer: m.Offer, happening: Happening | None = None, 
 def listen(table: AnyTable, happening: Happening | None = None) -> Play[None]:
     """Raises PageTurned, once the story waits again, if it has begun another visit."""
     story, visit, context = table.story, table.visits, Context(happening=happening)
-    waiting: dict[m.Each, _Rest] = {}
+    waiting: dict[m.Each, list[Piece]] = {}  # The members that each `each` has yet to run for.
     affordable = True
     while True:
         _take_events(table)
@@ -140,7 +132,7 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
         yield from table.open_page()
 
 
-def _reply(table: AnyTable, context: Context, waiting: dict[m.Each, _Rest], affordable: bool) -> Play[None]:
+def _reply(table: AnyTable, context: Context, waiting: dict[m.Each, list[Piece]], affordable: bool) -> Play[None]:
     story = table.story
     asking = story.asking
     assert asking is not None
@@ -150,10 +142,10 @@ def _reply(table: AnyTable, context: Context, waiting: dict[m.Each, _Rest], affo
             _answer(table, "table", reckoning.answer(table, asking, _whose(table, asking, context)), asking.key)
         case m.Each():
             # One that was left by a `stop` begins afresh when its entry is read again.
-            if asking not in waiting or waiting[asking].reading is not story.reading:
-                waiting[asking] = _Rest(story.reading, (yield from scripts.chosen_by(table, asking, context)))
-            if found := bool(waiting[asking].pieces):
-                context.picked[asking.over.name("name")] = waiting[asking].pieces.pop(0)
+            if asking not in waiting or not story.asks_again:
+                waiting[asking] = yield from scripts.chosen_by(table, asking, context)
+            if found := bool(waiting[asking]):
+                context.picked[asking.over.name("name")] = waiting[asking].pop(0)
             if not found or asking.over.row == "effect pick":
                 del waiting[asking]
             _answer(table, "table", "yes" if found else "no", asking.key)

@@ -12,7 +12,7 @@ from bookc.export.ink.phrases import worded
 from bookc.export.ink.retests import without_retest
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
-from bookc.runtime.interpreter import EACH, table_answers
+from bookc.runtime.questions import EACH, table_answers
 from bookc.runtime.state import Memory
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from bookc.export.web.blanks import Part, Say, with_blanks
 from bookc.runtime import codec
 from bookc.runtime import model as m
 from bookc.runtime.board import wording
-from bookc.runtime.interpreter import EACH
+from bookc.runtime.questions import EACH
 
 Json = dict[str, Any]
 
