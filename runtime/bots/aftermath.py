@@ -11,7 +11,7 @@ from bookc.runtime.board.hidden import hidden_id
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.atlas import Atlas, Atom, Goal, Step, Stop, ending_of
-from bookc.runtime.bots.competent import Competent
+from bookc.runtime.bots.competent import LOW_LIFE, Competent
 from bookc.runtime.bots.judgement import CRIPPLING, with_verb
 from bookc.runtime.bots.scout import Scout
 from bookc.runtime.table import equipment, standing, tasks
@@ -26,6 +26,17 @@ _AT_THE_QUARRY, _AT_ANOTHER, _IN_PASSING = 0.45, 0.6, 0.55
 """The least odds of an attack: on an enemy that must fall, on any other meanwhile, and when no fight is planned."""
 _LOST_CAUSE = 400
 """Turns of one game, after which the party gives up its mission if it can."""
+_WITH_TIME_TO_SPARE = 3
+"""Times as far for a goal, on a mission that has been completed before."""
+_A_TOKEN, _A_STEP_ASIDE, _A_STEP, _WORTH_A_DETOUR = 1.2, 0.6, 0.1, 0.3
+_SETTING_OUT, _A_WHITE_POINT, _GOING_UNHEALED, _A_WOUND_TO_HEAL, _WORTH_A_NEST = 0.4, 0.4, 0.5, 2, 2
+"""These two lines are on the scale of `worth`."""
+_TOO_MUCH_THREAT, _AN_EASY_TOKEN = 3, 3
+"""For a detour: in threat cards, and as a difficulty."""
+_A_CARD, _A_POINT, _A_KEEPER = 0.5, 0.3, 1.5
+"""What paying with a card is taken to cost."""
+_SURE_ENOUGH, _NOT_WORTH_A_CARD, _A_CARD_IN_ODDS = 0.9, 0.1, 0.06
+_TIE_BREAK, _TIE_BREAK_IN_ODDS = 0.1, 0.01
 
 
 def _done_this_game(mission: str) -> str:
@@ -95,7 +106,9 @@ class AftermathBot(Competent):
         values = self.table.story.memory.values
         is_a_repeat = values.get(hidden_id(f"{values[self.table.library.builtins['mission']]} complete"))
         side = _done_this_game(str(values[hidden_id("side mission")]))
-        wants = dict.fromkeys(_goals(self.table.book) - stop.atoms, _GOAL_DETOUR * (3 if is_a_repeat else 1))
+        wants = dict.fromkeys(
+            _goals(self.table.book) - stop.atoms, _GOAL_DETOUR * (_WITH_TIME_TO_SPARE if is_a_repeat else 1)
+        )
         return sorted((wants | ({(side, True): _SIDE_DETOUR} if side in values else {})).items())
 
     def _worthwhile_detour(self, stop: Stop, finish: Goal) -> Goal | None:
@@ -115,7 +128,9 @@ class AftermathBot(Competent):
         return self.chance.random()
 
     def score_outfit(self, option: Option) -> float:
-        return max(self.gain_from(hero, option.card) for hero in self.table.state.heroes) if option.card else 0.4
+        return (
+            max(self.gain_from(hero, option.card) for hero in self.table.state.heroes) if option.card else _SETTING_OUT
+        )
 
     def score_repair(self, option: Option) -> float:
         is_an_item = self.table.library.kind(option.card or "") == "item"
@@ -127,7 +142,7 @@ class AftermathBot(Competent):
 
     def activation(self, card: str | None) -> float:
         facts = self.table.library.facts.get(card)
-        return 0.4 * facts.number("cost") if facts else 0.0
+        return _A_WHITE_POINT * facts.number("cost") if facts else 0.0
 
     # A turn
 
@@ -142,17 +157,24 @@ class AftermathBot(Competent):
         table, hero = self.table, self.hero
         if table.state.exit:
             self.aim = Aim("exit", self.aim.offer or self.table.story.offers[0], (table.state.exit,))
-        elif not table.story.hostile and len(table.state.threat) < 3 and self.aim.spaces and hero.space in self.togo:
+        elif (
+            not table.story.hostile
+            and len(table.state.threat) < _TOO_MUCH_THREAT
+            and self.aim.spaces
+            and hero.space in self.togo
+        ):
             lures = self.curiosities("reach")
-            if self._odds("instinct", 3, "scavenge") > _WORTH_TRYING:
-                lures |= {token.space: 1.2 for token in table.state.tokens if token.difficulty is not None}
+            if self._odds("instinct", _AN_EASY_TOKEN, "scavenge") > _WORTH_TRYING:
+                lures |= {token.space: _A_TOKEN for token in table.state.tokens if token.difficulty is not None}
             here = aims.togo(table.terrain, [hero.space], self.SLOW)
             gains = {
-                space: worth - 0.6 * (here[space] + self.togo[space] - self.togo[hero.space]) - 0.1 * here[space]
+                space: worth
+                - _A_STEP_ASIDE * (here[space] + self.togo[space] - self.togo[hero.space])
+                - _A_STEP * here[space]
                 for space, worth in lures.items()
                 if space in here and space != hero.space and here[space] <= trials.total(hero.hand) / 2
             }
-            if gains and max(gains.values()) > 0.3:
+            if gains and max(gains.values()) > _WORTH_A_DETOUR:
                 self.aim = Aim("detour", None, (max(gains, key=gains.__getitem__),), "instinct")
         self.head_for(self.aim)
 
@@ -267,10 +289,10 @@ class AftermathBot(Competent):
             return False
         need = sum(self._needs_healing(hero) * bool(self._level("healing_dial")) for hero in table.standing)
         statuses = (held for hero in table.standing for held in hero.held if "negative" in table.facts(held).properties)
-        return bool(2 * need - sum(self.item_worth(held.card) for held in statuses) >= 2)
+        return bool(_A_WOUND_TO_HEAL * need - sum(self.item_worth(held.card) for held in statuses) >= _WORTH_A_NEST)
 
     def _needs_healing(self, hero: Character) -> bool:
-        return bool(hero.wounds) and self.life_left(hero) <= 2
+        return bool(hero.wounds) and self.life_left(hero) <= LOW_LIFE
 
     def _ending(self) -> Option:
         if self._should_nest():
@@ -279,7 +301,7 @@ class AftermathBot(Competent):
         return with_verb(self.question.options, "end")[0]
 
     def score_heal(self, option: Option) -> float:
-        return 0.5 if option.verb == "no" else float(self._needs_healing(self.hero))
+        return _GOING_UNHEALED if option.verb == "no" else float(self._needs_healing(self.hero))
 
     # Cards
 
@@ -297,7 +319,7 @@ class AftermathBot(Competent):
 
     def _cost(self, cards: Sequence[str]) -> float:
         keepers = self._keepers()
-        return sum(0.5 + 0.3 * value(card) + 1.5 * (card in keepers) for card in cards)
+        return sum(_A_CARD + _A_POINT * value(card) + _A_KEEPER * (card in keepers) for card in cards)
 
     def score_pay(self, option: Option) -> float:
         return -self._cost(option.pay)
@@ -318,11 +340,15 @@ class AftermathBot(Competent):
 
     def score_open(self, option: Option) -> float:
         if option.odds is None:
-            return (option.number or 0) + 0.1 * value(option.pay[0])
-        return min(option.odds, 0.9) - 0.01 * len(option.pay) + 0.1 * (option.verb == "decline")
+            return (option.number or 0) + _TIE_BREAK * value(option.pay[0])
+        return (
+            min(option.odds, _SURE_ENOUGH)
+            - _TIE_BREAK_IN_ODDS * len(option.pay)
+            + _NOT_WORTH_A_CARD * (option.verb == "decline")
+        )
 
     def score_cards(self, option: Option) -> float:
         if option.odds is None:
             needed = next((task.difficulty - task.total for task in tasks.within_reach(self.table, self.hero)), 0)
-            return min(option.number or 0, needed) - 0.1 * len(option.pay)
-        return option.odds - 0.06 * len(option.pay) - 0.01 * trials.total(option.pay)
+            return min(option.number or 0, needed) - _TIE_BREAK * len(option.pay)
+        return option.odds - _A_CARD_IN_ODDS * len(option.pay) - _TIE_BREAK_IN_ODDS * trials.total(option.pay)

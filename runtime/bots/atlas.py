@@ -36,6 +36,11 @@ _EVENT_COSTS = {
     "threat": 7.0,
 }
 _RARE_EVENT = 12.0
+_A_CHOICE, _A_WRONG_GUESS, _A_FAILED_TEST, _A_LUCKY_ANSWER, _NONE_LEFT = 0.1, 0.2, 3.0, 1.5, 0.5
+"""The last two are the table's: one that has to be as hoped, and `no` to a `pick` or an `each`."""
+_TEST_POINTS_A_TURN, _TASK_POINTS_A_TURN = 4, 5
+_TOO_MANY_ANSWERS = 8
+"""To try each, so the least, the middle and the greatest stand for them."""
 
 Atom = tuple[str, Held]
 
@@ -160,19 +165,26 @@ class Atlas:
                 yield from ((offer.label, offer, _cost(offer)) for offer in scout.on_offer(relevant, False))
             case m.Choose():
                 offers = [offer for offer in scout.offers if not offer.last_resort]
-                yield from ((offer.label, offer, 0.1) for offer in offers[: 1 if asking.kind == "draw" else None])
+                yield from ((offer.label, offer, _A_CHOICE) for offer in offers[: 1 if asking.kind == "draw" else None])
             case m.Test():
-                yield from (("pass", None, max(0, scout.memory.number(asking.difficulty)) / 4), ("fail", None, 3.0))
+                yield from (
+                    ("pass", None, max(0, scout.memory.number(asking.difficulty)) / _TEST_POINTS_A_TURN),
+                    ("fail", None, _A_FAILED_TEST),
+                )
             case m.Roll():
                 yield from ((arm.low, None, asking.sides / (arm.high - arm.low + 1)) for arm in asking.arms)
             case m.Riddle():
-                yield from (*((answer.text, None, 0.1) for answer in asking.answers), ("", None, 0.2))
+                yield from (*((answer.text, None, _A_CHOICE) for answer in asking.answers), ("", None, _A_WRONG_GUESS))
             case m.Ask():
                 answers = table_answers(scout.book.variable_by_id[asking.variable])
-                some = answers if len(answers) < 8 else (answers[0], answers[len(answers) // 2], answers[-1])
-                yield from ((answer, None, 1.5) for answer in some)
+                some = (
+                    answers
+                    if len(answers) < _TOO_MANY_ANSWERS
+                    else (answers[0], answers[len(answers) // 2], answers[-1])
+                )
+                yield from ((answer, None, _A_LUCKY_ANSWER) for answer in some)
             case m.Each():
-                yield from (("no", None, 0.5), ("yes", None, 1.5))
+                yield from (("no", None, _NONE_LEFT), ("yes", None, _A_LUCKY_ANSWER))
 
     def _step(self, origin: Scout, answer: str | int, offer: m.Offer | None, cost: float) -> Step:
         scout = Scout.at(origin, origin.memory.copy())
@@ -229,4 +241,4 @@ def _cost(offer: m.Offer) -> float:
     if offer.event is None:
         return 1.0
     cost = _EVENT_COSTS.get(offer.event.row.removeprefix("event "), _RARE_EVENT)
-    return cost + (offer.event.number("difficulty") or 0) / 5
+    return cost + (offer.event.number("difficulty") or 0) / _TASK_POINTS_A_TURN

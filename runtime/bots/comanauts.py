@@ -6,8 +6,8 @@ from bookc.runtime import model as m
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.atlas import Atlas, Goal, Step, ending_of
-from bookc.runtime.bots.competent import Competent
-from bookc.runtime.bots.judgement import CRIPPLING, WORTHWHILE, with_verb
+from bookc.runtime.bots.competent import LOW_LIFE, Competent
+from bookc.runtime.bots.judgement import CRIPPLING, OUTWEIGHS, WORTHWHILE, with_verb
 from bookc.runtime.bots.scout import Scout
 from bookc.runtime.comanauts import actions, effects, rolls
 from bookc.runtime.comanauts.pieces import COLOR_OF, PURPLE
@@ -20,6 +20,17 @@ _WORTH_TRYING = 0.45
 """The least odds at which a planned test is taken, rather than dice gathered for it."""
 _GOOD_SHOT, _FAIR_SHOT, _LAST_RESORT = 0.5, 0.4, 0.15
 """The least odds of an attack: before moving in, with dice that nothing else needs, and with no way to do better."""
+_A_REROLL, _MOST_REROLLS, _A_DIE, _THE_STORED_DIE = 0.08, 2, 0.07, 0.08
+"""In odds: what a clarity adds to an attack, and what spending a die is taken to cost."""
+_AS_GOOD_AS_DONE = 0.9
+_URGENT_REROLL, _SPARE_REROLL, _DEAR_REROLL, _PLENTY_OF_CLARITY, _A_ONE_ON_A_TASK = 0.15, 0.3, 0.45, 3, 0.35
+"""The least odds of a reroll: in a fight, with plenty of clarity, and without. A 1 on a task counts as more."""
+_PURPLE, _FOR_THE_AIM, _FOR_A_BORDER, _KEEPING_ONE_STORED, _FOR_FOCUS = 3.0, 1.5, 1.0, 0.3, 5
+_FOR_A_FIGHT = {"red": 0.2, "green": 0.1}
+"""These two lines give the worth of keeping a die."""
+_CURIOSITY, _THE_CHILD = 0.2, 1.0
+"""The steps that an entry's worth counts for, and the worth of meeting the inner child."""
+_ANYTHING_ELSE = 0.001
 
 
 @lru_cache(maxsize=4)
@@ -159,7 +170,7 @@ class ComanautsBot(Competent):
         ]
         if steps and not (doors and min(steps.values()) + 1 > togo[hero.space]):
             lures = self.curiosities("insight", "reach")
-            return self._move_to(min(steps, key=lambda space: steps[space] - 0.2 * lures.get(space, 0)))
+            return self._move_to(min(steps, key=lambda space: steps[space] - _CURIOSITY * lures.get(space, 0)))
         colors = [kind for space, kind in self.table.terrain.ways[hero.space].items() if togo[space] < togo[hero.space]]
         return doors[0] if doors else self._focus_on(*colors)
 
@@ -170,7 +181,7 @@ class ComanautsBot(Competent):
     def _saving_the_last_die(self) -> bool:
         """For defense, when the next hit would be felt and the aim is out of reach anyway."""
         hero, table = self.hero, self.table
-        in_danger = table.story.hostile and self.life_left(hero) <= 2
+        in_danger = table.story.hostile and self.life_left(hero) <= LOW_LIFE
         return bool(in_danger and len(rolls.usable(hero)) == 1 and self.togo.get(hero.space, 0) > 1)
 
     def _close_in(self) -> Option | None:
@@ -190,15 +201,15 @@ class ComanautsBot(Competent):
 
     def odds_of_hitting(self, attack: Option, defense: int) -> float:
         chance = self._odds(attack.attribute, defense, attack.verb)
-        return float(chance and chance + 0.08 * min(self.hero.clarity, 2))
+        return float(chance and chance + _A_REROLL * min(self.hero.clarity, _MOST_REROLLS))
 
     def _focus_on(self, *colors: str) -> Option | None:
         pool, wanted = self.table.state.discards, (*colors, PURPLE)
         spare = [die for die in self.hero.hand if die not in wanted]
         if len(spare) < 2 or not any(die in pool for die in wanted):
             return None
-        self.intent["focus"] = lambda option: -wanted.index(option.pay[0]) if option.pay[0] in wanted else -9
-        self.intent["pay"] = lambda option: -sum(5 * (die in wanted) + self._value(die) for die in option.pay)
+        self.intent["focus"] = lambda option: -wanted.index(option.pay[0]) if option.pay[0] in wanted else -OUTWEIGHS
+        self.intent["pay"] = lambda option: -sum(_FOR_FOCUS * (die in wanted) + self._value(die) for die in option.pay)
         return next(iter(with_verb(self.question.options, "focus")), None)
 
     def _spare_dice(self) -> Option | None:
@@ -225,14 +236,16 @@ class ComanautsBot(Competent):
         if any(other.stored is None for other in table.standing if other is not hero) and (
             give := with_verb(options, "encourage")
         ):
-            self.intent["pay"] = lambda option: self._value(option.pay[0]) - 9 * (option.pay[0] not in hero.hand)
+            self.intent["pay"] = lambda option: (
+                self._value(option.pay[0]) - OUTWEIGHS * (option.pay[0] not in hero.hand)
+            )
             return give[0]
         return self._look_about()
 
     def _look_about(self) -> Option | None:
         hero, lures = self.hero, self.curiosities("insight", "reach")
         if self.table.state.child:
-            lures[self.table.state.child] = 1.0
+            lures[self.table.state.child] = _THE_CHILD
         ways = self.table.terrain.ways[hero.space]
         near = [space for space in ways if lures.get(space, 0) > WORTHWHILE and ways[space] not in COLORS]
         idle = self.table.story.leaving or not self.aim.spaces
@@ -249,38 +262,38 @@ class ComanautsBot(Competent):
             if self.togo[other] < self.togo[space]
         ]
         wanted = [COLOR_OF[aim.attribute]] if aim.attribute else ["red", "green"] * self.table.story.hostile
-        return (
-            3.0
-            if die == PURPLE
-            else 1.0 * (die in ahead) + 1.5 * (die in wanted) + 0.2 * (die == "red") + 0.1 * (die == "green")
-        )
+        if die == PURPLE:
+            return _PURPLE
+        return _FOR_A_BORDER * (die in ahead) + _FOR_THE_AIM * (die in wanted) + _FOR_A_FIGHT.get(die, 0.0)
+
+    def _uses_stored(self, option: Option) -> bool:
+        return any(option.pay.count(die) > self.hero.hand.count(die) for die in option.pay)
 
     def score_pay(self, option: Option) -> float:
-        uses_stored = any(option.pay.count(die) > self.hero.hand.count(die) for die in option.pay)
-        return -sum(map(self._value, option.pay)) - 0.3 * uses_stored
+        return -sum(map(self._value, option.pay)) - _KEEPING_ONE_STORED * self._uses_stored(option)
 
     def score_teammate(self, option: Option) -> float:
         other = self.table.state.heroes[option.piece]
         turns_away = (other.serial - self.hero.serial) % len(self.table.state.heroes)
-        return float(9 * (other.stored is None and not other.down) - turns_away)
+        return float(OUTWEIGHS * (other.stored is None and not other.down) - turns_away)
 
     def score_dice(self, option: Option) -> float:
         if self.question.about and self.question.about.verb == "task":
-            return len(option.pay) if (option.odds or 0) < 0.9 else 9.0 - len(option.pay) / 10
-        uses_stored = any(option.pay.count(die) > self.hero.hand.count(die) for die in option.pay)
-        return (option.odds or 0.0) - 0.07 * len(option.pay) - 0.08 * (uses_stored and bool(self.table.story.hostile))
+            return len(option.pay) if (option.odds or 0) < _AS_GOOD_AS_DONE else OUTWEIGHS - _A_DIE * len(option.pay)
+        exposed = self.table.story.hostile and self._uses_stored(option)
+        return (option.odds or 0.0) - _A_DIE * len(option.pay) - _THE_STORED_DIE * exposed
 
     def score_reroll(self, option: Option) -> float:
         about, clarity = self.question.about, self.hero.clarity
         urgent = about is not None and (about.verb == "defense" or (about.verb in _WAYS and self.aim.event == "fight"))
         if option.verb == "keep":
-            return 0.15 if urgent else 0.45 if clarity < 3 else 0.3
-        return (option.odds or 0.0) + 0.35 * (
-            about is not None and about.verb == "task" and option.number == 1 and clarity > 2
+            return _URGENT_REROLL if urgent else _DEAR_REROLL if clarity < _PLENTY_OF_CLARITY else _SPARE_REROLL
+        return (option.odds or 0.0) + _A_ONE_ON_A_TASK * (
+            about is not None and about.verb == "task" and option.number == 1 and clarity >= _PLENTY_OF_CLARITY
         )
 
     def score_clarity(self, option: Option) -> float:
         return rolls.odds(len(option.pay), self.hero.clarity) / len(option.pay)
 
     def score_defend(self, option: Option) -> float:
-        return option.odds or 0.001 * (option.verb == "decline")
+        return option.odds or _ANYTHING_ELSE * (option.verb == "decline")

@@ -29,6 +29,8 @@ _FIGHTS_TAKE = 3
 _MOST_ATTEMPTS = 3
 """At one step in a game, after which it is no longer tried afresh on each visit."""
 _MOST_ACTIONS = 25
+_ROUNDS_AT_A_STRAY_AIM = 2
+LOW_LIFE = 2
 _FATAL = 30.0
 """The steps that it is worth to go round a space where the game would be lost."""
 _TESTING = ("dice", "open", "cards", "reroll")
@@ -166,7 +168,9 @@ class Competent(Judgement, ABC):
             and aim.offer.label not in self.used
         ]
         if possible:
-            return possible[int(table.state.turns) // (2 * len(table.state.heroes)) % len(possible)]
+            return possible[
+                int(table.state.turns) // (_ROUNDS_AT_A_STRAY_AIM * len(table.state.heroes)) % len(possible)
+            ]
         return aims.fight(table, table.state.foes)
 
     def planned_option(self) -> Option | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from bookc.runtime import model as m
 from bookc.runtime import tree
+from bookc.runtime.board.games import fills
 from bookc.runtime.bots import worth
 from bookc.runtime.bots.aims import NO_WAY, Aim
 from bookc.runtime.bots.atlas import Atlas
@@ -23,7 +24,15 @@ WORTHWHILE = 0.5
 """On the scale of `worth`, as the next two are."""
 CRIPPLING = -3.0
 """A status that is worse than a wound is shaken off before anything else."""
-_SOUGHT = 10.0
+_SOUGHT, _RESET = 10.0, 1.0
+"""Of a card that the plan needs, and of resetting one of the story's counters."""
+OUTWEIGHS = 9
+"""More than the other terms of a score come to."""
+_ON_THE_PARTY = 3.0
+"""In steps: of a hazard put where someone stands."""
+_HANDING_ON, _REFUND, _PACKING = 0.1, 0.05, 0.01
+_REARRANGING, _NEVER = {"done": 0.1, "power": 1.0}, -1.0
+"""Each stands against what equipping an item would gain."""
 
 
 def best(options: Iterable[Option], score: Callable[[Option], float]) -> Option:
@@ -84,7 +93,7 @@ class Judgement:
             for each in tree.statements(offer.body)
             if isinstance(each, m.Store) and each.verb == "set"
         )
-        return 1.0 * any(resets) * (offer.label not in self.used)
+        return _RESET * any(resets) * (offer.label not in self.used)
 
     def activation(self, card: str | None) -> float:
         return 0.0
@@ -125,10 +134,10 @@ class Judgement:
     def score_pick(self, option: Option) -> float:
         about, piece = self.question.about, self._piece(option)
         each = _picks(self.table.library).get((about.card, about.label)) if about else None
-        away = self.togo.get(option.space or "", 9.0)
+        away = self.togo.get(option.space or "", OUTWEIGHS)
         if about is None or each is None:
             # The story's picks mostly spread some hazard, which is best kept out of the way.
-            return away - 3.0 * any(hero.space == option.space for hero in self.table.standing)
+            return away - _ON_THE_PARTY * any(hero.space == option.space for hero in self.table.standing)
         return -away if about.verb == "harm" else self.judge.picking(each, piece, Context(self.hero, self.hero))
 
     def score_destination(self, option: Option) -> float:
@@ -142,7 +151,9 @@ class Judgement:
     score_taker = score_victim
 
     def score_pursue(self, option: Option) -> float:
-        return max((self.life_left(hero) for hero in self.table.standing if hero.space == option.space), default=9)
+        return max(
+            (self.life_left(hero) for hero in self.table.standing if hero.space == option.space), default=OUTWEIGHS
+        )
 
     # Items
 
@@ -155,7 +166,7 @@ class Judgement:
         worn = sorted(equipment.items(table, hero, True), key=lambda held: self.item_worth(held.card))
         lost = 0.0
         while kinds := equipment.overfull(table, [*worn, new]):
-            rival = next((held for held in worn if equipment.overfull(table, [new, *[held] * 9]) & kinds), None)
+            rival = next((held for held in worn if fills(table.facts(held).slot)[0] in kinds), None)
             if rival is None:
                 return 0.0
             worn.remove(rival)
@@ -166,8 +177,8 @@ class Judgement:
         assert option.card is not None
         if option.verb in ("equip", "give"):
             taker = self.hero if option.verb == "equip" else self.table.state.heroes[option.piece]
-            return self.gain_from(taker, option.card) - 0.1 * (option.verb == "give")
-        return 0.05 if option.verb == "discard" and option.note else 0.01 * (option.verb == "pack")
+            return self.gain_from(taker, option.card) - _HANDING_ON * (option.verb == "give")
+        return _REFUND if option.verb == "discard" and option.note else _PACKING * (option.verb == "pack")
 
     def score_find(self, option: Option) -> float:
         return self.gain_from(self.hero, option.card or "")
@@ -180,7 +191,7 @@ class Judgement:
     def score_rearrange(self, option: Option) -> float:
         if option.verb == "equip":
             return self.gain_from(self.hero, option.card or "")
-        return {"done": 0.1, "power": 1.0}.get(option.verb, -1.0)
+        return _REARRANGING.get(option.verb, _NEVER)
 
     def could_equip_better(self) -> bool:
         packed = equipment.items(self.table, self.hero, False)

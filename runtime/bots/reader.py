@@ -7,6 +7,7 @@ from bookc.runtime import model as m
 from bookc.runtime.bots import sight
 from bookc.runtime.bots.atlas import MOST_SEARCHED, Atlas, Goal, Step
 from bookc.runtime.bots.explorer import Explorer
+from bookc.runtime.bots.hopes import Hopes
 from bookc.runtime.bots.route import Route
 from bookc.runtime.bots.scout import routine_of
 from bookc.runtime.bots.signposts import Signposts
@@ -19,18 +20,20 @@ _OUTCOMES = ("win", "end", "loss")
 _MOST_SEARCHED_AGAIN = 150
 """Every game shares its first search with the others, but each pays for its own later ones."""
 _COST_OF_A_LINK, _NO_WAY = 3.0, 1e6
+_FIRST_PAUSE, _LONGER_EACH_TIME = 2, 4
+"""In answers, between searches that run out."""
 
 
 class Reader:
     """It follows a plan if it can find one, and otherwise explores. It passes half of the tests, having no dice."""
 
     def __init__(self, book: m.Book, seed: int) -> None:
-        self.atlas, signposts = _maps(book)
+        self.atlas, signposts, hopes = _maps(book)
         self.route, self.chance = Route(self.atlas), random.Random(seed)
         self._outcomes = list(_OUTCOMES[_OUTCOMES.index(signposts.best_result or "end") :])
         """Those that may still be within reach."""
-        self._explorer = Explorer(signposts, self.chance)
-        self._most_searched, self._exploring_for, self._last_explored_for = MOST_SEARCHED, 0, 2
+        self._explorer = Explorer(signposts, hopes, self.chance)
+        self._most_searched, self._exploring_for, self._last_explored_for = MOST_SEARCHED, 0, _FIRST_PAUSE
 
     def answer(self, game: Engine | Game) -> str | int | None:
         question, story = game.question, sight.story_of(game)
@@ -57,14 +60,14 @@ class Reader:
             if step := self.route.next_step(stop, goal, most):
                 return step
             if (goal, most) in stop.beyond_sight:
-                self._exploring_for = self._last_explored_for = 4 * self._last_explored_for
+                self._exploring_for = self._last_explored_for = _LONGER_EACH_TIME * self._last_explored_for
                 break
             del self._outcomes[0]
         return None
 
 
 @lru_cache(maxsize=4)
-def _maps(book: m.Book) -> tuple[Atlas, Signposts]:
+def _maps(book: m.Book) -> tuple[Atlas, Signposts, Hopes]:
     signposts = Signposts(book)
     atlas = Atlas(book, distance=lambda scout: min(_COST_OF_A_LINK * signposts.links_from(routine_of(scout)), _NO_WAY))
-    return atlas, signposts
+    return atlas, signposts, Hopes(book)

@@ -25,27 +25,39 @@ _ROLLS = {
     "cards": 2.0,
 }
 _FIXED = {"reveal clue": 2.0, "reveal vital sign": -6.0, "discover": 6.0, "hostile": -2.0, "set border": 0.3}
+_ENCOUNTER, _THREAT, _STEP, _OTHER_PRICE, _OTHER_ROLL, _OTHER_CANCEL = -2.0, -0.8, 0.8, 0.3, 0.5, 1.8
+"""Each of one: `_STEP` is toward where the party wants to be. The last three are of whatever no table lists."""
+_MOST_STEPS = 4
+_RANGE, _A_TRIGGER, _TOTEM, _BAD_STATUS, _OWN_FLAG = 0.4, 0.6, 1.2, -0.8, 2.0
+"""What a card is worth for each of these. A status that can be shaken off is taken to be at least that bad."""
+_NO_MOVING, _OTHER_BAN = 4.0, 0.6
+_SOMETIMES, _USED_UP, _AN_ATTACK_HITS, _AN_ATTACK_STOPPED = 0.4, 0.8, 0.6, 0.7
+"""Shares: of a bonus with an `if` or batteries, of a card that is spent, and of a wound."""
+_LAST_LIFE = 2
+"""Times as bad as another wound."""
 
 
 def of_card(table: AnyTable, card: str) -> float:
     """Of having it equipped, or being in that state."""
     facts = table.library.facts[card]
     worth = (
-        _of_rules(facts.script) + 0.4 * facts.number("range") + (0.4 * _of_rules(facts.powered) if facts.powered else 0)
+        _of_rules(facts.script)
+        + _RANGE * facts.number("range")
+        + (_SOMETIMES * _of_rules(facts.powered) if facts.powered else 0)
     )
     if facts.card.kind == "status":
-        return min(worth, -0.8) if {"removal", "negative"} & facts.properties.keys() else worth
-    return worth + 0.6 * bool(facts.script.listeners) + 1.2 * (facts.card.kind == "totem")
+        return min(worth, _BAD_STATUS) if {"removal", "negative"} & facts.properties.keys() else worth
+    return worth + _A_TRIGGER * bool(facts.script.listeners) + _TOTEM * (facts.card.kind == "totem")
 
 
 def _of_rules(script: Script) -> float:
     bans = [rule.name("action") for rule in script.rules.get("forbid", ())]
     bonuses = (rule for key, rules in script.rules.items() if key != "forbid" for rule in rules)
     sure = [
-        (rule.number("amount") or 0) * _ROLLS.get(rule.name("to"), 0.5) * (0.4 if rule.get("if") else 1)
+        (rule.number("amount") or 0) * _ROLLS.get(rule.name("to"), _OTHER_ROLL) * (_SOMETIMES if rule.get("if") else 1)
         for rule in bonuses
     ]
-    return sum(sure) - sum(4.0 if deed == "move" else 0.6 for deed in bans)
+    return sum(sure) - sum(_NO_MOVING if deed == "move" else _OTHER_BAN for deed in bans)
 
 
 class Judge:
@@ -61,7 +73,7 @@ class Judge:
         return self.block(each.arm.body, Context(context.bearer, context.this, context.happening, picked))
 
     def price(self, header: m.Phrase) -> float:
-        return (header.number("cost") or 0) * THINGS.get(header.name("paid").removeprefix("@"), 0.3)
+        return (header.number("cost") or 0) * THINGS.get(header.name("paid").removeprefix("@"), _OTHER_PRICE)
 
     def _statement(self, statement: m.Statement, context: Context) -> float:
         table = self.table
@@ -70,7 +82,9 @@ class Judge:
                 effect, name = statement.effect, statement.effect.row.removeprefix("effect ")
                 judged = _JUDGED.get(name)
                 return (
-                    judged(self, effect, context) if judged else _FIXED.get(name, -2.0 * name.startswith("encounter"))
+                    judged(self, effect, context)
+                    if judged
+                    else _FIXED.get(name, _ENCOUNTER * name.startswith("encounter"))
                 )
             case m.Each():
                 pieces = groups.select(table, statement.over.phrases("group")[0], context)
@@ -89,7 +103,7 @@ class Judge:
                 return self._store(statement.verb, statement.variable, statement.value, context)
             case m.Put() if context.this and not reckoning.read(table, statement.variable, context):
                 # A card's own flag most often turns on one of its bonuses.
-                return 2.0 * any(context.bearer and foe.space == context.bearer.space for foe in table.state.foes)
+                return _OWN_FLAG * any(context.bearer and foe.space == context.bearer.space for foe in table.state.foes)
         return 0.0
 
     def _store(self, verb: str, variable: str, value: m.Given | None, context: Context) -> float:
@@ -111,7 +125,7 @@ class Judge:
         table, thing = self.table, effect.name("thing") or effect.name("status")
         gaining, total = effect.row not in ("effect lose", "effect loses"), 0.0
         if thing == "this":
-            return -of_card(table, context.this.card) * 0.8 if isinstance(context.this, Held) else 0.0
+            return -of_card(table, context.this.card) * _USED_UP if isinstance(context.this, Held) else 0.0
         for figure in self._figures(effect, "who", context):
             if thing not in table.library.facts:
                 worth = THINGS.get(thing.removeprefix("@"), 0.0) * reckoning.number(
@@ -125,14 +139,14 @@ class Judge:
     def _harm(self, figure: Figure) -> float:
         if isinstance(figure, Foe):
             return WOUND
-        return -WOUND * (2 if standing.life(self.table, figure) - self.table.wounds(figure) <= 1 else 1)
+        return -WOUND * (_LAST_LIFE if standing.life(self.table, figure) - self.table.wounds(figure) <= 1 else 1)
 
     def _takes(self, effect: m.Phrase, context: Context) -> float:
         amount = reckoning.number(self.table, effect.get("amount"), context)
         return amount * sum(map(self._harm, self._figures(effect, "who", context)))
 
     def _attack(self, effect: m.Phrase, context: Context) -> float:
-        return 0.6 * sum(map(self._harm, self._figures(effect, "whom", context)))
+        return _AN_ATTACK_HITS * sum(map(self._harm, self._figures(effect, "whom", context)))
 
     def _heals(self, effect: m.Phrase, context: Context) -> float:
         amount, figures = (
@@ -150,11 +164,13 @@ class Judge:
         return (
             0.0
             if nearest is None
-            else sum(0.8 * max(-4, min(4, self.togo[hero.space or ""] - nearest)) for hero in heroes)
+            else sum(
+                _STEP * max(-_MOST_STEPS, min(_MOST_STEPS, self.togo[hero.space or ""] - nearest)) for hero in heroes
+            )
         )
 
     def _threat(self, effect: m.Phrase, context: Context) -> float:
-        return -0.8 * reckoning.number(self.table, effect.get("amount"), context)
+        return _THREAT * reckoning.number(self.table, effect.get("amount"), context)
 
     def _cancel(self, effect: m.Phrase, context: Context) -> float:
         happening = context.happening
@@ -162,8 +178,8 @@ class Judge:
             return 0.0
         if happening.event in ("hit", "defeat", "attack"):
             harm = sum(self._harm(piece) for piece in happening.whom if isinstance(piece, Figure))
-            return -harm * (0.7 if happening.event == "attack" else 1)
-        return 1.8
+            return -harm * (_AN_ATTACK_STOPPED if happening.event == "attack" else 1)
+        return _OTHER_CANCEL
 
 
 _JUDGED: dict[str, Callable[[Judge, m.Phrase, Context], float]] = {

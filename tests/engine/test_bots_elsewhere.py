@@ -3,6 +3,8 @@
 import pytest
 
 import bookc
+from benchmarks.shapes.hub import hub
+from benchmarks.shapes.open_world import open_world
 from bookc.runtime.bots import make_bot, reader
 from tests.engine.bot_books import CASES, book, case
 from tests.support import compiled, with_header
@@ -70,3 +72,15 @@ def test_it_walks_a_story_that_is_too_long_to_search(monkeypatch):
     story = compiled(with_header(f"page hall\n  entry start: goto fork0\n{''.join(forks)}  entry fork40: end win\n"))
     summary = bookc.simulate(story, 3)
     assert summary["wins"]["count"] == 3 and summary["length"]["counts"] == [[40, 3]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [hub(1, False, chapters=4, pages=3, triggers=120), open_world(1, False, pages=60, flags=25, regions=6)],
+    ids=["hub", "world"],
+)
+def test_with_no_plan_it_tries_failed_tests_again_and_works_dials_and_levers(monkeypatch, text):
+    monkeypatch.setattr(reader, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 1)
+    summary = bookc.simulate(compiled(text), 3)
+    assert summary["wins"]["count"] == 3 and summary["length"]["ninetieth"] < 600
