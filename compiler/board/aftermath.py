@@ -7,7 +7,7 @@ from bookc.compiler.board.draft import DraftPage
 from bookc.compiler.board.frame import FRAME, Frame
 from bookc.compiler.board.ground import Ground
 from bookc.compiler.board.make import Maker, distinct_titles
-from bookc.compiler.board.story import Story
+from bookc.compiler.board.story import NOWHERE, Story
 from bookc.compiler.demands import Demand, Demands
 from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
 from bookc.runtime import model as m
@@ -96,9 +96,12 @@ class Aftermath(Frame):
         if card and self.is_side(card):
             raised = self.story.raise_event(f"{'success' if succeeds else 'failure'} {card.id}", make)
             return [make.when(ends, make.put(self.side, NONE), *(self._complete(card) if succeeds else []), *raised)]
+        # Another page change that is waiting would swallow the outcome, and its trigger may not fire again.
+        decided = self.hidden.flag("mission decided", "visit")
         return [
             make.when(
                 make.all_of([ends, make.is_clear(self.over)]),
+                make.when(make.is_clear(decided), make.put(decided), make.put(m.DESTINATION, NOWHERE)),
                 make.turn(_SUCCESS if succeeds else _FAILURE, at_once=False),
             )
         ]

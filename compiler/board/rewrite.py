@@ -60,7 +60,8 @@ class Rewriter:
             case m.If():
                 return self._if(statement)
             case m.Choose():
-                offers = [self._option(option) for option in statement.options]
+                last_resorts = self.story.giving_up.options_of(statement)
+                offers = [self._option(option, option in last_resorts) for option in statement.options]
                 choose = replace(
                     statement, options=tuple(offer for _, offer in offers), otherwise=self._arm(statement.otherwise)
                 )
@@ -126,13 +127,13 @@ class Rewriter:
             branches.append(m.Branch(condition, self.block(branch.body), branch.at))
         return [*asks, m.If(tuple(branches), self._arm(statement.otherwise), statement.at)]
 
-    def _option(self, option: m.Offer) -> tuple[list[m.Statement], m.Offer]:
+    def _option(self, option: m.Offer, last_resort: bool) -> tuple[list[m.Statement], m.Offer]:
         make, condition, body, cost = Maker(option.at), option.condition, option.body, option.cost
         if cost and cost.variable in self.draft.table_keeps:
             condition = make.all_of([condition, self.payable(cost, make)])
             body, cost = (m.Store("lower", cost.variable, m.Number(cost.amount), option.at), *body), None
         asks, condition = self.asked(condition) if condition else ([], None)
-        return asks, replace(option, cost=cost, condition=condition, body=self.block(body))
+        return asks, replace(option, cost=cost, condition=condition, body=self.block(body), last_resort=last_resort)
 
     def payable(self, cost: m.Cost, make: Maker) -> m.Condition:
         counter = self.story.variables[cost.variable]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, is_story_card, label_of, named
 from bookc.compiler.board.encounters import Encounters
+from bookc.compiler.board.giving_up import GivingUp
 from bookc.compiler.board.ground import Ground
 from bookc.compiler.board.listeners import Listener
 from bookc.compiler.board.make import Hidden, Maker
@@ -30,6 +31,7 @@ class Story:
         self.effects_anywhere = draft.effects_on(None)
         self._keys: Counter[tuple[str, str]] = Counter()
         self.encounters = Encounters(self)
+        self.giving_up = GivingUp(draft)
         self.anywhere = Rewriter(self, None)
         self.frame = frame(self)
         self.grounds = {page: Ground(draft, page, self.hidden) for page in draft.pages}

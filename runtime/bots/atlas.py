@@ -164,7 +164,7 @@ class Atlas:
                 relevant = tuple([offer for offer in asking.actions if offer in self.relevant.routines])
                 yield from ((offer.label, offer, _cost(offer)) for offer in scout.on_offer(relevant, False))
             case m.Choose():
-                offers = [offer for offer in scout.offers if not offer.last_resort]
+                offers = [offer for offer in scout.offers if not (offer.last_resort and offer.at.made)]
                 yield from ((offer.label, offer, _A_CHOICE) for offer in offers[: 1 if asking.kind == "draw" else None])
             case m.Test():
                 yield from (

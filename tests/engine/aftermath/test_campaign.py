@@ -27,6 +27,21 @@ def test_a11_1_a_goal_once_met_stands_though_everyone_falls_before_the_page_turn
     assert ("Cheers." in play.text, "Groans." in play.text) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("deeds", "heard"),
+    [
+        (("Leave", "Finish"), "Cheers."),
+        (("Leave", "Quit"), "Groans."),
+        (("Finish", "Leave"), "Cheers."),
+        (("Leave", "Finish", "Quit"), "Cheers."),
+        (("Quit", "Finish"), "Groans."),
+    ],
+)
+def test_a11_1_the_first_outcome_stands_whatever_other_page_change_is_waiting(deeds, heard):
+    play = seated(actions(Leave="travel", Quit="mission fails"), cards=OUTCOMES).do(*deeds, "End turn")
+    assert [words for words in ("Cheers.", "Groans.") if words in play.text] == [heard]
+
+
 @exercises("effect mission fails")
 def test_a_book_fails_a_mission():
     assert "Groans." in seated(actions(Quit="mission fails"), cards=OUTCOMES).do("Quit", "End turn").text
