@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bookc
-from benchmarks import compiling, editing, games, inkjs, playing, proof
+from benchmarks import compiling, desk, editing, games, inkjs, playing, proof
 from benchmarks.shapes import SHAPES
 from benchmarks.table import Table
 from benchmarks.timing import BenchmarkError, Settings
@@ -33,6 +33,7 @@ SUITES = {
     "scale": Suite(compiling.scaling, compiling.SCALED),
     "proof": Suite(_proof, [*SHAPES, *proof.SHIPPED]),
     "editing": Suite(editing.measure),
+    "desk": Suite(desk.measure),
     "play": Suite(playing.measure, [*map(str, playing.SIZES)]),
     "games": Suite(games.measure, games.BOOKS),
 }

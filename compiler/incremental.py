@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import chain
+from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from bookc.compiler import declarations
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.lower import Lowered, lower_header, lower_pages
-from bookc.compiler.pipeline import Remarks, Stages, remarks_on
+from bookc.compiler.pipeline import Remarks, Report, Stages, collector_paused, remarks_on
+from bookc.compiler.placing import Placer
 from bookc.compiler.symbols import ATTRIBUTES, Namespace, Symbols
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
@@ -22,23 +24,33 @@ _T = TypeVar("_T")
 
 
 class Checker:
-    """Keep one for each book that is being edited, and use it from one thread at a time."""
+    """Keep one for each book that is being edited. Threads that share it take turns."""
 
     def __init__(self) -> None:
         self._stages = _Remembering()
+        self._placer = Placer(self._stages.true_line)
+        self._turn = Lock()
+
+    def check(self, sources: Sequence[Source], packs: Sequence[Sequence[Source]] = ()) -> Report:
+        """What `compile_sources` gives without the proof."""
+        with self._turn, collector_paused():
+            report = self._stages.run(sources, packs)
+            if report.book is None or report.book.board:
+                return report
+            book, walkthroughs = self._placer.placed(report.book, report.walkthroughs)
+        return replace(report, book=book, walkthroughs=walkthroughs)
 
     def diagnose(self, sources: Sequence[Source], packs: Sequence[Sequence[Source]] = ()) -> tuple[Diagnostic, ...]:
-        """What `compile_sources` finds without the proof.
-
-        The book itself is withheld, as the parts that were kept have their old places and numbers.
-        """
-        return self._stages.run(sources, packs).diagnostics
+        """The diagnostics of `check`, without the cost of copying what has moved in the book."""
+        with self._turn:
+            return self._stages.run(sources, packs).diagnostics
 
     def syntax(self, sources: Sequence[Source], packs: Sequence[Sequence[Source]] = ()) -> list[s.File]:
         """Each source's tree, as `parse` gives it."""
         rules = rules_of(sources)
-        self._stages.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
-        return [document.placed() for document in self._stages.documents.values()]
+        with self._turn:
+            self._stages.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
+            return [document.placed() for document in self._stages.documents.values()]
 
 
 class _Kept(NamedTuple):
@@ -95,7 +107,7 @@ class _Remembering(Stages):
         return [(each.placed() if dialect else each.file, each.problems) for each in self.documents.values()]
 
     def lower(self, files: Sequence[s.File], damaged: bool) -> Lowered:
-        old, symbols = self._symbols, _Memory(true_line=self._true_line)
+        old, symbols = self._symbols, _Memory(true_line=self.true_line)
         for document in self.documents.values():
             declarations.doubt(symbols, document.damaged)
         declarations.declare_top(symbols, files)
@@ -129,9 +141,9 @@ class _Remembering(Stages):
         )
 
     def _true(self, at: Location) -> Location:
-        return Location(at.file, self._true_line(at.file, at.line), at.column, at.end)
+        return Location(at.file, self.true_line(at.file, at.line), at.column, at.end)
 
-    def _true_line(self, file: str, line: int) -> int:
+    def true_line(self, file: str, line: int) -> int:
         return self.documents[file].true_line(line) if file in self.documents else line
 
 

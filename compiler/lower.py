@@ -51,7 +51,7 @@ def lower_pages(
     """All that follows the header, once every name is declared."""
     top = _top(symbols, files)
     # A shared entry is read beside any page's, so its number must be none of theirs.
-    given = (int(key) for page in symbols.pages.values() for key in page.entries if _is_number(key))
+    given = (int(key) for page in symbols.pages.values() for key in page.entries if is_number(key))
     shared = lower_entries(top, taken=given)
     shared_numbers = {entry.number for entry in shared}
     page_numbers = numbers_for([page.scope.home.page.id for page in written_pages if page.scope.home.page], taken=())
@@ -148,13 +148,13 @@ def _entry(outside: Scope, node: s.Node, name: s.Word, number: int) -> m.Entry:
     return m.Entry(id, number, body, outside.place(node.line, name.span))
 
 
-def _is_number(name: str) -> bool:
+def is_number(name: str) -> bool:
     return name.isdecimal() and len(name) < 10
 
 
 def numbers_for(names: Sequence[str], taken: Iterable[int]) -> Iterator[int]:
     """Numbers for print. Those that the writer gave are kept, and names get the lowest that are free."""
-    given = {name: int(name) for name in names if _is_number(name)}
+    given = {name: int(name) for name in names if is_number(name)}
     used = {*given.values(), *taken}
     free = (number for number in count(1) if number not in used)
     return (given[name] if name in given else next(free) for name in names)

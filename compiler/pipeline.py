@@ -53,7 +53,7 @@ class Report:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Compiling makes many objects and no cycles, so collecting them only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -110,7 +110,7 @@ class Stages:
         """With its lines numbered as the writer sees them."""
         return diagnostic
 
-    @_collector_paused()
+    @collector_paused()
     def run(
         self,
         sources: Sequence[Source],

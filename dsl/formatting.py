@@ -1,5 +1,6 @@
 """Lays a file out in the one canonical way, which docs/editors.md describes."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat, zip_longest
@@ -19,6 +20,9 @@ from bookc.dsl.tokens import PROSE_MARKS
 _INDENT = "  "
 _COMMENT_COLUMN, _COMMENT_GAP = 27, 4
 _PLACES = {"span", "line", "last_line"}
+_A_ROW = rf"[^\s#＃{BLANKS}\ufeff\x1a]"
+_BEFORE_A_BLOCK = re.compile(rf"\n(?:[ \t]+{_A_ROW}.*)?\n(?=(?:#.*\n)*+{_A_ROW})")
+_TABBED, _SPACED = re.compile(rf"[\r\n][{BLANKS}]*\t"), re.compile(rf"[\r\n]\t*(?!\t)[{BLANKS}]")
 
 
 class Unformattable(Exception):
@@ -40,7 +44,53 @@ class _Line(NamedTuple):
 
 
 def formatted(name: str, text: str, dialect: Dialect | None = None) -> str:
-    """`text` laid out, with `\\n` line ends. Raises Unformattable."""
+    """`text` laid out, with `\\n` line ends. Raises Unformattable, with all that is wrong with it."""
+    try:
+        return Formatter(name).formatted(text, dialect)
+    except Unformattable:
+        return _laid_out(name, text, dialect)
+
+
+class Formatter:
+    """Lays a file out a block at a time, and remembers the blocks for its next version."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._known: dict[tuple[str, Dialect | None], str] = {}
+
+    def formatted(self, text: str, dialect: Dialect | None) -> str:
+        """Raises Unformattable, with what is wrong with the first block that has a fault."""
+        known, blocks, above = dict[tuple[str, Dialect | None], str](), [], 0
+        for block in _blocks_of(text):
+            result = self._known.get((block, dialect))
+            if result is None:
+                result = self._block(block, above, dialect)
+            # The next version may hold it as it was, or as laid out, with or without a blank line under it.
+            known |= {(form, dialect): result for form in (block, result, f"{result}\n")}
+            blocks.append(result)
+            above += block.count("\n")
+        self._known = known
+        return "\n".join(filter(None, blocks))
+
+    def _block(self, text: str, lines_above: int, dialect: Dialect | None) -> str:
+        try:
+            return _laid_out(self._name, text, dialect)
+        except Unformattable:
+            # Again, for the true line numbers.
+            return _laid_out(self._name, "\n" * lines_above + text, dialect)
+
+
+def _blocks_of(text: str) -> list[str]:
+    """The text, cut where the layout always has one blank line, and neither side bears on the other."""
+    # The width of a tab is judged from the whole file.
+    if "\t" in text and _SPACED.search(text) and _TABBED.search(text):
+        return [text]
+    text = "\n".join(written_lines(text)) if "\r" in text else text
+    cuts = [0, *(found.end() for found in _BEFORE_A_BLOCK.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def _laid_out(name: str, text: str, dialect: Dialect | None) -> str:
     source = from_text(name, text)
     file, problems = parse(source, "top", dialect)
     if problems:

@@ -1,5 +1,6 @@
 """Spells one command canonically: its spacing, its keywords' case, its signs and its quotes."""
 
+import re
 from collections.abc import Iterator
 
 from bookc.dsl import syntax as s
@@ -9,12 +10,16 @@ from bookc.dsl.tokens import Lexeme, scan
 _NOTHING_BEFORE = {",", ":", ")", ".", ".."}
 _NOTHING_AFTER = {"(", ".", ".."}
 _NEEDS_CARE_IN_A_LABEL = set('"“”„«»「」＂\\')
+_PLAIN = re.compile(r'[a-z]++(?: [a-z0-9_]++(?:\.[a-z0-9_]++)?| "[^"\\]*+")*+')
+"""Most commands are only small words and simple labels, a space apart, and so are canonical as they stand."""
 
 
 def spelt(line: str, node: s.Node) -> str:
     """The command that `node` was parsed from, without its indentation or whatever follows it on the line."""
     if isinstance(node.head, s.Cells):
         return " ".join(["|", *(letter.text for letter in node.head.letters)])
+    if plain := _PLAIN.fullmatch(line, node.span[0] - 1, node.span[1] - 1):
+        return plain[0]
     parts = list(_parts(node.head))
     lexemes = _lexemes(line, node.span)
     # A phrase goes into the compiled book as it is spelt, so only its spacing may change.

@@ -120,7 +120,14 @@ class Project:
     def check(self, effort: int = 0, progress: Progress | None = None) -> Report:
         """With no `effort`, the proof is skipped."""
         book, *packs = self.sources
-        report = compile_sources(book, effort, progress, packs)
+        return self._located_report(compile_sources(book, effort, progress, packs))
+
+    def recheck(self, checker: "Checker") -> Report:
+        """As `check()`, but redoing only what has changed since `checker` last saw the book."""
+        book, *packs = self.sources
+        return self._located_report(checker.check(book, packs))
+
+    def _located_report(self, report: Report) -> Report:
         return replace(
             report,
             diagnostics=tuple(map(self.located, report.diagnostics)),
@@ -128,7 +135,7 @@ class Project:
         )
 
     def diagnose(self, checker: "Checker") -> tuple[Diagnostic, ...]:
-        """The diagnostics of `check()`, found by redoing only what has changed since `checker` last saw the book."""
+        """The diagnostics of `recheck`, which come sooner alone."""
         book, *packs = self.sources
         return tuple(map(self.located, checker.diagnose(book, packs)))
 

@@ -3,13 +3,14 @@
 import os
 import re
 import unicodedata
+from functools import partial
 from random import Random
 
 import pytest
 
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.dsl import formatting
-from bookc.dsl.formatting import Unformattable, formatted
+from bookc.dsl.formatting import Formatter, Unformattable, formatted
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
 from bookc.dsl.tokens import scan
@@ -181,6 +182,38 @@ def test_formatting_keeps_the_book_and_the_writing_and_is_idempotent(seed):
         assert [found.code for found in after.diagnostics] == [found.code for found in before.diagnostics]
         compared += bool(before.book) and once != text != unicodedata.normalize("NFC", text)
     assert compared >= 3
+
+
+def test_a_formatter_redoes_only_the_block_that_changed_and_places_its_mistake(monkeypatch):
+    formatter, spelt, lines = Formatter("a.book"), formatting.spelt, []
+    monkeypatch.setattr(formatting, "spelt", lambda line, node: lines.append(line) or spelt(line, node))
+    text = formatter.formatted("entry a\n stop\n# On b\nentry b\n stop\n\nflag c\n", None)
+    lines.clear()
+    assert formatter.formatted(text.replace("entry b", "ENTRY b"), None) == text
+    assert lines == ["ENTRY b", "  stop"]
+    with pytest.raises(Unformattable) as refusal:
+        formatter.formatted(text.replace("flag c", "flag"), None)
+    assert [problem.at.line for problem in refusal.value.problems] == [8]
+
+
+def outcome(lay_out, text):
+    try:
+        return lay_out(text, None)
+    except Unformattable:
+        return None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_file_is_laid_out_by_blocks_as_it_would_be_whole(seed):
+    blocks = ["flag a", "entry b\n  stop", "entry c\n\tstop", "entry d: stop", "entry e\n\tif a\n        stop"]
+    strays = ["", "", " ", "# a", "＃ b", "  # c", "\t# d", "  stop", "\ufeff# e", "\ufeff", "\u200b", "\x1a", "\x85"]
+    random, formatter, laid_out = Random(seed), Formatter("a.book"), 0
+    for _ in range(400):
+        text = random.choice(["\n", "\n", "\r\n", "\r"]).join(random.choices(blocks * 2 + strays, k=6))
+        whole = outcome(partial(formatting._laid_out, "a.book"), text)
+        assert outcome(formatter.formatted, text) == whole, text
+        laid_out += whole is not None
+    assert laid_out > 100
 
 
 ODD = [

@@ -13,6 +13,7 @@ from random import Random
 
 import pytest
 
+from bookc.compiler.incremental import Checker
 from bookc.dsl.source import Source
 from bookc.lsp import shelves
 from bookc.lsp.names import Name
@@ -58,7 +59,7 @@ def assert_same_book(book, sources, restored, ignored):
     def tree(text):
         return json.loads(text, object_hook=lambda node: node | dict.fromkeys(["at", *ignored]))
 
-    report, pages = played(with_every_pack(book, sources))
+    report, pages = played(with_every_pack(book, sources), Checker())
     assert report.book is not None, report.errors
     assert codec.dumps(report.book) != as_shipped(book)
     is_same = tree(restored(codec.dumps(report.book))) == tree(as_shipped(book))

@@ -1,4 +1,4 @@
-"""A check that keeps its work from edit to edit finds just what a cold check does.
+"""A check that keeps its work from edit to edit gives just the diagnostics and the book of a cold check.
 
 Set BOOKC_EDIT_SEEDS to try more sessions.
 """
@@ -17,6 +17,7 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
 from bookc.project import find_book
+from bookc.runtime import codec
 from tests.language.edits import session
 from tests.support import FERRY, HEADER, ROOT, source_of
 
@@ -57,9 +58,11 @@ BOOKS = {
 
 def assert_same(checker, texts):
     sources = [from_text(name, text) for name, text in texts.items()]
-    cold = compile_sources(sources, effort=0).diagnostics
-    assert checker.diagnose(sources) == cold
-    return cold
+    cold, warm = compile_sources(sources, effort=0), checker.check(sources)
+    assert warm.diagnostics == cold.diagnostics
+    assert (warm.book and codec.dumps(warm.book)) == (cold.book and codec.dumps(cold.book))
+    assert (repr(warm.walkthroughs), warm.never_read) == (repr(cold.walkthroughs), cold.never_read)
+    return cold.diagnostics
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -96,6 +99,21 @@ def test_an_edit_reaches_the_pages_that_were_kept(old, new, code):
     assert code in {diagnostic.code for diagnostic in assert_same(checker, {"a.book": edited})}
     assert_same(checker, {"a.book": "\n\n" + edited})
     assert assert_same(checker, {"a.book": SHORT_PAGES}) == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("flag lit", "flag lit\nentry 1: stop\nentry extra: stop"),
+        ("page p3\n", "page 2\n  entry 1: stop\npage p3\n"),
+        ("page p3\n", "page p3\n  entry first: stop\n"),
+    ],
+)
+def test_what_was_kept_is_numbered_and_placed_anew(old, new):
+    checker, book = Checker(), SHORT_PAGES + 'promise never lit\nwalkthrough "w"\n  roll 1\n  expect not lit\n'
+    for text in (book, book.replace(old, new), book):
+        assert_same(checker, {"a.book": text})
+        assert checker.check([from_text("a.book", text)]).book is not None
 
 
 def test_listing_attributes_reaches_the_tests_that_were_kept():

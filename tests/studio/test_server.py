@@ -180,7 +180,7 @@ def test_a_fault_of_bookcs_own_does_not_end_the_watch(copy, serve, monkeypatch):
     studio = serve(book)
     studio.until(playable)
     with monkeypatch.context() as patched:
-        patched.setattr(Project, "check", lambda project: 1 / 0)
+        patched.setattr(Project, "recheck", lambda project, checker: 1 / 0)
         edit(book, "Dust lies", "Soot lies")
         assert "ZeroDivisionError" in studio.until(lambda state: state["trouble"])["trouble"]
     edit(book, "Soot lies", "Snow lies")

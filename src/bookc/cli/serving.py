@@ -16,6 +16,7 @@ from typing import NamedTuple
 import uvicorn
 
 from bookc.cli.terminal import Terminal
+from bookc.collecting import collect_seldom
 from bookc.dsl.wording import counted, listing
 from bookc.files import FileError
 from bookc.project import find_book
@@ -65,6 +66,7 @@ def serve(path: Path, packs: Sequence[Path], options: Options) -> None:
     opening = Opening(new_seed() if options.seed is None else options.seed, options.players)
     live = Live(Desk(subject, opening, proves=options.effort > 0), options.effort, _Bulletin().tell)
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
+    collect_seldom()
     with suppress(KeyboardInterrupt), listen(options.port) as listener:
         address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
         Terminal().say(f"The studio for {project.name} is at {address} (Ctrl-C stops it).", "bold")

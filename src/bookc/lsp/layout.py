@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from bookc.dsl.formatting import formatted
+from bookc.dsl.formatting import Formatter
 from bookc.lsp.library import Snapshot
 from bookc.lsp.shelves import dialect_for
 
@@ -13,7 +13,8 @@ from bookc.lsp.shelves import dialect_for
 def layout_edits(book: Snapshot, path: Path) -> list[types.TextEdit]:
     """Only the lines that change, so that the cursor and marks stay where they are. Raises Unformattable."""
     document = book.documents[path]
-    old, new = document.lines, formatted(path.name, document.text, dialect_for(book.family)).split("\n")
+    formatter = book.formatters.setdefault(path, Formatter(path.name))
+    old, new = document.lines, formatter.formatted(document.text, dialect_for(book.family)).split("\n")
     if old == new:
         return []
     # Formatting adds and removes only blank lines, so the others pair off in order.

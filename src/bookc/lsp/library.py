@@ -1,6 +1,7 @@
 """The books that the editor has a file of open, with their unsaved text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,13 +12,15 @@ from urllib.parse import quote, urlparse
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
+from bookc.compiler.incremental import Checker
 from bookc.dsl import limits
+from bookc.dsl.formatting import Formatter
 from bookc.dsl.formatting_encodings import as_saved
 from bookc.dsl.source import decode
 from bookc.files import FileError, read_bytes
 from bookc.lsp import shelves
 from bookc.lsp.documents import Document, Units
-from bookc.lsp.names import Names
+from bookc.lsp.names import Checkers, Names
 from bookc.project import Project
 
 _MAY_REGROUP = re.compile(r"\s*(?:book|ｂｏｏｋ|pack|for)\b", re.IGNORECASE)
@@ -33,6 +36,9 @@ class Snapshot:
     documents: dict[Path, Document]
     latest_names: dict[Path, Names]
     """Shared by all snapshots. Holding each book's last names lets the next reuse what hasn't changed."""
+    checkers: Checkers
+    formatters: dict[Path, Formatter]
+    """Shared likewise, by file."""
 
     @cached_property
     def family(self) -> shelves.Family:
@@ -48,7 +54,7 @@ class Snapshot:
 
     @cached_property
     def names(self) -> Names:
-        names = self.latest_names[self.grouped[0].path] = Names(self.family)
+        names = self.latest_names[self.grouped[0].path] = Names(self.family, self.checkers)
         return names
 
     @property
@@ -79,6 +85,8 @@ class Library:
         self._stamps: dict[Path, _Stamp] = {}
         """Of the files that aren't open, as they were read."""
         self._latest_names: dict[Path, Names] = {}
+        self.checkers: Checkers = defaultdict(Checker)
+        self._formatters: dict[Path, Formatter] = {}
 
     def book_of(self, path: Path) -> Snapshot | None:
         return next((book for book in self.books if path in book.documents), None)
@@ -133,12 +141,14 @@ class Library:
         for closed in self._latest_names.keys() - {book.grouped[0].path for book in books}:
             del self._latest_names[closed]
         self._documents = {path: document for book in books for path, document in book.documents.items()}
+        for closed in self._formatters.keys() - opened.keys():
+            del self._formatters[closed]
         self._stamps = {path: stamp for path, stamp in self._stamps.items() if path in self._documents}
 
     def _snapshot(self, family: shelves.Family) -> Snapshot:
         documents = {path: self._document(path) for paths in _shape(family) for path in paths}
         same = (book for book in self.books if book.documents == documents and _shape(book.grouped) == _shape(family))
-        return next(same, None) or Snapshot(family, documents, self._latest_names)
+        return next(same, None) or Snapshot(family, documents, self._latest_names, self.checkers, self._formatters)
 
     def _document(self, path: Path) -> Document:
         known, stamp = self._documents.get(path), _stamp(path)

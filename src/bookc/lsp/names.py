@@ -7,10 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from bookc.compiler.incremental import Checker
 from bookc.dsl import syntax as s
 from bookc.lsp import shelves
 from bookc.lsp.mentions import Chunk, Family, Home, Mention, chunks_of
 from bookc.lsp.playing import Played, played
+
+Checkers = defaultdict[Path, Checker]
+"""By a project's `subject`. Diagnostics and requests share them, so that each finds the other's work done."""
 
 _TOP = Home()
 _OF_THE_WHOLE_FAMILY = ("tag", "class", "pack")
@@ -47,7 +51,8 @@ _Shelf = tuple[int, Family, object]
 
 
 class Names:
-    def __init__(self, family: shelves.Family) -> None:
+    def __init__(self, family: shelves.Family, checkers: Checkers) -> None:
+        self.checkers = checkers
         self.family, self.rules, self.dialect = family, shelves.rules_for(family), shelves.dialect_for(family)
         self.parts: dict[Path, list[Part]] = {
             file.path: [Part(file.path, unit, *placed) for placed in chunks_of(file.source.text, self.dialect)]
@@ -71,7 +76,7 @@ class Names:
 
     def played(self, unit: int) -> Played:
         if unit not in self._played:
-            self._played[unit] = played(self.family[unit])
+            self._played[unit] = played(self.family[unit], self.checkers[self.family[unit].subject])
         return self._played[unit]
 
     def part_at(self, path: Path, line: int) -> Part:

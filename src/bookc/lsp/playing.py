@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from bookc.compiler.incremental import Checker
 from bookc.compiler.pipeline import Report
 from bookc.project import Project
 from bookc.runtime import events, walkthrough
@@ -26,8 +27,8 @@ class _Watched(Game):
         return super().answer(answer)
 
 
-def played(project: Project) -> Played:
-    report, pages = project.check(), dict[tuple[Path, int], str]()
+def played(project: Project, checker: Checker) -> Played:
+    report, pages = project.recheck(checker), dict[tuple[Path, int], str]()
     for script in report.walkthroughs:
         if report.book and project.concerns(script.at):
             path = Path(project.locate(script.at).file)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
             raise _unclear(use)
         edits[use.part.path].append(_edit(use, lines[use.part.path][use.line - 1], new))
     changed = {path: Source(sources[path].name, _applied(lines[path], edits[path])) for path in edits}
-    after = Names([shelves.with_sources(project, changed) for project in names.family])
+    after = Names([shelves.with_sources(project, changed) for project in names.family], names.checkers)
     _check_same_meanings(names, after, new)
     for unit in sorted({names.parts[path][0].unit for path in edits}):
         _check_compiles_and_plays(names.played(unit), after.played(unit), new)
@@ -133,17 +134,17 @@ def _applied(lines: list[str], edits: list[Edit]) -> str:
 
 def _check_same_meanings(before: Names, after: Names, new: str) -> None:
     """Every name must stand for what it stood for."""
-    old_names, new_names = list(before.all_mentions()), list(after.all_mentions())
-    for old, now in zip(old_names, new_names, strict=False):
-        if (old.line, old.mention.families[0]) != (now.line, now.mention.families[0]):
-            raise Refused(f"`{new}` would be read as a keyword near {_where(old)}.")
-    if len(old_names) != len(new_names):
-        raise Refused(f"`{new}` would be read as a keyword.")
-    same = dict(zip(old_names, new_names, strict=True))
+    same, key = dict[Name, Name](), fold(new)
+    for was, part in zip(before.all_parts(), after.all_parts(), strict=True):
+        for one, other in zip_longest(was.chunk.mentions, part.chunk.mentions):
+            if not (one and other and (one.line, one.families[0]) == (other.line, other.families[0])):
+                raise Refused(f"`{new}` would be read as a keyword near {_where(Name(was, one or other))}.")
+            if other.declares or other.key == key:
+                same[Name(was, one)] = Name(part, other)
     for old, now in same.items():
-        if now.mention.key == fold(new) and [same[meant] for meant in before.meanings(old)] != after.meanings(now):
+        if now.mention.key == key and [same[meant] for meant in before.meanings(old)] != after.meanings(now):
             rivals = [meant for meant in (*before.meanings(old), *after.meanings(now)) if meant.kind]
-            rival = next((found for found in rivals if _spelt_before(found, same) == fold(new)), None)
+            rival = next((found for found in rivals if _spelt_before(found, same) == key), None)
             if rival:
                 raise Refused(f"`{new}` is taken by the {rival.kind} at {_where(rival)}.")
             raise Refused(f"`{new}` already stands for something else at {_where(old)}.")

@@ -13,7 +13,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from bookc.compiler.incremental import Checker
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.lsp import problems
 from bookc.lsp.library import Library, Snapshot
@@ -39,7 +38,7 @@ class Reporter:
 
     def __init__(self, server: LanguageServer, library: Library, effort: int) -> None:
         self._server, self._library, self._effort = server, library, effort
-        self._checkers: dict[Path, Checker] = {}
+        self._checkers = library.checkers
         self._quick: dict[Snapshot, dict[Path, tuple[Diagnostic, ...]]] = {}
         self._proved: dict[Path, _Proved] = {}
         self._proving: dict[Path, _Proving] = {}
@@ -110,7 +109,7 @@ class Reporter:
             return problems.of_a_stray_pack(book, project)
         if checker := self._checkers.get(project.subject):
             return project.diagnose(checker)
-        found = project.diagnose(self._checkers.setdefault(project.subject, Checker()))
+        found = project.diagnose(self._checkers[project.subject])
         # What the checker keeps would otherwise be traversed again and again, each time as a pause in typing.
         gc.collect()
         gc.freeze()

@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from bookc import __version__
+from bookc.collecting import collect_seldom
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.formatting import Unformattable
 from bookc.lsp import completion, navigation, outline, problems
@@ -90,6 +91,7 @@ def serve(effort: int) -> int:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(
         lambda record: not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
     )
+    collect_seldom()
     _server.effort = effort
     _server.start_io()
     return 0 if _server.was_shut_down else 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from bookc.compiler.incremental import Checker
 from bookc.export.folder import relative_name
 from bookc.proving import Proof
 from bookc.runtime.errors import BookcError
@@ -28,6 +29,7 @@ class Desk:
 
     def __init__(self, subject: Subject, opening: Opening, proves: bool) -> None:
         self.subject, self._first_opening, self._proves = subject, opening, proves
+        self._checker = Checker()
         self.latest: Build | None = None
         self.good: Build | None = None
         self.trouble: str | None = None
@@ -56,7 +58,7 @@ class Desk:
         self.trouble = None
         is_new = self.latest is None or project != self.latest.project
         if is_new:
-            build = Build(self.latest.number + 1 if self.latest else 1, project, project.check())
+            build = Build(self.latest.number + 1 if self.latest else 1, project, project.recheck(self._checker))
             self.latest, self._proof_trouble = build, None
             if build.report.book:
                 self._take_up(build)
