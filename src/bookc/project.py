@@ -52,7 +52,8 @@ class Project:
 
     @property
     def name(self) -> str:
-        return f"{self.path} with {listing([str(pack.path) for pack in self.packs])}" if self.packs else str(self.path)
+        own = (self.path.absolute().name or ".") if self.path == Path() else str(self.path)
+        return f"{own} with {listing([pack.name for pack in self.packs])}" if self.packs else own
 
     @property
     def subject(self) -> Path:

@@ -4,6 +4,8 @@ import pytest
 
 import bookc as api
 from bookc.compiler.catalog import CODES
+from bookc.runtime import codec
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize(
@@ -23,6 +25,19 @@ def test_new_writes_nothing_where_something_is_in_the_way(bookc, write, existing
     before = sorted(Path().rglob("*"))
     assert Path(existing).name in bookc("new", "mine", status=2).stderr
     assert (Path(existing).read_text(), sorted(Path().rglob("*"))) == ("mine", before)
+
+
+@pytest.mark.parametrize(("rules", "shipped"), [("story", "ferry.book"), ("aftermath", "aftermath")])
+def test_an_example_is_the_shipped_book_and_overwrites_nothing(bookc, rules, shipped):
+    bookc("new", "mine", "--example", "--rules", rules)
+    assert codec.dumps(api.compile("mine")) == codec.dumps(api.compile(ROOT / "books" / shipped))
+    assert "already exists" in bookc("new", "mine", "--example", "--rules", "comanauts", status=2).stderr
+
+
+def test_the_current_folder_is_called_by_its_name(bookc, monkeypatch):
+    bookc("new", "mine")
+    monkeypatch.chdir("mine")
+    assert bookc("check").stdout.startswith("mine: no problems")
 
 
 def test_explain_covers_every_code(bookc):

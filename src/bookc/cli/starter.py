@@ -1,6 +1,7 @@
-"""`bookc new`: a folder with a small book that checks clean, and a CI workflow."""
+"""`bookc new`: a folder with a small book that checks clean and a CI workflow, or with a copy of a shipped book."""
 
 import shlex
+from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -24,28 +25,51 @@ def _templates(rules: str) -> dict[str, Traversable]:
 
 
 def new(folder: Path, rules: str) -> None:
-    templates = _templates(rules)
+    with trouble_with(folder, "write"):
+        words = folder.resolve().name.replace("-", " ").replace("_", " ").split()
+    title = " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
+    environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
+    given = {"title": title, "label": quoted(title), "version": __version__}
+    _fill(
+        folder,
+        {
+            name: environment.from_string(template.read_text(encoding="utf-8")).render(given)
+            for name, template in _templates(rules).items()
+        },
+    )
+    _suggest(f"Started {quoted(title)}. Write in {folder / 'story.book'}, and try:", folder)
+
+
+def copy_example(folder: Path, rules: str) -> None:
+    shipped = files("bookc.books")
+    tops = [shipped.joinpath("ferry.book")] if rules == "story" else shipped.joinpath(rules).iterdir()
+    _fill(folder, {name: text for top in tops for name, text in _sources_under(top, top.name)})
+    _suggest(f"Copied the example into {folder}. Try:", folder)
+
+
+def _sources_under(top: Traversable, name: str) -> Iterator[tuple[str, str]]:
+    if top.is_dir():
+        for inner in top.iterdir():
+            yield from _sources_under(inner, f"{name}/{inner.name}")
+    elif name.endswith(".book"):
+        yield name, top.read_text(encoding="utf-8")
+
+
+def _fill(folder: Path, texts: dict[str, str]) -> None:
     with trouble_with(folder, "write"):
         in_the_way = [
-            *(folder / name for name in templates if (folder / name).exists()),
+            *(folder / name for name in texts if (folder / name).exists()),
             *folder.glob("*.[bB][oO][oO][kK]"),
         ]
     if in_the_way:
         raise FileError(f"{in_the_way[0]} already exists; name a new or empty folder")
     # Deepest first, so that a refusal leaves no half-made book behind.
-    for name in reversed(templates):
+    for name in sorted(texts, key=lambda name: -name.count("/")):
         check_writable(folder / name)
-    words = folder.resolve().name.replace("-", " ").replace("_", " ").split()
-    title = " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
-    environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
-    for name, template in templates.items():
-        text = template.read_text(encoding="utf-8")
-        write_atomically(
-            folder / name,
-            environment.from_string(text).render(title=title, label=quoted(title), version=__version__),
-        )
+    for name, text in texts.items():
+        write_atomically(folder / name, text)
+
+
+def _suggest(done: str, folder: Path) -> None:
     path = shlex.quote(str(folder))
-    Terminal().say(
-        f"Started {quoted(title)}. Write in {folder / 'story.book'}, and try:\n\n"
-        f"    bookc play {path}\n    bookc check {path}\n    bookc serve {path}"
-    )
+    Terminal().say(f"{done}\n\n    bookc play {path}\n    bookc check {path}\n    bookc serve {path}")

@@ -26,12 +26,13 @@ class Rules(StrEnum):
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     rules: Annotated[Rules, typer.Option(help="The game that the book is for.")] = Rules.story,
+    example: Annotated[bool, typer.Option("--example", help="Copy the whole shipped book for those rules.")] = False,
 ) -> None:
     """Start a book."""
     from bookc.cli import starter
 
     with refusals():
-        starter.new(folder, rules.value)
+        (starter.copy_example if example else starter.new)(folder, rules.value)
 
 
 def check(
