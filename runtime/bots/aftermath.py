@@ -1,5 +1,6 @@
 """The competent bot's play of Aftermath: the main mission, with detours for side missions, goals and food."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -228,6 +229,9 @@ class AftermathBot(Competent):
             self.table.terrain.in_range(hero.space, foe.space, equipment.reach(self.table, hero))
             for foe in self.aim.foes
         )
+        if not in_range and len(hero.hand) >= self.table.setting("hand_size") and not spare:
+            # Waiting can't improve a full hand, so its weakest card pays for the way.
+            spare = [min(hero.hand, key=value)]
         return self._advance(spare) or (None if in_range or for_the_blow else self._advance(hero.hand))
 
     def _advance(self, cards: Sequence[str]) -> Option | None:
@@ -336,7 +340,7 @@ class AftermathBot(Competent):
             keepers = [card for card in keepers if color(card) in (COLOR_OF[aim.attribute], WHITE) or value(card) > 1]
         if len(keepers) >= len(hero.hand) >= self.table.setting("hand_size") and not walking:
             keepers = sorted(keepers, key=value)[1:]
-        return -1.0 if any(card in keepers for card in option.pay) else len(option.pay)
+        return len(option.pay) if Counter(option.pay) <= Counter(hero.hand) - Counter(keepers) else -1.0
 
     def score_open(self, option: Option) -> float:
         if option.odds is None:
