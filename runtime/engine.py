@@ -85,6 +85,11 @@ class Engine:
         return engine
 
     @property
+    def table(self) -> AnyTable:
+        """For bookc's own bots and checks. It holds the secrets, and isn't part of the API: frontends use `view()`."""
+        return self._table
+
+    @property
     def page(self) -> str:
         return self._table.story.page.id
 

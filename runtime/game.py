@@ -77,6 +77,11 @@ class Game:
         return game
 
     @property
+    def story(self) -> Interpreter:
+        """For bookc's own bots and checks, and only to be read. It isn't part of the API."""
+        return self._interpreter
+
+    @property
     def page(self) -> str:
         return self._interpreter.page.id
 

@@ -12,7 +12,7 @@ from bookc.runtime.table.table import AnyTable
 
 def table_of(engine: Engine) -> AnyTable:
     """It shares the open state with the game, so it is only to be read."""
-    table = copy(engine._table)
+    table = copy(engine.table)
     table.secrets, table.moves, table.last_table = table.SECRETS(), [], None
     table.opening = table.opening._replace(values={})
     story = table.story = copy(table.story)
@@ -25,4 +25,4 @@ def table_of(engine: Engine) -> AnyTable:
 
 def story_of(game: Engine | Game) -> Interpreter:
     """A story book has no secrets but its dice, which the game keeps."""
-    return table_of(game).story if isinstance(game, Engine) else game._interpreter
+    return table_of(game).story if isinstance(game, Engine) else game.story

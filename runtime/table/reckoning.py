@@ -37,7 +37,8 @@ def write(table: AnyTable, variable: str, value: Value, context: Context) -> Non
         name, owner = table.library.title_of(variable), table.owner_of(variable, context)
         name = f"{table.name(owner)}'s {name}" if owner else name.capitalize()
         said = ("set" if now else "clear") if isinstance(now, bool) else table.library.title_of(str(now))
-        table.say("value", f"{name} is now {said}.", owner, variable, 0 if isinstance(now, str) else now)
+        verb = "are" if variable.removeprefix("@") == "batteries" else "is"
+        table.say("value", f"{name} {verb} now {said}.", owner, variable, 0 if isinstance(now, str) else now)
 
 
 def change(table: AnyTable, verb: str, variable: str, amount: int, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""Whole games by the bots, checked at every step. `python -m tests.engine.soak FIRST COUNT` plays many."""
+"""Whole games by the bots, checked at every step. `python -m tests.engine.soak FIRST COUNT [RULES]` plays many."""
 
 import random
 import sys
@@ -29,9 +29,9 @@ def play(book, skill, seed, most_games=None):
     game, bot = bookc.Engine(book, seed=seed, players=seats[seed % len(seats)]), make_bot(skill, book, seed)
     twin, results, answers = None, [], 0
     while game.question and len(results) < (most_games or MOST_GAMES[book.rules]):
-        assert not audit.faults(game._table)
-        assert game._table.state.turns < MOST_TURNS, f"stalled on {game.page}"
-        if twin is None and game._table.state.in_turn and chance.random() < 0.05:
+        assert not audit.faults(game.table)
+        assert game.table.state.turns < MOST_TURNS, f"stalled on {game.page}"
+        if twin is None and game.table.state.in_turn and chance.random() < 0.05:
             twin = bookc.Engine.resume(book, game.save())
             assert (twin.notices, twin.question, twin.view()) == ((), game.question, game.view())
         answer = bot.answer(game)
@@ -53,13 +53,13 @@ def assert_the_narrator_agrees(game):
     assert not problems
     for move in moves:
         assert make_move(narrator, move) is None
-    story = game._table.story
+    story = game.table.story
     assert narrator.moves == game.moves
     assert (narrator.page, narrator.values, narrator.seen) == (game.page, story.memory.values, story.memory.seen)
 
 
-def main(first, count):
-    for rules in MOST_GAMES:
+def main(first, count, only):
+    for rules in only or MOST_GAMES:
         for skill in ("competent", "random"):
             tally = Counter()
             for seed in range(first, first + count):
@@ -74,4 +74,4 @@ def main(first, count):
 
 
 if __name__ == "__main__":
-    sys.exit(bool(sum(main(*map(int, sys.argv[1:])))))
+    sys.exit(bool(sum(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]))))

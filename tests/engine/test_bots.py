@@ -67,7 +67,7 @@ def test_a_bot_answers_alike_whatever_the_secrets_are(rules):
     book, pairs = shipped(rules), 0
     game, bots = bookc.Engine(book, seed=3, players=3), [make_bot("competent", book, 3) for _ in "ab"]
     while not game.ending:
-        table, answer = game._table, bots[0].answer(game)
+        table, answer = game.table, bots[0].answer(game)
         secrets, values = table.secrets, table.story.memory.values
         table.secrets, table.story.memory.values = None, values | dict.fromkeys(book.board.secrets, "hush")
         assert bots[1].answer(game) == answer
@@ -80,7 +80,7 @@ def test_a_bot_answers_alike_whatever_the_secrets_are(rules):
 def test_what_a_bot_is_shown_holds_no_secret():
     game = bookc.Engine(shipped("comanauts"), seed=1, players=2, values={"prime": "hush"})
     shown = sight.table_of(game)
-    assert "hush" in game._table.story.memory.values.values() and game._table.secrets.reserves
+    assert "hush" in game.table.story.memory.values.values() and game.table.secrets.reserves
     assert "hush" not in (*shown.story.memory.values.values(), *shown.story.checkpoint.memory.values.values())
     assert vars(shown.secrets) == vars(type(shown.secrets)()) and not shown.moves and not shown.opening.values
 

@@ -15,7 +15,7 @@ RULES = ["comanauts", "aftermath"]
 def play(board_book, seed, most_turns):
     """Gives the game, and everything that the rules did in it."""
     game, bot, played = bookc.Engine(board_book, seed=seed, players=2), make_bot("competent", board_book, seed), []
-    while not game.ending and game._table.state.turns <= most_turns:
+    while not game.ending and game.table.state.turns <= most_turns:
         played += [event for event in game.answer(bot.answer(game)) if event.type == "played"]
     return game, played
 
@@ -36,7 +36,7 @@ def test_it_goes_round_a_space_that_hurts_every_time(rules):
 @pytest.mark.parametrize("rules", RULES)
 def test_it_doesnt_repeat_an_action_that_changes_nothing(rules):
     game, _ = play(book(rules, 'counter clicks 0..3\non action "Click" repeat: set clicks to 1\non threat: WIN'), 1, 20)
-    assert game._table.state.turns > 1 and game.moves.count('do "Click"') == 1
+    assert game.table.state.turns > 1 and game.moves.count('do "Click"') == 1
 
 
 def test_it_gives_up_a_mission_that_cant_be_finished():
@@ -84,3 +84,19 @@ def test_with_no_plan_it_tries_failed_tests_again_and_works_dials_and_levers(mon
     monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 1)
     summary = bookc.simulate(compiled(text), 3)
     assert summary["wins"]["count"] == 3 and summary["length"]["ninetieth"] < 600
+
+
+@pytest.mark.parametrize(("question", "verb"), [("refill", "discard"), ("action", "move")])
+def test_it_parts_with_a_card_of_a_full_hand_to_get_at_an_enemy_that_wont_come(question, verb):
+    statue = 'enemy statue "Statue"\n  defense 3\n  action 1..3 "Stare": speed 0\n'
+    fight = book("aftermath", "on reach hall: encounter statue\non cleared: WIN", statue)
+    game, bot = bookc.Engine(fight, seed=1, players=2), make_bot("competent", fight, 1)
+    while not game.table.state.foes:
+        game.answer(bot.answer(game))
+    for hero in game.table.state.heroes:
+        hero.hand[:] = ["red 1"] * 5
+    game.answer("End turn")
+    if question == "action":
+        game.answer(next(option.label for option in game.question.options if option.verb == "draw"))
+    chosen = game.question.options[game.question.answers.index(bot.answer(game))]
+    assert (game.question.id, chosen.verb) == (question, verb)

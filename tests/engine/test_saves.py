@@ -44,7 +44,7 @@ def play_on(engine, answers):
     for _ in range(answers):
         if engine.question:
             engine.answer(any_answer(engine, chance))
-    assert audit.faults(engine._table) == []
+    assert audit.faults(engine.table) == []
     json.dumps(engine.view())
     return engine
 

@@ -70,6 +70,8 @@ def simulate(
     book, old = _book(path, packs), _book(against, [] if is_compiled(against) else packs) if against else None
     if old and (reason := _why_not_compared(book, old, run)):
         raise BookcError(f"{path} can't be compared with {against}: {reason}")
+    if expected and run.games < (counts := len(simulating.player_counts(book, run.players))):
+        raise BookcError(f"--expect-win checks {counts} player counts, so it needs at least {counts} games")
     with _workers(run) as executor:
         summary = _play(book, run, executor, "Playing")
         if old and not summary["interrupted"]:

@@ -20,7 +20,7 @@ def players(row: Json) -> str:
 
 def show(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
     wins, length, is_a_story = run["wins"], run["length"], run["rules"] == "story"
-    where = f", on {run['page']} alone" if run["page"] else ""
+    where = f", on {run['page'].removesuffix('.start')} alone" if run["page"] else ""
     terminal.say(f"{run['book']}: {counted(run['games'], 'game')} by the {run['bot']} bot{where}", "bold")
     if run["interrupted"]:
         terminal.say("Interrupted: these are the games that had finished.", "yellow")

@@ -87,11 +87,11 @@ def _answer_the_story(tally: Tally, game: Game, answer: str | int | None) -> Non
         tally.taken[game.question.id] += 1
         tally.passed[game.question.id] += answer == "pass"
     elif game.question.kind == "action":
-        tally.read.update(trigger_id(offer) for offer in game._interpreter.offers if offer.label == answer)
+        tally.read.update(trigger_id(offer) for offer in game.story.offers if offer.label == answer)
     game.answer(answer)
 
 
 def _count_triggers(tally: Tally, game: Engine | Game, heard: int) -> int:
-    reported = game._table.reported if isinstance(game, Engine) else []
+    reported = game.table.reported if isinstance(game, Engine) else []
     tally.read.update(map(trigger_id, reported[heard:]))
     return len(reported)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 
 from bookc.runtime import lookup, tree
 from bookc.runtime import model as m
@@ -32,7 +33,7 @@ def simulate(
     """
     if games < 1:
         raise BookcError("a simulation needs at least one game")
-    counts, setup = _player_counts(book, players), setup_for(book, bot, page, values or {})
+    counts, setup = player_counts(book, players), setup_for(book, bot, page, values or {})
     tallies, interrupted = run(book, setup, games, counts, seed, executor, progress)
     about = {"book": book.title, "rules": book.rules, "bot": bot, "seed": seed, "page": setup.page}
     return {**about, "values": dict(setup.values), "interrupted": interrupted, **summarize(book, tallies, setup.page)}
@@ -42,15 +43,21 @@ def setup_for(book: m.Book, bot: Skill, page: str | None, values: Mapping[str, H
     """Raises BookcError if the book can't be played so."""
     if bot not in ("competent", "random"):
         raise BookcError(f"there is no bot `{bot}`; there are `competent` and `random`")
-    entry = lookup.find_entry(book, page) if page else None
-    if entry and (entry.id not in book.page_of or entry.at.made):
-        raise BookcError(f"`{page}` isn't one of the book's pages")
+    entry = _start_of(book, page) if page else None
     variables = {lookup.find_variable(book, name): value for name, value in values.items()}
     given = {variable.id: lookup.read_value(variable, value) for variable, value in variables.items()}
     return Setup(bot, entry.id, _brought_to(book, book.page_of[entry.id]) | given) if entry else Setup(bot, None, given)
 
 
-def _player_counts(book: m.Book, players: Sequence[int] | None) -> Sequence[int | None]:
+def _start_of(book: m.Book, page: str) -> m.Entry:
+    with suppress(BookcError):
+        if (entry := lookup.find_entry(book, page)).id in book.page_of and not entry.at.made:
+            return entry
+    pages = (each.id for each in book.pages if not each.at.made)
+    raise BookcError(f"`{page}` isn't one of the book's pages{lookup.suggestion(page, pages)}")
+
+
+def player_counts(book: m.Book, players: Sequence[int] | None) -> Sequence[int | None]:
     if book.rules == "story":
         if players:
             raise BookcError("a number of players is for Comanauts and Aftermath books, and this is a story book")

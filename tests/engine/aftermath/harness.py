@@ -150,7 +150,7 @@ class Play:
 
     @property
     def table(self):
-        return self.engine._table
+        return self.engine.table
 
     @property
     def view(self):

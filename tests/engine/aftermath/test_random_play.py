@@ -23,19 +23,19 @@ def any_answer(question, chance):
 def played(text, seed, answers):
     engine, chance = Engine(book_of(text), seed=seed, players=1 + seed % 4), random.Random(seed)
     for _ in range(answers):
-        assert audit.faults(engine._table) == []
+        assert audit.faults(engine.table) == []
         if engine.question is None:
             break
         assert engine.question.answers or engine.question.kind == "riddle"
         engine.answer(any_answer(engine.question, chance))
     # The narrator runs on past an effect that the table is still carrying out.
-    while engine.question and engine._table.story.waits_for:
+    while engine.question and engine.table.story.waits_for:
         engine.answer(any_answer(engine.question, chance))
     return engine
 
 
 def assert_replays(text, engine):
-    game, memory = replayed(text, engine.moves), engine._table.story.memory
+    game, memory = replayed(text, engine.moves), engine.table.story.memory
     assert (game.page, dict(game.values), game.seen) == (engine.page, memory.values, memory.seen)
     assert bool(game.stuck) == bool(engine.stuck)
 

@@ -154,9 +154,8 @@ class Loaded(Engine):
     def times_read(self, text):
         return sum(getattr(event, "text", None) == text for event in self.log)
 
-    table = property(lambda self: self._table)
-    state = property(lambda self: self._table.state)
-    secrets = property(lambda self: self._table.secrets)
+    state = property(lambda self: self.table.state)
+    secrets = property(lambda self: self.table.secrets)
     ann = property(lambda self: self.state.heroes[0])
     bob = property(lambda self: self.state.heroes[1])
     foes = property(lambda self: self.state.foes)
@@ -191,7 +190,7 @@ class Loaded(Engine):
         self._drawn = []
         super()._advance(answer)
         self.log += self.events
-        assert self.stuck or audit.faults(self._table) == []
+        assert self.stuck or audit.faults(self.table) == []
 
 
 def name_of(space):

@@ -21,13 +21,13 @@ WRITERS = {"plain": lambda seed: board_books.generate(2 * seed), "awkward": awkw
 def play(text, seed, answers):
     engine, random = Engine(compiled(text), seed=seed, players=2 + seed % 3), Random(seed)
     # The narrator doesn't wait for effects, so the two are compared where the engine isn't in the middle of one.
-    while engine.question and (answers > 0 or (engine._table.story.waits_for and answers > -500)):
-        assert not (faults := audit.faults(engine._table)), faults
+    while engine.question and (answers > 0 or (engine.table.story.waits_for and answers > -500)):
+        assert not (faults := audit.faults(engine.table)), faults
         if engine.question.id == "action":
-            assert_settled(engine._table)
+            assert_settled(engine.table)
         engine.answer(random.choice([answer for answer in engine.question.answers if answer != "end campaign"]))
         answers -= 1
-    if not engine.stuck and not engine._table.story.waits_for:
+    if not engine.stuck and not engine.table.story.waits_for:
         replay(text, engine)
         resumed = Engine.resume(engine.book, engine.save())
         assert (resumed.notices, resumed.view(), resumed.question) == ((), engine.view(), engine.question)
@@ -48,7 +48,7 @@ def replay(text, engine):
     assert report.book, report.errors
     narrator = Game(report.book, draws_by_hand=True)
     assert (failure := walkthrough.run(report.walkthroughs[0], narrator)) is None, failure
-    story = engine._table.story
+    story = engine.table.story
     assert (narrator.page, narrator.seen, dict(narrator.values)) == (engine.page, engine.seen, story.memory.values)
 
 

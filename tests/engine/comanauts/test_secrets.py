@@ -31,7 +31,7 @@ def other_bag(table):
 def shown(seed, change):
     """All that is shown in a stretch of play that unveils none of them, and the secrets at its start."""
     engine, random, told = Engine(nexus_book(), seed=seed, players=2), Random(seed), []
-    table = engine._table
+    table = engine.table
     draw_from = table.draw_from
 
     def draw_whatever_the_order(pile):
@@ -62,7 +62,7 @@ def test_drawing_the_prime_tells_nothing():
         while engine.question.id == "avatar":
             told += engine.answer(engine.question.answers[0])
         story = [event for event in told if event.type != "played"]
-        openings[engine._table.story.memory.values["prime"]] = (story, dict(engine.open_values), engine.seen)
+        openings[engine.table.story.memory.values["prime"]] = (story, dict(engine.open_values), engine.seen)
         if len(openings) == 2:
             break
     assert openings["d2"] == openings["d3"]

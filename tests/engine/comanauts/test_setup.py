@@ -26,7 +26,7 @@ def deals():
 
 
 def story(engine, name):
-    return engine._table.story.memory.values[name]
+    return engine.table.story.memory.values[name]
 
 
 def test_c1_1_two_to_four_players_have_one_avatar_each():
@@ -56,7 +56,7 @@ def test_c1_6_every_die_has_six_faces():
         engine = Engine(book, seed=seed, players=2)
         while engine.question.id != "action":
             engine.answer(engine.question.answers[0])
-        engine._table.active.clarity = 0
+        engine.table.active.clarity = 0
         for _ in range(4):
             engine.answer("Try")
             faces |= {event.number for event in engine.answer("red") if getattr(event, "what", "") == "roll"}
@@ -100,7 +100,7 @@ def test_c2_1_each_player_has_a_sheet_whose_status_is_off():
 
 
 def test_c2_2_flatline_and_two_stable_lie_at_the_bottom(deals):
-    decks = [[*engine.view()["signs"], *engine._table.secrets.signs] for engine in deals]
+    decks = [[*engine.view()["signs"], *engine.table.secrets.signs] for engine in deals]
     assert all(sorted(deck[7:]) == ["Flatline", "Stable", "Stable"] for deck in decks)
     assert len({tuple(deck[:7]) for deck in decks}) > 10
 
@@ -153,7 +153,7 @@ def test_c2_7_reserves_are_dealt_at_random_before_anyone_picks():
     book, dealt = compiled(book_text(players=4)), set()
     for seed in range(5):
         engine = Engine(book, seed=seed, players=2)
-        reserves = engine._table.secrets.reserves
+        reserves = engine.table.secrets.reserves
         left = {option.card for option in engine.question.options}
         assert [len(pile) for pile in reserves] == [2, 2]
         assert len(left) == 12 - 4 and left.isdisjoint(reserves[0] + reserves[1])
