@@ -217,9 +217,12 @@ def test_a_cancelled_defeat_leaves_one_life(term, case):
     assert (play["Birch"]["down"], play["Birch"]["toxic"]) == (False, 2)
 
 
-@pytest.mark.parametrize(("place", "wounded"), [("", [0, 1]), (ON_A_CARD, [0, 0])])
-def test_only_a_cards_before_trigger_can_interrupt_a_pages_own_effect(place, wounded):
-    assert wounds(having(place, "on before hit: cancel", actions(Go="attack birch strength 3")).do("Go")) == wounded
+@pytest.mark.parametrize(
+    ("place", "once", "wounded"), [("", "", [0, 0]), ("", " once", [0, 1]), (ON_A_CARD, " once", [0, 0])]
+)
+def test_a_pages_before_interrupts_its_own_effect_only_if_it_leaves_the_story_as_it_is(place, once, wounded):
+    play = having(place, f"on before hit{once}: cancel", actions(Go="attack birch strength 3"))
+    assert wounds(play.do("Go")) == wounded
 
 
 def test_an_event_is_not_heard_for_someone_else():
