@@ -2,23 +2,26 @@
 
 import dataclasses
 import re
+from functools import cache
 
 from bookc.runtime import model as m
 
 
-def children(node):
-    if isinstance(node, tuple) and not isinstance(node, m.Place):
-        return [child for child in node if dataclasses.is_dataclass(child)]
-    values = [getattr(node, field.name) for field in dataclasses.fields(node)]
-    return [child for value in values for child in children(value if type(value) is tuple else (value,))]
+@cache
+def _fields_of(kind):
+    return [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else None
 
 
 def everything_in(node):
     """The node, or the nodes of a tuple, and all that they hold at any depth."""
-    if not isinstance(node, tuple):
-        yield node
-    for child in children(node):
-        yield from everything_in(child)
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if type(node) is tuple:
+            pending += node[::-1]
+        elif (names := _fields_of(type(node))) is not None:
+            yield node
+            pending += [getattr(node, name) for name in names[::-1]]
 
 
 def targets_in(book, node):

@@ -47,7 +47,9 @@ def test_a_template_that_runs_away_is_stopped_and_leaves_nothing(
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     monkeypatch.setenv("TMPDIR", str(scratch))
-    monkeypatch.setattr(limits, "SECONDS", 1)
+    # The cases for memory keep the usual time, so that a slow machine can't run out of that first.
+    if " 1 s" in said:
+        monkeypatch.setattr(limits, "SECONDS", 1)
     write("tale/story.book", in_entry("> Hello."))
     write(f"tale/templates/{name}", f"\n{template}")
     assert said in " ".join(bookc(*command, "tale", "-o", write("out.html", "old"), status=1).stderr.split())

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -17,6 +18,7 @@ from tests.support import ROOT
 
 BOOKS = {name: codec.dumps(board_game(name).book) for name in BOARD_ANSWERS}
 TOLD_APART = {"op", "row", "name", "kind", "verb", "lasts", "per", "lifetime"}
+LISTS = {"body", "actions", "options", "features"}
 AT = ["comazone.book", 1, 1, 2]
 
 
@@ -30,13 +32,38 @@ def one_of_each_shape(text):
         return frozenset(map(shape, node)) if isinstance(node, list) else type(node)
 
     def thinned(node):
-        for key in node.keys() & {"body", "actions", "options", "features"}:
+        for key in node.keys() & LISTS:
             shapes = {(key, shape(item)): item for item in node[key]}
             node[key] = [item for kind, item in shapes.items() if kind not in seen]
             seen.update(shapes)
         return node
 
     return json.loads(text, object_hook=thinned)
+
+
+@cache
+def sound_parts(name):
+    document = json.loads(BOOKS[name])
+    assert schemas.first_problem("book", document) is None
+    return {(key, json.dumps(item)) for holder, key in slots(document) if key in LISTS for item in holder[key]}
+
+
+def only_the_changes(name, text):
+    """Without the statements and offers that are just as in the sound book, which the schema has already passed."""
+
+    def thinned(node):
+        if isinstance(node, list):
+            return [thinned(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        changed = {
+            key: [item for item in node[key] if (key, json.dumps(item)) not in sound_parts(name)]
+            for key in node.keys() & LISTS
+            if isinstance(node[key], list)
+        }
+        return {key: thinned(value) for key, value in (node | changed).items()}
+
+    return thinned(json.loads(text))
 
 
 @pytest.mark.parametrize("rules", ["comanauts", "aftermath"])
@@ -149,7 +176,7 @@ def test_damage_is_refused(damage):
     with pytest.raises(FormatError, match="damaged at /" if damage in OUT_OF_SHAPE else "damaged: "):
         codec.loads(json.dumps(document))
     if damage in OUT_OF_SHAPE:
-        assert schemas.first_problem("book", document) is not None
+        assert schemas.first_problem("book", only_the_changes("comazone", json.dumps(document))) is not None
 
 
 @pytest.mark.parametrize(
@@ -178,7 +205,7 @@ def play_mutants(name, seed, count):
             continue
         outcomes["accepted"] += 1
         if outcomes["accepted"] % 20 == 0:
-            assert schemas.first_problem("book", one_of_each_shape(text)) is None
+            assert schemas.first_problem("book", only_the_changes(name, text)) is None
         game = Game(book, seed=0)
         for _ in range(30):
             if game.question:

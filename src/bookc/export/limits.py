@@ -3,6 +3,7 @@
 Neither Jinja2 nor Typst can be stopped from within, so such an export runs in a process of its own.
 """
 
+import math
 import os
 import pickle
 import signal
@@ -80,9 +81,9 @@ def _limit_this_process(seconds: int, memory: int) -> None:
 
     # The signal stops Python at a template's line. Native code doesn't hear it, and is killed a second later.
     signal.signal(signal.SIGXCPU, out_of_time)
-    end = sum(os.times()[:2]) + seconds
+    end = math.ceil(sum(os.times()[:2])) + seconds
     for kind, soft, hard in (
-        (resource.RLIMIT_CPU, round(end), round(end) + 1),
+        (resource.RLIMIT_CPU, end, end + 1),
         (resource.RLIMIT_DATA, memory, memory),
         (resource.RLIMIT_CORE, 0, 0),
     ):
