@@ -156,6 +156,23 @@ def test_a_writers_text_stays_text(show, tmp_path):
     assert f"<script>{script()}</script>" in html
 
 
+def test_the_middle_stays_in_the_middle_when_the_window_changes(show, faulty):
+    page = show(faulty)
+
+    def middle():
+        page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        (x, y, scale), stage = view(page), page.locator("#stage").bounding_box()
+        return (stage["width"] / 2 - x) / scale, (stage["height"] / 2 - y) / scale
+
+    before, usual = middle(), page.viewport_size
+    try:
+        page.set_viewport_size({"width": 400, "height": 700})
+        page.wait_for_function("innerWidth === 400")
+        assert middle() == pytest.approx(before, abs=3)
+    finally:
+        page.set_viewport_size(usual)
+
+
 def test_an_embedder_hears_of_picks_and_can_highlight_and_restore(show, faulty):
     page = show("<iframe sandbox=allow-scripts width=900 height=500></iframe>")
     page.evaluate(

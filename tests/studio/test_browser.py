@@ -144,6 +144,18 @@ def test_a_turn_is_played_with_the_mouse(copy, visit, name, start, space, beyond
     expect(page.locator(".walkthrough .passes")).to_have_count(1)
 
 
+SHOWS_THROUGH_THE_ANSWERS = """() => {
+  const play = document.getElementById("play"), asking = document.getElementById("asking"), was = play.scrollTop;
+  const through = [...document.querySelectorAll("#side *")].filter((each) => {
+    const { x, y, width, height } = (each.scrollIntoView({ block: "end" }), each.getBoundingClientRect());
+    const onTop = document.elementsFromPoint(x + width / 2, y + height / 2);
+    return onTop.includes(asking) && onTop[0] === each;
+  });
+  play.scrollTop = was;
+  return through.map((each) => each.outerHTML);
+}"""
+
+
 def test_the_board_is_played_by_keyboard_in_a_narrow_window(copy, visit):
     book = copy("laundry")
     seed, setup, _, _ = a_full_turn("laundry", "wash.tubs")
@@ -155,6 +167,7 @@ def test_the_board_is_played_by_keyboard_in_a_narrow_window(copy, visit):
     press(page, "Enter", "h", "Enter")
     assert table(page)["heroes"][0]["space"] == "wash.tubs"
     expect(page.locator("#asking .choice").first).to_be_in_viewport()
+    assert page.evaluate(SHOWS_THROUGH_THE_ANSWERS) == []
     press(page, "u", "u", "ArrowUp")
     assert table(page)["heroes"][0]["space"] == "wash.stairs"
     expect(page.locator(":focus")).to_contain_text("End turn")
@@ -203,6 +216,7 @@ def test_a_soft_lock_is_stepped_through_and_seen_to_be_mended(copy, visit):
     page = visit(book, effort=1)
     click(page, "#to-problems")
     expect(page.locator(".problem.error")).to_contain_text("soft-lock")
+    expect(page.locator("#status")).to_have_text("1 error")
     click(page, "text=Step through")
     expect(page.locator("#tour [aria-current=step]")).to_have_text('do "Pace about"')
     click(page, "#tour >> text=Next")
@@ -231,6 +245,7 @@ def test_play_starts_from_a_page_found_among_the_maps_or_in_the_graph(copy, visi
     )
     click(page, "text=In the graph")
     expect(page.frame_locator("iframe").locator("#panel")).to_contain_text("The Yard")
+    expect(page.frame_locator("iframe").locator("h1")).to_be_hidden()
     click(page, "#graph >> text=Play from here…")
     page.get_by_label("drained").check()
     page.get_by_label("soap").check()

@@ -57,6 +57,7 @@ addEventListener("message", ({ source, data }) => {
   if (data.type !== "ready") return;
   isReady = true;
   const { theme } = document.documentElement.dataset, kept = view;
+  tellGraph({ type: "bare" });
   if (theme) tellGraph({ type: "theme", theme });
   point();
   if (kept) tellGraph({ type: "view", view: kept });

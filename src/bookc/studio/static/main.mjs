@@ -38,7 +38,9 @@ function drawHeader() {
   refill(part("title"), title || "Untitled", packs.length > 0 && h("small", { title: packs.join(", ") }, ` + ${counted(packs.length, "pack")}`));
   refill(part("tally"), total > 0 && h(`span.count.${standing}`, String(total)));
   document.title = `${total ? `(${total}) ` : ""}${title || "Untitled"} · bookc studio`;
-  const words = trouble ? "Can't be read" : good !== latest ? "Doesn't compile" : PROOF[checks.proof];
+  // Beside a count of errors, "Proved" would read as a clean bill.
+  const proof = errors && checks.proof === "complete" ? null : PROOF[checks?.proof];
+  const words = trouble ? "Can't be read" : good !== latest ? "Doesn't compile" : proof;
   const found = [errors && counted(errors, "error"), warnings && counted(warnings, "warning"), failing && counted(failing, "failing walkthrough")];
   const isClean = !total && !trouble && checks.proof === "complete";
   say(part("status"), `${standing} ${checks?.proof}`, () => [words, ...found, isClean && "no problems"].filter(Boolean).join(" · "));

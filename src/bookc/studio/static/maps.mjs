@@ -2,14 +2,14 @@
 
 import { drawMap } from "../look/map.mjs";
 
-const ROW_HEIGHT = 106, COLUMN_WIDTH = 62, SHARE_OF_THE_HEIGHT = 0.5;
+const ROW_HEIGHT = 106, COLUMN_WIDTH = 62, SHARE_OF_THE_HEIGHT = 0.45;
 const SMALLEST = 0.95, LARGEST = 1.3;
 
 const mapOf = new WeakMap();
 
 /** As `drawMap`. Call `fitMaps` once it is in the document. */
 export function deskMap(map, options) {
-  const figure = drawMap(map, options);
+  const figure = drawMap(map, { ...options, tallest: innerHeight * SHARE_OF_THE_HEIGHT });
   figure.style.setProperty("--columns", map.cells[0].length);
   mapOf.set(figure, map);
   return figure;

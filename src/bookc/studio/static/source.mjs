@@ -35,10 +35,10 @@ export function drawLines({ first, lines }, about) {
   return h("div.source", lines.map((text, index) => {
     const { current, mark, beside, under } = about(first + index, text);
     const kind = /^\s*>/.test(text) ? ".is-prose" : /^\s*#/.test(text) ? ".is-comment" : "";
-    return [
-      h(`div.source-line${current ? ".current" : ""}`, h("span.number", String(first + index)), h(`code${kind}`, mark ? marked(text, ...mark) : kind ? text : withKeyword(text)), beside),
-      under,
-    ];
+    const code = h(`code${kind}`, mark ? marked(text, ...mark) : kind ? text : withKeyword(text));
+    // Indentation is structure, so a line that wraps must not seem to begin a new block.
+    code.style.setProperty("--hang", `${text.match(/^\s*/)[0].replaceAll("\t", "    ").length + 2}ch`);
+    return [h(`div.source-line${current ? ".current" : ""}`, h("span.number", String(first + index)), code, beside), under];
   }));
 }
 

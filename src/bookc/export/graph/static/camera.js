@@ -8,6 +8,7 @@ class Camera {
   scale = 1;
   #pointers = new Map();
   #dragged = false;
+  #room = null;
   #sketch = document.createElement("canvas");
 
   constructor(surface, world, minimap, onMove) {
@@ -23,7 +24,16 @@ class Camera {
     surface.addEventListener("click", (event) => this.#dragged && event.stopImmediatePropagation());
     minimap.addEventListener("pointerdown", (event) => (minimap.setPointerCapture(event.pointerId), this.#jump(event)));
     minimap.addEventListener("pointermove", (event) => event.buttons && this.#jump(event));
-    new ResizeObserver(() => this.size && this.moveTo(this.x, this.y)).observe(surface.parentElement);
+    new ResizeObserver(() => this.#resized()).observe(surface.parentElement);
+  }
+
+  /** What was in the middle stays there when the window changes, but not when only the panel does. */
+  #resized() {
+    const { width, height } = this, was = this.#room;
+    if (!this.size || !width) return;
+    this.#room = { width, height, window: `${innerWidth} ${innerHeight}` };
+    if (was && was.window !== this.#room.window) this.pan((width - was.width) / 2, (height - was.height) / 2);
+    else this.pan(0, 0);
   }
 
   get width() { return this.surface.parentElement.clientWidth; }

@@ -205,6 +205,7 @@ const REQUESTS = new Map(Object.entries({
     if (here) camera.reveal(scene.itemOf(here).box);
   },
   theme: ({ theme }) => setTheme(theme),
+  bare: () => document.body.classList.add("bare"),
   view({ view }) {
     openOnly(pages.filter((page) => view?.open?.includes(page.id)));
     if ([view?.x, view?.y, view?.scale].every(Number.isFinite) && view.scale > 0) camera.moveTo(view.x, view.y, view.scale);

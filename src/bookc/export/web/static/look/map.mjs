@@ -1,6 +1,6 @@
 // Draws a compiled book's `Map` as SVG. It stands alone, and is styled by map.css.
 
-const NARROWEST = 32, WIDEST = 128, LOWEST = 68, HIGHEST = 88, MARGIN = 4, INSET = 4;
+const NARROWEST = 32, WIDEST = 128, LOWEST = 68, HIGHEST = 88, SQUEEZED = 64, MARGIN = 4, INSET = 4;
 const LARGEST_TYPE = 13, SMALLEST_TYPE = 9;
 
 // Strokes in a box of 16, about the origin.
@@ -40,6 +40,7 @@ let mapsDrawn = 0, ruler;
  *   selected     a space id
  *   onTap        called with a space's id on a click, Enter or Space, and with the `id` of any piece that was clicked
  *   legend       false to leave it out
+ *   tallest      a height to keep within, so far as its rows can be squeezed
  *   width        the width to draw at until the figure is in the document
  */
 export function drawMap(map, options = {}) {
@@ -101,8 +102,10 @@ function drawing(map, spaces, borders, options, width, font) {
   const across = Math.max(NARROWEST, Math.min(WIDEST, Math.floor((width - 2 * MARGIN) / columns)));
   const crowded = spaces.some((space) => space.pieces.length);
   // A narrow cell is tall, so that a name can run up it.
-  const down = across < 1.5 * NARROWEST ? HIGHEST : Math.max(LOWEST, Math.min(HIGHEST, across));
-  const grid = { cells: map.cells, across, down: down + (crowded ? 18 : 0), font };
+  const isNarrow = across < 1.5 * NARROWEST;
+  const roomy = (isNarrow ? HIGHEST : Math.max(LOWEST, Math.min(HIGHEST, across))) + (crowded ? 18 : 0);
+  const room = Math.max(isNarrow ? HIGHEST : SQUEEZED, Math.floor((options.tallest ?? Infinity) / map.cells.length));
+  const grid = { cells: map.cells, across, down: Math.min(roomy, room), font };
   const [wide, high] = [columns * across + 2 * MARGIN, map.cells.length * grid.down + 2 * MARGIN];
   const picture = svg("svg", {
     width: wide, height: high, viewBox: `${-MARGIN} ${-MARGIN} ${wide} ${high}`,
