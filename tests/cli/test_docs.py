@@ -33,7 +33,7 @@ def patched(text, diff):
     ("guide", "shows"),
     [
         ("tutorial", {"check", "play", "test"}),
-        ("comazone", {"new", "check", "test"}),
+        ("comazone", {"new", "check", "test", "play", "export"}),
         ("mission", {"new", "check", "test"}),
     ],
 )
@@ -46,11 +46,24 @@ def test_a_guide_does_what_it_shows(bookc, write, guide, shows):
         command, *expected = text.splitlines()
         arguments = shlex.split(command.removeprefix("$ bookc "))
         typed = [line[2:] for line in expected if line.startswith("> ")]
-        shown = bookc(*arguments, typed=typed, status=int("error[" in text)).stdout
+        shown = bookc(*arguments, typed=typed, status=int("error[" in text)).output
         pattern = "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line) + r" *\n" for line in expected)
         assert re.fullmatch(pattern, shown), shown
         commands.append(arguments[0])
     assert set(commands) >= shows
+    bookc("fmt", "--check", ".")
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page(file)):
+            target = file.parent / path if path else file
+            headings = re.findall(r"(?m)^#+ (.*)", page(target)) if anchor and target.exists() else []
+            anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append(f"{file.name}: {path}#{anchor}")
+    assert broken == []
 
 
 def test_the_readmes_book_checks_clean(bookc, write):
