@@ -50,6 +50,12 @@ class Budget:
             yield
 
     @contextmanager
+    def leaving(self, share: float) -> Iterator[None]:
+        """Gives up on the block in time to leave this share for what follows."""
+        with self.at_most_work(self._limit - self.spent - int(self.total * share)):
+            yield
+
+    @contextmanager
     def at_most_work(self, work: int) -> Iterator[None]:
         with self._until(min(self._limit, self.spent + work)), suppress(Exhausted, MemoryError):
             yield

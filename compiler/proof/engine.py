@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial, reduce
+from functools import cached_property, reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING
 
@@ -24,19 +24,15 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.search import Search
     from bookc.compiler.proof.symbolic import Space
 
-_ONE_QUESTION = 0.25
-_FIRST_SEARCH = 0.005
 _FIRST_WALKS = 0.15
-_ONE_GAME = 0.04
 _WORTH_OF_A_CLAIM = 30_000
-_FIRST_REFINEMENTS = 3
 _SWEEPING_AN_EDGE = 400
 _SWEEPING_AGAIN = 40
 _LEFT_BY_A_GOOD_SWEEP = 0.75
 _REDUCING_AN_EDGE = 50
 _UNREDUCED_QUESTIONS = 6
 
-_Batch = dict[Claim, int]
+Batch = dict[Claim, int]
 """Claims, each with the target that stands for it."""
 
 
@@ -49,7 +45,6 @@ class Engine:
         self._has_walked = False
         self.dead_edges: set[Edge] = set()
         self._possible: set[int] | None = None
-        self._avoided_before: set[int] = set()
 
     @cached_property
     def space(self) -> "Space":
@@ -106,41 +101,31 @@ class Engine:
         """Shows or refutes each claim, or leaves it open when its share of the budget runs out."""
         if not watched:
             self.walker.watch(claims, self.holds)
-        self._avoided_before.clear()
         if not self._has_walked:
             self._has_walked = True
             with self.budget.at_most(_FIRST_WALKS):
-                self._walk([claim for claim in self._still_open(claims) if claim.kind in ("entry", "arm")])
-        if claims := self._still_open(claims):
+                self._walk([claim for claim in self.still_open(claims) if claim.kind in ("entry", "arm")])
+        if claims := self.still_open(claims):
             with self.budget.at_most_work(_UNREDUCED_QUESTIONS * self.unreduced_allowance):
                 self._search_unreduced(claims)
-        if claims := self._still_open(claims):
-            vertex = _vertices(claims)
-            search = self.search_for({vertex[claim]: claim.goals for claim in claims})
-            self._refute_beyond_estimate(vertex, search.graph)
-            for named, batch in self._batches(vertex, search.graph):
-                with self.budget.at_most(_ONE_QUESTION):
-                    self._settle(batch, named, search)
+        if claims := self.still_open(claims):
+            from bookc.compiler.proof.reduction import settle
 
-    def _refute_beyond_estimate(self, batch: _Batch, graph: "Reduced") -> None:
-        from bookc.compiler.proof.relaxed import Relaxed
-
-        possible = Relaxed(graph, avoided=0).vertices
-        self._refute(claim for claim, vertex in batch.items() if vertex not in possible)
+            settle(self, claims)
 
     def _search_unreduced(self, claims: list[Claim]) -> None:
         """Stops at the first question that proves hard, since the program must then be reduced anyway."""
         from bookc.compiler.proof.search import Search
 
-        vertex = _vertices(claims)
+        vertex = targets_for(claims)
         search = Search(self.unreduced({vertex[claim]: claim.goals for claim in claims}), self.walker)
-        for named, batch in self._batches(vertex, search.graph):
+        for named, batch in self.batches(vertex, search.graph):
             with self.budget.at_most_work(self.unreduced_allowance):
-                self._search(batch, named, search)
+                self.search(batch, named, search)
             if any(claim.is_open for claim in batch):
                 return
 
-    def _batches(self, vertex: _Batch, graph: "StepGraph") -> Iterator[tuple[int, _Batch]]:
+    def batches(self, vertex: Batch, graph: "StepGraph") -> Iterator[tuple[int, Batch]]:
         """Claims about the same bits share a search."""
         claims = [claim for claim in vertex if claim.is_open]
         while claims:
@@ -148,17 +133,17 @@ class Engine:
             nearest = [
                 claim for claim in claims if any(point in self.walker.known for point, _ in claim.goals)
             ] or claims
-            batches: dict[int, _Batch] = defaultdict(dict)
+            batches: dict[int, Batch] = defaultdict(dict)
             for claim in nearest:
                 # A promise has a goal wherever play waits, and what those share is what it is about.
                 named = [self.space.support(step.guard) for step in graph.ways_into(vertex[claim]).from_elsewhere]
                 batches[reduce(and_, named or [0]) or reduce(or_, named, 0)][claim] = vertex[claim]
             yield from batches.items()
             tried = set(nearest)
-            claims = self._still_open([claim for claim in claims if claim not in tried])
+            claims = self.still_open([claim for claim in claims if claim not in tried])
 
     @cached_property
-    def _gatherer(self) -> Gatherer:
+    def gatherer(self) -> Gatherer:
         return Gatherer(self.walker)
 
     def _walk(self, claims: list[Claim]) -> None:
@@ -175,7 +160,7 @@ class Engine:
             roam(self.walker)
         while claims := [claim for claim in claims if claim.is_open]:
             spent = self.budget.spent
-            self._gatherer.play()
+            self.gatherer.play()
             self.walker.wander(patience=200)
             left = [claim for claim in claims if claim.is_open]
             if self._worth(_SWEEPING_AN_EDGE, left):
@@ -187,10 +172,10 @@ class Engine:
     def _sweep(self, claims: list[Claim]) -> None:
         """What the first crowd misses is mostly false. A crowd that is chosen for the rest does better."""
         sweep(self.walker, self.outline, claims)
-        if self._worth(_SWEEPING_AGAIN, claims := self._still_open(claims)):
+        if self._worth(_SWEEPING_AGAIN, claims := self.still_open(claims)):
             with self.budget.at_most_work(_SWEEPING_AN_EDGE * self.outline.edge_count):
-                self._refute([claim for claim in claims if not self._possible_values.allow(claim)])
-        while self._worth(_SWEEPING_AGAIN, claims := self._still_open(claims)):
+                self.refute([claim for claim in claims if not self._possible_values.allow(claim)])
+        while self._worth(_SWEEPING_AGAIN, claims := self.still_open(claims)):
             sweep(self.walker, self.outline, claims)
             if sum(claim.is_open for claim in claims) > _LEFT_BY_A_GOOD_SWEEP * len(claims):
                 break
@@ -204,7 +189,7 @@ class Engine:
     def _possible_values(self) -> PossibleValues:
         return PossibleValues(self.program, self.layout, self.outline, self.budget)
 
-    def _still_open(self, claims: Sequence[Claim]) -> list[Claim]:
+    def still_open(self, claims: Sequence[Claim]) -> list[Claim]:
         open_claims = [claim for claim in claims if claim.is_open]
         self.budget.spend(len(claims))
         possible = self.possible_points() if open_claims else set()
@@ -212,50 +197,19 @@ class Engine:
             claim.refuted = not any(point in possible for point, _ in claim.goals)
         return [claim for claim in open_claims if claim.is_open]
 
-    def _settle(self, batch: _Batch, named: int, search: "Search[Reduced]") -> None:
-        """The cheap methods are tried first."""
-        with self.budget.at_most(_FIRST_SEARCH):
-            self._search(batch, named, search, _FIRST_REFINEMENTS)
-        self._settle_by_what_is_avoided({claim: batch[claim] for claim in batch if claim.is_open}, search)
-        self._search(batch, named, search)
-
-    def _search(self, batch: _Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> None:
+    def search(self, batch: Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> None:
         """With `rounds`, gives up after that many refinements."""
         while batch := {claim: vertex for claim, vertex in batch.items() if claim.is_open}:
             way = search.find(dict.fromkeys(batch.values(), self.space.true), named, rounds)
             if way == "unsure":
                 break
             if way == "none":
-                self._refute(batch)
+                self.refute(batch)
             else:
                 self.walker.adopt(search.played(way), since=way.origin)
                 assert not all(claim.is_open for claim in batch)
 
-    def _settle_by_what_is_avoided(self, batch: _Batch, search: "Search[Reduced]") -> None:
-        """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
-        from bookc.compiler.proof.relaxed import Relaxed, is_spoilt, reached_in_turn, ways_to_avoid
-
-        graph = search.graph
-        reached = cache(lambda avoided: Relaxed(graph, avoided).vertices)
-        reached_closely = cache(partial(reached_in_turn, graph))
-        for claim, vertex in batch.items():
-            if not claim.is_open:
-                continue
-            cases = ways_to_avoid(graph, [step.guard for step in graph.steps_into[vertex].values()])
-            possible = [avoided for avoided in cases if vertex in reached(avoided)]
-            with self.budget.at_most(_FIRST_SEARCH):
-                possible = [avoided for avoided in possible if vertex in reached_closely(avoided)]
-            if not possible:
-                self._refute([claim])
-            for avoided in possible:
-                if claim.is_open and avoided not in self._avoided_before:
-                    for spoils in (None, partial(is_spoilt, graph, vertex, avoided)):
-                        with self.budget.at_most(_FIRST_SEARCH if self.outline.runs_one_way else _ONE_GAME):
-                            self._gatherer.play(avoided, claim, spoils)
-                    if claim.is_open:
-                        self._avoided_before.add(avoided)
-
-    def _refute(self, claims: Iterable[Claim]) -> None:
+    def refute(self, claims: Iterable[Claim]) -> None:
         for claim in claims:
             claim.refuted = True
             if claim.edges:
@@ -263,5 +217,5 @@ class Engine:
                 self._possible = None
 
 
-def _vertices(claims: Iterable[Claim]) -> _Batch:
+def targets_for(claims: Iterable[Claim]) -> Batch:
     return {claim: -index for index, claim in enumerate(claims, 1)}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.outline import postorder
@@ -13,8 +13,10 @@ from bookc.compiler.proof.terms import TRUE, Term
 if TYPE_CHECKING:
     from bookc.compiler.proof.reduce import Reduced
     from bookc.compiler.proof.reserves import Reserve
+    from bookc.compiler.proof.search import Search
     from bookc.compiler.proof.symbolic import States
 
+SAFETY = -1
 _MEANWHILE = 0.15
 _WITHOUT_COUNTERS = 0.05
 
@@ -44,6 +46,14 @@ def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> 
     return sure
 
 
+def search_for_safety(engine: Engine, sure: Set[int]) -> "Search[Reduced]":
+    """Its graph has one target, `SAFETY`, which stands for all the `sure` points."""
+    doubtful = engine.possible_points() - sure
+    onward = {edge.target for point in doubtful for edge in engine.program.edges_from[point]}
+    frontier = (onward | engine.outline.leading_to(doubtful)) & sure
+    return engine.search_for({SAFETY: [(point, TRUE) for point in sorted(frontier)]})
+
+
 def ways_to_get_stuck(engine: Engine) -> list[Claim]:
     """A dead end counts as finishing, so ruling out the edges to those that can't happen makes prospects simpler."""
     claimed = {edge for claim in engine.program.claims.values() if claim.kind == "dead-end" for edge in claim.edges}
@@ -60,6 +70,12 @@ def has_silent_loop(program: Program) -> bool:
     except CycleError:
         return True
     return False
+
+
+@runtime_checkable
+class Hope(Protocol):
+    def hold(self, point: int, state: int) -> bool:
+        """False only if play can't get from there to an end."""
 
 
 class Prospects:
@@ -111,10 +127,7 @@ class Prospects:
     def _work_out(self, meanwhile: Callable[["Prospects"], None]) -> None:
         from bookc.compiler.proof.ways_out import WaysOut
 
-        program, doubtful = self.engine.program, self.doubtful
-        onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
-        frontier = (onward | self.engine.outline.leading_to(doubtful)) & self.sure
-        ways_out = WaysOut(self.engine.search_for({-1: [(point, TRUE) for point in sorted(frontier)]}), -1)
+        ways_out = WaysOut(search_for_safety(self.engine, self.sure), SAFETY)
         self.reserves = ways_out.reserves
         at_vertices = ways_out.quickly()
         if not ways_out.settled:
@@ -139,7 +152,7 @@ class Prospects:
         onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
         # Play can be in states that the remaining edges never lead to, so nothing may be assumed of those.
         beyond = {edge for point, edges in enumerate(program.edges_from) if point not in doubtful for edge in edges}
-        targets = {-1: [(point, TRUE) for point in sorted(onward & self.sure)]}
+        targets = {SAFETY: [(point, TRUE) for point in sorted(onward & self.sure)]}
         graph = Reduced(
             engine.outline, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False
         )
@@ -149,7 +162,7 @@ class Prospects:
             onwards.setdefault(step.source, []).append(step.target)
             onwards.setdefault(step.target, [])
         order = postorder(-2, (onwards | {-2: list(onwards)}).__getitem__)
-        self._spread(graph, Backward(graph, {-1: engine.space.true}, View(order=order)).complete())
+        self._spread(graph, Backward(graph, {SAFETY: engine.space.true}, View(order=order)).complete())
 
     def _spread(self, graph: "Reduced", at_vertices: Mapping[int, "States"]) -> None:
         """From the vertices to the points, those that were bypassed included."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
@@ -20,11 +21,15 @@ from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
 
+if TYPE_CHECKING:
+    from bookc.compiler.proof.outlook import Shortfall
+
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
 _READING = 0.5
 _WINNING = 0.35
 _SHORTCUT = 0.05
 _SQUANDERING = 0.1
+_SABOTAGE = 0.12
 
 
 class Proof:
@@ -38,8 +43,9 @@ class Proof:
         self._if_always: dict[int, Prospects] = {}
         self.soft_locks: list[Claim] | None = None
         """None until it is known where play can finish."""
-        self.some_soft_locks: tuple[list[Claim], Prospects] | None = None
-        """Those that were found before that, and the prospects that they were found by."""
+        self.some_soft_locks: list[Claim] = []
+        """Those that were found without knowing that."""
+        self.shortfalls: dict[Claim, Shortfall] = {}
         self.unwinnable: Claim | None = None
         self._found_unwinnable: Claim | None = None
         self.goals_missed: Claim | None = None
@@ -83,21 +89,33 @@ class Proof:
         if self._found_unwinnable and (self.unwinnable is None or self.unwinnable.is_open):
             self.unwinnable = self._found_unwinnable
         budget.doing = "finding where the book can be finished"
-        with budget.at_most(1):
-            if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
-                # Wherever play waits it can be won, and it always comes to wait or to a stop.
-                self.soft_locks = []
-                return
-            if self.asks and self._always_finishes(self.prospects_if_always(0)):
-                self.soft_locks = []
-                return
-            self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts, self._find_soft_locks)
-            self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
-            self.soft_locks = crossings(self.finishing)
-            self._decide_by(self.finishing, self.soft_locks)
-            if (missed := self.goals_missed) and missed.goals and any(lock.shown_by for lock in self.soft_locks):
-                self.goals_missed = while_it_can_finish(missed, self.finishing)
-                engine.decide([self.goals_missed])
+        can_sabotage = not engine.program.last_resorts
+        with budget.leaving(_SABOTAGE * can_sabotage):
+            self._decide_finishing()
+        budget.doing = "playing to lose"
+        if can_sabotage and promised and (self.unwinnable is None or self.unwinnable.is_open):
+            with budget.at_most(_SABOTAGE / 2):
+                self._sabotage_winning()
+        if can_sabotage and (self.soft_locks is None or any(claim.is_open for claim in self.soft_locks)):
+            with budget.at_most(_SABOTAGE):
+                self._sabotage_finishing()
+
+    def _decide_finishing(self) -> None:
+        engine = self.engine
+        if self.unwinnable and self.unwinnable.refuted and not has_silent_loop(engine.program):
+            # Wherever play waits it can be won, and it always comes to wait or to a stop.
+            self.soft_locks = []
+            return
+        if self.asks and self._always_finishes(self.prospects_if_always(0)):
+            self.soft_locks = []
+            return
+        self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts, self._find_soft_locks)
+        self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
+        self.soft_locks = crossings(self.finishing)
+        self._decide_by(self.finishing, self.soft_locks)
+        if (missed := self.goals_missed) and missed.goals and any(lock.shown_by for lock in self.soft_locks):
+            self.goals_missed = while_it_can_finish(missed, self.finishing)
+            engine.decide([self.goals_missed])
 
     def _decide_by(self, prospects: Prospects, claims: list[Claim]) -> None:
         self._squander(prospects, claims)
@@ -122,27 +140,43 @@ class Proof:
         """A move that leaves even these is a soft-lock if some game does finish from just before it."""
         from bookc.compiler.proof.squander import Squanderer
 
-        self.some_soft_locks = self.some_soft_locks or ([], too_hopeful)
-        found, squanderer = self.some_soft_locks[0], Squanderer(too_hopeful)
+        found, squanderer = self.some_soft_locks, Squanderer(too_hopeful)
 
         def unreported(claims: list[Claim]) -> list[Claim]:
             reported = {claim.about for claim in found}
             return [claim for claim in claims if claim.about not in reported]
-
-        def report(claim: Claim, trace: Trace) -> None:
-            goal = trace.point, self.engine.space.just(trace.state)
-            found.append(Claim("soft-lock", claim.about, [goal], shown_by=trace))
 
         claims = unreported(crossings(too_hopeful))
         # A game that finishes could finish from each of its steps.
         if claims and (game := squanderer.finished(self.engine.walker.origin)):
             for claim in claims:
                 if trace := self.engine.first_to_show(claim, game):
-                    report(claim, trace)
+                    found.append(self._shown("soft-lock", claim.about, trace))
         self._squander(too_hopeful, claims := unreported(claims))
         for claim in claims:
             if (trace := claim.shown_by) and squanderer.can_finish(trace):
-                report(claim, trace)
+                found.append(self._shown("soft-lock", claim.about, trace))
+
+    def _sabotage_winning(self) -> None:
+        from bookc.compiler.proof.outlook import Outlook
+
+        outlook = Outlook(self.engine, [WON])
+        if trace := outlook.hopeless_wait():
+            self.unwinnable = self._shown("winnable", outlook, trace)
+
+    def _sabotage_finishing(self) -> None:
+        from bookc.compiler.proof.outlook import Outlook
+
+        outlook = Outlook(self.engine, [WON, ENDED, STUCK])
+        settled = {claim.about for claim in self.soft_locks or () if not claim.is_open}
+        settled.update(claim.about for claim in self.some_soft_locks)
+        for before, move, after in outlook.points_of_no_return(apart_from=settled):
+            self.some_soft_locks.append(claim := self._shown("soft-lock", move, before))
+            if shortfall := outlook.shortfall(after):
+                self.shortfalls[claim] = shortfall
+
+    def _shown(self, kind: Kind, about: object, trace: Trace) -> Claim:
+        return Claim(kind, about, [(trace.point, self.engine.space.just(trace.state))], shown_by=trace)
 
     @cached_property
     def asks(self) -> dict[int, list[Edge]]:

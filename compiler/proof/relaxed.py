@@ -1,6 +1,6 @@
 """A quick, generous estimate of what play can do: once a bit could have changed, it may be either."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -23,15 +23,16 @@ class Relaxed:
         self.space = graph.space
         self.loose = already
         """The bits that may differ from how they started."""
-        self.vertices = {graph.start_vertex}
-        pending = list(graph.steps_from[graph.start_vertex].values())
+        self.vertices = {graph.start_vertex: 0}
+        """Each with its place in the order in which they were come to."""
+        pending = deque(graph.steps_from[graph.start_vertex].values())
         # Keyed, or a step that waits for many bits would be queued twice as often after each.
         waiting_for: dict[int, dict[int, Step]] = defaultdict(dict)
         taken = self._taken = set[int]()
         spend, support, awaited = self.space.budget.spend, self.space.support, self.space.awaited
         done = already & graph.lasting
         while pending:
-            step = pending.pop()
+            step = pending.popleft()
             spend(4)
             if step.change.mask & avoided or id(step) in taken:
                 continue
@@ -46,7 +47,7 @@ class Relaxed:
                 self.loose |= 1 << bit
                 pending += waiting_for.pop(bit, {}).values()
             if step.target not in self.vertices:
-                self.vertices.add(step.target)
+                self.vertices[step.target] = len(self.vertices)
                 pending += graph.steps_from[step.target].values()
 
     def takes(self, step: Step) -> bool:

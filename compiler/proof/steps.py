@@ -1,6 +1,7 @@
 """Steps of the reduced graph. Each remembers how it was made, so that it can be played out edge by edge."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -86,6 +87,19 @@ class Enter(NamedTuple):
 
 
 Recipe = Edge | InTurn | Whichever | Cross | Enter | None
+
+
+def edges_in(recipe: Recipe) -> Iterator[Edge]:
+    """Apart from the walks through a region."""
+    pending = [recipe]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Edge):
+            yield part
+        elif isinstance(part, InTurn):
+            pending += [part.second, part.first]
+        elif isinstance(part, Whichever):
+            pending += [part.if_not, part.if_so]
 
 
 def play_out(space: Space, trace: Trace, steps: list[Step], positions: dict[Region, int]) -> Trace:

@@ -18,6 +18,7 @@ States = BCDDFunction
 
 _NODES_IN_CACHE = 3_000
 """Each node of a larger diagram takes several times as long."""
+_ROOM_TO_REORDER = 4
 
 
 def bits_in(mask: int) -> Iterator[int]:
@@ -144,14 +145,28 @@ class Space:
         return sorted(bits_in(mask), key=self._level_of.__getitem__)
 
     def put_first(self, masks: Iterable[int]) -> None:
-        """Moves these bits to the top of every diagram, one mask after another."""
+        """Moves these bits to the top of every diagram, one mask after another, unless the diagrams would swell."""
         everything = (1 << self.layout.width) - 1
         order = list(dict.fromkeys(bit for mask in (*masks, everything) for bit in self.in_order(mask)))
-        if order != self.in_order(everything):
-            self.budget.spend(len(order) ** 2)
+        orders, placed = [self.in_order(everything)], 0
+        self.budget.spend(len(order) ** 2 if order != orders[0] else 0)
+        # The library aborts if it runs out of nodes here. Lifting one bit at most doubles a diagram.
+        while orders[-1] != order:
             self._manager.gc()
-            self._manager.set_var_order([self.variable_of[bit] for bit in order])
-            self._level_of = {bit: level for level, bit in enumerate(order)}
+            lifted = (self._capacity // (_ROOM_TO_REORDER * (self._manager.num_inner_nodes() + 1))).bit_length() - 1
+            if lifted < 1:
+                for earlier in reversed(orders[:-1]):
+                    self._reorder(earlier)
+                return
+            while order[placed] == orders[-1][placed]:
+                placed += 1
+            placed += lifted
+            orders.append(list(dict.fromkeys([*order[:placed], *orders[-1]])))
+            self._reorder(orders[-1])
+
+    def _reorder(self, order: list[int]) -> None:
+        self._manager.set_var_order([self.variable_of[bit] for bit in order])
+        self._level_of = {bit: level for level, bit in enumerate(order)}
 
     def simplified(self, states: States, hidden: int, assumed: int) -> States:
         """Takes the `assumed` bits to be set, and the `hidden` bits to be whatever suits."""
@@ -197,6 +212,17 @@ class Space:
             mask |= 1 << self._bit_at[level]
             states = _cofactor(states, state >> self._bit_at[level] & 1)
         return mask
+
+    def paths(self, states: States) -> Iterator[tuple[int, int]]:
+        """Cases that together make up the set: each is some bits' values, and the mask of those bits."""
+        pending = [(states, 0, 0)]
+        while pending:
+            states, values, mask = pending.pop()
+            if (level := states.node_var()) is not None:
+                bit = 1 << self._bit_at[level]
+                pending += [(_cofactor(states, value), values | value, mask | bit) for value in (0, bit)]
+            elif states.valid():
+                yield values, mask
 
     def support(self, states: States) -> int:
         """The bits that membership depends on."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bookc.compiler.checks import stuck
 from bookc.compiler.demands import Demands
 from bookc.compiler.proof import replay
-from bookc.compiler.proof.finishing import Prospects
+from bookc.compiler.proof.finishing import Hope, Prospects
 from bookc.compiler.proof.program import Claim, Move, Trace
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
@@ -51,14 +51,15 @@ class Faults:
                 yield softened(proof, claim, moves_of(found[0]), self._fault(about, *found))
         if proof.soft_locks is None:
             self.undecided.append(label(self._start.at, "whether the book can always be finished"))
-            if proof.some_soft_locks:
-                yield from self._soft_locks(*proof.some_soft_locks)
+            yield from self._soft_locks(proof.some_soft_locks, None)
         elif proof.cannot_finish:
             yield stuck.SOFT_LOCK.at(
                 self._start.at, stuck.NO_WAY_FROM_START, help="Add a way to an ending.", witness=()
             )
         elif proof.finishing:
-            yield from self._soft_locks(proof.soft_locks, proof.finishing)
+            found_so = {claim.about: claim for claim in proof.some_soft_locks}
+            claims = [found_so.get(claim.about, claim) if claim.is_open else claim for claim in proof.soft_locks]
+            yield from self._soft_locks(claims, proof.finishing)
         for promise in self.book.promises:
             if promise.never is None:
                 claim = proof.unwinnable or Claim("winnable", None)
@@ -150,12 +151,13 @@ class Faults:
         slots += [translator.seen[atom.entry] for atom in tree.atoms(condition) if isinstance(atom, m.Seen)]
         return listing([self.losses.fact(slot, self.layout.read(trace.state, slot)) for slot in dict.fromkeys(slots)])
 
-    def _soft_locks(self, claims: list[Claim], finishing: Prospects) -> Iterator[Diagnostic]:
+    def _soft_locks(self, claims: list[Claim], finishing: Prospects | None) -> Iterator[Diagnostic]:
         for claim in claims:
             move = claim.about
             assert isinstance(move, Move)
             if found := self._confirmed(claim, label(move.at, "whether the book can always be finished after this")):
-                loss = self._loss(found[0], finishing)
+                shortfall = self.proof.shortfalls.get(claim)
+                loss = self.losses.for_want_of(shortfall, found[0]) if shortfall else self._loss(found[0], finishing)
                 answer = self._naming(move)
                 which = f"after {answer}, {loss.fact}" if loss.fact else "" if answer == "this" else f"after {answer}"
                 fault = stuck.SOFT_LOCK.at(
@@ -165,7 +167,7 @@ class Faults:
 
     def _unwinnable(self, at: m.Place, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
         winning = claim.about
-        assert isinstance(winning, Prospects)
+        assert isinstance(winning, Hope)
         moves = [step for step in trace.steps() if step.edge and step.edge.move]
         # The turning point is the last move, unless play may wait with no hope before it matters.
         crossed = moves[-1]
@@ -186,9 +188,9 @@ class Faults:
             return "this"
         return "a wrong answer" if move.kind == "riddle" else f"a `{move.answer}`"
 
-    def _loss(self, crossed: Trace, prospects: Prospects) -> Loss:
+    def _loss(self, crossed: Trace, prospects: Hope | None) -> Loss:
         # Prospects that are too hopeful might offer a repair that is none.
-        if prospects.exact:
+        if isinstance(prospects, Prospects) and prospects.exact:
             with self.proof.budget.at_most(_ONE_EXPLANATION):
                 return self.losses.after(crossed, prospects)
         return UNEXPLAINED

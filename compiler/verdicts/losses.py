@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.demands import FIRED
 from bookc.compiler.proof.finishing import Prospects
@@ -18,6 +18,9 @@ from bookc.dsl.wording import names
 from bookc.runtime import model as m
 from bookc.runtime import tree
 from bookc.runtime.text import quoted
+
+if TYPE_CHECKING:
+    from bookc.compiler.proof.outlook import Shortfall
 
 _LONGEST_SILENCE = 5_000
 _MOST_VALUES_TRIED = 16
@@ -49,6 +52,19 @@ class Losses:
             if slot not in self._bookkeeping and prospects.hold(stranded.point, mended):
                 return self._loss_of(slot, crossed, stranded, mended, prospects)
         return UNEXPLAINED
+
+    def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> Loss:
+        (slot, sign), gates = shortfall
+        variable = self.proof.book.variable_by_id.get(self.program.slots[slot].name)
+        if not isinstance(variable, m.Counter) or slot in self._bookkeeping:
+            return UNEXPLAINED
+        name, (more, change) = f"`{bare(variable.id)}`", ("higher", "raise") if sign > 0 else ("lower", "lower")
+        places = [self._place_of[edge] for edge in gates if edge in self._place_of][:_MOST_NEEDS]
+        return Loss(
+            tuple(label(at, f"this could be a way on if {name} were {more}") for at in places),
+            f"Give the players a way to {change} {name} after this, or another way on.",
+            self.fact(slot, self.layout.read(self._until_it_waits(crossed)[0].state, slot)),
+        )
 
     def _until_it_waits(self, trace: Trace) -> tuple[Trace, list[int]]:
         """Also returns the points of the loop, if it never does."""

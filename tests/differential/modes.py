@@ -8,6 +8,7 @@ from bookc.compiler.proof import (
     engine,
     lemmas,
     milestones,
+    reduction,
     relaxed,
     reserves,
     search,
@@ -20,7 +21,7 @@ from bookc.compiler.proof.budget import Exhausted
 
 _NO_WALKS = [(engine, "_FIRST_WALKS", 0)]
 _REDUCED = [(engine, "_REDUCING_AN_EDGE", 0), (ways_out, "_PLAIN_ATTEMPT", 0)]
-_HASTY = [(engine, "_FIRST_REFINEMENTS", 1), (lemmas, "_REFINEMENTS", 1)]
+_HASTY = [(reduction, "_FIRST_REFINEMENTS", 1), (lemmas, "_REFINEMENTS", 1)]
 
 
 def _give_up(*_):

@@ -1,0 +1,122 @@
+"""The claims that walks and short searches leave, settled on the reduced graph by ever costlier methods."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+
+from bookc.compiler.proof.engine import Batch, Engine, targets_for
+from bookc.compiler.proof.forecast import Forecaster
+from bookc.compiler.proof.pairs import Pairs
+from bookc.compiler.proof.planner import Planner
+from bookc.compiler.proof.program import Claim
+from bookc.compiler.proof.relaxed import Relaxed, is_spoilt, reached_in_turn, ways_to_avoid
+from bookc.compiler.proof.search import Way
+from bookc.compiler.proof.strides import Strides
+
+# Shares of the budget.
+_GLANCE = 0.005
+_ONE_GAME = 0.04
+_ONE_QUESTION = 0.25
+
+_FIRST_REFINEMENTS = 3
+
+_Method = Callable[["_Reduction", Batch, int], None]
+
+
+def settle(engine: Engine, claims: Sequence[Claim]) -> None:
+    """Each method is tried on every claim before the next is, so that one hard claim can't starve the easy ones."""
+    reduction, avoided_in_vain = None, set[int]()
+    for method in (_Reduction.cheaply, _Reduction.with_care, _Reduction.at_any_cost):
+        tried = set[Claim]()
+        while not tried.issuperset(claims := engine.still_open(claims)):
+            reduction = reduction or _Reduction(engine, claims, avoided_in_vain)
+            if not reduction.try_each(method, tried):
+                reduction = None
+
+
+class _Reduction:
+    def __init__(self, engine: Engine, claims: Sequence[Claim], avoided_in_vain: set[int]) -> None:
+        self.engine, self.budget, self._avoided_in_vain = engine, engine.budget, avoided_in_vain
+        spent, vertex = self.budget.spent, targets_for(claims)
+        self.search = engine.search_for({vertex[claim]: claim.goals for claim in claims})
+        self.graph = self.search.graph
+        possible = Relaxed(self.graph, avoided=0).vertices
+        engine.refute(claim for claim in claims if vertex[claim] not in possible)
+        causes_first = sorted((claim for claim in claims if claim.is_open), key=lambda claim: possible[vertex[claim]])
+        self._vertex = {claim: vertex[claim] for claim in causes_first}
+        self._cost = self.budget.spent - spent
+        self._has_paired, self._first_plan = False, _GLANCE
+        self._reached = cache(lambda avoided: Relaxed(self.graph, avoided).vertices)
+        self._reached_closely = cache(partial(reached_in_turn, self.graph))
+
+    def try_each(self, method: _Method, tried: set[Claim]) -> bool:
+        """False if it stops early, as so much has gone on dead arms that the graph is best reduced without them."""
+        budget, dead_edges, refuting = self.budget, self.engine.dead_edges, 0
+        untried = {claim: vertex for claim, vertex in self._vertex.items() if claim not in tried}
+        for named, batch in self.engine.batches(untried, self.graph):
+            spent, dead = budget.spent, len(dead_edges)
+            tried.update(batch)
+            with budget.at_most(_ONE_QUESTION):
+                method(self, batch, named)
+            refuting += budget.spent - spent if len(dead_edges) > dead else 0
+            if refuting > self._cost:
+                return False
+        return True
+
+    def cheaply(self, batch: Batch, named: int) -> None:
+        with self.budget.at_most(_GLANCE):
+            self.engine.search(batch, named, self.search, _FIRST_REFINEMENTS)
+        if not self._has_paired and any(claim.is_open for claim in batch):
+            self._has_paired = True
+            with self.budget.at_most(_ONE_GAME):
+                possible = Pairs(self.graph).at
+                self.engine.refute(c for c, vertex in self._vertex.items() if c.is_open and vertex not in possible)
+        self._by_what_is_avoided(batch)
+        for claim in batch:
+            if claim.is_open:
+                with self.budget.at_most(self._first_plan):
+                    self._by_plan(claim)
+                # In a book where plans fail, they mostly go on failing.
+                self._first_plan = _GLANCE if claim.shown_by else self._first_plan / 2
+
+    def with_care(self, batch: Batch, named: int) -> None:
+        for share in (_GLANCE, _ONE_GAME):
+            for claim in batch:
+                with self.budget.at_most(share):
+                    self._by_plan(claim)
+            with self.budget.at_most(share):
+                self.engine.search(batch, named, self.search)
+
+    def at_any_cost(self, batch: Batch, named: int) -> None:
+        self.engine.search(batch, named, self.search)
+
+    def _by_what_is_avoided(self, batch: Batch) -> None:
+        """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
+        graph, engine = self.graph, self.engine
+        for claim, vertex in batch.items():
+            if not claim.is_open:
+                continue
+            cases = ways_to_avoid(graph, [step.guard for step in graph.steps_into[vertex].values()])
+            possible = [avoided for avoided in cases if vertex in self._reached(avoided)]
+            with self.budget.at_most(_GLANCE):
+                possible = [avoided for avoided in possible if vertex in self._reached_closely(avoided)]
+            if not possible:
+                engine.refute([claim])
+            for avoided in possible:
+                if claim.is_open and avoided not in self._avoided_in_vain:
+                    for spoils in (None, partial(is_spoilt, graph, vertex, avoided)):
+                        with self.budget.at_most(_GLANCE if engine.outline.runs_one_way else _ONE_GAME):
+                            engine.gatherer.play(avoided, claim, spoils)
+                    if claim.is_open:
+                        self._avoided_in_vain.add(avoided)
+
+    @cached_property
+    def _forecaster(self) -> Forecaster:
+        return Forecaster(Strides(self.graph))
+
+    def _by_plan(self, claim: Claim) -> None:
+        if claim.is_open:
+            planner, walker = Planner(self._forecaster, self._vertex[claim]), self.engine.walker
+            if not planner.forecast(planner.start).hopeful:
+                self.engine.refute([claim])
+            elif spot := planner.way_from(planner.start):
+                walker.adopt(self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)

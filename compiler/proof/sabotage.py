@@ -1,0 +1,88 @@
+"""Plays to lose: runs counters down while shunning whatever would refill them, until a forecast gives up hope."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, islice, product
+from random import Random
+
+from bookc.compiler.proof.counting import Gauge
+from bookc.compiler.proof.forecast import Forecast
+from bookc.compiler.proof.planner import Planner
+from bookc.compiler.proof.strides import Spot, Stride
+
+_MOST_DRAINED = 3
+_MOST_SCHEMES = 40
+_GATES_PASSED = (0, 0.5, 0.85)
+"""A game that passes no gate leaves the most to fall short of. One that passes many gets further into the book."""
+
+
+def ruins(planner: Planner) -> Iterator[Spot]:
+    """Spots without hope, each just after one with some."""
+    if (forecast := planner.forecast(planner.start)).hopeful:
+        wanted = list(filter(planner.strides.counting.is_wanted, planner.forecaster.tops))
+        scarce = [gauge for gauge in wanted if gauge not in forecast.refilled]
+        together = (each for size in range(1, _MOST_DRAINED + 1) for each in combinations(scarce, size))
+        schemes = [*islice(filter(_are_apart, together), _MOST_SCHEMES), (), *((g,) for g in wanted if g not in scarce)]
+        for seed, (gates_passed, drained) in enumerate(product(_GATES_PASSED, schemes)):
+            yield from _Saboteur(planner, set(drained), gates_passed, Random(seed)).play(planner.start)
+
+
+def _are_apart(gauges: tuple[Gauge, ...]) -> bool:
+    return len({gauge.slot for gauge in gauges}) == len(gauges)
+
+
+class _Saboteur:
+    def __init__(self, planner: Planner, drained: set[Gauge], gates_passed: float, chance: Random) -> None:
+        self.planner, self.strides, self.drained, self._random = planner, planner.strides, drained, chance
+        self._opposed = {Gauge(slot, -sign) for slot, sign in drained}
+        self._drained_bits = self.strides.graph.space.layout.mask(slot for slot, _ in drained)
+        self._shunned = {gate for gate in filter(self._is_gate, self.strides.all) if chance.random() >= gates_passed}
+
+    def play(self, spot: Spot) -> Iterator[Spot]:
+        while way := self._spree(spot, forecast := self.planner.forecast(spot)).since(spot):
+            is_over = partial(self._is_over, self.drained - forecast.refilled)
+            if not is_over(way[-1]):
+                spot = way[-1]
+                continue
+            over = bisect_left(way, True, hi=len(way) - 1, key=is_over)
+            # If it was a stride on the way to another, that one is to blame too.
+            blamed = [each.stride for each in way[over:] if each.stride]
+            shunned = {blamed[0], next((stride for stride in blamed if stride.lasting), blamed[-1])}
+            if shunned <= self._shunned:
+                break
+            self._shunned |= shunned
+            if not self.planner.forecast(way[over]).hopeful:
+                yield way[over]
+            spot = [spot, *way][over]
+
+    def _is_gate(self, stride: Stride) -> bool:
+        guard, when_full = stride.step.guard, self.strides.counting.when_full
+        tested = (gauge for gauge in stride.gauges if gauge in self.drained)
+        return bool(stride.lasting) and any((when_full(gauge, guard) & ~guard).satisfiable() for gauge in tested)
+
+    def _is_over(self, still_scarce: set[Gauge], spot: Spot) -> bool:
+        forecast = self.planner.forecast(spot)
+        return spot.vertex == self.planner.target or bool(still_scarce & forecast.refilled) or not forecast.hopeful
+
+    def _spree(self, start: Spot, forecast: Forecast) -> Spot:
+        """All that is at hand, gains before losses. Only once that has run out does it turn the counters down."""
+        spot, free = start, self.planner.free_bits(forecast) & ~self._drained_bits
+        self._random.shuffle(at_hand := [stride for stride in forecast.at_hand if stride not in self._shunned])
+        for falling in (False, True):
+            for stride in at_hand:
+                if self._lowers(stride) == falling:
+                    spot = self.strides.take(stride, spot, free) or spot
+            if spot is not start:
+                return spot
+        for stride in forecast.repeatable:
+            if stride not in self._shunned and self._lowers(stride):
+                while (lower := self.strides.take(stride, spot, free)) and self._worth(lower) < self._worth(spot):
+                    spot = lower
+        return spot
+
+    def _worth(self, spot: Spot) -> int:
+        return sum(self.strides.counting.level(gauge, spot.state) for gauge in self.drained)
+
+    def _lowers(self, stride: Stride) -> bool:
+        return any(rise.gauge in self._opposed for rise in stride.rises)
