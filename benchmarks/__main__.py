@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bookc
-from benchmarks import compiling, desk, editing, games, inkjs, playing, proof
+from benchmarks import compiling, desk, editing, games, inkjs, playing, proof, strewn
 from benchmarks.shapes import SHAPES
 from benchmarks.table import Table
 from benchmarks.timing import BenchmarkError, Settings
@@ -32,6 +32,7 @@ SUITES = {
     "check": Suite(compiling.checking, [*map(str, compiling.CHECK_TARGETS)]),
     "scale": Suite(compiling.scaling, compiling.SCALED),
     "proof": Suite(_proof, [*SHAPES, *proof.SHIPPED]),
+    "strewn": Suite(strewn.measure, [*strewn.KINDS]),
     "editing": Suite(editing.measure),
     "desk": Suite(desk.measure),
     "play": Suite(playing.measure, [*map(str, playing.SIZES)]),
