@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections import Counter
 
-from tests.differential import board_books, board_compare, books, compare, purses
+from tests.differential import board_books, board_compare, books, compare, hubs, purses
 from tests.differential.modes import MODES, PARTIAL_MODES, running
 from tests.differential.shrink import shrunk
 
@@ -30,6 +30,7 @@ def main():
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--board", action="store_true", help="Comanauts (even seeds) and Aftermath (odd) books")
     kinds.add_argument("--purses", action="store_true", help="books of counters that can be wasted")
+    kinds.add_argument("--hubs", action="store_true", help="small hubs of triggers strewn at random")
     parser.add_argument("--shrink", action="store_true", help="like --show, but first cut each book down")
     parser.add_argument("--show", action="store_true", help="print each book that they disagree on")
     parser.add_argument(
@@ -42,9 +43,9 @@ def main():
         parser.error(f"--mode {arguments.mode} leaves proofs partial, which --board doesn't allow")
 
     generator, judge = (board_books, board_compare) if arguments.board else (books, compare)
-    if arguments.purses:
-        generator = purses
-    if arguments.purses or arguments.mode in PARTIAL_MODES:
+    if arguments.purses or arguments.hubs:
+        generator = purses if arguments.purses else hubs
+    if arguments.purses or arguments.hubs or arguments.mode in PARTIAL_MODES:
         judge = purses
     having, places, failures, most_states = Counter(), Counter(), 0, 0
     methods = Counter()

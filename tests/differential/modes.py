@@ -8,6 +8,9 @@ from bookc.compiler.proof import (
     engine,
     lemmas,
     milestones,
+    outlook,
+    pairs,
+    planner,
     reduction,
     relaxed,
     reserves,
@@ -36,8 +39,16 @@ MODES = {
 }
 """`reduced` leaves everything to the methods meant for large books; `walked` gives them walks to go by."""
 _ROUGH = [*MODES["walked"], (ways_out.WaysOut, "_plainly", _give_up)]
-PARTIAL_MODES = {"rough": _ROUGH, "unsettled": [*_ROUGH, (milestones.Milestones, "ways_out", lambda _: None)]}
-"""`rough` has no fixpoint to fall back on, so what the lemmas don't settle is left partial. `unsettled` has neither."""
+PARTIAL_MODES = {
+    "rough": _ROUGH,
+    "unsettled": [*_ROUGH, (milestones.Milestones, "ways_out", lambda _: None)],
+    "sabotaged": [*MODES["walked"], (ways_out.WaysOut, "quickly", _give_up)],
+    "planned": [*MODES["reduced"], (engine.Engine, "search", lambda *_: None)],
+}
+"""`rough` has no fixpoint to fall back on, so what the lemmas don't settle is left partial. `unsettled` has neither.
+
+`sabotaged` finds soft-locks only by playing to lose. `planned` settles claims with no search: by estimates and plans.
+"""
 
 _WATCHED = [
     (search.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
@@ -50,6 +61,11 @@ _WATCHED = [
     (thrift.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
     (thrift.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
     (squander.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
+    (pairs.Pairs, "__init__", lambda self, _: "pairs: worked out"),
+    (planner.Planner, "way_from", lambda _, way: f"plan: {'found' if way else 'none'}"),
+    (outlook.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
+    (outlook.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
+    (outlook.Outlook, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
 ]
 
 

@@ -27,3 +27,24 @@ def test_the_budget_grows_with_the_book():
         assert compile_sources(sources).proof == "partial"
         with patch.object(budget, "_ENTRIES_ALLOWED_FOR", 10):
             assert compile_sources(sources).proof == "complete"
+
+
+_SWELLING_ORDER = """
+from bookc.compiler.proof import budget, concrete, symbolic, terms
+budget.DIAGRAM_NODES, pairs = 20_000, 24
+layout = concrete.Layout([terms.Slot(f"f{bit}", 0, 1, 0, False) for bit in range(2 * pairs)])
+space = symbolic.Space(layout, range(2 * pairs), budget.Budget(1))
+some_pair = space.union(space.bit(2 * pair) & space.bit(2 * pair + 1) for pair in range(pairs))
+size = some_pair.node_count()
+space.put_first(1 << 2 * pair for pair in range(pairs))
+print(some_pair.node_count() == size, space.contains(some_pair, 0b1100), space.contains(some_pair, 0b0110))
+"""
+
+
+def test_an_order_that_would_swell_the_diagrams_is_declined():
+    """In a process of its own, as the library aborts if it runs out of nodes while reordering."""
+    assert subprocess.check_output([sys.executable, "-c", _SWELLING_ORDER], text=True).split() == [
+        "True",
+        "True",
+        "False",
+    ]

@@ -1,0 +1,81 @@
+"""Small strewn hubs agree with the oracle, when only estimates, plans and sabotage may decide them."""
+
+from collections import Counter
+from functools import cache
+from unittest.mock import patch
+
+import pytest
+
+from bookc.compiler.proof import reduction
+from tests.differential import hubs, purses
+from tests.differential.compare import check, falsehoods
+from tests.differential.modes import running
+
+TRIALS = [(mode, seed) for mode in ("sabotaged", "planned") for seed in range(30)]
+
+
+@cache
+def trial(mode, seed):
+    with running(mode) as outcomes:
+        return purses.trial(hubs.generate(seed))[0], outcomes
+
+
+@pytest.mark.parametrize(("mode", "seed"), TRIALS)
+def test_a_hub_agrees_with_the_oracle(mode, seed):
+    assert trial(mode, seed)[0] == [], f"python -m tests.differential {seed} 1 --hubs --mode {mode} --show"
+
+
+@pytest.mark.parametrize("outcome", ["plan: found", "sabotage: confirmed", "sabotage: unwinnable", "shortfall: named"])
+def test_the_methods_for_hubs_are_tried(outcome):
+    assert Counter(each for run in TRIALS for each in trial(*run)[1])[outcome] >= 1
+
+
+LAST_FAVOUR = """book "The Last Favour"
+  rules story
+  start court
+counter favour 0..3 starts 2
+page court
+  entry start: > The queen is busy.
+  on action "Wait" repeat: > The clock ticks.
+  on action "Sing": raise favour
+  on action "Yawn" repeat: lower favour
+  on action "Ask to leave" if favour >= 2: end win
+"""
+
+
+def test_sabotage_names_the_move_the_counter_and_the_gate():
+    with running("sabotaged"):
+        report, oracle = check(LAST_FAVOUR)
+    [lock] = report.errors
+    assert (report.proof, lock.code, lock.at.line) == ("partial", "soft-lock", 9)
+    assert [(label.at.line, label.text) for label in lock.related] == [
+        (10, "this could be a way on if `favour` were higher")
+    ]
+    assert list(falsehoods(report, oracle)) == []
+
+
+TWO_MASTERS = """book "Two Masters"
+  rules story
+  start inn
+flag guild
+flag crown
+flag seal
+flag ring
+page inn
+  entry start: > Two letters wait.
+  on action "Serve the guild" if not crown: set guild
+  on action "Serve the crown" if not guild: set crown
+  on action "Take the seal" if guild: set seal
+  on action "Take the ring" if crown: set ring
+  on action "Show both" if seal and ring: > They match.
+  on action "Leave": end win
+"""
+
+
+def test_pairs_alone_refute_what_lies_behind_two_rival_quests():
+    with running("planned"), patch.object(reduction._Reduction, "_by_what_is_avoided"):
+        report, _ = check(TWO_MASTERS)
+    assert (report.proof, [(each.code, each.at.line) for each in report.diagnostics]) == (
+        "complete",
+        [("dead-branch", 14)],
+    )
