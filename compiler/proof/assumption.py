@@ -13,9 +13,15 @@ class Assumption:
         self.bits = self.certain
         for mask in self._either:
             self.bits |= mask
+        self._simplified: dict[States, States] = {}
 
     def simplified(self, states: States) -> States:
         """A set that agrees with this one wherever the assumption holds, and names fewer bits."""
+        if states not in self._simplified:
+            self._simplified[states] = self._simplify(states)
+        return self._simplified[states]
+
+    def _simplify(self, states: States) -> States:
         space = self.space
         named = space.support(states)
         if named & self.certain:

@@ -46,9 +46,11 @@ class Backward:
         self._queued: set[tuple[int, bool]] = set()
         self._next_one_shot: dict[int, int] = defaultdict(int)
         self._turn = 0
+        distinct = (states for states in dict.fromkeys(seeds.values()) if states.satisfiable())
+        measures = {states: (self.space.support(states), self.space.cost(states)) for states in distinct}
         for vertex, states in seeds.items():
-            if states.satisfiable():
-                self.bits[vertex], self._costs[vertex] = self.space.support(states), self.space.cost(states)
+            if states in measures:
+                self.bits[vertex], self._costs[vertex] = measures[states]
                 self._queue(vertex)
 
     def complete(self) -> dict[int, States]:
@@ -113,7 +115,8 @@ class Backward:
         new = old | (earlier & guard)
         if new == old:
             return False
-        self.sets[source], self._costs[source] = new, space.cost(new)
+        self._costs[source] = self._costs[target] if new == self.sets[target] else space.cost(new)
+        self.sets[source] = new
         self.bits[source] = 0 if new.valid() else self.bits[source] | bits | tested | step.change.reads(bits)
         return True
 

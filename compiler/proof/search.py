@@ -89,17 +89,20 @@ class Search(Generic[_Graph]):
         rings = defaultdict(list)
         self._outside.clear()
         for vertex, states in backward.sets.items():
-            if trace := self._known_in(vertex, states, backward.bits[vertex]):
+            if trace := self._known_in(vertex, states, backward.bits[vertex], with_crowd=True):
                 return trace, {}
         for time, step in enumerate(backward.growth()):
-            rings[step.source].append(_Ring(backward.sets[step.source], step, time))
-            if trace := self._known_in(step.source, backward.sets[step.source], backward.bits[step.source]):
+            states = backward.sets[step.source]
+            rings[step.source].append(_Ring(states, step, time))
+            # A crowd is handed on too, so where the set is unchanged it has mostly been tried.
+            changed = step.source == step.target or states != backward.sets[step.target]
+            if trace := self._known_in(step.source, states, backward.bits[step.source], with_crowd=changed):
                 return trace, rings
         return None
 
-    def _known_in(self, vertex: int, states: States, bits: int) -> Trace | None:
+    def _known_in(self, vertex: int, states: States, bits: int, with_crowd: bool) -> Trace | None:
         """Whether a state is among `states` depends only on `bits`, so each setting of those is tried once."""
-        known = [*reversed(self._known.get(vertex, ())), *self.walker.crowds.get(vertex, ())]
+        known = [*reversed(self._known.get(vertex, ())), *(self.walker.crowds.get(vertex, ()) if with_crowd else ())]
         settings = {trace.state & bits for trace in known}
         # Along a story, one set is handed on from point to point, and meets the same settings at each.
         outside = self._outside[states]
