@@ -203,7 +203,9 @@ class Milestones:
             for milestone in left:
                 lemma = self._standing(milestone, assumed)
                 if lemma is None and not self._waits_for(milestone, waiting, assumed):
-                    lemma = self._straight_to(milestone, assumed, hasty=True)
+                    lemma = self._likely_failure(milestone, assumed) or self._straight_to(
+                        milestone, assumed, hasty=True
+                    )
                 if lemma and lemma.holds:
                     self.lemmas.known[milestone], assumed = lemma, assumed | {milestone}
                 elif lemma is None or lemma is not self.lemmas.known.get(milestone):
@@ -224,6 +226,14 @@ class Milestones:
             any(clause & waiting and not follows(clause, assumed) for clause in direct(bit))
             for bit in bits_in(milestone)
         )
+
+    def _likely_failure(self, milestone: int, assumed: Clauses) -> Lemma | None:
+        """A guess, which only puts the milestone off: its last failure, if nothing assumed since bears on it."""
+        failed = self._failed.get(milestone)
+        if failed is None or failed.lacking:
+            return None
+        bearing = failed.bits | self.lemmas.needs.tested_for(milestone)
+        return None if any(each & bearing for each in assumed - failed.assumes) else failed
 
     def _straight_to(self, milestone: int, assumed: Clauses, hasty: bool = False) -> Lemma:
         """This is tried first, as a set that allows for every other quest on the way can be huge."""

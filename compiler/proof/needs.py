@@ -43,6 +43,13 @@ class Needs:
                 steps[bit].append(step)
         return steps
 
+    def tested_for(self, mask: int) -> int:
+        """The bits that are named by the guards of the steps that set any of these, or by the doors to them."""
+        tested, space = 0, self.space
+        for step in (step for bit in bits_in(mask) for step in self.setting[bit]):
+            tested |= space.support(step.guard) | space.support(self.doors.get(step.source, space.true))
+        return tested
+
     def in_all(self, bit: int) -> Clauses:
         """With what those needed in their turn."""
         pending, entered = [bit], set()
