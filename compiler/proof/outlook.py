@@ -40,6 +40,9 @@ class Outlook:
         """Too hopeful, if anything."""
         return any(self._planner.forecast(spot).hopeful for spot in self._spots(point, state))
 
+    def scarce_at_first(self) -> list[Gauge]:
+        return self._planner.scarce(self._planner.forecast(self._planner.start))
+
     def hopeless_wait(self) -> Trace | None:
         layout, waits = self.engine.layout, self.engine.program.waits
         for ruin in ruins(self._planner):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.forecast import Forecast, Forecaster
 from bookc.compiler.proof.strides import Spot, Stride
 
@@ -33,6 +34,11 @@ class Planner:
                 if (forecast := self.forecast(spot)).hopeful:
                     choices.append(self._onward(spot, forecast))
         return None
+
+    def scarce(self, forecast: Forecast) -> list[Gauge]:
+        """The counters that some guard wants more of, and that no repeatable stride at hand can fill."""
+        wanted = filter(self.strides.counting.is_wanted, self.forecaster.tops)
+        return [gauge for gauge in wanted if gauge not in forecast.refilled]
 
     def free_bits(self, forecast: Forecast) -> int:
         """Those of the counters that can be turned all the way up and down."""

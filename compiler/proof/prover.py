@@ -22,6 +22,7 @@ from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
 
 if TYPE_CHECKING:
+    from bookc.compiler.proof.counting import Gauge
     from bookc.compiler.proof.outlook import Shortfall
 
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
@@ -46,6 +47,8 @@ class Proof:
         self.some_soft_locks: list[Claim] = []
         """Those that were found without knowing that."""
         self.shortfalls: dict[Claim, Shortfall] = {}
+        self.scarce: list[Gauge] = []
+        """If it isn't known where play can finish: the counters that are likely to be why."""
         self.unwinnable: Claim | None = None
         self._found_unwinnable: Claim | None = None
         self.goals_missed: Claim | None = None
@@ -168,6 +171,7 @@ class Proof:
         from bookc.compiler.proof.outlook import Outlook
 
         outlook = Outlook(self.engine, [WON, ENDED, STUCK])
+        self.scarce = outlook.scarce_at_first()
         settled = {claim.about for claim in self.soft_locks or () if not claim.is_open}
         settled.update(claim.about for claim in self.some_soft_locks)
         for before, move, after in outlook.points_of_no_return(apart_from=settled):

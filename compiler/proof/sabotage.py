@@ -20,8 +20,7 @@ _GATES_PASSED = (0, 0.5, 0.85)
 def ruins(planner: Planner) -> Iterator[Spot]:
     """Spots without hope, each just after one with some."""
     if (forecast := planner.forecast(planner.start)).hopeful:
-        wanted = list(filter(planner.strides.counting.is_wanted, planner.forecaster.tops))
-        scarce = [gauge for gauge in wanted if gauge not in forecast.refilled]
+        wanted, scarce = filter(planner.strides.counting.is_wanted, planner.forecaster.tops), planner.scarce(forecast)
         together = (each for size in range(1, _MOST_DRAINED + 1) for each in combinations(scarce, size))
         schemes = [*islice(filter(_are_apart, together), _MOST_SCHEMES), (), *((g,) for g in wanted if g not in scarce)]
         for seed, (gates_passed, drained) in enumerate(product(_GATES_PASSED, schemes)):

@@ -50,7 +50,9 @@ class Faults:
             if found := self._confirmed(claim, label(about.at, f"whether {question}")):
                 yield softened(proof, claim, moves_of(found[0]), self._fault(about, *found))
         if proof.soft_locks is None:
-            self.undecided.append(label(self._start.at, "whether the book can always be finished"))
+            scarce = self.losses.scarce_changes()
+            reason = f", as players may be left with no way to {listing(scarce, 'or')}" if scarce else ""
+            self.undecided.append(label(self._start.at, f"whether the book can always be finished{reason}"))
             yield from self._soft_locks(proof.some_soft_locks, None)
         elif proof.cannot_finish:
             yield stuck.SOFT_LOCK.at(

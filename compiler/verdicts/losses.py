@@ -55,16 +55,27 @@ class Losses:
 
     def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> Loss:
         (slot, sign), gates = shortfall
-        variable = self.proof.book.variable_by_id.get(self.program.slots[slot].name)
-        if not isinstance(variable, m.Counter) or slot in self._bookkeeping:
+        if not (name := self._counter_in(slot)):
             return UNEXPLAINED
-        name, (more, change) = f"`{bare(variable.id)}`", ("higher", "raise") if sign > 0 else ("lower", "lower")
+        more, change = ("higher", "raise") if sign > 0 else ("lower", "lower")
         places = [self._place_of[edge] for edge in gates if edge in self._place_of][:_MOST_NEEDS]
         return Loss(
             tuple(label(at, f"this could be a way on if {name} were {more}") for at in places),
             f"Give the players a way to {change} {name} after this, or another way on.",
             self.fact(slot, self.layout.read(self._until_it_waits(crossed)[0].state, slot)),
         )
+
+    def scarce_changes(self) -> list[str]:
+        """Such as "raise `food`"."""
+        verbs: dict[int, str] = {}
+        for slot, sign in self.proof.scarce:
+            verbs[slot] = "move" if slot in verbs else "raise" if sign > 0 else "lower"
+        return [f"{verb} {name}" for slot, verb in verbs.items() if (name := self._counter_in(slot))]
+
+    def _counter_in(self, slot: int) -> str | None:
+        variable = self.proof.book.variable_by_id.get(self.program.slots[slot].name)
+        is_the_writers = isinstance(variable, m.Counter) and slot not in self._bookkeeping
+        return f"`{bare(variable.id)}`" if variable and is_the_writers else None
 
     def _until_it_waits(self, trace: Trace) -> tuple[Trace, list[int]]:
         """Also returns the points of the loop, if it never does."""

@@ -53,7 +53,7 @@ def test_a_wrong_call(bookc, arguments, message):
     assert message in bookc("why", *arguments.split(), status=2).stderr
 
 
-@pytest.mark.parametrize(("effort", "advice"), [(1, "--effort 4,"), (400, "--effort 1000,"), (1000, "smaller, narrow")])
+@pytest.mark.parametrize(("effort", "advice"), [(1, "--effort 4,"), (400, "--effort 1000,"), (1000, "smaller, give")])
 def test_an_undecided_entry_is_not_called_dead(bookc, monkeypatch, effort, advice):
     monkeypatch.setattr(budget, "WORK", 0)
     shown = bookc("why", "3-1", "--effort", str(effort), status=1).stdout

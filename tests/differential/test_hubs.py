@@ -54,6 +54,14 @@ def test_sabotage_names_the_move_the_counter_and_the_gate():
     assert list(falsehoods(report, oracle)) == []
 
 
+def test_a_partial_proof_names_the_counter_that_can_run_out():
+    with running("sabotaged"):
+        report, _ = check(LAST_FAVOUR)
+    assert [question.text for question in report.undecided] == [
+        "whether the book can always be finished, as players may be left with no way to raise `favour`"
+    ]
+
+
 TWO_MASTERS = """book "Two Masters"
   rules story
   start inn

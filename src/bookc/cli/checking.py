@@ -77,10 +77,10 @@ def show(terminal: Terminal, project: Project, report: Report, effort: int = 1) 
 
 
 def more_effort(effort: int) -> str:
-    narrow = "narrow the ranges of the counters that conditions test"
+    simplify = "give each counter that conditions test a narrow range, and ways up and down that are always open"
     if effort == MOST_EFFORT:
-        return f"To make the proof smaller, {narrow}."
-    return f"Try --effort {min(effort * 4, MOST_EFFORT)}, or {narrow}."
+        return f"To make the proof smaller, {simplify}."
+    return f"Try --effort {min(effort * 4, MOST_EFFORT)}, or {simplify}."
 
 
 def _show_undecided(terminal: Terminal, report: Report, effort: int) -> None:
