@@ -17,7 +17,8 @@ from benchmarks.timing import BOOKC, Job, Result, Run, Settings, interleaved, la
 
 _DIALS = ("morale", "food", "suspicion")
 _BOOKS_OF_A_KIND = 10
-_PARTIAL = "the proof is partial"
+_COLUMNS = ("Kind", "Complete", "Partial, with a soft-lock", "Median time ratio", "Worst time ratio", "Most MB")
+_PARTIAL_WITH_A_LOCK = "a partial proof that shows a soft-lock"
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def strewn(hub: Hub, seed: int) -> str:
 
 def measure(settings: Settings) -> Table:
     """One run of each book, and one of inkjs before each kind."""
-    table = Table("Strewn hubs", ("Kind", "Complete", "Median time ratio", "Worst time ratio", "Most MB"))
+    table = Table("Strewn hubs", _COLUMNS)
     yardstick = inkjs.job(story.generate(1, YARDSTICK_ENTRIES), settings.folder)
     for kind in settings.cases:
         for first in settings.seeds:
@@ -115,6 +116,7 @@ def measure(settings: Settings) -> Table:
             table.add_row(
                 settings.named(kind, first),
                 f"{sum(not result.problem for result in ours)} of {len(ours)}",
+                str(sum(result.problem == _PARTIAL_WITH_A_LOCK for result in ours)),
                 *(figure(median(ratios)), figure(max(ratios)), figure(max(result.megabytes for result in ours), 0)),
                 target=", ".join(["complete", *SHAPE_TARGET.limits(theirs, theirs)]),
                 failure=", ".join(dict.fromkeys(miss for result in ours for miss in _misses(result, theirs))),
@@ -135,6 +137,10 @@ def _job(kind: str, seed: int, settings: Settings) -> Job:
 
 def _judge(run: Run) -> str:
     try:
-        return "" if json.loads(run.stdout)["proof"] == "complete" else _PARTIAL
+        report = json.loads(run.stdout)
     except ValueError:
         return f"no report (exit status {run.status}): {last_line(run.stderr)}"
+    if report["proof"] == "complete":
+        return ""
+    shown = any(each["code"] == "soft-lock" and each.get("witness") for each in report["diagnostics"])
+    return _PARTIAL_WITH_A_LOCK if shown else "a partial proof that shows no soft-lock"

@@ -13,8 +13,11 @@ from bookc.compiler.proof.strides import Spot, Stride
 
 _MOST_DRAINED = 3
 _MOST_SCHEMES = 40
-_GATES_PASSED = (0, 0.5, 0.85)
-"""A game that passes no gate leaves the most to fall short of. One that passes many gets further into the book."""
+_GATES_PASSED = ((0, 0), (0, 1), (0.5, 0.5), (0.85, 0.85))
+"""The odds of passing a gate that gives nothing back, and one that does.
+
+A game that passes no gate leaves the most to fall short of. One that passes many gets further into the book.
+"""
 
 
 def ruins(planner: Planner) -> Iterator[Spot]:
@@ -32,14 +35,17 @@ def _are_apart(gauges: tuple[Gauge, ...]) -> bool:
 
 
 class _Saboteur:
-    def __init__(self, planner: Planner, drained: set[Gauge], gates_passed: float, chance: Random) -> None:
+    def __init__(self, planner: Planner, drained: set[Gauge], odds: tuple[float, float], chance: Random) -> None:
         self.planner, self.strides, self.drained, self._random = planner, planner.strides, drained, chance
         self._opposed = {Gauge(slot, -sign) for slot, sign in drained}
         self._drained_bits = self.strides.graph.space.layout.mask(slot for slot, _ in drained)
-        self._shunned = {gate for gate in filter(self._is_gate, self.strides.all) if chance.random() >= gates_passed}
+        gates = filter(self._is_gate, self.strides.all)
+        self._spared = {gate for gate in gates if chance.random() >= odds[self._raises(gate)]}
+        self._shunned = set(self._spared)
+        """Those, and each stride that has ended a game or refilled a counter."""
 
     def play(self, spot: Spot) -> Iterator[Spot]:
-        while way := self._spree(spot, forecast := self.planner.forecast(spot)).since(spot):
+        while way := self._onward(spot, forecast := self.planner.forecast(spot)).since(spot):
             is_over = partial(self._is_over, self.drained - forecast.refilled)
             if not is_over(way[-1]):
                 spot = way[-1]
@@ -51,6 +57,7 @@ class _Saboteur:
             if shunned <= self._shunned:
                 break
             self._shunned |= shunned
+            self._spared -= shunned
             if not self.planner.forecast(way[over]).hopeful:
                 yield way[over]
             spot = [spot, *way][over]
@@ -64,17 +71,31 @@ class _Saboteur:
         forecast = self.planner.forecast(spot)
         return spot.vertex == self.planner.target or bool(still_scarce & forecast.refilled) or not forecast.hopeful
 
+    def _onward(self, start: Spot, forecast: Forecast) -> Spot:
+        """When there is no more to waste, it uses up what hope still rests on, all but the last gate."""
+        if (spot := self._spree(start, forecast)) is not start or not forecast.hopeful:
+            return spot
+        plan, may_change = forecast.plan(), ~self.strides.graph.lasting
+        gates = [place for place, stride in enumerate(plan) if stride in self._spared]
+        for stride in plan[: max(gates, default=0)]:
+            allowed = stride.lasting & ~start.state and (stride in self._spared or stride not in self._shunned)
+            if allowed and (onward := self.strides.take(stride, start, may_change)):
+                self._shunned.discard(stride)
+                self._spared.discard(stride)
+                return onward
+        return start
+
     def _spree(self, start: Spot, forecast: Forecast) -> Spot:
         """All that is at hand, gains before losses. Only once that has run out does it turn the counters down."""
         spot, free = start, self.planner.free_bits(forecast) & ~self._drained_bits
         self._random.shuffle(at_hand := [stride for stride in forecast.at_hand if stride not in self._shunned])
         for falling in (False, True):
             for stride in at_hand:
-                if self._lowers(stride) == falling:
+                if stride.lasting & ~spot.state and self._lowers(stride) == falling:
                     spot = self.strides.take(stride, spot, free) or spot
             if spot is not start:
                 return spot
-        for stride in forecast.repeatable:
+        for stride in [*forecast.repeatable, *at_hand]:
             if stride not in self._shunned and self._lowers(stride):
                 while (lower := self.strides.take(stride, spot, free)) and self._worth(lower) < self._worth(spot):
                     spot = lower
@@ -82,6 +103,9 @@ class _Saboteur:
 
     def _worth(self, spot: Spot) -> int:
         return sum(self.strides.counting.level(gauge, spot.state) for gauge in self.drained)
+
+    def _raises(self, stride: Stride) -> bool:
+        return any(rise.gauge in self.drained for rise in stride.rises)
 
     def _lowers(self, stride: Stride) -> bool:
         return any(rise.gauge in self._opposed for rise in stride.rises)

@@ -11,6 +11,7 @@ from bookc.compiler.proof import (
     outlook,
     pairs,
     planner,
+    prover,
     reduction,
     relaxed,
     reserves,
@@ -65,6 +66,7 @@ _WATCHED = [
     (planner.Planner, "way_from", lambda _, way: f"plan: {'found' if way else 'none'}"),
     (outlook.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
     (outlook.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
+    (prover.Proof, "_sabotage_finishing", lambda *_: "sabotage: played out"),
     (outlook.Outlook, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
 ]
 

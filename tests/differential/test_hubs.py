@@ -30,6 +30,13 @@ def test_the_methods_for_hubs_are_tried(outcome):
     assert Counter(each for run in TRIALS for each in trial(*run)[1])[outcome] >= 1
 
 
+@pytest.mark.parametrize("seed", [0, 4, 5])
+def test_a_saboteur_does_not_spend_the_budget_repeating_a_deed(seed):
+    with running("sabotaged") as outcomes:
+        assert purses.trial(purses.generate(seed))[0] == []
+    assert outcomes["sabotage: played out"] == 1
+
+
 LAST_FAVOUR = """book "The Last Favour"
   rules story
   start court
