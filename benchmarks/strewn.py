@@ -42,6 +42,7 @@ KINDS = {
     "plain": Hub(),
     "gated": Hub(gated_roads=0.3),
     "negated": Hub(negated=0.1),
+    "locked": Hub(repeating=0.05, gated_roads=0.2, turners_gated=True),
     "scarce": Hub(repeating=0.02, turners_gated=True),
 }
 

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import combinations, islice, product
 from random import Random
 
+from bookc.compiler.graph import closure
 from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.forecast import Forecast
 from bookc.compiler.proof.planner import Planner
@@ -39,8 +40,7 @@ class _Saboteur:
         self.planner, self.strides, self.drained, self._random = planner, planner.strides, drained, chance
         self._opposed = {Gauge(slot, -sign) for slot, sign in drained}
         self._drained_bits = self.strides.graph.space.layout.mask(slot for slot, _ in drained)
-        gates = filter(self._is_gate, self.strides.all)
-        self._spared = {gate for gate in gates if chance.random() >= odds[self._raises(gate)]}
+        self._spared = {gate for gate in self._gates() if chance.random() >= odds[self._raises(gate)]}
         self._shunned = set(self._spared)
         """Those, and each stride that has ended a game or refilled a counter."""
 
@@ -62,10 +62,21 @@ class _Saboteur:
                 yield way[over]
             spot = [spot, *way][over]
 
-    def _is_gate(self, stride: Stride) -> bool:
+    def _gates(self) -> list[Stride]:
+        """The deeds that want more of a drained counter, or lie behind a road that does."""
+        strides = self.strides
+        wanting = set(filter(self._wants_more, strides.all))
+        this_side = closure(
+            [strides.graph.start_vertex], lambda vertex: [s.target for s in strides.leaving[vertex] if s not in wanting]
+        )
+        return [
+            stride for stride in strides.all if stride.lasting and (stride in wanting or stride.source not in this_side)
+        ]
+
+    def _wants_more(self, stride: Stride) -> bool:
         guard, when_full = stride.step.guard, self.strides.counting.when_full
         tested = (gauge for gauge in stride.gauges if gauge in self.drained)
-        return bool(stride.lasting) and any((when_full(gauge, guard) & ~guard).satisfiable() for gauge in tested)
+        return any((when_full(gauge, guard) & ~guard).satisfiable() for gauge in tested)
 
     def _is_over(self, still_scarce: set[Gauge], spot: Spot) -> bool:
         forecast = self.planner.forecast(spot)
