@@ -5,6 +5,7 @@ high as a repeatable stride can take it, plus all that once-only strides can add
 """
 
 from collections import defaultdict
+from collections.abc import Container
 from typing import NamedTuple
 
 from bookc.compiler.proof.counting import Gauge
@@ -44,11 +45,15 @@ class Forecaster:
 
 
 class Forecast:
-    """Each turn takes every stride that sets a lasting bit, after all that can be done without one."""
+    """Each turn takes every stride that sets a lasting bit, after all that can be done without one.
 
-    def __init__(self, forecaster: Forecaster, spot: Spot, target: int) -> None:
+    With `supposed`, the counters stand at those levels, and every once-only gain is taken to be wasted.
+    """
+
+    def __init__(self, forecaster: Forecaster, spot: Spot, target: int, supposed: Reach | None = None) -> None:
         self._forecaster, self._strides, self._state, self._target = forecaster, forecaster.strides, spot.state, target
-        self._levels = {gauge: forecaster.counting.level(gauge, spot.state) for gauge in forecaster.tops}
+        self._levels = supposed or {gauge: forecaster.counting.level(gauge, spot.state) for gauge in forecaster.tops}
+        self._wasted = supposed is not None
         self._loose, self._reach = 0, self._levels
         self._base, self._gained = dict(self._levels), dict.fromkeys(self._levels, 0)
         self._taken: dict[Stride, _Taken] = {}
@@ -59,7 +64,7 @@ class Forecast:
         self._changed = self._turn = 0
         self.at_hand = self._next_turn()
         """The strides that set a lasting bit, and seem to need no other first."""
-        self.repeatable = [stride for stride in self._taken if not stride.lasting]
+        self.repeatable = [stride for stride in self._taken if not stride.lasting & ~spot.state]
         """The other strides that seem to need none of those first."""
         rises = (rise for stride in self.repeatable for rise in stride.rises)
         self.refilled = {gauge for gauge, _, ceiling in rises if ceiling == forecaster.tops[gauge]}
@@ -83,12 +88,18 @@ class Forecast:
 
     def plan(self) -> list[Stride]:
         """The strides that a hopeful forecast rests on, earliest first."""
-        needed, pending = set[Stride](), [self._way_into[self._target]]
-        while pending:
-            if (stride := pending.pop()) and stride not in needed:
-                needed.add(stride)
-                pending += [self._way_into[stride.source], *self._opened_by(stride)]
+        last = self._way_into[self._target]
+        needed = {last, *self.behind([last])} if last else set()
         return [stride for stride in self._taken if stride in needed]
+
+    def behind(self, strides: Container[Stride]) -> set[Stride]:
+        """All that some strides, which it takes, rest on."""
+        # In the order taken, as a set's own order would make the work differ from run to run.
+        needed = set[Stride]()
+        for stride in reversed(self._taken):
+            if stride in strides or stride in needed:
+                needed.update(filter(None, (self._way_into[stride.source], *self._opened_by(stride))))
+        return needed
 
     def _next_turn(self) -> list[Stride]:
         may_open, state, due = self._forecaster.may_open, self._state, []
@@ -105,7 +116,7 @@ class Forecast:
                     self._shut.append(stride)
                     continue
                 self._taken[stride] = _Taken(self._turn, self._loose, self._reach)
-                if stride.lasting:
+                if stride.lasting & ~state:
                     due.append(stride)
                 else:
                     self._take(stride)
@@ -122,7 +133,7 @@ class Forecast:
         self._loosened_by.update(dict.fromkeys(bits_in(loosened), stride))
         for gauge, most, ceiling in stride.rises:
             if stride.marks:
-                self._gained[gauge] += most
+                self._gained[gauge] += 0 if self._wasted else most
             else:
                 self._base[gauge] = max(self._base[gauge], ceiling)
             reach = min(self._base[gauge] + self._gained[gauge], self._forecaster.tops[gauge])

@@ -47,7 +47,9 @@ class Gatherer:
         self._hoarded, self._arms_shut_by = wishes.hoarded, cache(wishes.arms_shut_by)
         self._tested_edges = cache(lambda point: self.layout.with_tests(self.program.edges_from[point]))
 
-    def play(self, avoided: int = 0, until: Claim | None = None, spoils: Spoils | None = None) -> None:
+    def play(
+        self, avoided: int = 0, until: Claim | None = None, spoils: Spoils | None = None, origin: Trace | None = None
+    ) -> None:
         """One game, which never sets a bit in `avoided`. Most games put off a prize that shuts a way not yet gone.
 
         With `spoils`, it also looks ahead before it takes such a prize.
@@ -56,7 +58,7 @@ class Gatherer:
             return
         self._games += 1
         put_off = self._shutting if until or self._games % 3 != 1 else 0
-        budget, origin = self.walker.budget, self.walker.origin
+        budget, origin = self.walker.budget, origin or self.walker.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
         self._hoarding = self._hoarded if until or self._games % 3 else {}
         self._direction |= self._hoarding

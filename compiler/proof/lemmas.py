@@ -19,6 +19,7 @@ from bookc.compiler.proof.tallies import Tallies
 from bookc.compiler.proof.thrift import Thrift
 
 _REFINEMENTS = 3
+_ONE_SEARCH = 0.005
 
 Sets = Mapping[int, States]
 
@@ -86,6 +87,22 @@ class Lemmas:
                 if (sets[step.source] & step.guard & ~step.change.before(sets[step.target])).satisfiable():
                     return True
         return False
+
+    def can_be_spoilt(self, milestone: int, own: int) -> bool:
+        """A quick look at the steps that change the `own` bits, wherever they are."""
+        space, hope, changing = self.space, reached(self.space, milestone), []
+        space.budget.spend(len(self.steps) // 8)
+        for step in self.steps:
+            if step.change.mask & own:
+                changing.append((space.simplified(step.guard, space.support(step.guard) & ~own, 0), step.change))
+        while (more := hope | space.union(guard & change.before(hope) for guard, change in changing)) != hope:
+            hope = more
+        return any((hope & guard & ~change.before(hope)).satisfiable() for guard, change in changing)
+
+    def may_be_outside(self, sets: Sets) -> bool:
+        """Whether play might be in a state that is hopeful so far, and not among these."""
+        outside = {vertex: states & ~sets[vertex] for vertex, states in self.hopeful.items()}
+        return self._may_happen(_within(outside, self.space.true), Assumption(self.space, frozenset()))
 
     def round_trip(self, goal: Sets, assumed: Clauses, left_alone: int, haven: int) -> bool:
         """Whether the goal can be reached from a vertex that play can't always come back to."""
@@ -167,11 +184,14 @@ class Lemmas:
 
     def _may_happen(self, sets: Sets, assumption: Assumption) -> bool:
         """Whether play might be in one of these states while the assumption holds."""
-        named = self.named_by(sets)
+        sets = _within(sets, self.needs.met(named := self.named_by(sets)))
         if not sets or (named & self.tallies.counted and not self._estimated_possible(sets, named, assumption)):
             return False
-        outcome = self.search.find(sets, self._with_companions(named), _REFINEMENTS)
-        return self._estimated_possible(sets, named, assumption) if outcome == "unsure" else outcome != "none"
+        # It has a share of its own, as a lemma that is cut short can't even say what it lacked.
+        with self.space.budget.at_most(_ONE_SEARCH):
+            if (outcome := self.search.find(sets, self._with_companions(named), _REFINEMENTS)) != "unsure":
+                return outcome != "none"
+        return self._estimated_possible(sets, named, assumption)
 
     def _estimated_possible(self, sets: Sets, named: int, assumption: Assumption) -> bool:
         for avoided in ways_to_avoid(self.graph, sets.values()):

@@ -11,6 +11,7 @@ and once the last one holds, those are exactly the states that can get out.
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.lemmas import Lemma, Lemmas, Sets
+from bookc.compiler.proof.narrowing import Narrowing
 from bookc.compiler.proof.needs import Clauses, follows
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.reserves import WAY_OUT
@@ -22,7 +23,6 @@ _FIRST_DETOURS = 0.001
 _WAY_HOME = 0.02
 _ROUND_TRIPS = 0.15
 _HOMES_TRIED = 3
-_WIDENINGS = 3
 
 
 class Milestones:
@@ -33,12 +33,12 @@ class Milestones:
         self.lemmas = Lemmas(search, exits)
         self.reserves, self._steps = self.lemmas.reserves, self.lemmas.steps
         self._failed: dict[int, Lemma] = {}
-        self._detours = _FIRST_DETOURS
-        """The share for a lemma that needs other quests. Most such lemmas are false, so it is small at first."""
+        self._narrowing = Narrowing(self.lemmas)
 
     def ways_out(self) -> Sets | None:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
-        lemmas, milestones, visible, at_first = self.lemmas, self._in_order(), 0, self.lemmas.hopeful
+        lemmas, narrowing, milestones, at_first = self.lemmas, self._narrowing, self._in_order(), self.lemmas.hopeful
+        unexamined = list(reversed(milestones))
         while True:
             home = self._way_home()
             if lemmas.home is not None and home != lemmas.home:
@@ -47,6 +47,8 @@ class Milestones:
             untouched = lemmas.hopeful is at_first and not self.reserves.kept
             if home is None and untouched and (sets := self._by_round_trips(milestones)):
                 return sets
+            if narrowing.give_up_on_spoilt(unexamined):
+                continue
             assumed = self._chain(milestones)
             if assumed is None:
                 continue
@@ -54,19 +56,14 @@ class Milestones:
             if self._keep_reserve(WAY_OUT, last):
                 continue
             if not last.holds:
-                with self.space.budget.at_most(self._detours if self._detours < _ONE_LEMMA else 1):
+                with self.space.budget.at_most(1 if narrowing.thorough else _FIRST_DETOURS):
                     last = lemmas.prove(WAY_OUT, self.exits, assumed, 0)
             if last.holds:
                 return self._hope()
-            visible |= last.bits
-            for _ in range(_WIDENINGS):
-                if self._narrow(self._exits_seen_by(visible), visible):
-                    break
-                visible |= self._tested_to_set(visible)
-            else:
-                if self._detours == _ONE_LEMMA:
+            if not narrowing.by_the_exits(last.bits):
+                if narrowing.thorough:
                     return None
-                self._detours = _ONE_LEMMA
+                narrowing.thorough = True
                 lemmas.keep_only(lambda lemma: lemma.holds)
 
     def last_hope(self) -> Sets | None:
@@ -82,14 +79,7 @@ class Milestones:
         return self._hope()
 
     def hope_without_counters(self) -> Sets | None:
-        """A lost key or a failed only try is plain to see, even behind a gate that the lemmas never get past."""
-        lemmas = self.lemmas
-        for milestone in self._in_order():
-            view = View(self.search.closed(lemmas.own_quest(milestone) & ~self.graph.counting), within=self.exits)
-            sets = Backward(self.graph, self._having_or_sparing(milestone), view).complete()
-            # Most such sets rule out only states that no step leads to, and would swell the diagram for nothing.
-            if lemmas.can_be_left(sets):
-                lemmas.hopeful = {vertex: states & sets[vertex] for vertex, states in lemmas.hopeful.items()}
+        self._narrowing.ignoring_counters(self._in_order())
         return self._hope()
 
     def _hope(self) -> Sets | None:
@@ -103,20 +93,6 @@ class Milestones:
             return None
         space.budget.spend(len(self.exits) * space.cost(in_hand))
         return {vertex: states & in_hand for vertex, states in self.lemmas.hopeful.items()}
-
-    def _exits_seen_by(self, visible: int) -> Sets:
-        hidden = ~self._cheaply(visible)
-        return {v: self.space.simplified(s, self.space.support(s) & hidden, 0) for v, s in self.exits.items()}
-
-    def _cheaply(self, visible: int) -> int:
-        """Scarce counters are left to the reserves at first, as seeing one means counting all that moves it."""
-        scarce = self.lemmas.scarce if self._detours < _ONE_LEMMA else ()
-        return self.search.closed(visible & ~self.space.layout.mask(gauge.slot for gauge in scarce))
-
-    def _tested_to_set(self, bits: int) -> int:
-        """A lemma doesn't name the assumed milestones that shut its way, yet states are lost only when they are set."""
-        guards = (step.guard for step in self._steps if step.change.mask & bits & self.graph.lasting)
-        return self.lemmas.named_by(dict(enumerate(guards)))
 
     def _by_round_trips(self, milestones: list[int]) -> Sets | None:
         """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""
@@ -174,30 +150,52 @@ class Milestones:
     def _chain(self, milestones: list[int]) -> Clauses | None:
         """The milestones that can always be reached. None if hope has narrowed, and the chain must begin again."""
         self._failed.clear()
-        assumed, left = self._easy_ones(milestones)
+        assumed, left = frozenset[int](), milestones
+        while True:
+            before, left = self._easy_ones(left, assumed)
+            if (further := self._hard_ones(left, before)) is None or further == before:
+                return further
+            assumed, left = further, [milestone for milestone in left if milestone not in further]
+
+    def _hard_ones(self, left: list[int], assumed: Clauses) -> Clauses | None:
+        missable = set[int]()
         for milestone in left:
             lemma = self._standing(milestone, assumed)
             if lemma is None:
                 lemma = self._straight_to(milestone, assumed)
                 if self._keep_reserve(milestone, lemma):
                     return None
-                lemma = self.lemmas.known[milestone] = lemma if lemma.holds else self._by_any_way(milestone, lemma)
-                if not lemma.holds and self._give_up_on(milestone, lemma.bits):
+                if not lemma.holds and not self._lies_behind(milestone, missable):
+                    lemma = self._by_any_way(milestone, lemma)
+                self.lemmas.known[milestone] = lemma
+                if not lemma.holds and self._narrowing.give_up_on(milestone, lemma.bits):
                     return None
             if lemma.holds:
                 assumed |= {milestone}
+            else:
+                missable.add(milestone)
         return assumed
+
+    def _lies_behind(self, milestone: int, missable: set[int]) -> bool:
+        """Then its lemma would prove one that has just failed."""
+        return all(not missable.isdisjoint(self.lemmas.needs.in_all(bit)) for bit in bits_in(milestone))
 
     def _standing(self, milestone: int, assumed: Clauses) -> Lemma | None:
         lemma = self.lemmas.known.get(milestone)
-        return lemma if lemma and (lemma.assumes <= assumed if lemma.holds else not lemma.lacking) else None
+        if lemma is None or lemma.holds:
+            return lemma if lemma and lemma.assumes <= assumed else None
+        return lemma if self._would_fail_again(milestone, lemma, assumed) else None
 
-    def _easy_ones(self, milestones: list[int]) -> tuple[Clauses, list[int]]:
+    def _would_fail_again(self, milestone: int, failed: Lemma, assumed: Clauses) -> bool:
+        """A guess: so it would if nothing assumed since bears on it."""
+        bearing = failed.bits | self.lemmas.needs.tested_for(milestone)
+        return not failed.lacking and not any(each & bearing for each in assumed - failed.assumes)
+
+    def _easy_ones(self, left: list[int], assumed: Clauses) -> tuple[Clauses, list[int]]:
         """Puts off each milestone that fails, as those that walks came to later may open the way or pay for it.
 
         Of those left, the ones that fail whatever play can afford come first, as they may be why the gates do.
         """
-        assumed, left = frozenset[int](), milestones
         while True:
             before, waiting, gates, failing, put_off = assumed, 0, 0, [], []
             for milestone in left:
@@ -228,12 +226,8 @@ class Milestones:
         )
 
     def _likely_failure(self, milestone: int, assumed: Clauses) -> Lemma | None:
-        """A guess, which only puts the milestone off: its last failure, if nothing assumed since bears on it."""
         failed = self._failed.get(milestone)
-        if failed is None or failed.lacking:
-            return None
-        bearing = failed.bits | self.lemmas.needs.tested_for(milestone)
-        return None if any(each & bearing for each in assumed - failed.assumes) else failed
+        return failed if failed and self._would_fail_again(milestone, failed, assumed) else None
 
     def _straight_to(self, milestone: int, assumed: Clauses, hasty: bool = False) -> Lemma:
         """This is tried first, as a set that allows for every other quest on the way can be huge."""
@@ -248,7 +242,8 @@ class Milestones:
         return lemma
 
     def _by_any_way(self, milestone: int, failed: Lemma) -> Lemma:
-        with self.space.budget.at_most(self._detours):
+        # Most lemmas that need other quests are false, so their share is small at first.
+        with self.space.budget.at_most(_ONE_LEMMA if self._narrowing.thorough else _FIRST_DETOURS):
             return self.lemmas.prove(milestone, self.lemmas.having(milestone), failed.assumes, 0)
         return failed
 
@@ -257,28 +252,5 @@ class Milestones:
         for gauge in lemma.lacking:
             if (restricted := self.reserves.keep_for(gate, gauge)) is not None:
                 self.lemmas.forget_those_using(restricted)
-                return True
-        return False
-
-    def _give_up_on(self, milestone: int, visible: int) -> bool:
-        """Narrows hope to the states that can still reach the milestone, or might get out without it."""
-        return self._narrow(self._having_or_sparing(milestone), visible | milestone)
-
-    def _having_or_sparing(self, milestone: int) -> Sets:
-        space, without, goal = self.space, self.lemmas.needs.without(milestone), reached(self.space, milestone)
-        return {vertex: space.true if without.allows(vertex, states) else goal for vertex, states in self.exits.items()}
-
-    def _narrow(self, seeds: Sets, visible: int) -> bool:
-        """Keeps only the states that might reach the seeds, judging by the visible bits. True if that is news."""
-        lemmas = self.lemmas
-        with self.space.budget.at_most(_ONE_LEMMA):
-            sets = Backward(self.graph, seeds, View(self._cheaply(visible), within=self.exits)).complete()
-            narrowed = {vertex: states & sets[vertex] for vertex, states in lemmas.hopeful.items()}
-            if narrowed != lemmas.hopeful:
-                # A lemma stands as it was if it has nothing to do with what is now lost.
-                alike = len({sets[vertex] for vertex in self.exits}) == 1
-                touched = lemmas.named_by(sets)
-                lemmas.keep_only(lambda lemma: alike and not lemma.bits & touched)
-                lemmas.hopeful = narrowed
                 return True
         return False

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import cache, cached_property, partial
 from itertools import islice
 
+from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.doors import doors_passed, ever_since
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.relaxed import Relaxed, masks_kept_clear
@@ -49,6 +50,15 @@ class Needs:
         for step in (step for bit in bits_in(mask) for step in self.setting[bit]):
             tested |= space.support(step.guard) | space.support(self.doors.get(step.source, space.true))
         return tested
+
+    def met(self, named: int) -> States:
+        """The states in which each of these bits that is set has what it needs of the others. Play is in no other."""
+        space, met = self.space, self.space.true
+        for bit in reversed(space.in_order(named & self.graph.lasting)):
+            space.budget.spend(1 + len(clauses := self.in_all(bit)) // 8)
+            for clause in sorted(clause for clause in clauses if not clause & ~named):
+                space.cost(met := met & space.bit(bit).imp(reached(space, clause)))
+        return met
 
     def in_all(self, bit: int) -> Clauses:
         """With what those needed in their turn."""

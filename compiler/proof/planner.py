@@ -1,6 +1,8 @@
 """Looks for a way from one state to a target, doing only what a forecast says is needed."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from random import Random
 
 from bookc.compiler.proof.counting import Gauge
@@ -47,15 +49,16 @@ class Planner:
         return self.strides.gauged & ~forecaster.space.layout.mask(stuck)
 
     def _onward(self, start: Spot, forecast: Forecast) -> Iterator[Spot]:
-        """All that seems harmless at once; failing that, one risk at a time."""
-        plan = [stride for stride in forecast.plan() if stride.lasting or stride.target == self.target]
-        free, lasting, spot = self.free_bits(forecast), self.strides.graph.lasting, start
-        harmless = free | lasting & ~self.strides.shutting
-        for stride in plan:
-            if not stride.step.change.mask & ~harmless:
-                spot = self.strides.take(stride, spot, free) or spot
-        if spot is not start:
-            yield spot
+        """All that can't spoil the plan at once; then all that can spoil nothing; then one risk at a time."""
+        plan = [stride for stride in forecast.plan() if stride.lasting & ~start.state or stride.target == self.target]
+        free, lasting = self.free_bits(forecast), self.strides.graph.lasting
+        for shutting in dict.fromkeys((reduce(or_, (stride.shut_by for stride in plan), 0), self.strides.shutting)):
+            spot, harmless = start, free | self.strides.per_visit | lasting & ~shutting
+            for stride in plan:
+                if not stride.step.change.mask & ~harmless:
+                    spot = self.strides.take(stride, spot, free) or spot
+            if spot is not start:
+                yield spot
         self._random.shuffle(others := [stride for stride in forecast.at_hand if stride not in plan])
         risks = sorted(filter(forecast.is_at_hand, plan), key=lambda stride: self._risk(stride, free))
         for may_change in (free, ~lasting):

@@ -171,12 +171,12 @@ class Proof:
         from bookc.compiler.proof.outlook import Outlook
 
         outlook = Outlook(self.engine, [WON, ENDED, STUCK])
-        self.scarce = outlook.scarce_at_first()
+        self.scarce = outlook.scarce()
         settled = {claim.about for claim in self.soft_locks or () if not claim.is_open}
         settled.update(claim.about for claim in self.some_soft_locks)
         for before, move, after in outlook.points_of_no_return(apart_from=settled):
             self.some_soft_locks.append(claim := self._shown("soft-lock", move, before))
-            if shortfall := outlook.shortfall(after):
+            if shortfall := outlook.shortfall(before, after):
                 self.shortfalls[claim] = shortfall
 
     def _shown(self, kind: Kind, about: object, trace: Trace) -> Claim:

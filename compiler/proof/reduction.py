@@ -44,7 +44,10 @@ class _Reduction:
         causes_first = sorted((claim for claim in claims if claim.is_open), key=lambda claim: possible[vertex[claim]])
         self._vertex = {claim: vertex[claim] for claim in causes_first}
         self._cost = self.budget.spent - spent
-        self._has_paired, self._first_plan = False, _GLANCE
+        self._has_paired = False
+        self._failures = {(self._by_games, _ONE_GAME): 0, (self._by_plan, _GLANCE): 0}
+        """For each way to look for a playthrough, with its share: how often it has failed since it last worked."""
+        self._avoiding: dict[Claim, list[int]] = {}
         self._reached = cache(lambda avoided: Relaxed(self.graph, avoided).vertices)
         self._reached_closely = cache(partial(reached_in_turn, self.graph))
 
@@ -70,15 +73,18 @@ class _Reduction:
             with self.budget.at_most(_ONE_GAME):
                 possible = Pairs(self.graph).at
                 self.engine.refute(c for c, vertex in self._vertex.items() if c.is_open and vertex not in possible)
-        self._by_what_is_avoided(batch)
         for claim in batch:
-            if claim.is_open:
-                with self.budget.at_most(self._first_plan):
-                    self._by_plan(claim)
-                # In a book where plans fail, they mostly go on failing.
-                self._first_plan = _GLANCE if claim.shown_by else self._first_plan / 2
+            self._by_what_is_avoided(claim)
+            # In a book where a method fails it mostly goes on failing, so the one that has done best comes first.
+            for (method, share), failures in sorted(self._failures.items(), key=lambda pair: pair[1]):
+                if claim.is_open:
+                    with self.budget.at_most(share * 0.5**failures):
+                        method(claim)
+                    self._failures[method, share] = failures + 1 if claim.is_open else 0
 
     def with_care(self, batch: Batch, named: int) -> None:
+        for claim in batch:
+            self._by_games(claim)
         for share in (_GLANCE, _ONE_GAME):
             for claim in batch:
                 with self.budget.at_most(share):
@@ -89,25 +95,30 @@ class _Reduction:
     def at_any_cost(self, batch: Batch, named: int) -> None:
         self.engine.search(batch, named, self.search)
 
-    def _by_what_is_avoided(self, batch: Batch) -> None:
+    def _by_what_is_avoided(self, claim: Claim) -> None:
+        if claim.is_open and not self._ways_to_avoid(claim):
+            self.engine.refute([claim])
+
+    def _ways_to_avoid(self, claim: Claim) -> list[int]:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
-        graph, engine = self.graph, self.engine
-        for claim, vertex in batch.items():
-            if not claim.is_open:
-                continue
-            cases = ways_to_avoid(graph, [step.guard for step in graph.steps_into[vertex].values()])
+        if claim not in self._avoiding:
+            vertex = self._vertex[claim]
+            cases = ways_to_avoid(self.graph, [step.guard for step in self.graph.steps_into[vertex].values()])
             possible = [avoided for avoided in cases if vertex in self._reached(avoided)]
             with self.budget.at_most(_GLANCE):
                 possible = [avoided for avoided in possible if vertex in self._reached_closely(avoided)]
-            if not possible:
-                engine.refute([claim])
-            for avoided in possible:
-                if claim.is_open and avoided not in self._avoided_in_vain:
-                    for spoils in (None, partial(is_spoilt, graph, vertex, avoided)):
-                        with self.budget.at_most(_GLANCE if engine.outline.runs_one_way else _ONE_GAME):
-                            engine.gatherer.play(avoided, claim, spoils)
-                    if claim.is_open:
-                        self._avoided_in_vain.add(avoided)
+            self._avoiding[claim] = possible
+        return self._avoiding[claim]
+
+    def _by_games(self, claim: Claim) -> None:
+        for avoided in self._ways_to_avoid(claim) if claim.is_open else ():
+            if claim.is_open and avoided not in self._avoided_in_vain:
+                for spoils in (None, partial(is_spoilt, self.graph, self._vertex[claim], avoided)):
+                    with self.budget.at_most(_GLANCE if self.engine.outline.runs_one_way else _ONE_GAME):
+                        self.engine.gatherer.play(avoided, claim, spoils)
+                self.budget.spend(0)  # A game that was cut short by the caller's share wasn't played in vain.
+                if claim.is_open:
+                    self._avoided_in_vain.add(avoided)
 
     @cached_property
     def _forecaster(self) -> Forecaster:
@@ -119,4 +130,6 @@ class _Reduction:
             if not planner.forecast(planner.start).hopeful:
                 self.engine.refute([claim])
             elif spot := planner.way_from(planner.start):
-                walker.adopt(self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)
+                walker.adopt(trace := self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)
+                # A gate that took a plan to pass often has much behind it.
+                self.engine.gatherer.play(origin=trace)

@@ -99,7 +99,8 @@ class _Saboteur:
     def _spree(self, start: Spot, forecast: Forecast) -> Spot:
         """All that is at hand, gains before losses. Only once that has run out does it turn the counters down."""
         spot, free = start, self.planner.free_bits(forecast) & ~self._drained_bits
-        self._random.shuffle(at_hand := [stride for stride in forecast.at_hand if stride not in self._shunned])
+        allowed = set(forecast.at_hand) - self._shunned
+        at_hand = [stride for stride in self.strides.tour(self._random) if stride in allowed]
         for falling in (False, True):
             for stride in at_hand:
                 if stride.lasting & ~spot.state and self._lowers(stride) == falling:

@@ -1,13 +1,16 @@
 """The steps of a reduced graph, made quick to take from one state at a time."""
 
 from collections import defaultdict, deque
+from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 from bookc.compiler.graph import closure
 from bookc.compiler.proof.counting import Counting, Gauge
 from bookc.compiler.proof.reduce import Reduced
-from bookc.compiler.proof.steps import Step
+from bookc.compiler.proof.steps import Step, edges_in
 from bookc.compiler.proof.symbolic import bits_in
+from bookc.runtime.model import Place
 
 _MOST_SPOTS_TRIED = 2_000
 
@@ -31,6 +34,11 @@ class Stride:
         self.lasting = change.mask & counting.graph.lasting
         self.marks = sum(1 << mark for mark in counting.marks_of(step))
         """The lasting bits that keep it from being taken twice."""
+        others = bits_in(self.tested & counting.graph.lasting & ~self.lasting)
+        self.shut_by = sum(
+            1 << b for b in others if (step.guard & ~space.simplified(step.guard, 0, 1 << b)).satisfiable()
+        )
+        """The other lasting bits that, once set, may shut it."""
         self.gauges = [gauge for gauge in counting.gauges if self.tested & counting.bits(gauge)]
         self.rises = []
         for gauge in counting.gauges:
@@ -39,6 +47,11 @@ class Stride:
         self._open: dict[int, bool] = {}
         self._could_open: dict[tuple[int, int], bool] = {}
         self._written: dict[int, int] = {}
+
+    @cached_property
+    def written_at(self) -> Place | None:
+        """Its first move. Moves that are written together tend to be a short walk apart."""
+        return next((edge.move.at for edge in edges_in(self.step.recipe) if edge.move), None)
 
     def is_open(self, state: int) -> bool:
         if (found := self._open.get(key := state & self.tested)) is None:
@@ -92,25 +105,34 @@ class Strides:
         self.all = [Stride(step, self.counting) for step in sorted(graph.steps(), key=lambda step: step.rank)]
         self.budget.spend(30 * len(self.all))
         self.gauged = graph.space.layout.mask(gauge.slot for gauge in self.counting.gauges)
+        slots = graph.space.layout.slots
+        self.per_visit = graph.space.layout.mask(index for index, slot in enumerate(slots) if slot.per_visit)
         self.leaving: dict[int, list[Stride]] = defaultdict(list)
         self._passing: dict[int, list[Stride]] = defaultdict(list)
         self._dials = [self.counting.bits(gauge) for gauge in self.counting.gauges]
         self._doors = 0
         self._reached: dict[tuple[int, int, int], set[int]] = {}
         self.shutting = 0
-        """The lasting bits that, once set, may shut a stride that doesn't set them itself."""
         for stride in self.all:
             self.leaving[stride.source].append(stride)
-            self._passing[stride.source] += [stride] * (not stride.lasting)
+            # A road to a page with `first time` sets a lasting bit, but only the first time.
+            self._passing[stride.source] += [stride] * (not stride.marks)
             self._doors |= stride.tested if stride.source != stride.target else 0
-            guard = stride.step.guard
-            for bit in bits_in(stride.tested & graph.lasting & ~stride.lasting & ~self.shutting):
-                if (guard & ~graph.space.simplified(guard, 0, 1 << bit)).satisfiable():
-                    self.shutting |= 1 << bit
+            self.shutting |= stride.shut_by
+
+    @cached_property
+    def as_written(self) -> list[Stride]:
+        return sorted(self.all, key=lambda stride: stride.written_at or ())
+
+    def tour(self, chance: Random) -> list[Stride]:
+        """As written, from anywhere on. A shuffle would make a witness several times as long."""
+        first = int(chance.random() * len(self.all))
+        return self.as_written[first:] + self.as_written[:first]
 
     def take(self, stride: Stride, start: Spot, may_change: int) -> Spot | None:
         """Walks, and changes the bits that may change, until the stride is open. None if no such way is found."""
         self.budget.spend(3)
+        may_change |= self.per_visit
         if stride.source == start.vertex and stride.is_open(start.state):
             return start.then(stride)
         if not stride.could_open(start.state, may_change) or stride.source not in self._in_reach(start, may_change):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.compiler.proof import reduction
+from bookc.compiler.proof import outlook, reduction
 from tests.differential import hubs, purses
 from tests.differential.compare import check, falsehoods
 from tests.differential.modes import running
@@ -25,7 +25,9 @@ def test_a_hub_agrees_with_the_oracle(mode, seed):
     assert trial(mode, seed)[0] == [], f"python -m tests.differential {seed} 1 --hubs --mode {mode} --show"
 
 
-@pytest.mark.parametrize("outcome", ["plan: found", "sabotage: confirmed", "sabotage: unwinnable", "shortfall: named"])
+@pytest.mark.parametrize(
+    "outcome", ["plan: found", "sabotage: confirmed", "sabotage: unwinnable", "shortfall: named", "trap: sprung"]
+)
 def test_the_methods_for_hubs_are_tried(outcome):
     assert Counter(each for run in TRIALS for each in trial(*run)[1])[outcome] >= 1
 
@@ -66,6 +68,45 @@ def test_a_partial_proof_names_the_counter_that_can_run_out():
         report, _ = check(LAST_FAVOUR)
     assert [question.text for question in report.undecided] == [
         "whether the book can always be finished, as players may be left with no way to raise `favour`"
+    ]
+
+
+TWO_DOORS = """book "Two Doors"
+  rules story
+  start yard
+counter nerve 0..2 starts 1
+counter coins 0..2 starts 1
+counter candles 0..2 starts 2
+page yard
+  entry start: > The guard dozes.
+  on action "Read" repeat if candles >= 1: lower candles
+  on action "Breathe": raise nerve
+  on action "Look down" repeat: lower nerve
+  on action "Gamble" repeat: lower coins
+  on action "Drink" repeat: lower coins
+  on action "Bribe him" if coins >= 1: end win
+  on action "Jump" if nerve >= 1: end win
+"""
+
+
+@cache
+def trapped():
+    with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
+        return check(TWO_DOORS)
+
+
+def test_a_trap_is_shown_by_each_last_move_with_the_counter_that_it_ran_down():
+    report, oracle = trapped()
+    assert [(lock.at.line, lock.label) for lock in report.errors] == [
+        (12, "after this, `coins` is 0"),
+        (13, "after this, `coins` is 0"),
+    ]
+    assert list(falsehoods(report, oracle)) == []
+
+
+def test_a_counter_that_can_run_out_harmlessly_is_not_blamed():
+    assert [question.text for question in trapped()[0].undecided] == [
+        "whether the book can always be finished, as players may be left with no way to raise `nerve` or raise `coins`"
     ]
 
 

@@ -1,0 +1,30 @@
+"""Full-sized hubs on which a method must not run out of its share. The budget counts work, so no clock is read."""
+
+from unittest.mock import patch
+
+import pytest
+
+from benchmarks.shapes import SHAPES
+from benchmarks.source import expected_errors
+from benchmarks.strewn import KINDS, strewn
+from bookc.compiler.pipeline import compile_sources
+from bookc.compiler.proof import outlook
+from bookc.dsl.source import from_text
+from tests.differential.modes import running
+
+
+@pytest.mark.parametrize(("shape", "seed"), [("rations", 11), ("rivals", 3)])
+def test_a_faulty_hub_gets_a_complete_and_right_verdict(shape, seed):
+    report = compile_sources([from_text("b.book", book := SHAPES[shape](seed, True))])
+    assert report.proof == "complete"
+    assert sorted((error.at.line, error.code) for error in report.errors) == sorted(expected_errors(book))
+
+
+@pytest.mark.parametrize(("kind", "seed"), [("locked", 17), ("scarce", 26)])
+def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open(kind, seed):
+    with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
+        report = compile_sources([from_text("b.book", strewn(KINDS[kind], seed))])
+    lengths = [len(error.witness) for error in report.errors if error.code == "soft-lock"]
+    assert len(lengths) >= 10
+    assert max(lengths) < 700
+    assert len(report.undecided) == 1
