@@ -14,10 +14,12 @@ from bookc.compiler.proof.strides import Strides
 
 # Shares of the budget.
 _GLANCE = 0.005
+_FIRST_PLAN = 0.012
 _ONE_GAME = 0.04
 _ONE_QUESTION = 0.25
 
 _FIRST_REFINEMENTS = 3
+_CLAIMS_WORTH_A_GAME = 40
 
 _Method = Callable[["_Reduction", Batch, int], None]
 
@@ -45,7 +47,7 @@ class _Reduction:
         self._vertex = {claim: vertex[claim] for claim in causes_first}
         self._cost = self.budget.spent - spent
         self._has_paired = False
-        self._failures = {(self._by_games, _ONE_GAME): 0, (self._by_plan, _GLANCE): 0}
+        self._failures = {(self._by_plan, _FIRST_PLAN): 0, (self._by_games, _ONE_GAME): 0}
         """For each way to look for a playthrough, with its share: how often it has failed since it last worked."""
         self._avoiding: dict[Claim, list[int]] = {}
         self._reached = cache(lambda avoided: Relaxed(self.graph, avoided).vertices)
@@ -132,4 +134,5 @@ class _Reduction:
             elif spot := planner.way_from(planner.start):
                 walker.adopt(trace := self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)
                 # A gate that took a plan to pass often has much behind it.
-                self.engine.gatherer.play(origin=trace)
+                if sum(each.is_open for each in self._vertex) >= _CLAIMS_WORTH_A_GAME:
+                    self.engine.gatherer.play(origin=trace)
