@@ -117,7 +117,9 @@ class Lemmas:
             collecting: list[Lemma] = []
             in_reach = partial(self._in_reach, gauge, level, assumed, collecting)
             if self._thrift.affords(gauge, level, gate, assumed, in_reach):
-                short = _within(short, self.counting.at_least(gauge, level))
+                # With the counter left in, a search for these states would have to count all that moves it.
+                full = {vertex: self.counting.when_full(gauge, states) for vertex, states in short.items()}
+                short = _within(full, self.space.true)
                 named &= ~self.counting.bits(gauge)
                 for lemma in collecting:
                     changed |= lemma.bits
