@@ -8,50 +8,18 @@ from typing import TYPE_CHECKING, Protocol, runtime_checkable
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.outline import postorder
 from bookc.compiler.proof.program import STUCK, Claim, Edge, Move, Program
+from bookc.compiler.proof.safety import Ends, Safety, surely_reaching
 from bookc.compiler.proof.terms import TRUE, Term
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.reduce import Reduced
     from bookc.compiler.proof.reserves import Reserve
-    from bookc.compiler.proof.search import Search
     from bookc.compiler.proof.symbolic import States
+    from bookc.compiler.proof.ways_out import WaysOut
 
-SAFETY = -1
+_SAFETY = -1
 _MEANWHILE = 0.15
 _WITHOUT_COUNTERS = 0.05
-
-
-def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> set[int]:
-    """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
-    sure, pending, into = set(ends), list(ends), engine.outline.edges_into
-
-    def is_live(edge: Edge) -> bool:
-        return edge not in engine.dead_edges
-
-    def always_open(edge: Edge) -> bool:
-        """Nearly any action is once-only, but the mark of one that ends the book is never set while it is offered."""
-        if edge.guard is TRUE or not edge.move:
-            return edge.guard is TRUE
-        return edge.guard.slots.isdisjoint(engine.outline.changing) and engine.layout.is_open(edge, engine.layout.start)
-
-    unsure_edges = [sum(map(is_live, edges)) for edges in engine.program.edges_from]
-    while pending:
-        for edge in filter(is_live, into[pending.pop()]):
-            if edge in without:
-                continue
-            unsure_edges[edge.source] -= 1
-            if edge.source not in sure and (always_open(edge) or not unsure_edges[edge.source]):
-                sure.add(edge.source)
-                pending.append(edge.source)
-    return sure
-
-
-def search_for_safety(engine: Engine, sure: Set[int]) -> "Search[Reduced]":
-    """Its graph has one target, `SAFETY`, which stands for all the `sure` points."""
-    doubtful = engine.possible_points() - sure
-    onward = {edge.target for point in doubtful for edge in engine.program.edges_from[point]}
-    frontier = (onward | engine.outline.leading_to(doubtful)) & sure
-    return engine.search_for({SAFETY: [(point, TRUE) for point in sorted(frontier)]})
 
 
 def ways_to_get_stuck(engine: Engine) -> list[Claim]:
@@ -83,8 +51,8 @@ class Prospects:
 
     def __init__(
         self,
-        engine: Engine,
-        ends: Sequence[int],
+        safety: Safety,
+        ends: Ends,
         without: Set[Edge] = frozenset(),
         meanwhile: Callable[["Prospects"], None] = lambda _: None,
     ) -> None:
@@ -94,7 +62,8 @@ class Prospects:
         """
         self.exact = True
         self.reserves: Sequence[Reserve] = ()
-        self.engine, self.without, program = engine, without, engine.program
+        engine = self.engine = safety.engine
+        self.without, program = without, engine.program
         self.sure = surely_reaching(engine, ends, without)
         self.doubtful = engine.possible_points() - self.sure
         self._sets: dict[int, States] = {}
@@ -102,7 +71,7 @@ class Prospects:
             if without:
                 self._work_out_without()
             else:
-                self._work_out(meanwhile)
+                self._work_out(safety.ways_out(ends), meanwhile)
 
     def at(self, point: int) -> "States":
         space = self.engine.space
@@ -124,10 +93,7 @@ class Prospects:
             return True
         return False
 
-    def _work_out(self, meanwhile: Callable[["Prospects"], None]) -> None:
-        from bookc.compiler.proof.ways_out import WaysOut
-
-        ways_out = WaysOut(search_for_safety(self.engine, self.sure), SAFETY)
+    def _work_out(self, ways_out: "WaysOut", meanwhile: Callable[["Prospects"], None]) -> None:
         self.reserves = ways_out.reserves
         at_vertices = ways_out.quickly()
         if not ways_out.settled:
@@ -152,7 +118,7 @@ class Prospects:
         onward = {edge.target for point in doubtful for edge in program.edges_from[point]}
         # Play can be in states that the remaining edges never lead to, so nothing may be assumed of those.
         beyond = {edge for point, edges in enumerate(program.edges_from) if point not in doubtful for edge in edges}
-        targets = {SAFETY: [(point, TRUE) for point in sorted(onward & self.sure)]}
+        targets = {_SAFETY: [(point, TRUE) for point in sorted(onward & self.sure)]}
         graph = Reduced(
             engine.outline, engine.space, targets, engine.dead_edges | self.without | beyond, from_start=False
         )
@@ -162,7 +128,7 @@ class Prospects:
             onwards.setdefault(step.source, []).append(step.target)
             onwards.setdefault(step.target, [])
         order = postorder(-2, (onwards | {-2: list(onwards)}).__getitem__)
-        self._spread(graph, Backward(graph, {SAFETY: engine.space.true}, View(order=order)).complete())
+        self._spread(graph, Backward(graph, {_SAFETY: engine.space.true}, View(order=order)).complete())
 
     def _spread(self, graph: "Reduced", at_vertices: Mapping[int, "States"]) -> None:
         """From the vertices to the points, those that were bypassed included."""

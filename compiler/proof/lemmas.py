@@ -1,21 +1,17 @@
 """One step of the argument that a loop can be left: from any hopeful state, play can reach a goal with hope intact."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
 
 from bookc.compiler.proof.assumption import Assumption, reached
 from bookc.compiler.proof.backward import Backward, View
-from bookc.compiler.proof.counting import Counting, Gauge
-from bookc.compiler.proof.needs import Clauses, Needs
-from bookc.compiler.proof.reduce import Reduced
+from bookc.compiler.proof.counting import Gauge
+from bookc.compiler.proof.loops import Lemma, Loop
+from bookc.compiler.proof.needs import Clauses
 from bookc.compiler.proof.relaxed import Relaxed, ways_to_avoid
 from bookc.compiler.proof.reserves import Reserves
-from bookc.compiler.proof.search import Search
-from bookc.compiler.proof.symbolic import Change, States, bits_in
-from bookc.compiler.proof.tallies import Tallies
+from bookc.compiler.proof.symbolic import Change, States
 from bookc.compiler.proof.thrift import Thrift
 
 _REFINEMENTS = 3
@@ -24,32 +20,17 @@ _ONE_SEARCH = 0.005
 Sets = Mapping[int, States]
 
 
-class Lemma(NamedTuple):
-    holds: bool
-    assumes: Clauses
-    bits: int
-    """If it holds, those that its steps change. If not, those that tell the states which fall short."""
-    lacking: tuple[Gauge, ...] = ()
-    """The scarce counters that those states may have too little of."""
-
-
 class Lemmas:
     """`exits` holds, for each vertex of the loop, the states that can leave it at once, to good purpose."""
 
-    def __init__(self, search: Search[Reduced], exits: Sets) -> None:
-        self.search, self.graph, self.space, self.exits = search, search.graph, search.space, exits
+    def __init__(self, loop: Loop, exits: Sets) -> None:
+        self.loop, self.search, self.graph, self.space, self.exits = loop, loop.search, loop.graph, loop.space, exits
         self.hopeful: Sets = dict.fromkeys(exits, self.space.true)
         """Holds every reachable state that can get out. So do the reserves, which no lemma's steps break into."""
         self.home: int | None = None
         """A vertex that play can always come back to with hope intact. Lemmas then need hold only there."""
-        steps = (step for vertex in exits for step in self.graph.steps_from[vertex].values() if step.target in exits)
-        self.steps = sorted(steps, key=lambda step: step.rank)
-        self.written_with: dict[int, int] = defaultdict(int)
-        for step in self.steps:
-            for bit in bits_in(step.change.mask & ~self.graph.counting):
-                self.written_with[bit] |= step.change.mask & ~self.graph.counting
-        self.counting, self.needs = Counting(self.graph), Needs(self.graph, exits)
-        self.tallies, self.reserves = Tallies(self.counting), Reserves(self.counting, self.needs, exits, self.steps)
+        self.steps, self.counting, self.needs, self.tallies = loop.steps, loop.counting, loop.needs, loop.tallies
+        self.reserves = Reserves(self.counting, self.needs, exits, self.steps)
         self._thrift = Thrift(self.tallies, self.reserves, self.needs)
         limited = dict.fromkeys([*self.reserves.scarce, *(tally.gauge for tally in self.tallies.all if tally.losses)])
         self.scarce = list(filter(self.counting.is_wanted, limited))
@@ -67,17 +48,6 @@ class Lemmas:
         there = reached(self.space, milestone)
         return {vertex: there & states for vertex, states in self.hopeful.items()}
 
-    def own_quest(self, milestone: int) -> int:
-        """The milestone, the keys that it needs, and the bits that are set with either."""
-        needed = milestone
-        for bit in bits_in(milestone):
-            for step in self.needs.setting[bit]:
-                needed |= self.space.support(step.guard) & ~self.graph.lasting
-        return self._with_companions(needed)
-
-    def other_quests(self, milestone: int) -> int:
-        return self.graph.lasting & ~self.own_quest(milestone)
-
     def can_be_left(self, sets: Sets) -> bool:
         """Whether some step that changes what tells these states leads out of them."""
         named = self.named_by(sets)
@@ -88,17 +58,6 @@ class Lemmas:
                     return True
         return False
 
-    def can_be_spoilt(self, milestone: int, own: int) -> bool:
-        """A quick look at the steps that change the `own` bits, wherever they are."""
-        space, hope, changing = self.space, reached(self.space, milestone), []
-        space.budget.spend(len(self.steps) // 8)
-        for step in self.steps:
-            if step.change.mask & own:
-                changing.append((space.simplified(step.guard, space.support(step.guard) & ~own, 0), step.change))
-        while (more := hope | space.union(guard & change.before(hope) for guard, change in changing)) != hope:
-            hope = more
-        return any((hope & guard & ~change.before(hope)).satisfiable() for guard, change in changing)
-
     def may_be_outside(self, sets: Sets) -> bool:
         """Whether play might be in a state that is hopeful so far, and not among these."""
         outside = {vertex: states & ~sets[vertex] for vertex, states in self.hopeful.items()}
@@ -108,6 +67,17 @@ class Lemmas:
         """Whether the goal can be reached from a vertex that play can't always come back to."""
         assumption = Assumption(self.space, assumed)
         return not self._may_happen(self._falling_short(goal, assumption, left_alone, haven)[0], assumption)
+
+    def attempt(self, milestone: int, assumed: Clauses, left_alone: int, hasty: bool, share: float) -> Lemma | None:
+        """None if that share of the budget is too little."""
+        hope = (self.home, *self.hopeful.values(), *self.reserves.states.values())
+        if (key := (milestone, assumed, left_alone, hasty, share, hope)) not in self.loop.attempts:
+            lemma = None
+            with self.space.budget.at_most(share):
+                lemma = self.prove(milestone, self.having(milestone), assumed, left_alone, hasty)
+            self.space.budget.spend(0)  # If it was the caller's share that ran out, nothing has been learnt.
+            self.loop.attempts[key] = lemma
+        return self.loop.attempts[key]
 
     def prove(self, gate: int, goal: Sets, assumed: Clauses, left_alone: int, hasty: bool = False) -> Lemma:
         """The goal must hold every hopeful state that is past the gate. If `hasty`, a lack ends the attempt."""
@@ -150,7 +120,7 @@ class Lemmas:
         lemma = self.known.get(key := (gain, gauge, level))
         if lemma is None or not (lemma.assumes <= assumed if lemma.holds else assumed <= lemma.assumes):
             assumption = Assumption(self.space, assumed | self.needs.in_all(gain))
-            goal, others = self.having(1 << gain), self.other_quests(1 << gain)
+            goal, others = self.having(1 << gain), self.loop.other_quests(1 << gain)
             short, changed, named = self._falling_short(goal, assumption, others, self.home)
             holds = not _within(short, ~self.counting.at_least(gauge, level))
             lemma = self.known[key] = Lemma(holds, assumed, changed if holds else named)
@@ -169,7 +139,7 @@ class Lemmas:
         for step in backward.growth():
             changed |= step.change.mask
         short = {v: assumption.simplified(self.hopeful[v] & ~backward.sets[v]) for v in starts}
-        named = self._with_companions(self.named_by(short))
+        named = self.loop.with_companions(self.named_by(short))
         # Of all that is assumed, what can matter is a milestone that came with one of these, as a key may.
         return _within(short, assumption.about(named)), changed, named
 
@@ -179,11 +149,6 @@ class Lemmas:
             named |= self.space.support(states)
         return named
 
-    def _with_companions(self, mask: int) -> int:
-        for bit in bits_in(mask):
-            mask |= self.written_with[bit]
-        return mask
-
     def _may_happen(self, sets: Sets, assumption: Assumption) -> bool:
         """Whether play might be in one of these states while the assumption holds."""
         sets = _within(sets, self.needs.met(named := self.named_by(sets)))
@@ -191,7 +156,7 @@ class Lemmas:
             return False
         # It has a share of its own, as a lemma that is cut short can't even say what it lacked.
         with self.space.budget.at_most(_ONE_SEARCH):
-            if (outcome := self.search.find(sets, self._with_companions(named), _REFINEMENTS)) != "unsure":
+            if (outcome := self.search.find(sets, self.loop.with_companions(named), _REFINEMENTS)) != "unsure":
                 return outcome != "none"
         return self._estimated_possible(sets, named, assumption)
 

@@ -10,12 +10,11 @@ and once the last one holds, those are exactly the states that can get out.
 
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.backward import Backward, View
-from bookc.compiler.proof.lemmas import Lemma, Lemmas, Sets
+from bookc.compiler.proof.lemmas import Lemmas, Sets
+from bookc.compiler.proof.loops import Lemma, Loop
 from bookc.compiler.proof.narrowing import Narrowing
 from bookc.compiler.proof.needs import Clauses, follows
-from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.reserves import WAY_OUT
-from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import bits_in
 
 _ONE_LEMMA = 0.01
@@ -28,16 +27,17 @@ _HOMES_TRIED = 3
 class Milestones:
     """`exits` holds, for each vertex of the loop, the states that can leave it at once, to good purpose."""
 
-    def __init__(self, search: Search[Reduced], exits: Sets) -> None:
-        self.search, self.graph, self.space, self.exits = search, search.graph, search.space, exits
-        self.lemmas = Lemmas(search, exits)
+    def __init__(self, loop: Loop, exits: Sets) -> None:
+        self.loop, self.graph, self.space, self.exits = loop, loop.graph, loop.space, exits
+        self.lemmas = Lemmas(loop, exits)
         self.reserves, self._steps = self.lemmas.reserves, self.lemmas.steps
         self._failed: dict[int, Lemma] = {}
         self._narrowing = Narrowing(self.lemmas)
 
     def ways_out(self) -> Sets | None:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
-        lemmas, narrowing, milestones, at_first = self.lemmas, self._narrowing, self._in_order(), self.lemmas.hopeful
+        lemmas, narrowing, at_first = self.lemmas, self._narrowing, self.lemmas.hopeful
+        milestones = self.loop.milestones(self.exits.values())
         unexamined = list(reversed(milestones))
         while True:
             home = self._way_home()
@@ -79,7 +79,7 @@ class Milestones:
         return self._hope()
 
     def hope_without_counters(self) -> Sets | None:
-        self._narrowing.ignoring_counters(self._in_order())
+        self._narrowing.ignoring_counters(self.loop.milestones(self.exits.values()))
         return self._hope()
 
     def _hope(self) -> Sets | None:
@@ -109,7 +109,9 @@ class Milestones:
             before = assumed
             for milestone in milestones:
                 goal = {haven: reached(self.space, milestone)}
-                if milestone not in assumed and lemmas.round_trip(goal, assumed, lemmas.other_quests(milestone), haven):
+                if milestone not in assumed and lemmas.round_trip(
+                    goal, assumed, self.loop.other_quests(milestone), haven
+                ):
                     assumed |= {milestone}
             if assumed == before:
                 return False
@@ -128,24 +130,6 @@ class Milestones:
         sets = Backward(self.graph, {home: hopeful[home]}, view).complete()
         astray = {v: left for v, states in hopeful.items() if (left := states & ~sets[v]).satisfiable()}
         return not any((states & self.lemmas.needs.doors[vertex]).satisfiable() for vertex, states in astray.items())
-
-    def _in_order(self) -> list[int]:
-        """Each lasting bit that helps to open some guard or to fill a counter, and each choice between such bits."""
-        space, helpful = self.space, 0
-        for guard in dict.fromkeys([*(step.guard for step in self._steps), *self.exits.values()]):
-            for bit in bits_in(space.support(guard) & self.graph.lasting & ~helpful):
-                if (space.simplified(guard, 0, 1 << bit) & ~guard).satisfiable():
-                    helpful |= 1 << bit
-        milestones: dict[int, None] = {}
-        tallies = (tally for tally in self.lemmas.tallies.all if self.lemmas.counting.is_wanted(tally.gauge))
-        gaining = sum({1 << bit for tally in tallies for bit in tally.gains})
-        for step in self._steps:
-            milestones |= dict.fromkeys(1 << bit for bit in bits_in(step.change.mask & (helpful | gaining)))
-            for mark in bits_in(step.change.mask & self.graph.lasting):
-                outcomes = self.lemmas.written_with[mark] & helpful
-                if outcomes & ~step.change.mask and outcomes & step.change.mask:
-                    milestones[outcomes] = None
-        return list(milestones)
 
     def _chain(self, milestones: list[int]) -> Clauses | None:
         """The milestones that can always be reached. None if hope has narrowed, and the chain must begin again."""
@@ -231,21 +215,18 @@ class Milestones:
 
     def _straight_to(self, milestone: int, assumed: Clauses, hasty: bool = False) -> Lemma:
         """This is tried first, as a set that allows for every other quest on the way can be huge."""
-        lemmas, lemma = self.lemmas, self._failed.get(milestone)
+        lemma = self._failed.get(milestone)
         if lemma is None or lemma.assumes != assumed or lemma.lacking:
-            lemma = Lemma(False, assumed, 0)
-            with self.space.budget.at_most(_ONE_LEMMA):
-                others = lemmas.other_quests(milestone)
-                lemma = lemmas.prove(milestone, lemmas.having(milestone), assumed, others, hasty)
+            others = self.loop.other_quests(milestone)
+            lemma = self.lemmas.attempt(milestone, assumed, others, hasty, _ONE_LEMMA) or Lemma(False, assumed, 0)
             if not lemma.holds:
                 self._failed[milestone] = lemma
         return lemma
 
     def _by_any_way(self, milestone: int, failed: Lemma) -> Lemma:
         # Most lemmas that need other quests are false, so their share is small at first.
-        with self.space.budget.at_most(_ONE_LEMMA if self._narrowing.thorough else _FIRST_DETOURS):
-            return self.lemmas.prove(milestone, self.lemmas.having(milestone), failed.assumes, 0)
-        return failed
+        share = _ONE_LEMMA if self._narrowing.thorough else _FIRST_DETOURS
+        return self.lemmas.attempt(milestone, failed.assumes, 0, False, share) or failed
 
     def _keep_reserve(self, gate: int, lemma: Lemma) -> bool:
         """Narrows hope to the states that have enough in hand of what the lemma lacked. True if that is news."""

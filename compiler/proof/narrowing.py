@@ -29,15 +29,15 @@ class Narrowing:
         """
         narrowed = False
         while unexamined:
-            own = self.lemmas.own_quest(milestone := unexamined.pop()) & ~self.graph.counting
-            narrowed |= self.lemmas.can_be_spoilt(milestone, own) and self.give_up_on(milestone, own)
+            own = self.lemmas.loop.own_quest(milestone := unexamined.pop()) & ~self.graph.counting
+            narrowed |= self.lemmas.loop.can_be_spoilt(milestone, own) and self.give_up_on(milestone, own)
         return narrowed
 
     def ignoring_counters(self, milestones: list[int]) -> None:
         """A lost key or a failed only try is plain to see, even behind a gate that the lemmas never get past."""
         lemmas = self.lemmas
         for milestone in milestones:
-            view = View(self.search.closed(lemmas.own_quest(milestone) & ~self.graph.counting), within=self.exits)
+            view = View(self.search.closed(lemmas.loop.own_quest(milestone) & ~self.graph.counting), within=self.exits)
             sets = Backward(self.graph, self._having_or_sparing(milestone), view).complete()
             # Most such sets rule out only states that no step leads to, and would swell the diagram for nothing.
             if lemmas.can_be_left(sets):

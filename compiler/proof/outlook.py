@@ -11,17 +11,18 @@ from typing import NamedTuple
 
 from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.finishing import SAFETY, search_for_safety, surely_reaching
 from bookc.compiler.proof.forecast import Forecaster
 from bookc.compiler.proof.planner import Planner
 from bookc.compiler.proof.program import Edge, Move, Trace
 from bookc.compiler.proof.sabotage import ruins
+from bookc.compiler.proof.safety import frontier, surely_reaching
 from bookc.compiler.proof.search import Way
 from bookc.compiler.proof.steps import edges_in
 from bookc.compiler.proof.strides import Spot, Strides
 from bookc.compiler.proof.trapper import neighbours, sprung
 from bookc.compiler.proof.traps import Trap, traps
 
+_SAFETY = -1
 _ONE_PLAN = 0.01
 _LONGEST_SILENCE = 200
 
@@ -35,8 +36,8 @@ class Shortfall(NamedTuple):
 class Outlook:
     def __init__(self, engine: Engine, ends: Sequence[int]) -> None:
         self.engine, self._sure = engine, surely_reaching(engine, ends, frozenset())
-        self._search = search_for_safety(engine, self._sure)
-        self._planner = Planner(Forecaster(Strides(self._search.graph)), SAFETY)
+        self._search = engine.search_for({_SAFETY: frontier(engine, self._sure)})
+        self._planner = Planner(Forecaster(Strides(self._search.graph)), _SAFETY)
         self._gets_out: dict[tuple[int, int], bool] = {}
 
     @cached_property
@@ -131,7 +132,7 @@ class Outlook:
         pending = [(point, state)]
         while pending:
             point, state = pending.pop()
-            vertex = SAFETY if point in self._sure else self._search.graph.vertex_of(point)
+            vertex = _SAFETY if point in self._sure else self._search.graph.vertex_of(point)
             if vertex is None:
                 pending += [(e.target, self.engine.layout.after(e, state)) for e in self._open_edges(point, state)]
             else:

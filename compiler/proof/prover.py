@@ -16,7 +16,8 @@ from bookc.compiler.proof.finishing import (
     while_it_can_finish,
 )
 from bookc.compiler.proof.flatten import flatten
-from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Kind, Trace
+from bookc.compiler.proof.program import Claim, Edge, Kind, Trace
+from bookc.compiler.proof.safety import STOPS, WINS, Safety
 from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
 from bookc.runtime import model as m
@@ -39,6 +40,7 @@ class Proof:
     def __init__(self, translator: Translator, engine: Engine) -> None:
         self.translator, self.engine = translator, engine
         self.book, self.budget = translator.book, engine.budget
+        self._safety = Safety(engine)
         self.finishing: Prospects | None = None
         self.cannot_finish = False
         self._if_always: dict[int, Prospects] = {}
@@ -83,7 +85,7 @@ class Proof:
         if promised or winnable_while:
             budget.doing = "finding where the book can be won"
             with budget.at_most(_WINNING):
-                winning = Prospects(engine, [WON], engine.program.last_resorts, self._find_unwinnable)
+                winning = Prospects(self._safety, WINS, engine.program.last_resorts, self._find_unwinnable)
                 if promised:
                     self.unwinnable = self._hopeless(winning, TRUE)
                 if winnable_while:
@@ -112,7 +114,7 @@ class Proof:
         if self.asks and self._always_finishes(self.prospects_if_always(0)):
             self.soft_locks = []
             return
-        self.finishing = Prospects(engine, [WON, ENDED, STUCK], engine.program.last_resorts, self._find_soft_locks)
+        self.finishing = Prospects(self._safety, STOPS, engine.program.last_resorts, self._find_soft_locks)
         self.cannot_finish = not self.finishing.hold(engine.program.start, engine.layout.start)
         self.soft_locks = crossings(self.finishing)
         self._decide_by(self.finishing, self.soft_locks)
@@ -163,14 +165,14 @@ class Proof:
     def _sabotage_winning(self) -> None:
         from bookc.compiler.proof.outlook import Outlook
 
-        outlook = Outlook(self.engine, [WON])
+        outlook = Outlook(self.engine, WINS)
         if trace := outlook.hopeless_wait():
             self.unwinnable = self._shown("winnable", outlook, trace)
 
     def _sabotage_finishing(self) -> None:
         from bookc.compiler.proof.outlook import Outlook
 
-        outlook = Outlook(self.engine, [WON, ENDED, STUCK])
+        outlook = Outlook(self.engine, STOPS)
         self.scarce = outlook.scarce()
         settled = {claim.about for claim in self.soft_locks or () if not claim.is_open}
         settled.update(claim.about for claim in self.some_soft_locks)
@@ -201,9 +203,7 @@ class Proof:
         if extreme not in self._if_always:
             fixed = {self.answer_if_always(extreme, point) for point in self.asks}
             others = {edge for edges in self.asks.values() for edge in edges} - fixed
-            self._if_always[extreme] = Prospects(
-                self.engine, [WON, ENDED, STUCK], others | self.engine.program.last_resorts
-            )
+            self._if_always[extreme] = Prospects(self._safety, STOPS, others | self.engine.program.last_resorts)
         return self._if_always[extreme]
 
     def _always_finishes(self, prospects: Prospects) -> bool:

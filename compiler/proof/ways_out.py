@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping
 
 from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.lemmas import Sets
+from bookc.compiler.proof.loops import Loops
 from bookc.compiler.proof.milestones import Milestones
-from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.reserves import Reserve
-from bookc.compiler.proof.search import Search
 from bookc.compiler.proof.symbolic import States
 
 _PLAIN_ATTEMPT = 0.004
@@ -17,8 +16,8 @@ _LAST_HOPE = 0.04
 
 
 class WaysOut:
-    def __init__(self, search: Search[Reduced], target: int) -> None:
-        self.search, self.graph, self.space, self.target = search, search.graph, search.space, target
+    def __init__(self, loops: Loops, target: int) -> None:
+        self.loops, self.graph, self.space, self.target = loops, loops.search.graph, loops.search.space, target
         self.reserves: list[Reserve] = []
         self.settled = False
         self._tried: dict[tuple[object, ...], tuple[Sets, bool]] = {}
@@ -34,7 +33,8 @@ class WaysOut:
         """Too large in other ways. It is kept apart, as one diagram for both would be several times the size."""
 
         def hope(exits: Sets) -> Sets:
-            return Milestones(self.search, exits).hope_without_counters() or dict.fromkeys(exits, self.space.true)
+            milestones = Milestones(self.loops.of(exits), exits)
+            return milestones.hope_without_counters() or dict.fromkeys(exits, self.space.true)
 
         return self._work_out(hope)
 
@@ -69,7 +69,7 @@ class WaysOut:
         with budget.at_most(_PLAIN_ATTEMPT):
             return self._plainly(exits), True
         with budget.at_most(_MILESTONES):
-            milestones = Milestones(self.search, exits)
+            milestones = Milestones(self.loops.of(exits), exits)
             hope = milestones.ways_out()
         exact = hope is not None
         with budget.at_most(_LAST_HOPE):

@@ -7,6 +7,7 @@ from unittest.mock import patch
 from bookc.compiler.proof import (
     engine,
     lemmas,
+    loops,
     milestones,
     narrowing,
     needs,
@@ -65,7 +66,7 @@ _WATCHED = [
     (thrift.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
     (thrift.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
     (squander.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
-    (lemmas.Lemmas, "can_be_spoilt", lambda _, can: f"quest: {'can be spoilt' if can else 'safe'}"),
+    (loops.Loop, "_can_be_spoilt", lambda _, can: f"quest: {'can be spoilt' if can else 'safe'}"),
     (needs.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
     (trapper._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
     (pairs.Pairs, "__init__", lambda self, _: "pairs: worked out"),
