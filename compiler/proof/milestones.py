@@ -8,6 +8,9 @@ A lemma that fails may show that some states are lost for good. The lemmas are t
 and once the last one holds, those are exactly the states that can get out.
 """
 
+from functools import reduce
+from operator import or_
+
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.lemmas import Lemmas, Sets
@@ -55,16 +58,22 @@ class Milestones:
             last = lemmas.prove(WAY_OUT, self.exits, assumed, self.graph.lasting)
             if self._keep_reserve(WAY_OUT, last):
                 continue
-            if not last.holds:
-                with self.space.budget.at_most(1 if narrowing.thorough else _FIRST_DETOURS):
-                    last = lemmas.prove(WAY_OUT, self.exits, assumed, 0)
-            if last.holds:
+            if (last := self._by_detours(last)).holds:
                 return self._hope()
             if not narrowing.by_the_exits(last.bits):
                 if narrowing.thorough:
                     return None
                 narrowing.thorough = True
                 lemmas.keep_only(lambda lemma: lemma.holds)
+
+    def _by_detours(self, last: Lemma) -> Lemma:
+        """At first with no return to a choice that has been made, whose guard would bring its counters into view."""
+        shares = (_ONE_LEMMA, 1) if self._narrowing.thorough else (_FIRST_DETOURS, _FIRST_DETOURS)
+        for left_alone, share in zip((reduce(or_, last.assumes, 0), 0), shares, strict=True):
+            if not last.holds:
+                with self.space.budget.at_most(share):
+                    last = self.lemmas.prove(WAY_OUT, self.exits, last.assumes, left_alone)
+        return last
 
     def last_hope(self) -> Sets | None:
         """For when the lemmas have failed. The last gate on each counter tends to rule out the most."""

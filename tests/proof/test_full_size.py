@@ -13,7 +13,7 @@ from bookc.dsl.source import from_text
 from tests.differential.modes import running
 
 
-@pytest.mark.parametrize(("shape", "seed"), [("rations", 11), ("rivals", 3), ("standing", 23)])
+@pytest.mark.parametrize(("shape", "seed"), [("rations", 11), ("rivals", 3), ("standing", 23), ("standing", 38)])
 def test_a_faulty_hub_gets_a_complete_and_right_verdict(shape, seed):
     report = compile_sources([from_text("b.book", book := SHAPES[shape](seed, True))])
     assert report.proof == "complete"
