@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.forecast import Forecaster
-from bookc.compiler.proof.planner import Planner
+from bookc.compiler.proof.planner import Plan, Planner
 from bookc.compiler.proof.program import Edge, Move, Trace
 from bookc.compiler.proof.sabotage import ruins
 from bookc.compiler.proof.safety import frontier, surely_reaching
@@ -124,7 +124,7 @@ class Outlook:
         if (key := spot[:2]) not in self._gets_out:
             self._gets_out[key] = False
             with self.engine.budget.at_most(_ONE_PLAN):
-                self._gets_out[key] = self._planner.way_from(Spot(*key)) is not None
+                self._gets_out[key] = Plan(self._planner, Spot(*key)).found() is not None
         return self._gets_out[key]
 
     def _spots(self, point: int, state: int) -> Iterator[Spot]:

@@ -1,7 +1,7 @@
 """Looks for a way from one state to a target, doing only what a forecast says is needed."""
 
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
 from operator import or_
 from random import Random
 
@@ -21,21 +21,17 @@ class Planner:
     def forecast(self, spot: Spot) -> Forecast:
         return Forecast(self.forecaster, spot, self.target)
 
-    def way_from(self, start: Spot) -> Spot | None:
-        """Ends at the target. None proves nothing."""
-        choices, wrong_turns, been = [iter([start])], 0, set()
-        while choices and wrong_turns < _WRONG_TURNS:
-            spot = next(choices[-1], None)
-            if spot is None:
-                choices.pop()
-                wrong_turns += 1
-            elif spot.vertex == self.target:
-                return spot
-            elif spot[:2] not in been:
-                been.add(spot[:2])
-                if (forecast := self.forecast(spot)).hopeful:
-                    choices.append(self._onward(spot, forecast))
-        return None
+    def stocked_up(self, spot: Spot) -> Spot:
+        """After all that is at hand and can spoil nothing. That may meet a need which a forecast overlooks."""
+        forecast = self.forecast(spot)
+        return self._harmlessly(forecast.at_hand, spot, self.free_bits(forecast), self.strides.shutting)
+
+    def _harmlessly(self, strides: Iterable[Stride], spot: Spot, free: int, shutting: int) -> Spot:
+        harmless = free | self.strides.per_visit | self.strides.graph.lasting & ~shutting
+        for stride in strides:
+            if not stride.step.change.mask & ~harmless:
+                spot = self.strides.take(stride, spot, free) or spot
+        return spot
 
     def scarce(self, forecast: Forecast) -> list[Gauge]:
         """The counters that some guard wants more of, and that no repeatable stride at hand can fill."""
@@ -48,16 +44,12 @@ class Planner:
         stuck = [gauge.slot for gauge in forecaster.tops if gauge not in forecast.refilled]
         return self.strides.gauged & ~forecaster.space.layout.mask(stuck)
 
-    def _onward(self, start: Spot, forecast: Forecast) -> Iterator[Spot]:
+    def onward(self, start: Spot, forecast: Forecast) -> Iterator[Spot]:
         """All that can't spoil the plan at once; then all that can spoil nothing; then one risk at a time."""
         plan = [stride for stride in forecast.plan() if stride.lasting & ~start.state or stride.target == self.target]
         free, lasting = self.free_bits(forecast), self.strides.graph.lasting
         for shutting in dict.fromkeys((reduce(or_, (stride.shut_by for stride in plan), 0), self.strides.shutting)):
-            spot, harmless = start, free | self.strides.per_visit | lasting & ~shutting
-            for stride in plan:
-                if not stride.step.change.mask & ~harmless:
-                    spot = self.strides.take(stride, spot, free) or spot
-            if spot is not start:
+            if (spot := self._harmlessly(plan, start, free, shutting)) is not start:
                 yield spot
         self._random.shuffle(others := [stride for stride in forecast.at_hand if stride not in plan])
         risks = sorted(filter(forecast.is_at_hand, plan), key=lambda stride: self._risk(stride, free))
@@ -69,3 +61,32 @@ class Planner:
         """A gate is best passed before anything moves what it tests."""
         tests_stuck = stride.tested & self.strides.gauged & ~free
         return bool(stride.lasting & self.strides.shutting), not tests_stuck, self._random.random()
+
+
+class Plan:
+    """A depth-first search from one spot. If its share of the budget runs out, it can be taken up again."""
+
+    def __init__(self, planner: Planner, start: Spot) -> None:
+        self._planner, self._wrong_turns, self._been = planner, 0, set[tuple[int, int]]()
+        self._choices: list[Callable[[], Iterator[Spot]]] = [lambda: iter([start])]
+        self._untried: dict[int, Iterator[Spot]] = {}
+
+    def found(self) -> Spot | None:
+        """Ends at the target. None proves nothing."""
+        planner, choices = self._planner, self._choices
+        while choices and self._wrong_turns < _WRONG_TURNS:
+            # Out of the table while work is charged, so that a choice that is cut short is begun afresh.
+            untried = self._untried.pop(depth := len(choices), None) or choices[-1]()
+            spot = next(untried, None)
+            if spot is None:
+                choices.pop()
+                self._wrong_turns += 1
+                continue
+            if spot.vertex == planner.target:
+                return spot
+            if spot[:2] not in self._been:
+                if (forecast := planner.forecast(spot)).hopeful:
+                    choices.append(partial(planner.onward, spot, forecast))
+                self._been.add(spot[:2])
+            self._untried[depth] = untried
+        return None

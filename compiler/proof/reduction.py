@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
+from itertools import product
 
 from bookc.compiler.proof.engine import Batch, Engine, targets_for
 from bookc.compiler.proof.forecast import Forecaster
 from bookc.compiler.proof.pairs import Pairs
-from bookc.compiler.proof.planner import Planner
+from bookc.compiler.proof.planner import Plan, Planner
 from bookc.compiler.proof.program import Claim
 from bookc.compiler.proof.relaxed import Relaxed, is_spoilt, reached_in_turn, ways_to_avoid
 from bookc.compiler.proof.search import Way
-from bookc.compiler.proof.strides import Strides
+from bookc.compiler.proof.strides import Spot, Strides
 
 # Shares of the budget.
 _GLANCE = 0.005
@@ -27,7 +28,7 @@ _Method = Callable[["_Reduction", Batch, int], None]
 def settle(engine: Engine, claims: Sequence[Claim]) -> None:
     """Each method is tried on every claim before the next is, so that one hard claim can't starve the easy ones."""
     reduction, avoided_in_vain = None, set[int]()
-    for method in (_Reduction.cheaply, _Reduction.with_care, _Reduction.at_any_cost):
+    for method in (_Reduction.cheaply, _Reduction.with_care, _Reduction.at_length, _Reduction.at_any_cost):
         tried = set[Claim]()
         while not tried.issuperset(claims := engine.still_open(claims)):
             reduction = reduction or _Reduction(engine, claims, avoided_in_vain)
@@ -46,8 +47,14 @@ class _Reduction:
         causes_first = sorted((claim for claim in claims if claim.is_open), key=lambda claim: possible[vertex[claim]])
         self._vertex = {claim: vertex[claim] for claim in causes_first}
         self._cost = self.budget.spent - spent
-        self._has_paired = False
-        self._failures = {(self._by_plan, _FIRST_PLAN): 0, (self._by_games, _ONE_GAME): 0}
+        self._has_paired = self._is_stocked = False
+        self._stock: Spot | None = None
+        self._plans: dict[tuple[Claim, bool], Plan] = {}
+        self._failures = {
+            (self._by_stocking_up, _FIRST_PLAN): 0,
+            (self._by_games, _ONE_GAME): 0,
+            (self._by_plan, _FIRST_PLAN): 0,
+        }
         """For each way to look for a playthrough, with its share: how often it has failed since it last worked."""
         self._avoiding: dict[Claim, list[int]] = {}
         self._reached = cache(lambda avoided: Relaxed(self.graph, avoided).vertices)
@@ -85,14 +92,16 @@ class _Reduction:
                     self._failures[method, share] = failures + 1 if claim.is_open else 0
 
     def with_care(self, batch: Batch, named: int) -> None:
+        with self.budget.at_most(_GLANCE):
+            self.engine.search(batch, named, self.search)
+        self._by_plans(batch, _FIRST_PLAN)
         for claim in batch:
             self._by_games(claim)
-        for share in (_GLANCE, _ONE_GAME):
-            for claim in batch:
-                with self.budget.at_most(share):
-                    self._by_plan(claim)
-            with self.budget.at_most(share):
-                self.engine.search(batch, named, self.search)
+
+    def at_length(self, batch: Batch, named: int) -> None:
+        with self.budget.at_most(_ONE_GAME):
+            self.engine.search(batch, named, self.search)
+        self._by_plans(batch, _ONE_GAME)
 
     def at_any_cost(self, batch: Batch, named: int) -> None:
         self.engine.search(batch, named, self.search)
@@ -126,13 +135,33 @@ class _Reduction:
     def _forecaster(self) -> Forecaster:
         return Forecaster(Strides(self.graph))
 
-    def _by_plan(self, claim: Claim) -> None:
+    def _by_plans(self, batch: Batch, share: float) -> None:
+        for claim, method in product(batch, (self._by_stocking_up, self._by_plan)):
+            with self.budget.at_most(share):
+                method(claim)
+
+    def _by_stocking_up(self, claim: Claim) -> None:
+        self._by_plan(claim, stocked=True)
+
+    def _by_plan(self, claim: Claim, stocked: bool = False) -> None:
         if claim.is_open:
-            planner, walker = Planner(self._forecaster, self._vertex[claim]), self.engine.walker
-            if not planner.forecast(planner.start).hopeful:
-                self.engine.refute([claim])
-            elif spot := planner.way_from(planner.start):
+            if (claim, stocked) not in self._plans:
+                planner = Planner(self._forecaster, self._vertex[claim])
+                if not planner.forecast(planner.start).hopeful:
+                    self.engine.refute([claim])
+                    return
+                self._plans[claim, stocked] = Plan(planner, self._stocked(planner) if stocked else planner.start)
+            if spot := self._plans[claim, stocked].found():
+                walker = self.engine.walker
                 walker.adopt(trace := self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)
                 # A gate that took a plan to pass often has much behind it.
                 if sum(each.is_open for each in self._vertex) >= _CLAIMS_WORTH_A_GAME:
                     self.engine.gatherer.play(origin=trace)
+
+    def _stocked(self, planner: Planner) -> Spot:
+        """The same for every claim, so each round is kept, even if the share then runs out."""
+        self._stock = self._stock or planner.start
+        while not self._is_stocked:
+            earlier, self._stock = self._stock, planner.stocked_up(self._stock)
+            self._is_stocked = self._stock is earlier
+        return self._stock

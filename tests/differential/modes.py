@@ -70,7 +70,7 @@ _WATCHED = [
     (needs.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
     (trapper._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
     (pairs.Pairs, "__init__", lambda self, _: "pairs: worked out"),
-    (planner.Planner, "way_from", lambda _, way: f"plan: {'found' if way else 'none'}"),
+    (planner.Plan, "found", lambda _, way: f"plan: {'found' if way else 'none'}"),
     (outlook.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
     (outlook.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
     (prover.Proof, "_sabotage_finishing", lambda *_: "sabotage: played out"),
