@@ -151,13 +151,16 @@ class Milestones:
             assumed, left = further, [milestone for milestone in left if milestone not in further]
 
     def _hard_ones(self, left: list[int], assumed: Clauses) -> Clauses | None:
-        missable = set[int]()
+        """Gives way to the easy ones after any success, as a failure may be only for want of one of those."""
+        missable, at_first = set[int](), assumed
         for milestone in left:
             lemma = self._standing(milestone, assumed)
             if lemma is None:
                 lemma = self._straight_to(milestone, assumed)
                 if self._keep_reserve(milestone, lemma):
                     return None
+                if not lemma.holds and assumed != at_first:
+                    return assumed
                 if not lemma.holds and not self._lies_behind(milestone, missable):
                     lemma = self._by_any_way(milestone, lemma)
                 self.lemmas.known[milestone] = lemma
@@ -181,7 +184,7 @@ class Milestones:
 
     def _would_fail_again(self, milestone: int, failed: Lemma, assumed: Clauses) -> bool:
         """A guess: so it would if nothing assumed since bears on it."""
-        bearing = failed.bits | self.lemmas.needs.tested_for(milestone)
+        bearing = failed.bits | self.lemmas.needs.tested_for(self.loop.own_quest(milestone))
         return not failed.lacking and not any(each & bearing for each in assumed - failed.assumes)
 
     def _easy_ones(self, left: list[int], assumed: Clauses) -> tuple[Clauses, list[int]]:

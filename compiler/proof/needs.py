@@ -74,7 +74,8 @@ class Needs:
                 found = set(self.direct(last))
                 for clause in self.direct(last):
                     # A bit that leads back round to this one has no answer yet, and then adds nothing.
-                    found |= frozenset.intersection(*(self._in_all.get(each, frozenset()) for each in bits_in(clause)))
+                    behind = (self._in_all.get(each, frozenset()) | {1 << each} for each in bits_in(clause))
+                    found |= frozenset.intersection(*behind)
                 self.space.budget.spend(5 + len(found) // 4)
                 self._in_all[last] = frozenset(found)
         return self._in_all[bit]

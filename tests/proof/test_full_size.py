@@ -13,10 +13,14 @@ from bookc.dsl.source import from_text
 from tests.differential.modes import running
 
 
-@pytest.mark.parametrize(("shape", "seed"), [("rations", 11), ("rivals", 3), ("standing", 23), ("standing", 38)])
-def test_a_faulty_hub_gets_a_complete_and_right_verdict(shape, seed):
-    report = compile_sources([from_text("b.book", book := SHAPES[shape](seed, True))])
+@pytest.mark.parametrize(
+    ("shape", "seed"), [("rations", 11), ("rivals", 3), ("rivals", 84), ("standing", 23), ("standing", 38)]
+)
+def test_a_faulty_hub_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
+    book, spent = SHAPES[shape](seed, True), []
+    report = compile_sources([from_text("b.book", book)], progress=lambda _, share: spent.append(share))
     assert report.proof == "complete"
+    assert max(spent) < 1 / 3
     assert sorted((error.at.line, error.code) for error in report.errors) == sorted(expected_errors(book))
 
 
