@@ -13,6 +13,7 @@ from operator import or_
 
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.backward import Backward, View
+from bookc.compiler.proof.hope import hope_of
 from bookc.compiler.proof.lemmas import Lemmas, Sets
 from bookc.compiler.proof.loops import Lemma, Loop
 from bookc.compiler.proof.narrowing import Narrowing
@@ -59,7 +60,7 @@ class Milestones:
             if self._keep_reserve(WAY_OUT, last):
                 continue
             if (last := self._by_detours(last)).holds:
-                return self._hope()
+                return hope_of(self.lemmas)
             if not narrowing.by_the_exits(last.bits):
                 if narrowing.thorough:
                     return None
@@ -75,7 +76,7 @@ class Milestones:
                     last = self.lemmas.prove(WAY_OUT, self.exits, last.assumes, left_alone)
         return last
 
-    def last_hope(self) -> Sets | None:
+    def last_hope(self) -> Sets:
         """For when the lemmas have failed. The last gate on each counter tends to rule out the most."""
         for gauge in self.reserves.scarce:
             if gauge in self.lemmas.scarce:
@@ -85,23 +86,11 @@ class Milestones:
                 for gate in gates:
                     if self.reserves.keep_for(gate, gauge) is not None:
                         break
-        return self._hope()
+        return hope_of(self.lemmas)
 
-    def hope_without_counters(self) -> Sets | None:
+    def hope_without_counters(self) -> Sets:
         self._narrowing.ignoring_counters(self.loop.milestones(self.exits.values()))
-        return self._hope()
-
-    def _hope(self) -> Sets | None:
-        """Holds every reachable state that can get out."""
-        space, in_hand = self.space, self.space.true
-        for states in self.reserves.states.values():
-            space.cost(in_hand := in_hand & states)
-        named = self.lemmas.named_by(self.lemmas.hopeful) | self.lemmas.named_by(self.reserves.states)
-        # Slicing leaves some bits stale in the reduced graph, so a set that names one means nothing outside it.
-        if named & self.graph.stale_at(next(iter(self.exits))):
-            return None
-        space.budget.spend(len(self.exits) * space.cost(in_hand))
-        return {vertex: states & in_hand for vertex, states in self.lemmas.hopeful.items()}
+        return hope_of(self.lemmas)
 
     def _by_round_trips(self, milestones: list[int]) -> Sets | None:
         """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""

@@ -44,7 +44,7 @@ class Reduced(StepGraph):
         self._bypassed: set[int] = set()
         self._next_vertex = len(program.edges_from)
         self._load(targets, dead)
-        self._reduce(program, from_start)
+        self._live = self._reduce(program, from_start)
         self.components = [sorted(group) for group in components(self.steps())]
         self.component_of = {vertex: index for index, group in enumerate(self.components) for vertex in group}
         self.counting = space.layout.mask(index for index, slot in enumerate(program.slots) if slot.width > 1)
@@ -55,7 +55,7 @@ class Reduced(StepGraph):
             for bit, value in change.values.items():
                 self.copied_from[bit] |= space.support(value)
 
-    def _reduce(self, program: Program, from_start: bool) -> None:
+    def _reduce(self, program: Program, from_start: bool) -> Mapping[int, int]:
         per_visit = self.space.layout.mask(index for index, slot in enumerate(program.slots) if slot.per_visit)
         self._bypass(protected=program.arrivals)
         if from_start:
@@ -67,7 +67,7 @@ class Reduced(StepGraph):
             if size == len(self._merged) + len(self._bypassed):
                 break
         self._bypass(protected=set())
-        self._slice()
+        return self._slice()
 
     @property
     def start_vertex(self) -> int:
@@ -90,17 +90,17 @@ class Reduced(StepGraph):
             point = self._merged[point][1]
         return None if point in self._bypassed else point
 
-    def stale_at(self, vertex: int) -> int:
-        """The bits that may differ here from what they are in real play."""
+    def stale_in(self, loop: Sequence[int]) -> dict[int, int]:
+        """For each vertex of one component, the bits that may differ there from what they are in real play."""
         point_of = {merged: min(region.members) for region, merged in self._merged.values()}
 
         def a_point(vertex: int) -> int:
             return a_point(point_of[vertex]) if vertex in point_of else vertex
 
-        earlier, stale = self._outline.leading_to([a_point(vertex)]), 0
+        earlier, stale = self._outline.leading_to([a_point(loop[0])]), 0
         for target, mask in self._sliced.items():
             stale |= mask if a_point(target) in earlier else 0
-        return stale
+        return {vertex: stale & ~self._live[vertex] for vertex in loop}
 
     def positions(self, point: int) -> dict[Region, int]:
         positions = {}

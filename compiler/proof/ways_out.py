@@ -31,12 +31,7 @@ class WaysOut:
 
     def without_counters(self) -> Mapping[int, States]:
         """Too large in other ways. It is kept apart, as one diagram for both would be several times the size."""
-
-        def hope(exits: Sets) -> Sets:
-            milestones = Milestones(self.loops.of(exits), exits)
-            return milestones.hope_without_counters() or dict.fromkeys(exits, self.space.true)
-
-        return self._work_out(hope)
+        return self._work_out(lambda exits: Milestones(self.loops.of(exits), exits).hope_without_counters())
 
     def at_any_cost(self) -> Mapping[int, States]:
         return self._work_out(self._plainly)

@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 from bookc.compiler.proof import (
     engine,
+    hope,
     lemmas,
     loops,
     milestones,
@@ -15,6 +16,7 @@ from bookc.compiler.proof import (
     pairs,
     planner,
     prover,
+    reduce,
     reduction,
     relaxed,
     reserves,
@@ -36,10 +38,14 @@ def _give_up(*_):
     raise Exhausted
 
 
+def _all_stale_at_odd_vertices(graph, loop, really=reduce.Reduced.stale_in):
+    return {vertex: -1 if vertex % 2 else bits for vertex, bits in really(graph, loop).items()}
+
+
 MODES = {
     "usual": [],
     "unreduced": [*_NO_WALKS, (engine, "_REDUCING_AN_EDGE", 10_000)],
-    "reduced": [*_NO_WALKS, *_REDUCED, *_HASTY],
+    "reduced": [*_NO_WALKS, *_REDUCED, *_HASTY, (reduce.Reduced, "stale_in", _all_stale_at_odd_vertices)],
     "walked": [*_REDUCED, *_HASTY],
 }
 """`reduced` leaves everything to the methods meant for large books; `walked` gives them walks to go by."""
@@ -67,6 +73,7 @@ _WATCHED = [
     (thrift.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
     (squander.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
     (loops.Loop, "_can_be_spoilt", lambda _, can: f"quest: {'can be spoilt' if can else 'safe'}"),
+    (hope, "_afresh", lambda _, sets: f"hope: {'stale somewhere' if sets else 'all fresh'}"),
     (needs.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
     (trapper._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
     (pairs.Pairs, "__init__", lambda self, _: "pairs: worked out"),

@@ -64,6 +64,7 @@ def test_forcing_the_methods_makes_them_run():
     often = [*searches, "Reduced search: unsure", "milestones: settled"]
     assert [outcome for outcome in often if books[outcome] < 20] == []
     assert books["hope: narrowed"] >= 3
+    assert books["hope: stale somewhere"] >= 3
 
 
 def test_a_seed_always_gives_the_same_book():

@@ -1,4 +1,4 @@
-"""Full-sized hubs on which a method must not run out of its share. The budget counts work, so no clock is read."""
+"""Full-sized books on which a method must not run out of its share. The budget counts work, so no clock is read."""
 
 from unittest.mock import patch
 
@@ -14,9 +14,10 @@ from tests.differential.modes import running
 
 
 @pytest.mark.parametrize(
-    ("shape", "seed"), [("rations", 11), ("rivals", 3), ("rivals", 84), ("standing", 23), ("standing", 38)]
+    ("shape", "seed"),
+    [("rations", 11), ("rivals", 3), ("rivals", 84), ("standing", 23), ("standing", 38), ("world", 104)],
 )
-def test_a_faulty_hub_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
+def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
     book, spent = SHAPES[shape](seed, True), []
     report = compile_sources([from_text("b.book", book)], progress=lambda _, share: spent.append(share))
     assert report.proof == "complete"
