@@ -61,10 +61,12 @@ class Squanderer:
         """The claims must be watched. Each game stops short of one gate, and spares the moves that claims are about."""
         gates = dict.fromkeys(slack.gate for slack in reversed(self._slacks))
         for gate, between in product(gates, _DEEDS_BETWEEN_WASTING):
-            left = len(claims) + 1
-            while 0 < len(unshown := [claim for claim in claims if claim.is_open]) < left:
-                left = len(unshown)
-                self._play(gate, between, unshown)
+            while unshown := [claim for claim in claims if claim.is_open]:
+                # A once-only move that a game has used up can't be its last straw.
+                if self._play(gate, between, unshown) and all(claim.is_open for claim in unshown):
+                    self._play(gate, between, unshown, strictly=True)
+                if all(claim.is_open for claim in unshown):
+                    break
 
     def can_finish(self, trace: Trace) -> bool:
         """True only if a thrifty player does get from there to where nothing can go wrong."""
@@ -78,7 +80,8 @@ class Squanderer:
                 return None
         return player.trace
 
-    def _play(self, gate: int, between: int, claims: list[Claim]) -> None:
+    def _play(self, gate: int, between: int, claims: list[Claim], strictly: bool = False) -> bool:
+        """True if it had to waste with a move that a claim is about."""
         player, spared = Player(self.walker, self.walker.origin, self._kept), {claim.about for claim in claims}
 
         def stays(deed: Deed) -> bool:
@@ -87,13 +90,18 @@ class Squanderer:
         def wastes(sparing: bool, deed: Deed) -> bool:
             return self._spends(deed) and self._keeps_hope(deed) and not (sparing and deed.move.move in spared)
 
-        going_on = True
+        going_on, unsparing = True, False
         while going_on and any(claim.is_open for claim in claims):
             going_on = between > 0 and all(
                 player.go_on(player.is_new, lambda deed: stays(deed) and self._is_thrifty(deed)) for _ in range(between)
             )
-            while any(player.do_nearest(partial(wastes, sparing), stays) for sparing in (True, False)):
-                pass
+            while True:
+                if player.do_nearest(partial(wastes, True), stays):
+                    continue
+                if strictly or not player.do_nearest(partial(wastes, False), stays):
+                    break
+                unsparing = True
+        return unsparing
 
     def _spends(self, deed: Deed) -> bool:
         self.walker.budget.spend(2 * len(self._slacks))

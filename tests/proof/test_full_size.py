@@ -15,7 +15,15 @@ from tests.differential.modes import running
 
 @pytest.mark.parametrize(
     ("shape", "seed"),
-    [("rations", 11), ("rivals", 3), ("rivals", 84), ("standing", 23), ("standing", 38), ("world", 104)],
+    [
+        ("rations", 11),
+        ("rivals", 3),
+        ("rivals", 84),
+        ("standing", 23),
+        ("standing", 38),
+        ("world", 104),
+        ("purse", 106),
+    ],
 )
 def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
     book, spent = SHAPES[shape](seed, True), []
