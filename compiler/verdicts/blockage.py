@@ -16,6 +16,7 @@ from bookc.runtime import tree
 from bookc.runtime.spelling import spell
 
 _SHARE = 0.1
+_GLANCE = 0.0001
 _MOST_EXPLAINED = 40
 _MOST_CLAUSES = 6
 _LONGEST_LADDER = 40
@@ -101,8 +102,11 @@ class _Inquiry:
         for size in (1, 2):
             yield from combinations(self.clauses[:_MOST_CLAUSES], size)
 
+    def _all_of(self, clauses: Sequence[m.Condition]) -> t.Term:
+        return t.all_of([self.proof.translator.condition(clause, self.site.routine) for clause in clauses])
+
     def _probe(self, clauses: Sequence[m.Condition]) -> Claim:
-        holds = t.all_of([self.proof.translator.condition(clause, self.site.routine) for clause in clauses])
+        holds = self._all_of(clauses)
         if holds not in self.probes:
             considered = self.proof.claim("arm", _decided_at(self.site)).considered
             self.probes[holds] = Claim("probe", None, [(point, t.all_of([when, holds])) for point, when in considered])
@@ -149,6 +153,11 @@ class _Inquiry:
             ),
             self.clauses,
         )
+        first, last = culprits[0].at, culprits[-1].at
+        at = first._replace(column=min(first.column, last.column), end=max(first.end, last.end))
+        if len(culprits) > 1 and self._contradict(culprits):
+            fact = f"{names(map(spell, culprits))} contradict each other"
+            return Blockage(at, fact, (), fact)
         variables = dict.fromkeys(name for clause in culprits for name in tree.variables_in(clause))
         writes = [
             label(w.at, describe(self.proof.book, w))
@@ -156,12 +165,18 @@ class _Inquiry:
             for w in usage.writes.get(name, [])[: max(1, _MOST_WRITES // len(variables))]
             if w is not site.arm
         ]
-        first, last = culprits[0].at, culprits[-1].at
-        at = first._replace(column=min(first.column, last.column), end=max(first.end, last.end))
         fact = self._never(culprits)
         if follows_others:
             fact = f"when no earlier condition holds, {fact}"
         return Blockage(at, f"{fact} here", tuple(writes[:_MOST_WRITES]), fact)
+
+    def _contradict(self, clauses: Sequence[m.Condition]) -> bool:
+        """Whatever the variables hold, so that no line that changes them is to blame."""
+        with self.proof.budget.extra(_GLANCE), self.proof.budget.at_most(_GLANCE):
+            parts = [clauses, *([clause] for clause in clauses)]
+            together, *alone = (self.proof.engine.space.condition(self._all_of(part)).satisfiable() for part in parts)
+            return all(alone) and not together
+        return False
 
     def _never(self, clauses: Sequence[m.Condition]) -> str:
         if len(clauses) > 2:

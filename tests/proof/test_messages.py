@@ -36,6 +36,11 @@ BOOKS = {
         *("entry start", "  choose", '    option "Sword": set sword', '    option "Shield": set shield'),
         *("  if sword and shield: goto champion", "  end loss", "entry champion: end win"),
     ),
+    "a condition that contradicts itself": hall(
+        "counter gold 0..9; flag lamp",
+        *("entry start: set lamp", 'on action "Dig" repeat: raise gold', 'on action "Leave": end loss'),
+        *('on action "Buy" if lamp and gold >= 7 and gold <= 5: goto shop', "entry shop: end win"),
+    ),
     "arms shadowed by those above": hall(
         "counter n 0..5",
         *("entry start", "  test luck 1", "    pass: raise n by 4", "  if n >= 3: > Many."),
