@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from bookc.compiler.graph import closure
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.counting import Counting, Gauge
 from bookc.compiler.proof.needs import Clauses, Needs
@@ -64,12 +65,25 @@ class Loop:
         return self.with_companions(needed)
 
     def other_quests(self, milestone: int) -> int:
-        return self.graph.lasting & ~self.own_quest(milestone)
+        """All but its own, and those that fetch a key for one of its keys."""
+        own = self.own_quest(milestone)
+        keys = closure(bits_in(own & ~self.graph.lasting), lambda key: list(bits_in(self._keys_for[key])))
+        return self.graph.lasting & ~own & ~self.with_companions(sum(1 << key for key in keys))
 
     def with_companions(self, mask: int) -> int:
         for bit in bits_in(mask):
             mask |= self.written_with[bit]
         return mask
+
+    @cached_property
+    def _keys_for(self) -> dict[int, int]:
+        """For each bit that comes and goes, those like it that are tested where it is gained."""
+        keys, passing = defaultdict[int, int](int), ~self.graph.lasting & ~self.graph.counting
+        for step in self.steps:
+            for bit in bits_in(step.change.mask & passing):
+                if step.change.values[bit].valid():
+                    keys[bit] |= self.space.support(step.guard) & passing
+        return keys
 
     @cached_property
     def _gaining(self) -> int:

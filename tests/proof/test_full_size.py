@@ -12,19 +12,19 @@ from bookc.compiler.proof import outlook
 from bookc.dsl.source import from_text
 from tests.differential.modes import running
 
+HARD = {
+    "many moves that waste a dial": ("rations", 11),
+    "many quests that can be missed": ("rivals", 3),
+    "a key behind a door that opens late": ("rivals", 84),
+    "a long dial that play can always afford": ("standing", 23),
+    "a choice behind a gate on a long dial": ("standing", 38),
+    "a key that takes a key": ("standing", 221),
+    "a needed key that is stale at one vertex": ("world", 104),
+    "chests that are nearer than the well": ("purse", 106),
+}
 
-@pytest.mark.parametrize(
-    ("shape", "seed"),
-    [
-        ("rations", 11),
-        ("rivals", 3),
-        ("rivals", 84),
-        ("standing", 23),
-        ("standing", 38),
-        ("world", 104),
-        ("purse", 106),
-    ],
-)
+
+@pytest.mark.parametrize(("shape", "seed"), HARD.values(), ids=HARD)
 def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
     book, spent = SHAPES[shape](seed, True), []
     report = compile_sources([from_text("b.book", book)], progress=lambda _, share: spent.append(share))
