@@ -65,10 +65,11 @@ class Loop:
         return self.with_companions(needed)
 
     def other_quests(self, milestone: int) -> int:
-        """All but its own, and those that fetch a key for one of its keys."""
+        """All but its own, those that fetch a key for one of its keys, and the sequels that its guards name."""
         own = self.own_quest(milestone)
         keys = closure(bits_in(own & ~self.graph.lasting), lambda key: list(bits_in(self._keys_for[key])))
-        return self.graph.lasting & ~own & ~self.with_companions(sum(1 << key for key in keys))
+        fetching = self.with_companions(sum(1 << key for key in keys))
+        return self.graph.lasting & ~own & ~fetching & ~self.needs.sequels(milestone)
 
     def with_companions(self, mask: int) -> int:
         for bit in bits_in(mask):

@@ -51,6 +51,11 @@ class Needs:
             tested |= space.support(step.guard) | space.support(self.doors.get(step.source, space.true))
         return tested
 
+    def sequels(self, milestone: int) -> int:
+        """The bits that are tested for it, but can't be set before it is: "not yet crowned" never bars the election."""
+        tested = bits_in(self.tested_for(milestone) & self.graph.lasting & ~milestone)
+        return sum(1 << bit for bit in tested if follows(milestone, self.in_all(bit)))
+
     def met(self, named: int) -> States:
         """The states in which each of these bits that is set has what it needs of the others. Play is in no other."""
         space, met = self.space, self.space.true
