@@ -62,6 +62,8 @@ class Prospects:
         """
         self.exact = True
         self.reserves: Sequence[Reserve] = ()
+        self.twins: Mapping[int, int] = {}
+        """The sets name each of these bits in place of a mask of others."""
         engine = self.engine = safety.engine
         self.without, program = without, engine.program
         self.sure = surely_reaching(engine, ends, without)
@@ -133,7 +135,7 @@ class Prospects:
     def _spread(self, graph: "Reduced", at_vertices: Mapping[int, "States"]) -> None:
         """From the vertices to the points, those that were bypassed included."""
         program, space, doubtful = self.engine.program, self.engine.space, self.doubtful
-        self._sets = {}
+        self._sets, self.twins = {}, graph.twins
         bypassed: dict[int, list[Edge]] = defaultdict(list)
         for point in sorted(doubtful):
             vertex = graph.vertex_of(point)

@@ -42,6 +42,8 @@ class Reduced(StepGraph):
         self._merged: dict[int, tuple[Region, int]] = {}
         """For a vertex that was merged: its region, and the vertex that took its place."""
         self._bypassed: set[int] = set()
+        self.twins: dict[int, int] = {}
+        """For a bit that stands for others too, as they only ever change with it: the mask of those."""
         self._next_vertex = len(program.edges_from)
         self._load(targets, dead)
         self._live = self._reduce(program, from_start)
@@ -194,6 +196,7 @@ class Reduced(StepGraph):
                 same[bit] = space.true if start >> bit & 1 else space.false
             elif twin != bit:
                 same[bit] = space.bit(twin) if start >> bit & 1 == start >> twin & 1 else ~space.bit(twin)
+                self.twins[twin] = self.twins.get(twin, 0) | 1 << bit | self.twins.pop(bit, 0)
         renaming, replacements = Change(space, same), []
         for step in steps:
             if used := (space.support(step.guard) | step.change.reads(-1) | step.change.mask) & renaming.mask:

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.demands import FIRED
+from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.prover import Proof
@@ -49,8 +50,11 @@ class Losses:
             entries = names(dict.fromkeys(self._entry_at[point] for point in circling if point in self._entry_at))
             return Loss((), f"Play then goes round {entries} for ever, without asking anything. Add a way out.")
         for slot, mended in self._repairs(stranded, crossed.before or crossed):
-            if slot not in self._bookkeeping and prospects.hold(stranded.point, mended):
-                return self._loss_of(slot, crossed, stranded, mended, prospects)
+            if prospects.hold(stranded.point, mended):
+                changed = stranded.state ^ mended
+                twins = sum(mask for bit, mask in prospects.twins.items() if changed >> bit & 1)
+                if (culprit := self._culprit(slot, twins, mended ^ twins)) is not None:
+                    return self._loss_of(culprit, crossed, stranded, mended ^ twins, prospects)
         return UNEXPLAINED
 
     def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> Loss:
@@ -76,6 +80,20 @@ class Losses:
         variable = self.proof.book.variable_by_id.get(self.program.slots[slot].name)
         is_the_writers = isinstance(variable, m.Counter) and slot not in self._bookkeeping
         return f"`{bare(variable.id)}`" if variable and is_the_writers else None
+
+    def _culprit(self, slot: int, twins: int, mended: int) -> int | None:
+        """Of slots that only ever change together, the first that some guard wants mended. Variables come first."""
+        together = {slot, *(each for bit, each in enumerate(self.layout.slot_of_bit) if twins >> bit & 1)}
+        suspects = sorted(together - self._bookkeeping)
+        wanted = (each for each in suspects if len(suspects) > 1 and self._would_open_a_guard(each, mended))
+        return next(chain(wanted, suspects), None)
+
+    def _would_open_a_guard(self, slot: int, mended: int) -> bool:
+        space, bits = self.proof.engine.space, self.layout.mask([slot])
+        as_mended = space.condition(t.term("==", (t.value_of(slot), t.number(self.layout.read(mended, slot)))))
+        self.proof.budget.spend(len(self._place_of) // 8)
+        guards = (space.condition(edge.guard) for edge in self._place_of if slot in edge.guard.slots)
+        return any((space.simplified(guard & as_mended, bits, 0) & ~guard).satisfiable() for guard in guards)
 
     def _until_it_waits(self, trace: Trace) -> tuple[Trace, list[int]]:
         """Also returns the points of the loop, if it never does."""
@@ -139,7 +157,7 @@ class Losses:
             supposing, change = _repair_in_words(variable, now, wanted)
             remedy = f"Give the players a way to {change} after this, or another way on."
         related = [
-            label(at, f"this would be a way on {supposing}") for at in self._needing(stranded, mended, prospects)
+            label(at, f"this would be a way on {supposing}") for at in self._needing(slot, stranded, mended, prospects)
         ] or [label(at, f"`{bare(name)}` is tested here") for at in self.usage.tests.get(name, [])[:_MOST_NEEDS]]
         was = self.layout.read((crossed.before or crossed).state, slot)
         if variable and was != now and (write := self._write_behind(variable, crossed, was, now)):
@@ -156,7 +174,7 @@ class Losses:
         alone = suspects[0] if len(suspects) == 1 and variable.lasts != "visit" else None
         return next((write for write in suspects if write in certain), alone)
 
-    def _needing(self, stranded: Trace, mended: int, prospects: Prospects) -> list[m.Place]:
+    def _needing(self, slot: int, stranded: Trace, mended: int, prospects: Prospects) -> list[m.Place]:
         """The nearest guards that the repair opens, and beyond which play has prospects even without it."""
         found: dict[m.Place, None] = {}
         queue, queued = deque([stranded.point]), {stranded.point}
@@ -166,6 +184,7 @@ class Losses:
                 opened = self.layout.is_open(edge, mended) and not self.layout.is_open(edge, stranded.state)
                 if (
                     opened
+                    and slot in edge.guard.slots
                     and edge in self._place_of
                     and prospects.hold(edge.target, self.layout.after(edge, mended))
                     and prospects.hold(edge.target, self.layout.after(edge, stranded.state))

@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from bookc.compiler.pipeline import compile_sources
+from tests.differential.modes import running
 from tests.support import FERRY, rendered, source_of, with_header
 
 SNAPSHOT = Path(__file__).with_name("messages.txt")
@@ -77,6 +80,16 @@ BOOKS = {
         'on action "Read" if lit: end win',
     ),
     "one try only": hall("", *("entry start", 'on action "Force it"', "  test strength 4", "    pass: end win", WAIT)),
+    "a flag that only comes with the one that matters": hall(
+        "flag noisy; flag jammed",
+        *("entry start", 'on action "Kick it" repeat', "  set noisy", "  set jammed"),
+        *('on action "Listen" repeat if noisy', 'on action "Open it" if not jammed: end win'),
+    ),
+    "a flag that only comes with a wasted action": hall(
+        "flag tried",
+        *("entry start", 'on action "Force it"', "  set tried", "  test strength 4", "    pass: end win"),
+        *('on action "Rub your arm" repeat if tried', WAIT),
+    ),
     "a guard who has seen you": hall(
         "",
         *("entry start", "entry alarm", 'on action "Shout": read alarm'),
@@ -92,6 +105,13 @@ BOOKS = {
         *("entry start", "  test luck 1", "    pass: assert a", "    fail: assert a", "  set a", "  end win"),
     ),
 }
+
+
+@pytest.mark.parametrize("book", BOOKS.values(), ids=BOOKS)
+def test_the_methods_for_large_books_explain_a_fault_in_the_same_words(book):
+    with running("walked"):
+        reduced = compile_sources([source_of(book)])
+    assert rendered(book, reduced) == rendered(book, compile_sources([source_of(book)]))
 
 
 def test_wording():
