@@ -124,7 +124,8 @@ class Milestones:
 
     def _always_in_reach(self, home: int) -> bool:
         hopeful = self.lemmas.hopeful
-        view = View(within=self.exits, left_alone=self.graph.lasting, only_if=self.reserves.only_if)
+        left_alone = self.graph.lasting & ~self._narrowing.before_leaving
+        view = View(within=self.exits, left_alone=left_alone, only_if=self.reserves.only_if)
         sets = Backward(self.graph, {home: hopeful[home]}, view).complete()
         astray = {v: left for v, states in hopeful.items() if (left := states & ~sets[v]).satisfiable()}
         return not any((states & self.lemmas.needs.doors[vertex]).satisfiable() for vertex, states in astray.items())
@@ -150,16 +151,22 @@ class Milestones:
                     return None
                 if not lemma.holds and assumed != at_first:
                     return assumed
-                if not lemma.holds and not self._lies_behind(milestone, missable):
+                is_a_root = not lemma.holds and not self._lies_behind(milestone, missable)
+                if is_a_root:
                     lemma = self._by_any_way(milestone, lemma)
                 self.lemmas.known[milestone] = lemma
-                if not lemma.holds and self._narrowing.give_up_on(milestone, lemma.bits):
+                if not lemma.holds and self._gives_up(milestone, lemma, is_a_root):
                     return None
             if lemma.holds:
                 assumed |= {milestone}
             else:
                 missable.add(milestone)
         return assumed
+
+    def _gives_up(self, milestone: int, failed: Lemma, is_a_root: bool) -> bool:
+        if self._narrowing.give_up_on(milestone, failed.bits):
+            return True
+        return is_a_root and not failed.bits & self.graph.counting and self._narrowing.give_up_on_corridor(milestone)
 
     def _lies_behind(self, milestone: int, missable: set[int]) -> bool:
         """Then its lemma would prove one that has just failed."""

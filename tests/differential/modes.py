@@ -67,6 +67,7 @@ _WATCHED = [
     (tallies.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
     (milestones.Milestones, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
     (narrowing.Narrowing, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
+    (narrowing.Narrowing, "give_up_on_corridor", lambda _, narrowed: f"corridor: {'a trap' if narrowed else 'safe'}"),
     (lemmas.Lemmas, "can_be_left", lambda _, can: f"milestone: {'can be lost' if can else 'safe'}"),
     (reserves.Reserves, "keep_for", lambda _, restricted: f"reserve: {'none' if restricted is None else 'kept'}"),
     (thrift.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
