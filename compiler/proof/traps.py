@@ -4,14 +4,19 @@ Whether play can bring that about is another question. A trap only tells a sabot
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import islice, product
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import chain, islice, product
+from operator import or_
 from typing import NamedTuple
 
+from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.forecast import Forecast, Reach
 from bookc.compiler.proof.planner import Planner
 
 _MOST_CORNERS = 32
+_MOST_LEVELS = 10
 
 
 class Trap(NamedTuple):
@@ -23,14 +28,32 @@ class Trap(NamedTuple):
 
 def traps(planner: Planner) -> Iterator[Trap]:
     found: list[Reach] = []
-    wanted = list(filter(planner.strides.counting.is_wanted, planner.forecaster.tops))
-    ends = [[gauge for gauge in wanted if gauge.slot == slot] for slot in dict.fromkeys(slot for slot, _ in wanted)]
-    for corner in dict.fromkeys([*((gauge,) for gauge in wanted), *islice(product(*ends), _MOST_CORNERS)]):
-        floors = {gauge: planner.strides.counting.levels(gauge)[0] for gauge in corner}
-        if not any(levels.keys() <= floors.keys() for levels in found) and not _has_hope(planner, floors):
+    for floors in _suspects(planner):
+        supposed = planner.forecaster.tops | floors
+        is_known = any(all(supposed[gauge] <= most for gauge, most in levels.items()) for levels in found)
+        if not is_known and not _has_hope(planner, floors):
             found.append(levels := _widened(planner, floors))
             if levels and not (inside := _supposing(planner, levels)).hopeful:
                 yield Trap(levels, inside)
+
+
+def _suspects(planner: Planner) -> Iterator[Reach]:
+    """Counters at their ends; and then one stuck midway, where the ways out open only higher up and lower down."""
+    counting = planner.strides.counting
+    ends: dict[int, list[Reach]] = defaultdict(list)
+    for gauge in filter(counting.is_wanted, planner.forecaster.tops):
+        ends[gauge.slot].append({gauge: counting.levels(gauge)[0]})
+    yield from chain(*ends.values())
+    yield from _corners(ends.values())
+    for slot in (slot for slot in ends if len(ends[slot]) == 2):
+        inner = counting.levels(Gauge(slot, 1))[1:-1]
+        for level in inner[:: 1 + len(inner) // _MOST_LEVELS]:
+            midway = {Gauge(slot, 1): level, Gauge(slot, -1): -level}
+            yield from _corners((ends | {slot: [midway]}).values())
+
+
+def _corners(ends: Iterable[list[Reach]]) -> Iterator[Reach]:
+    return (reduce(or_, corner, {}) for corner in islice(product(*ends), _MOST_CORNERS))
 
 
 def _supposing(planner: Planner, levels: Reach) -> Forecast:

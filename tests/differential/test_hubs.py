@@ -135,3 +135,27 @@ def test_pairs_alone_refute_what_lies_behind_two_rival_quests():
         "complete",
         [("dead-branch", 14)],
     )
+
+
+SLUICE = """book "The Sluice"
+  rules story
+  start mill
+counter water 0..6 starts 3
+flag open
+page mill
+  entry start: > The wheel is still.
+  on action "Wait" repeat: > A heron lands.
+  on action "Pour a bucket": raise water
+  on action "Draw a bucket": lower water
+  on action "Float the gate" if water >= 4: set open
+  on action "Wade to the gate" if water <= 2: set open
+  on action "Leave" if open: end win
+"""
+
+
+def test_a_counter_that_is_stuck_midway_is_a_trap():
+    with running("sabotaged") as outcomes, patch.object(outlook, "ruins", lambda _: ()):
+        report, oracle = check(SLUICE)
+    assert outcomes["trap: sprung"]
+    assert [(error.code, len(error.witness)) for error in report.errors] == [("soft-lock", 2)]
+    assert list(falsehoods(report, oracle)) == []
