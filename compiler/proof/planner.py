@@ -1,8 +1,7 @@
 """Looks for a way from one state to a target, doing only what a forecast says is needed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from random import Random
 
 from bookc.compiler.proof.counting import Gauge
@@ -24,13 +23,30 @@ class Planner:
     def stocked_up(self, spot: Spot) -> Spot:
         """After all that is at hand and can spoil nothing. That may meet a need which a forecast overlooks."""
         forecast = self.forecast(spot)
-        return self._harmlessly(forecast.at_hand, spot, self.free_bits(forecast), self.strides.shutting)
+        return self._harmlessly(forecast.at_hand, spot, self.free_bits(forecast))
 
-    def _harmlessly(self, strides: Iterable[Stride], spot: Spot, free: int, shutting: int) -> Spot:
-        harmless = free | self.strides.per_visit | self.strides.graph.lasting & ~shutting
+    def _harmlessly(self, strides: Iterable[Stride], spot: Spot, free: int) -> Spot:
+        harmless = free | self.strides.per_visit | self.strides.graph.lasting & ~self.strides.shutting
         for stride in strides:
             if not stride.step.change.mask & ~harmless:
                 spot = self.strides.take(stride, spot, free) or spot
+        return spot
+
+    def _along(self, plan: list[Stride], spot: Spot, free: int) -> Spot:
+        """Takes each stride that leaves the rest of the plan open. It may gain a key, or spend one no other needs."""
+        strides, lasting = self.strides, self.strides.graph.lasting
+        keys = ~lasting & ~strides.graph.counting & ~strides.per_visit
+        strides.budget.spend(len(plan))
+        shutting = tested = contested = 0
+        for stride in plan:
+            shutting |= stride.shut_by
+            contested |= tested & stride.tested
+            tested |= stride.tested
+        for stride in plan:
+            gained, spent = stride.sets & ~spot.state, stride.clears & ~contested & (stride.tested | ~tested)
+            harmless = free | strides.per_visit | lasting & ~shutting | keys & (gained | spent)
+            if not stride.step.change.mask & ~harmless:
+                spot = strides.take(stride, spot, free, hasty=True) or spot
         return spot
 
     def scarce(self, forecast: Forecast) -> list[Gauge]:
@@ -48,9 +64,10 @@ class Planner:
         """All that can't spoil the plan at once; then all that can spoil nothing; then one risk at a time."""
         plan = [stride for stride in forecast.plan() if stride.lasting & ~start.state or stride.target == self.target]
         free, lasting = self.free_bits(forecast), self.strides.graph.lasting
-        for shutting in dict.fromkeys((reduce(or_, (stride.shut_by for stride in plan), 0), self.strides.shutting)):
-            if (spot := self._harmlessly(plan, start, free, shutting)) is not start:
-                yield spot
+        if (spot := self._along(plan, start, free)) is not start:
+            yield spot
+        if (spot := self._harmlessly(plan, start, free)) is not start:
+            yield spot
         self._random.shuffle(others := [stride for stride in forecast.at_hand if stride not in plan])
         risks = sorted(filter(forecast.is_at_hand, plan), key=lambda stride: self._risk(stride, free))
         for may_change in (free, ~lasting):

@@ -129,8 +129,11 @@ class Strides:
         first = int(chance.random() * len(self.all))
         return self.as_written[first:] + self.as_written[:first]
 
-    def take(self, stride: Stride, start: Spot, may_change: int) -> Spot | None:
-        """Walks, and changes the bits that may change, until the stride is open. None if no such way is found."""
+    def take(self, stride: Stride, start: Spot, may_change: int, hasty: bool = False) -> Spot | None:
+        """Walks, and changes the bits that may change, until the stride is open. None if no such way is found.
+
+        If `hasty`, it doesn't go on to try every setting of those bits, which is most of what a failure costs.
+        """
         self.budget.spend(3)
         may_change |= self.per_visit
         if stride.source == start.vertex and stride.is_open(start.state):
@@ -139,7 +142,8 @@ class Strides:
             return None
         # Most often, only what the stride itself tests need be told apart.
         own = stride.tested & may_change
-        for told in dict.fromkeys((own, *(own | bits & may_change for bits in self._dials), may_change)):
+        with_a_dial = (own | bits & may_change for bits in self._dials)
+        for told in dict.fromkeys((own, *with_a_dial, own if hasty else may_change)):
             if spot := self._nearest(stride, start, may_change, told):
                 return spot.then(stride)
         return None

@@ -17,6 +17,7 @@ HARD = {
     "many quests that can be missed": ("rivals", 3),
     "a key behind a door that opens late": ("rivals", 84),
     "a quest that its own sequel would bar": ("rivals", 304),
+    "an epilogue that recalls many missable quests": ("rivals", 509),
     "a long dial that play can always afford": ("standing", 23),
     "a choice behind a gate on a long dial": ("standing", 38),
     "a key that takes a key": ("standing", 221),
