@@ -32,6 +32,7 @@ SUITES = {
     "check": Suite(compiling.checking, [*map(str, compiling.CHECK_TARGETS)]),
     "scale": Suite(compiling.scaling, compiling.SCALED),
     "proof": Suite(_proof, [*SHAPES, *proof.SHIPPED]),
+    "hard": Suite(proof.measure_hard),
     "strewn": Suite(strewn.measure, [*strewn.KINDS]),
     "editing": Suite(editing.measure),
     "desk": Suite(desk.measure),

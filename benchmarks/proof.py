@@ -11,13 +11,26 @@ from benchmarks import inkjs, story
 from benchmarks.shapes import SHAPES
 from benchmarks.source import expected_errors
 from benchmarks.table import Table, Target
-from benchmarks.timing import BOOKC, Job, Run, interleaved, last_line
+from benchmarks.timing import BOOKC, Job, Run, Settings, interleaved, last_line
 
 BOOKS = Path(__file__).resolve().parent.parent / "books"
 SHIPPED = ("comanauts", "aftermath")
 YARDSTICK_ENTRIES = 10_000
 STORY_TARGET = Target(time_ratio=1.5, under_megabytes=500)
 SHAPE_TARGET = Target(time_ratio=2, under_megabytes=500)
+HARD = {
+    ("rations", 11): "many moves that waste a dial",
+    ("rivals", 3): "many quests that can be missed",
+    ("rivals", 84): "a key behind a door that opens late",
+    ("rivals", 304): "a quest that its own sequel would bar",
+    ("rivals", 509): "an epilogue that recalls many missable quests",
+    ("standing", 23): "a long dial that play can always afford",
+    ("standing", 38): "a choice behind a gate on a long dial",
+    ("standing", 221): "a key that takes a key",
+    ("world", 104): "a needed key that is stale at one vertex",
+    ("purse", 106): "chests that are nearer than the well",
+}
+"""Faulty books, by shape and seed, that each need some method of the proof which seed 1 does without."""
 
 
 def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: float, folder: Path) -> Table:
@@ -35,9 +48,19 @@ def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: 
     return table
 
 
+def measure_hard(settings: Settings) -> Table:
+    table = Table("Hard books")
+    jobs = [_job(shape, seed, True, settings.folder) for shape, seed in HARD]
+    yardstick = inkjs.job(story.generate(1, YARDSTICK_ENTRIES), settings.folder)
+    theirs, *results = interleaved([yardstick, *jobs], settings.repeats, settings.timeout)
+    for ((shape, seed), why), ours in zip(HARD.items(), results, strict=True):
+        table.add(f"{shape} {seed}: {why}", ours, theirs, SHAPE_TARGET)
+    return table
+
+
 def _job(shape: str, seed: int, faulty: bool, folder: Path) -> Job:
     variant = "faulty" if faulty else "clean"
-    book, path = SHAPES[shape](seed, faulty), folder / f"{shape}-{variant}.book"
+    book, path = SHAPES[shape](seed, faulty), folder / f"{shape}-{variant}-{seed}.book"
     path.write_text(book, encoding="utf-8")
     command = (*BOOKC, "check", path, "--format", "json")
     return Job(f"{shape}, {variant}, seed {seed}", command, partial(judge, expected_errors(book)))

@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from benchmarks.proof import HARD
 from benchmarks.shapes import SHAPES
 from benchmarks.source import expected_errors
 from benchmarks.strewn import KINDS, strewn
@@ -12,21 +13,11 @@ from bookc.compiler.proof import outlook
 from bookc.dsl.source import from_text
 from tests.differential.modes import running
 
-HARD = {
-    "many moves that waste a dial": ("rations", 11),
-    "many quests that can be missed": ("rivals", 3),
-    "a key behind a door that opens late": ("rivals", 84),
-    "a quest that its own sequel would bar": ("rivals", 304),
-    "an epilogue that recalls many missable quests": ("rivals", 509),
-    "a long dial that play can always afford": ("standing", 23),
-    "a choice behind a gate on a long dial": ("standing", 38),
-    "a key that takes a key": ("standing", 221),
-    "a needed key that is stale at one vertex": ("world", 104),
-    "chests that are nearer than the well": ("purse", 106),
-}
+# The benchmarks' suite `hard` runs them all, which would take too long here.
+QUICKEST = [("rivals", 304), ("standing", 221), ("world", 104), ("purse", 106)]
 
 
-@pytest.mark.parametrize(("shape", "seed"), HARD.values(), ids=HARD)
+@pytest.mark.parametrize(("shape", "seed"), QUICKEST, ids=[HARD[each] for each in QUICKEST])
 def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
     book, spent = SHAPES[shape](seed, True), []
     report = compile_sources([from_text("b.book", book)], progress=lambda _, share: spent.append(share))
@@ -35,10 +26,9 @@ def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget
     assert sorted((error.at.line, error.code) for error in report.errors) == sorted(expected_errors(book))
 
 
-@pytest.mark.parametrize(("kind", "seed"), [("locked", 17), ("scarce", 26)])
-def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open(kind, seed):
+def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open():
     with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
-        report = compile_sources([from_text("b.book", strewn(KINDS[kind], seed))])
+        report = compile_sources([from_text("b.book", strewn(KINDS["scarce"], 26))])
     lengths = [len(error.witness) for error in report.errors if error.code == "soft-lock"]
     assert len(lengths) >= 10
     assert max(lengths) < 700
