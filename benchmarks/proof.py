@@ -30,7 +30,7 @@ HARD = {
     ("world", 104): "a needed key that is stale at one vertex",
     ("purse", 106): "chests that are nearer than the well",
 }
-"""Faulty books, by shape and seed, that each need some method of the proof which seed 1 does without."""
+"""Faulty books, by shape and seed, that each strain one method of the proof."""
 
 
 def measure(shapes: Sequence[str], seeds: Sequence[int], repeats: int, timeout: float, folder: Path) -> Table:
