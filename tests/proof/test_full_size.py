@@ -13,11 +13,8 @@ from bookc.compiler.proof import outlook
 from bookc.dsl.source import from_text
 from tests.differential.modes import running
 
-# The benchmarks' suite `hard` runs them all, which would take too long here.
-QUICKEST = [("rivals", 304), ("standing", 221), ("world", 104), ("purse", 106)]
 
-
-@pytest.mark.parametrize(("shape", "seed"), QUICKEST, ids=[HARD[each] for each in QUICKEST])
+@pytest.mark.parametrize(("shape", "seed"), HARD, ids=HARD.values())
 def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget_to_spare(shape, seed):
     book, spent = SHAPES[shape](seed, True), []
     report = compile_sources([from_text("b.book", book)], progress=lambda _, share: spent.append(share))
@@ -26,9 +23,10 @@ def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget
     assert sorted((error.at.line, error.code) for error in report.errors) == sorted(expected_errors(book))
 
 
-def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open():
+@pytest.mark.parametrize(("kind", "seed"), [("locked", 17), ("scarce", 26)])
+def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open(kind, seed):
     with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
-        report = compile_sources([from_text("b.book", strewn(KINDS["scarce"], 26))])
+        report = compile_sources([from_text("b.book", strewn(KINDS[kind], seed))])
     lengths = [len(error.witness) for error in report.errors if error.code == "soft-lock"]
     assert len(lengths) >= 10
     assert max(lengths) < 700
