@@ -44,7 +44,8 @@ def _suspects(planner: Planner) -> Iterator[Reach]:
     for gauge in filter(counting.is_wanted, planner.forecaster.tops):
         ends[gauge.slot].append({gauge: counting.levels(gauge)[0]})
     yield from chain(*ends.values())
-    yield from _corners(ends.values())
+    if len(ends) != 1:  # A lone counter's corners are its ends.
+        yield from _corners(ends.values())
     for slot in (slot for slot in ends if len(ends[slot]) == 2):
         inner = counting.levels(Gauge(slot, 1))[1:-1]
         for level in inner[:: 1 + len(inner) // _MOST_LEVELS]:
