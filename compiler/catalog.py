@@ -1,6 +1,5 @@
 """Every diagnostic code, gathered from beside its check."""
 
-from bookc.compiler import allow, symbols
 from bookc.compiler.board.checks import (
     campaign,
     cards,
@@ -9,17 +8,18 @@ from bookc.compiler.board.checks import (
     encounters,
     groups,
     ignored,
-    insight,
     long_odds,
     maps,
     odds,
     shortcuts,
     tokens,
-    travel,
     walls,
 )
-from bookc.compiler.checks import links, pitfalls, stuck, unchecked, variables
+from bookc.compiler.checks import allow, links, pitfalls, stuck, unchecked, variables
 from bookc.compiler.confirm import codes as of_play
+from bookc.compiler.games.aftermath import travel
+from bookc.compiler.games.comanauts import insight
+from bookc.compiler.lowering import symbols
 from bookc.compiler.verdicts import codes
 from bookc.dsl import mistake
 from bookc.dsl.diagnostic import Code

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 FIRED = "fired "
 """Begins the name of the flag that stands for a board trigger's `once`."""

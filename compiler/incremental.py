@@ -6,19 +6,19 @@ from itertools import chain
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
-from bookc.compiler import declarations
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.checks.unchecked import PictureFault
-from bookc.compiler.lower import Lowered, lower_header, lower_pages
+from bookc.compiler.lowering import declarations
+from bookc.compiler.lowering.lower import Lowered, lower_header, lower_pages
+from bookc.compiler.lowering.symbols import ATTRIBUTES, Namespace, Symbols
 from bookc.compiler.pipeline import Remarks, Report, Stages, collector_paused, remarks_on
-from bookc.compiler.placing import Placer
-from bookc.compiler.symbols import ATTRIBUTES, Namespace, Symbols
+from bookc.compiler.positions import Placer
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.dsl.document import Document
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
 _T = TypeVar("_T")

@@ -8,29 +8,28 @@ from functools import partial
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
-from bookc.compiler import allow
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.catalog import CODES
-from bookc.compiler.checks import links, pitfalls, stuck, variables
+from bookc.compiler.checks import allow, links, pitfalls, stuck, variables
+from bookc.compiler.checks.flow import Flow
+from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.checks.unchecked import MISSING_PICTURE, UNDECIDED, PictureFault, missing_pictures
+from bookc.compiler.checks.usage import Usage
 from bookc.compiler.confirm.codes import UNCONFIRMED_ENTRY, UNCONFIRMED_WAY
 from bookc.compiler.confirm.tally import Tally
 from bookc.compiler.demands import Demands
-from bookc.compiler.flow import Flow
-from bookc.compiler.graph import StoryGraph
-from bookc.compiler.lower import Lowered, lower
+from bookc.compiler.lowering.lower import Lowered, lower
 from bookc.compiler.proof.budget import Budget, Progress
-from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, Label
-from bookc.dsl.lines import parse_line
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
+from bookc.dsl.parsing.lines import parse_line
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
-from bookc.runtime.model import Book
-from bookc.runtime.walkthrough import Walkthrough
+from bookc.runtime.model.book import Book
+from bookc.runtime.walkthroughs.script import Walkthrough
 
 ProofStatus = Literal["complete", "partial", "skipped"]
 

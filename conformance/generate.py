@@ -7,8 +7,8 @@ from pathlib import Path
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
 from bookc.runtime import dice
-from bookc.runtime import model as m
-from bookc.runtime.game import Game
+from bookc.runtime.model import book as m
+from bookc.runtime.session.game import Game
 from bookc.runtime.text import fold, squeeze
 from conformance.recorder import Recorder, Step, document, random_play, trace
 

@@ -5,11 +5,11 @@ import random
 from typing import Any
 
 from bookc.export.web.worded import worded
-from bookc.runtime import model as m
-from bookc.runtime import tree
 from bookc.runtime.errors import FormatError, IllegalAnswer
-from bookc.runtime.events import as_json
-from bookc.runtime.game import Game
+from bookc.runtime.messages.events import as_json
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.session.game import Game
 
 Step = dict[str, Any]
 

@@ -12,10 +12,10 @@ from itertools import accumulate, chain
 
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.outline import Row, rows_of, sections_of
+from bookc.dsl.errors.indentation import LOOK_AHEAD
 from bookc.dsl.parser import parse_rows
+from bookc.dsl.parsing.outline import Row, rows_of, sections_of
 from bookc.dsl.patterns import Dialect
-from bookc.dsl.realign import LOOK_AHEAD
 from bookc.dsl.source import Source
 
 _MOST_LINES = 1 << 32

@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
-from bookc.dsl.board_lines import BoardLines, here, story_context
-from bookc.dsl.complaints import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.lines import Context, Unexpected, parse_line
+from bookc.dsl.errors.indentation import realign
+from bookc.dsl.errors.rejected_lines import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.mistake import SYNTAX, Mistake
-from bookc.dsl.outline import BLANKS, NoOutline, Row, outline, rows_of
+from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
+from bookc.dsl.parsing.board_lines import BoardLines, here, story_context
+from bookc.dsl.parsing.grammar import Context
+from bookc.dsl.parsing.lines import Unexpected, parse_line
+from bookc.dsl.parsing.outline import BLANKS, NoOutline, Row, outline, rows_of
+from bookc.dsl.parsing.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
+from bookc.dsl.parsing.tokens import PROSE_MARKS
 from bookc.dsl.patterns import Dialect
-from bookc.dsl.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
-from bookc.dsl.realign import realign
-from bookc.dsl.shape import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
 from bookc.dsl.source import Source
-from bookc.dsl.tokens import PROSE_MARKS
 
 # After this many lines of plain text in a row, guessing at what each was meant to be only costs time.
 _LONG_RUN = 50

@@ -6,13 +6,14 @@ from pathlib import Path
 from textwrap import wrap
 from typing import get_args, get_type_hints
 
-from bookc.dsl.lines import RESERVED, commands
+from bookc.dsl.parsing.grammar import RESERVED
+from bookc.dsl.parsing.lines import commands
 from bookc.dsl.patterns import Optional, Piece
 from bookc.dsl.syntax import Renamed
 from bookc.lsp.expecting import form_of
 from bookc.lsp.rule_words import LIFETIMES
 from bookc.lsp.story_rows import LINES, PARTS
-from bookc.runtime.board.vocabulary import WRITTEN
+from bookc.runtime.vocabulary.rows import WRITTEN
 
 _HERE = Path(__file__).parent
 _NAME = r"[\p{L}\p{M}\p{N}_]+"

@@ -1,4 +1,4 @@
-"""The JSON Schema of the compiled book, read off the classes in runtime/model.py and the board's vocabulary."""
+"""The JSON Schema of the compiled book, read off the classes in runtime/model/book.py and the board's vocabulary."""
 
 from collections import defaultdict
 from dataclasses import is_dataclass
@@ -6,10 +6,11 @@ from inspect import cleandoc
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
-from bookc.runtime import codec, limits
-from bookc.runtime import model as m
-from bookc.runtime.board import slots
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime import limits
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
+from bookc.runtime.vocabulary import slots
+from bookc.runtime.vocabulary.rows import ROWS
 
 Schema = dict[str, Any]
 
@@ -17,16 +18,16 @@ _SCALARS = {str: "string", bool: "boolean", NoneType: "null"}
 _FAMILIES = {
     frozenset(member for member in get_args(union) if is_dataclass(member)): name
     for name, union in vars(m).items()
-    if codec.is_union(union)
+    if book_json.is_union(union)
 }
 
 
 def book_schema() -> Schema:
     definitions: dict[str, Schema] = {}
-    book = _object(m.Book, {"format": codec.FORMAT, "version": codec.VERSION}, definitions)
+    book = _object(m.Book, {"format": book_json.FORMAT, "version": book_json.VERSION}, definitions)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "$comment": "Generated from runtime/model.py and runtime/board/ by `python -m scripts.generate`.",
+        "$comment": "Generated from runtime/model/book.py and runtime/board/ by `python -m scripts.generate`.",
         "title": "A compiled bookc book",
         **book,
         "$defs": dict(sorted(definitions.items())),
@@ -42,7 +43,7 @@ def _schema(annotation: Any, definitions: dict[str, Schema]) -> Schema:
         return {"enum": list(get_args(annotation))}
     if get_origin(annotation) is tuple:
         return {"type": "array", "items": _schema(get_args(annotation)[0], definitions)}
-    if codec.is_union(annotation):
+    if book_json.is_union(annotation):
         return _union(get_args(annotation), definitions)
     name = annotation.__name__
     if name not in definitions:
@@ -80,7 +81,7 @@ def _family(members: tuple[Any, ...], definitions: dict[str, Schema]) -> Schema:
 
 def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]) -> Schema:
     properties: dict[str, Schema] = {name: {"const": value} for name, value in constants.items()}
-    for name, annotation in codec.field_types(cls).items():
+    for name, annotation in book_json.field_types(cls).items():
         if (cls, name) == (m.Board, "settings"):
             properties[name] = _arguments(slots.SETTINGS, definitions)
         elif (cls, name) == (m.Phrase, "arguments"):
@@ -91,7 +92,7 @@ def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]
         "description": cleandoc(cls.__doc__ or ""),
         "type": "object",
         "additionalProperties": False,
-        "required": [name for name in properties if name not in codec.defaults(cls)],
+        "required": [name for name in properties if name not in book_json.defaults(cls)],
         "properties": properties,
         **({"allOf": _rows(definitions)} if cls is m.Phrase else {}),
     }

@@ -8,7 +8,7 @@ from inspect import cleandoc
 from pathlib import Path
 
 from bookc.compiler.catalog import CODES
-from bookc.dsl import grammar
+from bookc.dsl.parsing import grammar
 from scripts.book_schema import book_schema
 from scripts.vocabulary_page import vocabulary_page
 

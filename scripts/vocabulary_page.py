@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bookc.dsl.patterns import spelling
-from bookc.runtime.board.games import GAMES, GROUPS, RuleSet, Setting
-from bookc.runtime.board.properties import CARDS
-from bookc.runtime.board.row import BOTH, COMANAUTS, Kind, Row
-from bookc.runtime.board.vocabulary import WRITTEN
+from bookc.runtime.games.registry import GAMES, GROUPS, RuleSet, Setting
+from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.row import BOTH, COMANAUTS, Kind, Row
+from bookc.runtime.vocabulary.rows import WRITTEN
 
 _INTRODUCTION = """\
 Every spelling that `rules comanauts` and `rules aftermath` add to [the language](language.md).

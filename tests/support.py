@@ -5,11 +5,11 @@ import json
 import textwrap
 from pathlib import Path
 
-from bookc.cli.excerpts import Excerpts
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.terminal import Terminal
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import decode, from_text
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 
 ROOT = Path(__file__).parent.parent
 FERRY = (ROOT / "books" / "ferry.book").read_text(encoding="utf-8")
@@ -49,7 +49,7 @@ def compiled(content):
 
 def placeless(book):
     """The compiled book as JSON values, without the places where things were written."""
-    return json.loads(codec.dumps(book), object_hook=lambda node: {key: node[key] for key in node if key != "at"})
+    return json.loads(book_json.dumps(book), object_hook=lambda node: {key: node[key] for key in node if key != "at"})
 
 
 def rendered(content, report=None):

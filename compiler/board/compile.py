@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from bookc.compiler import allow
-from bookc.compiler.board.aftermath import CHOOSE_MISSION
+from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import board_checks, without_echoes
-from bookc.compiler.board.checks.survey import Survey
-from bookc.compiler.board.expand import expand
-from bookc.compiler.board.lower import lower_board
-from bookc.compiler.board.plain_answers import with_plain_answers
-from bookc.compiler.checks import links, pitfalls, stuck, variables
-from bookc.compiler.lower import Lowered
+from bookc.compiler.board.default_answers import with_plain_answers
+from bookc.compiler.board.expand.expansion import expand
+from bookc.compiler.board.typecheck.lower import lower_board
+from bookc.compiler.checks import allow, links, pitfalls, stuck, variables
+from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION
+from bookc.compiler.lowering.lower import Lowered
 from bookc.compiler.verdicts import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.row import Rules
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.vocabulary.row import Rules
 
 _OF_THE_WRITERS_OWN = {
     code.name

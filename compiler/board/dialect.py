@@ -6,8 +6,8 @@ from functools import cache
 
 from bookc.dsl.patterns import Dialect, pattern
 from bookc.dsl.source import Source
-from bookc.runtime.board.row import BOTH, Rules
-from bookc.runtime.board.vocabulary import WRITTEN
+from bookc.runtime.vocabulary.row import BOTH, Rules
+from bookc.runtime.vocabulary.rows import WRITTEN
 
 _RULES = re.compile(r"[\n\v\x85\u2028][^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE)
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.games import GAMES, RuleSet, Setting
-from bookc.runtime.board.row import Rules
+from bookc.runtime.games.registry import GAMES, RuleSet, Setting
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.row import Rules
 
 ENCOUNTERS = ("effect encounter", "effect encounter demon", "effect encounter hunt", "effect encounter card")
 FRAME_EVENTS = ("event success", "event failure", "event mission end", "event campaign won", "event campaign lost")

@@ -2,10 +2,10 @@
 
 import re
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.hidden import is_hidden, page_and_name
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.hidden_ids import is_hidden, page_and_name
 from bookc.runtime.text import bare
 
 # The first that fits is used. `{verb}` is `is`, `is never`, `were` or the like.

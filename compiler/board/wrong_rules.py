@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from bookc.compiler.board.dialect import dialect_of
-from bookc.compiler.symbols import UNKNOWN_NAME
-from bookc.dsl.board_lines import BoardLines
+from bookc.compiler.lowering.symbols import UNKNOWN_NAME
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
+from bookc.dsl.parsing.board_lines import BoardLines
 from bookc.dsl.source import Source
 from bookc.dsl.wording import nearest
-from bookc.runtime.board.row import BOTH
+from bookc.runtime.vocabulary.row import BOTH
 
 _RULES = re.compile(r"^[^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE | re.MULTILINE)
 _MOST_SUSPECTS = 10

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from bookc.compiler.graph import StoryGraph, Vertex, closure
-from bookc.compiler.symbols import bare
+from bookc.compiler.checks.graph import StoryGraph, Vertex, closure
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import counted, names
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
+from bookc.runtime.text import bare
 
 UNREACHABLE_ENTRY = Code(
     "unreachable-entry",

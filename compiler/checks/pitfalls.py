@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from bookc.compiler.flow import Flow
+from bookc.compiler.checks.flow import Flow
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, label
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 UNREACHABLE_STATEMENT = Code(
     "unreachable-statement",

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bookc.compiler.flow import Flow, may_offer_nothing
-from bookc.compiler.graph import StoryGraph, closure
+from bookc.compiler.checks.flow import Flow, may_offer_nothing
+from bookc.compiler.checks.graph import StoryGraph, closure
 from bookc.dsl.diagnostic import Code, Diagnostic
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 DEAD_END = Code(
     "dead-end",

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from bookc.dsl.diagnostic import Code, Diagnostic
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 UNDECIDED = Code(
     "undecided",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.symbols import bare
-from bookc.compiler.usage import Usage, Write
+from bookc.compiler.checks.usage import Usage, Write
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
+from bookc.runtime.text import bare
 
 UNUSED_NAME = Code(
     "unused-name",

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bookc.compiler.confirm.errands import Want
 from bookc.compiler.confirm.games import Played, Position, Turn
-from bookc.compiler.confirm.marks import Mark
-from bookc.runtime import model as m
-from bookc.runtime.table.table import AnyTable
-from bookc.runtime.table.teller import Answered
-from bookc.runtime.tree import AnyArm
+from bookc.compiler.confirm.planning.errands import Want
+from bookc.compiler.confirm.planning.marks import Mark
+from bookc.runtime.model import book as m
+from bookc.runtime.model.tree import AnyArm
+from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.table import AnyTable
 
 _RECORD_HOLDERS = 3
 HELD, _BROKEN = 12, 4

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from bookc.compiler.confirm.attempt import Work
 from bookc.compiler.confirm.games import Script
-from bookc.compiler.confirm.marks import Mark
-from bookc.compiler.confirm.pursuit import Work
-from bookc.runtime import lookup
-from bookc.runtime import model as m
+from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.bots import make_bot
-from bookc.runtime.engine import Engine
+from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup
+from bookc.runtime.session.engine import Engine
 
 _GAMES, _SEEDS = 6, 300
 _MOST_WORK = 2_000

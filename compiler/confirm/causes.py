@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bookc.compiler.confirm.aims import aim_of
+from bookc.compiler.confirm.attempt import Stage
 from bookc.compiler.confirm.explorer import Explorer
-from bookc.compiler.confirm.pursuit import Stage
-from bookc.compiler.confirm.routes import Waypoint
+from bookc.compiler.confirm.planning.aims import aim_of
+from bookc.compiler.confirm.planning.routes import Waypoint
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import listing, names
-from bookc.runtime import model as m
-from bookc.runtime.table import equipment, groups, standing, telling
-from bookc.runtime.table.table import AnyTable, Context
-from bookc.runtime.table.terrain import FAR
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import equipment
+from bookc.runtime.table.scripting import reporting
+from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import bare
 
 _MOST_LOOKED_AT = 150
@@ -37,7 +39,7 @@ def _causes(explorer: Explorer, stage: Stage, step: Waypoint | None) -> Iterator
     on_a_map = [table for table in tables if table.terrain.map and table.standing]
     if offer and on_a_map:
         yield from _of_the_map(offer, on_a_map, stage)
-    if offer and tables and not any(telling.would_fire(table, offer) for table in tables):
+    if offer and tables and not any(reporting.would_fire(table, offer) for table in tables):
         because = listing(list(_shortages(explorer, stage, on_a_map)))
         yield Cause("its condition never held" + (f": {because}" if because else ""))
     if stage.endings and step:
@@ -73,9 +75,9 @@ def _of_the_map(offer: m.Offer, tables: list[AnyTable], stage: Stage) -> Iterato
             yield Cause(f"nobody can come within range of {_named(spaces)}")
     elif spaces and not spaces & _walkable(tables):
         yield Cause(f"nobody can walk to {_named(spaces)}")
-    is_held = all("move" in standing.forbidden(table, hero) for table in tables for hero in table.standing)
+    is_held = all("move" in modifiers.forbidden(table, hero) for table in tables for hero in table.standing)
     if is_held and not spaces & _stood_on(tables):
-        rules = (rule for source in standing.in_play(tables[0]) for rule in source.script.rules.get("forbid", ()))
+        rules = (rule for source in modifiers.in_play(tables[0]) for rule in source.script.rules.get("forbid", ()))
         yield Cause(
             "nobody may move", tuple(label(rule.at, "by this") for rule in rules if rule.name("action") == "move")
         )

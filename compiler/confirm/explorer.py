@@ -7,12 +7,12 @@ from itertools import islice
 from types import MappingProxyType
 
 from bookc.compiler.confirm.archive import Archive
+from bookc.compiler.confirm.attempt import Pursuit, Stage, Work
 from bookc.compiler.confirm.games import Position
-from bookc.compiler.confirm.marks import Mark
-from bookc.compiler.confirm.pursuit import Pursuit, Stage, Work
-from bookc.compiler.confirm.routes import NEW_GAME, Route, Router, Waypoint
-from bookc.runtime import model as m
-from bookc.runtime.tree import AnyArm
+from bookc.compiler.confirm.planning.marks import Mark
+from bookc.compiler.confirm.planning.routes import NEW_GAME, Route, Router, Waypoint
+from bookc.runtime.model import book as m
+from bookc.runtime.model.tree import AnyArm
 
 Tolls = Mapping[AnyArm, int]
 NO_TOLLS: Tolls = MappingProxyType({})

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from bookc.compiler.confirm.marks import WON, Mark, is_the_nexus, mark_of
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime.checkpoints import Checkpoint
-from bookc.runtime.engine import RULES
-from bookc.runtime.state import Memory
+from bookc.compiler.confirm.planning.marks import WON, Mark, is_the_nexus, mark_of
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.session.engine import RULES
+from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.table import turns
-from bookc.runtime.table.asking import Decision
-from bookc.runtime.table.record import Decided, Drawn, Fate, Outcomes
-from bookc.runtime.table.table import AnyTable, GoesRound, Opening
-from bookc.runtime.table.teller import Answered, Heard, Turned
-from bookc.runtime.table.telling import StoryOver
+from bookc.runtime.table.scripting.reporting import StoryOver
+from bookc.runtime.table.state.decisions import Decision
+from bookc.runtime.table.state.paused_story import Answered, Heard, Turned
+from bookc.runtime.table.state.record import Decided, Drawn, Fate, Outcomes
+from bookc.runtime.table.state.table import AnyTable, GoesRound, Opening
 from bookc.runtime.text import fold
 
 _MOST_DECISIONS = 400

@@ -4,10 +4,10 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bookc.compiler.confirm.marks import WON, Mark
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.games import GAMES
+from bookc.compiler.confirm.planning.marks import WON, Mark
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 
 if TYPE_CHECKING:

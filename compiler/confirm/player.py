@@ -5,17 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
-from bookc.compiler.confirm.aims import Aim, aim_of, fight
 from bookc.compiler.confirm.archive import Archive
-from bookc.compiler.confirm.luck import Wishes, is_for, loaded
-from bookc.compiler.confirm.routes import Waypoint
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.compiler.confirm.loaded_dice import Wishes, is_for, loaded
+from bookc.compiler.confirm.planning.aims import Aim, aim_of, fight
+from bookc.compiler.confirm.planning.routes import Waypoint
 from bookc.runtime.bots.aims import NO_WAY, togo
-from bookc.runtime.table import groups, telling
-from bookc.runtime.table.asking import Decision, Option
-from bookc.runtime.table.table import AnyTable, Context
-from bookc.runtime.table.teller import Answered
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.table.scripting import reporting
+from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.decisions import Decision, Option
+from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.table import AnyTable, Context
 
 _MOST_ACTIONS = 16
 _MOST_REPEATS = 6
@@ -236,14 +237,14 @@ class Player:
             return Aim("nest")
         waypoint = self._waypoint()
         offer = waypoint.arm if waypoint and isinstance(waypoint.arm, m.Offer) else None
-        if offer and not self.mood.detour and (not self.mood.noise or telling.would_fire(table, offer)):
+        if offer and not self.mood.detour and (not self.mood.noise or reporting.would_fire(table, offer)):
             return aim_of(table, offer)
         self._side_aim = self._side_aim or self._something_else(offer)
         return aim_of(table, self._side_aim) if isinstance(self._side_aim, m.Offer) else self._side_aim
 
     def _something_else(self, offer: m.Offer | None) -> m.Offer | Aim:
         table, context = self.table, Context()
-        offers = [each for event in _DONE_AT_A_SPACE for each, _ in telling.offered(table, event)]
+        offers = [each for event in _DONE_AT_A_SPACE for each, _ in reporting.offered(table, event)]
         hinted = [piece for name in sorted(self.hints) for piece in groups.members(table, name, context)]
         kinds: list[Sequence[m.Offer | Aim]] = [
             offers,

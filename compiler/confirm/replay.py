@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bookc.compiler.confirm.games import Played, Position, Script, Turn, play_turn
-from bookc.compiler.confirm.marks import Mark
-from bookc.runtime import model as m
-from bookc.runtime import recorded_game
-from bookc.runtime import walkthrough as w
-from bookc.runtime.table.record import Decided
-from bookc.runtime.table.teller import Answered
+from bookc.compiler.confirm.planning.marks import Mark
+from bookc.runtime.model import book as m
+from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.record import Decided
+from bookc.runtime.walkthroughs import recorded_game
+from bookc.runtime.walkthroughs import script as w
 
 _Answers = Mapping[tuple[str, int, int], str | int]
 

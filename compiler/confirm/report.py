@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from bookc.compiler.confirm.causes import Cause, cause_of
 from bookc.compiler.confirm.codes import UNCONFIRMED_ENTRY, UNCONFIRMED_WAY
 from bookc.compiler.confirm.goals import Goal, goals_of, player_counts
+from bookc.compiler.confirm.planning.routes import Waypoint
 from bookc.compiler.confirm.replay import lines_of_game, replayed
-from bookc.compiler.confirm.routes import Waypoint
 from bookc.compiler.confirm.search import Search
 from bookc.compiler.confirm.tally import Tally
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
 from bookc.dsl.wording import listing
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare, quoted
-from bookc.runtime.walkthrough import Walkthrough
+from bookc.runtime.walkthroughs.script import Walkthrough
 
 if TYPE_CHECKING:
     from bookc.compiler.verdicts.judgement import Limits

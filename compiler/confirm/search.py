@@ -7,20 +7,20 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from bookc.compiler.confirm.attempt import Stage, Work
 from bookc.compiler.confirm.bot_games import bot_games
-from bookc.compiler.confirm.climbing import Climb
-from bookc.compiler.confirm.errands import Want, sources_in
 from bookc.compiler.confirm.explorer import NO_TOLLS, Explorer
 from bookc.compiler.confirm.games import Position, Script, Turn, play_turn
 from bookc.compiler.confirm.goals import Goal, player_counts
-from bookc.compiler.confirm.marks import WON, Mark
+from bookc.compiler.confirm.hill_climbing import Climb
+from bookc.compiler.confirm.planning.errands import Want, sources_in
+from bookc.compiler.confirm.planning.marks import WON, Mark
+from bookc.compiler.confirm.planning.routes import Route
 from bookc.compiler.confirm.player import Mood, Player
-from bookc.compiler.confirm.pursuit import Stage, Work
-from bookc.compiler.confirm.routes import Route
-from bookc.runtime import model as m
-from bookc.runtime import recorded_game
-from bookc.runtime.tree import AnyArm
-from bookc.runtime.walkthrough import Walkthrough
+from bookc.runtime.model import book as m
+from bookc.runtime.model.tree import AnyArm
+from bookc.runtime.walkthroughs import recorded_game
+from bookc.runtime.walkthroughs.script import Walkthrough
 
 # In turns: how long an attempt goes on without getting further, in each round.
 PATIENCE = (30, 250, 2_000)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.compiler.confirm.marks import Kind
+from bookc.compiler.confirm.planning.marks import Kind
 
 if TYPE_CHECKING:
     from bookc.compiler.confirm.games import Turn

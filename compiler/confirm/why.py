@@ -7,8 +7,8 @@ from bookc.compiler.confirm.replay import lines_of_game
 from bookc.compiler.confirm.report import failures
 from bookc.compiler.confirm.search import Search
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.runtime import model as m
-from bookc.runtime.walkthrough import Walkthrough
+from bookc.runtime.model import book as m
+from bookc.runtime.walkthroughs.script import Walkthrough
 
 
 def game_or_reason(

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.gather import Gatherer

@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.program import STUCK, Claim, Edge, Goal, Move, Program
 from bookc.compiler.proof.safety import WINS, Ends, Safety, surely_reaching

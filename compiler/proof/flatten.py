@@ -12,8 +12,8 @@ from bookc.compiler.proof.jumps import Jump, Reading
 from bookc.compiler.proof.program import ENDED, STUCK, WON, Claim, Edge, Kind, Move, Program
 from bookc.compiler.proof.terms import FALSE, TRUE, Effect, Term
 from bookc.compiler.proof.translate import Translator
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 _Observed = tuple[Kind, object, Term, Term]
 """A claim's kind and subject, when it is considered, and its own condition."""

@@ -10,8 +10,8 @@ from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.jumps import Jump, Reading
 from bookc.compiler.proof.program import Move
 from bookc.compiler.proof.terms import TRUE, Term
-from bookc.runtime import model as m
-from bookc.runtime.questions import EACH, guessed, table_answers
+from bookc.runtime.model import book as m
+from bookc.runtime.story.questions import EACH, guessed, table_answers
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.flatten import Flattener

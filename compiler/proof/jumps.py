@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bookc.compiler.proof.terms import Effect
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 
 class Jump(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.counting import Counting, Gauge
 from bookc.compiler.proof.needs import Clauses, Needs

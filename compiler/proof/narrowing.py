@@ -1,6 +1,6 @@
 """Finds the states that are lost for good, so that the lemmas need only be about the rest."""
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.assumption import reached
 from bookc.compiler.proof.backward import Backward, View
 from bookc.compiler.proof.lemmas import Lemmas, Sets

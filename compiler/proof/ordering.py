@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.concrete import Layout
 from bookc.compiler.proof.outline import postorder
 from bookc.compiler.proof.program import Program

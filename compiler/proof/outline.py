@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from operator import attrgetter
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.program import Edge, Program
 from bookc.compiler.proof.terms import Effect
 

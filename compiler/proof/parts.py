@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.program import Edge
 from bookc.compiler.proof.symbolic import Change, States

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
 from bookc.compiler.proof.terms import Effect, Slot, Term
-from bookc.runtime.model import Place
+from bookc.runtime.model.book import Place
 
 WON, ENDED, STUCK = 0, 1, 2
 """The three points where play stops: a winning ending, any other ending, and a dead end."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bookc.compiler.graph import StoryGraph
+from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.engine import Engine
 from bookc.compiler.proof.finishing import (
@@ -19,7 +19,7 @@ from bookc.compiler.proof.program import Claim, Edge, Kind, Trace
 from bookc.compiler.proof.safety import STOPS, WINS, Safety
 from bookc.compiler.proof.terms import TRUE, Term
 from bookc.compiler.proof.translate import Translator
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.counting import Gauge

@@ -7,9 +7,9 @@ the two differ, and would go round the campaign once for each flag to find that 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bookc.compiler.graph import StoryGraph
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.compiler.checks.graph import StoryGraph
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 
 def redundant_counters(graph: StoryGraph) -> dict[str, list[str]]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bookc.compiler.proof.program import Claim, Move
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime.interpreter import Checkpoint, Interpreter
-from bookc.runtime.state import Memory
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.story.checkpoints import Checkpoint
+from bookc.runtime.story.interpreter import Interpreter
 
 
 def confirms(book: m.Book, claim: Claim, moves: Sequence[Move]) -> bool:

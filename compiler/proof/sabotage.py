@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations, islice, product
 from random import Random
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.counting import Gauge
 from bookc.compiler.proof.forecast import Forecast
 from bookc.compiler.proof.planner import Planner

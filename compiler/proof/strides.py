@@ -5,12 +5,12 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from bookc.compiler.graph import closure
+from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.counting import Counting, Gauge
 from bookc.compiler.proof.reduce import Reduced
 from bookc.compiler.proof.steps import Step, edges_in
 from bookc.compiler.proof.symbolic import bits_in
-from bookc.runtime.model import Place
+from bookc.runtime.model.book import Place
 
 _MOST_SPOTS_TRIED = 2_000
 

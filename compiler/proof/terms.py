@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 from weakref import WeakValueDictionary
 
-from bookc.runtime.model import Comparator
+from bookc.runtime.model.book import Comparator
 
 Operator = Literal["number", "slot", "sum", "times", "half", "not", "and", "or"] | Comparator
 

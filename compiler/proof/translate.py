@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from bookc.compiler.graph import StoryGraph
+from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.redundancy import redundant_counters
 from bookc.compiler.proof.terms import Effect, Slot, Term
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.state import ENDS_WITH
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.memory import ENDS_WITH
 
 
 class Translator:

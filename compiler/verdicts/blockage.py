@@ -5,18 +5,18 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bookc.compiler.board.hidden_wording import as_written, condition_in_words, is_made
+from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.program import Claim
 from bookc.compiler.proof.prover import Proof
-from bookc.compiler.symbols import bare
-from bookc.compiler.usage import Usage, Write
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import names
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.chains import TURN, TURN_START
-from bookc.runtime.board.hidden import is_hidden
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.hidden_ids import is_hidden
+from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.chains import TURN, TURN_START
 
 _SHARE = 0.1
 _GLANCE = 0.0001

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from bookc.compiler.checks import stuck
+from bookc.compiler.checks.usage import Usage
 from bookc.compiler.demands import Demands
 from bookc.compiler.proof import replay
 from bookc.compiler.proof.finishing import Hope, Prospects
 from bookc.compiler.proof.program import Claim, Move, Trace
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.witness import Witnesses, moves_of
-from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts.codes import BROKEN_ASSERT, BROKEN_PROMISE, MISSABLE_GOAL, TABLE_DEPENDENT
 from bookc.compiler.verdicts.guesswork import softened
 from bookc.compiler.verdicts.losses import UNEXPLAINED, Loss, Losses
 from bookc.dsl.diagnostic import Diagnostic, Label, label
 from bookc.dsl.wording import listing
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.game import move_line
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.story.moves import move_line
 
 _SHARE = 0.1
 _ONE_EXPLANATION = 0.005

@@ -3,24 +3,24 @@
 from typing import NamedTuple
 
 from bookc.compiler.checks import links
+from bookc.compiler.checks.flow import Flow
+from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.checks.stuck import SOFT_LOCK
+from bookc.compiler.checks.usage import Usage
 from bookc.compiler.demands import Demands
-from bookc.compiler.flow import Flow
-from bookc.compiler.graph import StoryGraph
 from bookc.compiler.proof import replay
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.program import WON, Claim
 from bookc.compiler.proof.prover import Proof
 from bookc.compiler.proof.terms import TRUE
 from bookc.compiler.proof.witness import Witnesses, moves_of
-from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts.demanded import claims_for, unmet
 from bookc.compiler.verdicts.faults import Faults, walkthrough_lines
 from bookc.compiler.verdicts.guesswork import only_ways_out
 from bookc.compiler.verdicts.unread import Unread
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 _TOO_LARGE = "everything: with each `read` laid out in place, this book is too large"
 _WITNESS_SHARE = 0.1

@@ -7,20 +7,19 @@ from itertools import chain, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.board.hidden_wording import in_words
+from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.demands import FIRED
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Edge, Trace
 from bookc.compiler.proof.prover import Proof
-from bookc.compiler.symbols import bare
-from bookc.compiler.usage import Usage, Write
 from bookc.compiler.verdicts.blockage import describe
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import listing
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.hidden import entry_in_words, is_hidden, shown_value
-from bookc.runtime.text import quoted
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.hidden_ids import entry_in_words, is_hidden, shown_value
+from bookc.runtime.text import bare, quoted
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.outlook import Shortfall

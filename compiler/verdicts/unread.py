@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from bookc.compiler.checks import links, variables
-from bookc.compiler.flow import Flow
-from bookc.compiler.graph import StoryGraph
+from bookc.compiler.checks.flow import Flow
+from bookc.compiler.checks.graph import StoryGraph
+from bookc.compiler.checks.usage import Usage
 from bookc.compiler.proof.prover import Proof
-from bookc.compiler.usage import Usage
 from bookc.compiler.verdicts.blockage import Blockage, Site, conditions_before, explain, own_condition
 from bookc.compiler.verdicts.codes import DEAD_BRANCH, DEAD_ENTRY
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import quoted
 
 _OF_THE_RULES = "whether play comes to all that the rules do on behalf of this line"

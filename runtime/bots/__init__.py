@@ -2,13 +2,13 @@
 
 from typing import Literal, Protocol
 
-from bookc.runtime.bots.aftermath import AftermathBot
-from bookc.runtime.bots.chance import RandomBot
-from bookc.runtime.bots.comanauts import ComanautsBot
-from bookc.runtime.bots.reader import Reader
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
-from bookc.runtime.model import Book
+from bookc.runtime.bots.random_bot import RandomBot
+from bookc.runtime.bots.story_bot import Reader
+from bookc.runtime.games.aftermath.bot import AftermathBot
+from bookc.runtime.games.comanauts.bot import ComanautsBot
+from bookc.runtime.model.book import Book
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
 
 Skill = Literal["random", "competent"]
 

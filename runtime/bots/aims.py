@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.table import groups
-from bookc.runtime.table.pieces import Foe
-from bookc.runtime.table.table import AnyTable, Context
-from bookc.runtime.table.terrain import COLORS, Terrain
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.pieces import Foe
+from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.terrain import COLORS, Terrain
 
 FOUGHT_FOR = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")
 _AT_A_TOKEN = ("search", "scavenge")

@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from bookc.runtime import model as m
-from bookc.runtime.bots import aims, errands, sight
+from bookc.runtime.bots import aims, preconditions, visible_game
 from bookc.runtime.bots.aims import Aim
-from bookc.runtime.bots.atlas import Atlas, Step
-from bookc.runtime.bots.chance import settled
-from bookc.runtime.bots.judgement import WORTHWHILE, Judgement, best, with_verb
-from bookc.runtime.bots.route import Route
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
-from bookc.runtime.table import equipment, standing, telling
-from bookc.runtime.table.asking import Option
-from bookc.runtime.table.pieces import Foe
-from bookc.runtime.table.table import Context
+from bookc.runtime.bots.item_choices import WORTHWHILE, Judgement, best, with_verb
+from bookc.runtime.bots.planning.plan_following import Route
+from bookc.runtime.bots.planning.question_graph import Atlas, Step
+from bookc.runtime.bots.random_bot import settled
+from bookc.runtime.model import book as m
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.rules import equipment
+from bookc.runtime.table.scripting import reporting
+from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.decisions import Option
+from bookc.runtime.table.state.pieces import Foe
+from bookc.runtime.table.state.table import Context
 
 _PATIENCE = 24
 """Turns at one step of a plan, before the bot looks for another way."""
@@ -56,7 +58,7 @@ class Competent(Judgement, ABC):
 
     def answer(self, game: Engine | Game) -> str:
         assert isinstance(game, Engine) and game.asked is not None
-        self.table, self.question = sight.table_of(game), game.asked
+        self.table, self.question = visible_game.table_of(game), game.asked
         return game.as_shown(self._written_answer())
 
     def _written_answer(self) -> str:
@@ -132,7 +134,7 @@ class Competent(Judgement, ABC):
     def _hazards(self) -> aims.Tolls:
         """The spaces that hurt every time, and those whose entry loses the game."""
         table, tolls = self.table, dict[str, float]()
-        for offer, header in (*telling.offered(table, "reach"), *telling.offered(table, "objective")):
+        for offer, header in (*reporting.offered(table, "reach"), *reporting.offered(table, "objective")):
             if offer.once is None and (harm := -self.judge.block(offer.body, Context())) > WORTHWHILE:
                 tolls[header.name("space")] = harm
             if offer in self.atlas.relevant.routines:
@@ -149,7 +151,7 @@ class Competent(Judgement, ABC):
             aim = aims.aim_of(table, offer)
             if not aims.can_reach(table, aim):
                 return None
-            ready = errands.prepared(table, self.route, step, aim)
+            ready = preconditions.prepared(table, self.route, step, aim)
             patience = _HOPELESS if ready is None else _PATIENCE * (_FIGHTS_TAKE if ready.event == "fight" else 1)
             if table.state.turns - self._aim_since <= patience:
                 return ready or aim
@@ -162,10 +164,10 @@ class Competent(Judgement, ABC):
     def _stray(self) -> Aim:
         """With no plan that can be walked, it tries whatever the page offers, one thing each round or two."""
         table, hero = self.table, self.hero
-        offers = [offer for event in _DONE_AT_A_SPACE for offer, _ in telling.offered(table, event)]
+        offers = [offer for event in _DONE_AT_A_SPACE for offer, _ in reporting.offered(table, event)]
         possible: list[Aim] = [
             aim
-            for aim in (aims.aim_of(table, offer) for offer in offers if telling.would_fire(table, offer))
+            for aim in (aims.aim_of(table, offer) for offer in offers if reporting.would_fire(table, offer))
             if hero.space in aims.togo(table.terrain, aim.spaces, self.SLOW)
             and aim.offer
             and aim.offer.label not in self.used
@@ -191,7 +193,7 @@ class Competent(Judgement, ABC):
         """The spaces whose entries look worth a visit, and how much."""
         table, judge, found = self.table, self.judge, {}
         for event in events:
-            for offer, header in telling.offered(table, event):
+            for offer, header in reporting.offered(table, event):
                 if offer not in self.atlas.relevant.routines:
                     found[header.name("space")] = judge.block(offer.body, Context())
         return found
@@ -203,7 +205,7 @@ class Competent(Judgement, ABC):
             reach = equipment.reach(table, hero) if option.verb == "ranged" else 0
             for foe in foes:
                 if table.terrain.in_range(hero.space, foe.space, reach):
-                    chances.append((self.odds_of_hitting(option, standing.defense(table, foe)), option, foe))
+                    chances.append((self.odds_of_hitting(option, modifiers.defense(table, foe)), option, foe))
         if not chances:
             return None
         chance, option, target = max(chances, key=lambda each: each[0])

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.chains import TURN_END, TURN_START
-from bookc.runtime.table import costs, groups, movement, reckoning, standing, telling, triggers
-from bookc.runtime.table.asking import Option, Play
-from bookc.runtime.table.occurrences import Occurrence
-from bookc.runtime.table.pieces import Hero
-from bookc.runtime.table.table import Action, AnyTable, Context, Happening, PageTurned, Source
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.table.rules import costs, movement
+from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.state import evaluate, groups, modifiers
+from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.occurrences import Occurrence
+from bookc.runtime.table.state.pieces import Hero
+from bookc.runtime.table.state.table import Action, AnyTable, Context, Happening, PageTurned, Source
+from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
 
 
 def step(table: AnyTable) -> Play[None]:
@@ -18,7 +20,7 @@ def step(table: AnyTable) -> Play[None]:
     story = table.story
     table.last_table = (story.checkpoint, len(table.moves)) if story.at_the_table and story.page.map else None
     if not story.at_the_table:
-        play = telling.listen(table)
+        play = reporting.listen(table)
     else:
         play = table.take_turn() if story.page.map else _act_without_a_map(table)
     while not (yield from _completes(table, play)):
@@ -26,7 +28,7 @@ def step(table: AnyTable) -> Play[None]:
 
 
 def _act_without_a_map(table: AnyTable) -> Play[None]:
-    yield from telling.act_without_a_map(table)
+    yield from reporting.act_without_a_map(table)
     yield from triggers.settle(table)
 
 
@@ -44,17 +46,17 @@ def begin(table: AnyTable, hero: Hero) -> Play[None]:
     table.say("turn", f"{table.name(hero)}'s turn.", hero, table.story.page.id, table.state.turns)
     occurrence = yield from _announce(table, Happening(TURN_START, (hero,), (hero,), hero.space))
     # A card has cancelled it, and the story must still hear that the turn is under way.
-    if telling.awaits_a_turn(table) and (yield from telling.tell(table, TURN_START, occurrence)):
+    if reporting.awaits_a_turn(table) and (yield from reporting.tell(table, TURN_START, occurrence)):
         yield from triggers.settle(table)
 
 
 def end(table: AnyTable, hero: Hero) -> Play[None]:
     """The page changes here, if it is going to."""
     occurrence = yield from _announce(table, Happening(TURN_END, (hero,), (hero,), hero.space))
-    if (yield from telling.tell(table, TURN_END, occurrence)):
+    if (yield from reporting.tell(table, TURN_END, occurrence)):
         yield from triggers.settle(table)
     table.state.in_turn = False
-    reckoning.expire(table, "turn")
+    evaluate.expire(table, "turn")
     pass_on(table)
 
 
@@ -83,7 +85,7 @@ def perform_actions(
             (action.option, action)
             for action in (
                 *_of_the_page(table, hero),
-                *actions(standing.forbidden(table, hero)),
+                *actions(modifiers.forbidden(table, hero)),
                 *_of_cards(table, hero),
             )
         ]
@@ -104,19 +106,19 @@ def _is_at(table: AnyTable, hero: Hero, event: m.Phrase, context: Context) -> bo
 
 def _of_the_page(table: AnyTable, hero: Hero) -> Iterator[Action]:
     context = Context()
-    for offer, event in telling.offered(table, "action"):
+    for offer, event in reporting.offered(table, "action"):
         if (
             _is_at(table, hero, event, context)
             and costs.can_pay(table, hero, event, context)
-            and telling.would_fire(table, offer)
+            and reporting.would_fire(table, offer)
         ):
             option = Option(offer.label, "story", shown=table.story.filled(offer.parts))
             option = _with_its_test(table, option, offer.body, costs.worded(table, event), context)
-            yield Action(option, partial(telling.report, table, offer))
+            yield Action(option, partial(reporting.report, table, offer))
 
 
 def _of_cards(table: AnyTable, hero: Hero) -> Iterator[Action]:
-    for source in standing.in_play(table):
+    for source in modifiers.in_play(table):
         for listener in source.script.listeners.get("action", ()):
             context, this = Context(source.bearer, source.this), source.this
             if not _may_take(table, hero, source, listener.event) or not _is_at(table, hero, listener.event, context):
@@ -128,7 +130,7 @@ def _of_cards(table: AnyTable, hero: Hero) -> Iterator[Action]:
                     None,
                     this.serial if this else None,
                     triggers.card_of(source),
-                    shown=reckoning.filled(table, listener.trigger.parts, context),
+                    shown=evaluate.filled(table, listener.trigger.parts, context),
                 )
                 option = _with_its_test(
                     table, option, listener.trigger.body, triggers.price(table, source, listener), context
@@ -148,6 +150,6 @@ def _with_its_test(table: AnyTable, option: Option, body: m.Block, cost: str, co
     """Says what an action costs, and the first test that it may call for."""
     notes = [f"costs {cost}"] if cost else []
     if test := next((each for each in tree.statements(body) if isinstance(each, m.Test)), None):
-        option = option._replace(attribute=test.attribute, number=reckoning.number(table, test.difficulty, context))
+        option = option._replace(attribute=test.attribute, number=evaluate.number(table, test.difficulty, context))
         notes.append(f"tests {test.attribute} {option.number}")
     return option._replace(note=", ".join(notes))

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.board.markers import STORY_TOKENS, drawn_on
-from bookc.runtime.table import groups, standing, tasks
-from bookc.runtime.table.pieces import Figure, Foe, as_json
-from bookc.runtime.table.table import AnyTable
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.table.scripting import tasks
+from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.pieces import Figure, Foe, as_json
+from bookc.runtime.table.state.table import AnyTable
+from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on
 
 _BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task")
 
@@ -48,8 +49,8 @@ def _is_had(table: AnyTable, variable: m.Variable) -> bool:
 
 
 def _figure(table: AnyTable, figure: Figure) -> dict[str, Any]:
-    fields: dict[str, Any] = {"name": table.name(figure), "life": standing.life(table, figure)}
-    return fields | ({"defense": standing.defense(table, figure)} if isinstance(figure, Foe) else {})
+    fields: dict[str, Any] = {"name": table.name(figure), "life": modifiers.life(table, figure)}
+    return fields | ({"defense": modifiers.defense(table, figure)} if isinstance(figure, Foe) else {})
 
 
 def _task(task: tasks.OpenTask) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
-from bookc.runtime.game import Game
-from bookc.runtime.model import Book
+from bookc.runtime.model.book import Book
+from bookc.runtime.session.game import Game
 
 if TYPE_CHECKING:
     from bookc.compiler.pipeline import Report
-    from bookc.runtime.engine import Engine
+    from bookc.runtime.session.engine import Engine
     from bookc.simulation.simulating import simulate
 
 __version__ = "0.1.0"
@@ -30,7 +30,7 @@ __all__ = [
 
 # The compiler is imported on first use, so that a program which only plays never pays for it.
 # The engines are too, so that one which only compiles never pays for them.
-_ON_FIRST_USE = {"Engine": "bookc.runtime.engine", "simulate": "bookc.simulation.simulating"}
+_ON_FIRST_USE = {"Engine": "bookc.runtime.session.engine", "simulate": "bookc.simulation.simulating"}
 
 
 def __getattr__(name: str) -> object:

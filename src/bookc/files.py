@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from bookc.runtime import codec
 from bookc.runtime.errors import BookcError, FormatError
-from bookc.runtime.model import Book
+from bookc.runtime.model.book import Book
+from bookc.runtime.persistence import book_json
 
 JSON_BYTES = 512 * 1024 * 1024
 _DRAFT = re.compile(r"\.bookc-[a-z0-9_]{8}")
@@ -60,7 +60,7 @@ def read_json_bytes(path: Path) -> bytes:
 
 def read_compiled(path: str | os.PathLike[str]) -> Book:
     with stored_in(Path(path)):
-        return codec.loads(read_json_bytes(Path(path)))
+        return book_json.loads(read_json_bytes(Path(path)))
 
 
 def check_writable(path: Path) -> None:

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from bookc import assets
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.checks.unchecked import STRAY_PACK, UNREAD_FOLDER, PictureFault
+from bookc.compiler.fragments import title_in
 from bookc.compiler.pipeline import Report, compile_sources
 from bookc.compiler.proof.budget import Progress
-from bookc.compiler.script import title_in
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
@@ -24,8 +24,8 @@ from bookc.dsl.parser import parse
 from bookc.dsl.source import Source, decode, from_text
 from bookc.dsl.wording import listing, nearest
 from bookc.files import FileError, read_bytes, trouble_with
-from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError
+from bookc.runtime.model import book as m
 from bookc.runtime.text import fold, quoted
 
 if TYPE_CHECKING:
@@ -214,7 +214,7 @@ class Project:
 
     def draft(self) -> "Draft | None":
         """A board book that compiles, as it was written: its triggers aren't yet expanded. None for a story book."""
-        from bookc.compiler.board.lower import lower_board
+        from bookc.compiler.board.typecheck.lower import lower_board
 
         if (rules := rules_of(self.sources[0])) is None:
             return None

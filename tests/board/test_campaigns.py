@@ -13,10 +13,10 @@ from typer.testing import CliRunner
 import bookc as api
 from bookc import schemas
 from bookc.cli.main import app
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime import walkthrough
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.session.game import Game
+from bookc.runtime.walkthroughs import script as walkthrough
 from tests.support import ROOT
 
 BOOKS = ROOT / "books"

@@ -5,8 +5,9 @@ import pytest
 import bookc
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
-from bookc.runtime import codec, walkthrough
-from bookc.runtime.board.chains import TURN
+from bookc.runtime.persistence import book_json
+from bookc.runtime.vocabulary.chains import TURN
+from bookc.runtime.walkthroughs import script
 from tests.engine import overlapping
 from tests.engine.soak import assert_the_narrator_agrees
 from tests.support import ROOT
@@ -76,8 +77,8 @@ def report_on(page, moves="expect at hall", header="", cards="", start="encounte
 def follow(page, moves, **parts):
     report = report_on(page, moves, **parts)
     assert report.book, [error.message for error in report.errors]
-    game = bookc.Game(codec.loads(codec.dumps(report.book)), draws_by_hand=True)
-    assert walkthrough.run(report.walkthroughs[0], game) is None
+    game = bookc.Game(book_json.loads(book_json.dumps(report.book)), draws_by_hand=True)
+    assert script.run(report.walkthroughs[0], game) is None
     return game
 
 
@@ -94,7 +95,7 @@ def told(page, *answers, **parts):
 def test_a_case_gives_the_result_on_its_first_line(name, passes):
     source = from_text("case.book", (ROOT / f"tests/board_cases/narrator/{name}.book").read_text(encoding="utf-8"))
     report = compile_sources([source], effort=0)
-    assert (walkthrough.run(report.walkthroughs[0], bookc.Game(report.book, draws_by_hand=True)) is None) == passes
+    assert (script.run(report.walkthroughs[0], bookc.Game(report.book, draws_by_hand=True)) is None) == passes
 
 
 KINDS = "on defeat: > Any.; on defeat rat: > Rat.; on defeat cat: > Cat.; on defeat vermin: > Vermin."

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import pytest
 
+from bookc.compiler.board.analysis.supply import Supply
+from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks.long_odds import chance_of_totals
-from bookc.compiler.board.checks.supply import Supply
-from bookc.compiler.board.checks.survey import Survey
 from bookc.compiler.board.dialect import dialect_of
-from bookc.compiler.board.lower import lower_board
+from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parser import parse
-from bookc.runtime.engine import Engine
+from bookc.runtime.session.engine import Engine
 from tests.board.near_misses import RAT, Fault, aftermath, assert_found_and_mended, comanauts, each_fault, edited
 from tests.support import check, compiled, source_of
 
@@ -444,7 +444,7 @@ def goes_round(text):
 
 
 def test_the_engine_goes_round_where_a_cycle_is_reported(monkeypatch):
-    monkeypatch.setattr("bookc.runtime.table.table.MOST_STEPS_UNASKED", 500)
+    monkeypatch.setattr("bookc.runtime.table.state.table.MOST_STEPS_UNASKED", 500)
     for name, fault in CYCLES.items():
         mend = fault.mends[0]
         assert goes_round(fault.book), name

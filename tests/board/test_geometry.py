@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import pytest
 
-from bookc.runtime.board.geometry import in_sight, is_one_piece, touching
+from bookc.runtime.vocabulary.geometry import in_sight, is_one_piece, touching
 from tests.board.near_misses import aftermath, edited
 from tests.support import compiled
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bookc.compiler.board.dialect import dialect_of
-from bookc.dsl.formatting import Unformattable, formatted
+from bookc.dsl.formatting.layout import Unformattable, formatted
 from tests.support import check, compiled
 
 

@@ -11,10 +11,10 @@ import pytest
 
 import bookc as api
 from bookc import schemas
-from bookc.cli import maps
-from bookc.runtime.board import layout
-from bookc.runtime.board.cards import CardReader
-from bookc.runtime.game import Game
+from bookc.cli.render import maps
+from bookc.runtime.messages.cards import CardReader
+from bookc.runtime.session import map_layout
+from bookc.runtime.session.game import Game
 from tests.board.test_campaigns import BOOKS, RULES, any_answer
 from tests.board.test_campaigns import book as shipped
 from tests.cli.conftest import bookc, desk, write  # noqa: F401 (fixtures)
@@ -360,8 +360,8 @@ def test_a_pack_without_its_book_is_named_and_fails(bookc, write):
 @pytest.mark.parametrize("rules", RULES)
 def test_every_shipped_map_names_its_spaces_within_the_width(rules):
     game = Game(shipped(rules))
-    layouts = [layout.of_page(game, page, page.map) for page in game.book.pages if page.map]
-    for drawn in (*layouts, *(layout.of_travel(game, map) for map in game.book.board.travel)):
+    layouts = [map_layout.of_page(game, page, page.map) for page in game.book.pages if page.map]
+    for drawn in (*layouts, *(map_layout.of_travel(game, map) for map in game.book.board.travel)):
         for width in (40, 80):
             lines = maps.draw(drawn, width)
             assert max(line.cell_len for line in lines[: len(drawn.cells) * 4 + 1]) <= width

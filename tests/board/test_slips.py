@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bookc import Game
-from bookc.runtime.board.vocabulary import WRITTEN
+from bookc.runtime.vocabulary.rows import WRITTEN
 from tests.formats.samples import FOLDER
 from tests.language.test_mangled import ODDITIES, assert_handled
 from tests.runtime.playing import random_answer

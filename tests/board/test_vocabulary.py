@@ -6,15 +6,15 @@ import pytest
 
 from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.pipeline import compile_sources
+from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.patterns import Blank, Optional, Words, pattern, spelling
-from bookc.dsl.phrases import parse_phrase
 from bookc.dsl.source import from_text
-from bookc.runtime import codec
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.board.games import GAMES
-from bookc.runtime.board.slots import COMPILED_ROWS, slots_of
-from bookc.runtime.board.vocabulary import ROWS, WRITTEN
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
+from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
+from bookc.runtime.vocabulary.slots import COMPILED_ROWS, slots_of
 from tests.support import ROOT
 
 # `<name>` marks where a line may be put. The lines around it are dropped if they say the same.
@@ -217,7 +217,7 @@ def test_a_row_is_parsed_compiled_loaded_and_worded(row):
         if row.kind not in ("query", "value"):
             context, around = SURROUNDINGS.get(row.kind, ("card", "{}"))
             assert row.id in rows_parsed(parse_phrase(dialect_of(rules), context, around.format(line), 0).head)
-        book = codec.loads(codec.dumps(book_using(row, rules, line)))
+        book = book_json.loads(book_json.dumps(book_using(row, rules, line)))
         kept = [phrase for phrase in phrases_in(book) if phrase.row == row.id]
         if row.kind in ("property", "rule", "query", "value", "group", "filter", "force") or row.owner == "table":
             assert kept or row.id in DISSOLVED or row.kind in ("declaration", "trigger", "move")
@@ -293,7 +293,7 @@ SPELLINGS = {
 @pytest.mark.parametrize(("rules", "place"), SPELLINGS)
 def test_the_spellings_that_writers_combine_compile(rules, place):
     lines = "\n".join(SPELLINGS[rules, place]).replace(" |> ", "\n  ").split("\n")
-    assert codec.loads(codec.dumps(compiled_with(rules, place, lines))).rules == rules
+    assert book_json.loads(book_json.dumps(compiled_with(rules, place, lines))).rules == rules
 
 
 def test_a_pack_extends_a_page():

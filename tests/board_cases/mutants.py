@@ -11,14 +11,15 @@ from functools import cache
 from itertools import pairwise
 
 import bookc
-from bookc.compiler.confirm.marks import Mark
+from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.confirm.replay import lines_of_game
 from bookc.compiler.confirm.search import Search
+from bookc.compiler.fragments import script_in
 from bookc.compiler.pipeline import compile_sources
-from bookc.compiler.script import script_in
 from bookc.dsl.source import from_text
-from bookc.runtime import lookup, recorded_game
 from bookc.runtime.bots import make_bot
+from bookc.runtime.model import lookup
+from bookc.runtime.walkthroughs import recorded_game
 from tests.support import ROOT
 
 WINS = ("sticker", "mission done", "won")

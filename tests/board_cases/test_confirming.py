@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import bookc
 from bookc.cli.main import app
 from bookc.compiler.confirm import bot_games, search
-from bookc.compiler.confirm.marks import Mark
+from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.pipeline import compile_sources
 from tests.board_cases import mutants
 from tests.board_cases.puzzles import PUZZLES, THREE_PLATES, WEIGHTS

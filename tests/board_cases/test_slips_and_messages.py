@@ -8,7 +8,7 @@ import pytest
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
 from bookc.project import find_book
-from bookc.runtime import walkthrough_runner
+from bookc.runtime.walkthroughs import runner
 from tests.board.near_misses import RAT, aftermath, edited
 from tests.differential.board_books import generate
 from tests.support import ROOT, check, in_entry, rendered, source_of
@@ -106,14 +106,14 @@ def test_a_pack_that_asks_about_a_card_that_nothing_gives_breaks_no_walkthrough(
     report = find_book(ROOT / "books/aftermath").with_packs([HERE / "messages/unowned_structure.book"]).check(0)
     assert [found.code for found in report.diagnostics] == ["never-given"]
     assert len(report.walkthroughs) > 5
-    assert {walkthrough_runner.run(each, report.book).failure for each in report.walkthroughs} == {None}
+    assert {runner.run(each, report.book).failure for each in report.walkthroughs} == {None}
 
 
 def failure_of(text, steps, *packs):
     packs = [[from_text("pack p/pack.book", f'pack p\n  for "X"\n{pack}')] for pack in packs]
     script = "".join(f"\n  {step}" for step in steps)
     report = compile_sources([source_of(f'{text}walkthrough "w"{script}\n')], effort=0, packs=packs)
-    return walkthrough_runner.run(report.walkthroughs[0], report.book).failure
+    return runner.run(report.walkthroughs[0], report.book).failure
 
 
 def test_only_a_plain_question_may_be_left_out():

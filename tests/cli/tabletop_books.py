@@ -3,7 +3,7 @@
 from functools import cache
 
 import bookc as api
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.support import ROOT
 
 LOFT = """\
@@ -76,4 +76,4 @@ def shipped(name):
 
 @cache
 def compiled(name):
-    return codec.dumps(shipped(name))
+    return book_json.dumps(shipped(name))

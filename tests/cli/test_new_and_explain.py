@@ -6,7 +6,7 @@ import pytest
 
 import bookc as api
 from bookc.compiler.catalog import CODES
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.support import ROOT
 
 
@@ -77,7 +77,7 @@ def test_new_writes_nothing_where_something_is_in_the_way(bookc, write, existing
 @pytest.mark.parametrize(("rules", "shipped"), [("story", "ferry.book"), ("aftermath", "aftermath")])
 def test_an_example_is_the_shipped_book_and_overwrites_nothing(bookc, rules, shipped):
     bookc("new", "mine", "--example", "--rules", rules)
-    assert codec.dumps(api.compile("mine")) == codec.dumps(api.compile(ROOT / "books" / shipped))
+    assert book_json.dumps(api.compile("mine")) == book_json.dumps(api.compile(ROOT / "books" / shipped))
     assert "already exists" in bookc("new", "mine", "--example", "--rules", "comanauts", status=2).stderr
 
 

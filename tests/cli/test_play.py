@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bookc.cli import session
-from bookc.cli.recording import Recording
+from bookc.cli.play import session
+from bookc.cli.play.recording import Recording
 from bookc.files import FileError
 from tests.runtime.playing import played
 from tests.support import FERRY, in_entry, with_header

@@ -6,7 +6,7 @@ import pytest
 
 import bookc as api
 from bookc import schemas
-from bookc.cli import progress
+from bookc.cli.render import progress
 from bookc.compiler.catalog import CODES
 from bookc.compiler.proof import budget
 from tests.support import FERRY, ROOT, with_header

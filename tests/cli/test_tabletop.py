@@ -10,9 +10,9 @@ import pytest
 
 import bookc as api
 from bookc import schemas
-from bookc.cli import playing, spectating
-from bookc.runtime import codec
+from bookc.cli.play import playing, spectating
 from bookc.runtime.bots import make_bot
+from bookc.runtime.persistence import book_json
 from tests.cli.tabletop_books import LOFT, compiled, shipped
 
 
@@ -229,7 +229,7 @@ def test_a_bot_plays_the_game_that_its_seed_gives_in_python(bookc, write, name, 
         game.answer(bot.answer(game))
         endings += game.ending is not None
     options = ("--bot", skill, "--seed", "5", "--players", "3", "--save", "s.json", *games)
-    shown = bookc("play", write("book.json", codec.dumps(book)), *options).stdout
+    shown = bookc("play", write("book.json", book_json.dumps(book)), *options).stdout
     assert Path("s.json").read_text(encoding="utf-8") == game.save()
     assert f"Turn {game.view()['turns']}: " in shown
     assert max(map(len, shown.splitlines())) <= 80

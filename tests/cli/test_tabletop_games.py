@@ -14,15 +14,16 @@ import pytest
 
 import bookc as api
 from bookc import schemas
-from bookc.cli.tabletop import ground, matching
-from bookc.cli.tabletop.marks import marks_by_space
-from bookc.cli.tabletop.messages import table_messages
-from bookc.cli.tabletop.screen import TableScreen
-from bookc.compiler.script import moves_in
+from bookc.cli.play import option_matching
+from bookc.cli.play.engine_protocol import table_messages
+from bookc.cli.render import engine_map
+from bookc.cli.render.engine_screen import TableScreen
+from bookc.cli.render.piece_signs import marks_by_space
+from bookc.compiler.fragments import moves_in
 from bookc.project import read_file
-from bookc.runtime import walkthrough
 from bookc.runtime.bots import make_bot
 from bookc.runtime.text import spoken
+from bookc.runtime.walkthroughs import script
 from tests.cli.tabletop_books import shipped
 from tests.support import ROOT
 
@@ -54,11 +55,11 @@ def test_every_question_fits_the_screen_and_every_option_can_be_typed(name, seed
         if (question := game.question) and question.options:
             screen.question(game)
             shown = " ".join(screen.console.file.getvalue().split())
-            for number, option in matching.numbered(question).items():
+            for number, option in option_matching.numbered(question).items():
                 assert f"{number}. {option.label}" in shown
                 assert option.note in shown
-                assert matching.match(question, [str(number)]) == (option, [])
-                assert matching.match(question, matching.words_of(option.label)) == (option, [])
+                assert option_matching.match(question, [str(number)]) == (option, [])
+                assert option_matching.match(question, option_matching.words_of(option.label)) == (option, [])
         assert max(map(len, screen.console.file.getvalue().split("\n"))) <= width
 
 
@@ -75,8 +76,8 @@ def test_a_game_is_valid_protocol_and_a_passing_walkthrough_wherever_it_stops(na
         moves, problems = moves_in(read_file(Path("moves.txt")).source, book)
         narrated = api.Game(book, draws_by_hand=True)
         assert not problems
-        assert not any(walkthrough.make_move(narrated, move) for move in moves)
-        assert walkthrough.expectation(game) in ([], walkthrough.expectation(narrated))
+        assert not any(script.make_move(narrated, move) for move in moves)
+        assert script.expectation(game) in ([], script.expectation(narrated))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -89,7 +90,7 @@ def test_every_map_shows_each_space_and_all_that_is_on_it(name):
         view = game.view()
         assert schemas.first_problem("play-message", json.loads(json.dumps(table_messages(game)[-2]))) is None
         for width in (80, 30):
-            lines = [line.plain for line in ground.draw(view, width)]
+            lines = [line.plain for line in engine_map.draw(view, width)]
             words = re.split(r"[\s|:#~]+", " ".join(lines))
             assert max(len(line) for line in lines if line.lstrip()[:1] == "+") <= width
             for space, marks in marks_by_space(view).items():

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bookc.cli.tabletop.matching import match, spelt_out, words_of
-from bookc.cli.tabletop.menu import percentage
+from bookc.cli.play.option_matching import match, spelt_out, words_of
+from bookc.cli.render.menu import percentage
 from bookc.runtime.errors import IllegalAnswer
-from bookc.runtime.table.asking import Decision, Option
+from bookc.runtime.table.state.decisions import Decision, Option
 
 
 def asking(id, *options, kind="decision"):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from tests.support import ROOT
 from tests.tools import program
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
-from bookc.runtime import model as m
-from bookc.runtime import walkthrough
-from bookc.runtime.game import Game
+from bookc.runtime.model import book as m
+from bookc.runtime.session.game import Game
+from bookc.runtime.walkthroughs import script as walkthrough
 from tests.differential.board_oracle import CODES, DEMANDED, MISSABLE_GOAL, BoardOracle
 from tests.differential.oracle import Fault, IllegalMove
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential.board_play import BoardRules, BoardStretch
 from tests.differential.oracle import WITNESSED, Fault, IllegalMove
 from tests.differential.play import Move

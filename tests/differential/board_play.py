@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential.play import Moment, Move, Play, Reading, Rules, Stretch, initial
 
 BOARD_NODES = (m.Do, m.Ask, m.Each, m.Scene, m.Expire, m.Depart, m.Phrase)

@@ -1,6 +1,6 @@
 """Which of the arms that no playthrough takes get a `dead-branch` of their own."""
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential.written import everything_in, targets_in
 
 

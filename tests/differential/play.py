@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential.written import everything_in
 
 COMPARE = {

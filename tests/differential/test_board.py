@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential import board_compare
 from tests.differential.board_books import generate
 from tests.differential.board_compare import check, disagreements, unplayable_witnesses

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 
 import pytest
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential.board_play import BOARD_NODES
 from tests.differential.books import generate
 from tests.differential.compare import check, disagreements

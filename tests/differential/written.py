@@ -4,7 +4,7 @@ import dataclasses
 import re
 from functools import cache
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 
 @cache

@@ -6,9 +6,10 @@ from random import Random
 import pytest
 from lsprotocol import types
 
-from bookc.dsl.lines import CONTEXTS, commands
 from bookc.dsl.mistake import Mistake
-from bookc.dsl.tokens import scan
+from bookc.dsl.parsing.grammar import CONTEXTS
+from bookc.dsl.parsing.lines import commands
+from bookc.dsl.parsing.tokens import scan
 from bookc.lsp import completion, hover, navigation, outline
 from bookc.lsp.expecting import line_forms, wanted_after
 from tests.editor.shipped import HEADERS, opened, shipped

@@ -9,11 +9,11 @@ from random import Random
 import pytest
 
 from bookc.compiler.board.dialect import dialect_of, rules_of
-from bookc.dsl import formatting
-from bookc.dsl.formatting import Formatter, Unformattable, formatted
+from bookc.dsl.formatting import layout
+from bookc.dsl.formatting.layout import Formatter, Unformattable, formatted
 from bookc.dsl.parser import parse
+from bookc.dsl.parsing.tokens import scan
 from bookc.dsl.source import from_text
-from bookc.dsl.tokens import scan
 from bookc.lsp.shelves import dialect_for
 from tests.editor.shipped import HEADERS, shipped
 from tests.support import FERRY, ROOT, check, placeless
@@ -86,7 +86,7 @@ def test_a_file_with_a_syntax_error_is_refused(text):
     ("spelling", "reason"), [("flag b", "would change what it means"), ("flag", "couldn't be read")]
 )
 def test_a_fault_in_the_formatter_is_caught(monkeypatch, spelling, reason):
-    monkeypatch.setattr(formatting, "spelt", lambda line, node: spelling)
+    monkeypatch.setattr(layout, "spelt", lambda line, node: spelling)
     with pytest.raises(Unformattable) as refusal:
         formatted("a.book", "flag a\n")
     assert reason in refusal.value.problems[0].message
@@ -185,8 +185,8 @@ def test_formatting_keeps_the_book_and_the_writing_and_is_idempotent(seed):
 
 
 def test_a_formatter_redoes_only_the_block_that_changed_and_places_its_mistake(monkeypatch):
-    formatter, spelt, lines = Formatter("a.book"), formatting.spelt, []
-    monkeypatch.setattr(formatting, "spelt", lambda line, node: lines.append(line) or spelt(line, node))
+    formatter, spelt, lines = Formatter("a.book"), layout.spelt, []
+    monkeypatch.setattr(layout, "spelt", lambda line, node: lines.append(line) or spelt(line, node))
     text = formatter.formatted("entry a\n stop\n# On b\nentry b\n stop\n\nflag c\n", None)
     lines.clear()
     assert formatter.formatted(text.replace("entry b", "ENTRY b"), None) == text
@@ -210,7 +210,7 @@ def test_a_file_is_laid_out_by_blocks_as_it_would_be_whole(seed):
     random, formatter, laid_out = Random(seed), Formatter("a.book"), 0
     for _ in range(400):
         text = random.choice(["\n", "\n", "\r\n", "\r"]).join(random.choices(blocks * 2 + strays, k=6))
-        whole = outcome(partial(formatting._laid_out, "a.book"), text)
+        whole = outcome(partial(layout._laid_out, "a.book"), text)
         assert outcome(formatter.formatted, text) == whole, text
         laid_out += whole is not None
     assert laid_out > 100

@@ -6,8 +6,8 @@ from lsprotocol import types
 import bookc
 from bookc.lsp.completion import completions
 from bookc.lsp.renaming import rename
-from bookc.runtime import walkthrough_runner
 from bookc.runtime.bots import make_bot
+from bookc.runtime.walkthroughs import runner
 from tests.editor.shipped import opened
 from tests.editor.test_renaming import declarations, renamed_sources
 from tests.support import ROOT, check
@@ -30,7 +30,7 @@ def test_a_rename_edits_the_decisions_and_outcomes(tmp_path, name, old):
     renamed = renamed_sources(book, edits)[path].text
     assert renamed == path.read_text(encoding="utf-8").replace(old, "zed")
     report = check(renamed)
-    assert walkthrough_runner.run(report.walkthroughs[0], report.book).failure is None
+    assert runner.run(report.walkthroughs[0], report.book).failure is None
 
 
 def test_a_walkthrough_offers_decide_and_chance(tmp_path):

@@ -20,7 +20,7 @@ from bookc.lsp.names import Name
 from bookc.lsp.playing import played
 from bookc.lsp.renaming import Refused, rename
 from bookc.lsp.rule_words import SITUATIONS, builtins_of
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.editor.shipped import HEADERS, opened, shipped
 from tests.support import FERRY
 
@@ -50,7 +50,7 @@ def with_every_pack(book, sources):
 
 @cache
 def as_shipped(book):
-    return codec.dumps(with_every_pack(book, {}).check().book)
+    return book_json.dumps(with_every_pack(book, {}).check().book)
 
 
 def assert_same_book(book, sources, restored, ignored):
@@ -61,8 +61,8 @@ def assert_same_book(book, sources, restored, ignored):
 
     report, pages = played(with_every_pack(book, sources), Checker())
     assert report.book is not None, report.errors
-    assert codec.dumps(report.book) != as_shipped(book)
-    is_same = tree(restored(codec.dumps(report.book))) == tree(as_shipped(book))
+    assert book_json.dumps(report.book) != as_shipped(book)
+    is_same = tree(restored(book_json.dumps(report.book))) == tree(as_shipped(book))
     assert is_same
     assert len(pages) == sum(len(script.steps) for script in report.walkthroughs) > 0
 

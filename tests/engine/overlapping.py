@@ -6,16 +6,16 @@ import sys
 from unittest import mock
 
 import bookc
-from bookc.compiler.board.chains import Chains
-from bookc.compiler.board.table import Table
-from bookc.compiler.board.turn_order import TurnOrder
+from bookc.compiler.board.expand.chains import Chains
+from bookc.compiler.board.expand.offers import Table
+from bookc.compiler.board.expand.turn_order import TurnOrder
+from bookc.compiler.fragments import moves_in
 from bookc.compiler.pipeline import compile_sources
-from bookc.compiler.script import moves_in
 from bookc.dsl.source import from_text
-from bookc.runtime import model as m
-from bookc.runtime import walkthrough
-from bookc.runtime.board.chains import DUE, ENDING, TURN
-from bookc.runtime.table import telling
+from bookc.runtime.model import book as m
+from bookc.runtime.table.scripting import reporting as telling
+from bookc.runtime.vocabulary.chains import DUE, ENDING, TURN
+from bookc.runtime.walkthroughs import script
 from tests.engine.soak import assert_the_narrator_agrees
 
 FOES = ["", "rat", "cat", "vermin", "enemies", "rat at hall", "enemies with dizzy", "by ann", "rat by PARTY", "at yard"]
@@ -152,8 +152,8 @@ def narrated(book, lines):
     narrator, told = bookc.Game(book, draws_by_hand=True), []
     answer = narrator.answer
     narrator.answer = lambda given: told.extend(events := answer(given)) or events
-    end = walkthrough.Expect(m.All((), moves[0].at), moves[0].at)
-    assert (problems, walkthrough.run(walkthrough.Walkthrough("", (*moves, end), end.at), narrator)) == ([], None)
+    end = script.Expect(m.All((), moves[0].at), moves[0].at)
+    assert (problems, script.run(script.Walkthrough("", (*moves, end), end.at), narrator)) == ([], None)
     return narrator, read_in(told)
 
 

@@ -6,12 +6,12 @@ from collections import Counter
 from functools import cache
 
 import bookc
-from bookc.compiler.script import moves_in
+from bookc.compiler.fragments import moves_in
 from bookc.dsl.source import from_text
-from bookc.runtime.board.games import GAMES
 from bookc.runtime.bots import make_bot
-from bookc.runtime.table import audit
-from bookc.runtime.walkthrough import make_move
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.table.persistence import audit
+from bookc.runtime.walkthroughs.script import make_move
 from tests.support import ROOT
 
 MOST_TURNS = 2_000

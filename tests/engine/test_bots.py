@@ -3,7 +3,7 @@ from copy import copy
 import pytest
 
 import bookc
-from bookc.runtime.bots import make_bot, sight
+from bookc.runtime.bots import make_bot, visible_game
 from tests.engine import soak
 from tests.engine.soak import shipped
 from tests.support import FERRY, compiled, with_header
@@ -79,7 +79,7 @@ def test_a_bot_answers_alike_whatever_the_secrets_are(rules):
 
 def test_what_a_bot_is_shown_holds_no_secret():
     game = bookc.Engine(shipped("comanauts"), seed=1, players=2, values={"prime": "hush"})
-    shown = sight.table_of(game)
+    shown = visible_game.table_of(game)
     assert "hush" in game.table.story.memory.values.values() and game.table.secrets.reserves
     assert "hush" not in (*shown.story.memory.values.values(), *shown.story.checkpoint.memory.values.values())
     assert vars(shown.secrets) == vars(type(shown.secrets)()) and not shown.moves and not shown.opening.values

@@ -5,7 +5,7 @@ import pytest
 import bookc
 from benchmarks.shapes.hub import hub
 from benchmarks.shapes.open_world import open_world
-from bookc.runtime.bots import make_bot, reader
+from bookc.runtime.bots import make_bot, story_bot
 from tests.engine.bot_books import CASES, book, case
 from tests.support import compiled, with_header
 
@@ -47,8 +47,8 @@ def test_it_gives_up_a_mission_that_cant_be_finished():
 
 
 def test_with_no_plan_it_goes_back_for_what_it_hasnt_tried(monkeypatch):
-    monkeypatch.setattr(reader, "MOST_SEARCHED", 1)
-    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 1)
+    monkeypatch.setattr(story_bot, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(story_bot, "_MOST_SEARCHED_AGAIN", 1)
     rooms = [
         f'page room{n}\n  entry start\n  on action "Home" repeat: turn to hall\n'
         f'  on action "Idle" repeat: > Nothing.\n  on action "On" repeat: turn to room{n + 1}\n'
@@ -62,8 +62,8 @@ def test_with_no_plan_it_goes_back_for_what_it_hasnt_tried(monkeypatch):
 
 
 def test_it_walks_a_story_that_is_too_long_to_search(monkeypatch):
-    monkeypatch.setattr(reader, "MOST_SEARCHED", 5)
-    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 5)
+    monkeypatch.setattr(story_bot, "MOST_SEARCHED", 5)
+    monkeypatch.setattr(story_bot, "_MOST_SEARCHED_AGAIN", 5)
     forks = [
         f'  entry fork{n}\n    choose\n      option "Back": goto fork0\n      option "Jump": end loss\n'
         f'      option "On": goto fork{n + 1}\n'
@@ -80,8 +80,8 @@ def test_it_walks_a_story_that_is_too_long_to_search(monkeypatch):
     ids=["hub", "world"],
 )
 def test_with_no_plan_it_tries_failed_tests_again_and_works_dials_and_levers(monkeypatch, text):
-    monkeypatch.setattr(reader, "MOST_SEARCHED", 1)
-    monkeypatch.setattr(reader, "_MOST_SEARCHED_AGAIN", 1)
+    monkeypatch.setattr(story_bot, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(story_bot, "_MOST_SEARCHED_AGAIN", 1)
     summary = bookc.simulate(compiled(text), 3)
     assert summary["wins"]["count"] == 3 and summary["length"]["ninetieth"] < 600
 

@@ -7,12 +7,13 @@ import pytest
 
 from bookc.compiler.pipeline import compile_sources
 from bookc.lsp.renaming import rename
-from bookc.runtime import events as e
-from bookc.runtime import recorded_game, walkthrough
-from bookc.runtime.board.cards import CardReader
 from bookc.runtime.bots import make_bot
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.messages.cards import CardReader
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.walkthroughs import recorded_game
+from bookc.runtime.walkthroughs import script as walkthrough
 from bookc.studio.plays import Opening, Play
 from tests.editor.shipped import opened
 from tests.editor.test_renaming import renamed_sources

@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 import bookc
-from bookc.runtime import recorded_game, walkthrough, walkthrough_runner
 from bookc.runtime.bots import make_bot
+from bookc.runtime.walkthroughs import recorded_game, runner
+from bookc.runtime.walkthroughs import script as walkthrough
 from tests.support import ROOT, check
 
 every_game = pytest.mark.parametrize("name", ["dream", "colony"])
@@ -119,7 +120,7 @@ def test_a_recorded_game_reads_the_entries_that_the_narrator_does(name):
     report = check(
         "\n  ".join([f'{source(name)}\nwalkthrough "a"', *lines]) + "\n  ".join(['\nwalkthrough "b"', *story])
     )
-    whole, narrated = (walkthrough_runner.run(script, report.book) for script in report.walkthroughs)
+    whole, narrated = (runner.run(script, report.book) for script in report.walkthroughs)
     assert (type(whole.game), type(narrated.game) is bookc.Engine) == (bookc.Engine, False)
     assert whole.read == narrated.read != set()
 

@@ -9,10 +9,10 @@ from functools import cache
 import pytest
 
 from bookc import schemas
-from bookc.runtime.engine import Engine
 from bookc.runtime.errors import FormatError
-from bookc.runtime.game import Game
-from bookc.runtime.table import audit
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.persistence import audit
 from tests.engine.aftermath.test_random_play import AWKWARD
 from tests.formats.table_samples import FOLDER, NAMES, sample_game
 from tests.support import check, compiled

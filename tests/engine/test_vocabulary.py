@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from bookc.runtime.board.games import GAMES, GROUPS
-from bookc.runtime.board.properties import CARDS
-from bookc.runtime.board.row import Row
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.games.registry import GAMES, GROUPS
+from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.row import Row
+from bookc.runtime.vocabulary.rows import ROWS
 from tests.engine import test_vocabulary_cards, test_vocabulary_effects, test_vocabulary_triggers
 from tests.engine.comanauts.harness import seat
 from tests.engine.vocabulary import exercises, unexercised, unimplemented

@@ -16,11 +16,12 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
-from bookc.runtime.board import chains
-from bookc.runtime.board.games import GAMES
-from bookc.runtime.board.vocabulary import ROWS, WRITTEN
-from bookc.runtime.engine import RULES
-from bookc.runtime.table import effects, groups, reckoning
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.session.engine import RULES
+from bookc.runtime.table.scripting import effects
+from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.vocabulary import chains
+from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
 
 ON_A_CARD = " on a card"
 _MODIFIERS = {"paid": "costs", "optional": "optional", "repeat": "repeat", "once": "once", "if": "if"}
@@ -87,7 +88,7 @@ def unexercised(rules, modules):
 
 def unimplemented(rules):
     table = RULES[rules]
-    known = {*effects.EFFECTS, *table.EFFECTS, *reckoning.QUERIES, *table.QUERIES, *groups.FILTERS, *_COMPILED_AWAY}
+    known = {*effects.EFFECTS, *table.EFFECTS, *evaluate.QUERIES, *table.QUERIES, *groups.FILTERS, *_COMPILED_AWAY}
     rows = (row for row in ROWS.values() if rules in row.rules and row.kind in ("effect", "query", "value", "filter"))
     return sorted(row.id for row in rows if row.id not in known)
 

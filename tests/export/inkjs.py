@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from bookc.export.ink.script import export
-from bookc.runtime import events as e
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.session.game import Game
 from tests.export.books import checked, job_of
 from tests.tools import node_module, program
 

@@ -5,9 +5,9 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from bookc.runtime import codec
-from bookc.runtime import events as e
-from bookc.runtime import model as m
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
 from conformance.generate import FOLDER, generated
 from conformance.recorder import Recorder
 from tests.export.web import node
@@ -21,7 +21,7 @@ def unworded(book):
     def without(node):
         return {key: value for key, value in node.items() if key not in ("worded", "said", "asked")}
 
-    return codec.loads(json.dumps(json.loads(json.dumps(book), object_hook=without)))
+    return book_json.loads(json.dumps(json.loads(json.dumps(book), object_hook=without)))
 
 
 def test_the_files_are_current():

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.shapes.dungeon import dungeon
 from bookc.export.graph.drawing import chart_of
-from bookc.runtime import tree
+from bookc.runtime.model import tree
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export import books
 from tests.export.books import DEPOT, KILN, depot, shipped

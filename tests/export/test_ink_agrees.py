@@ -9,8 +9,8 @@ import pytest
 
 from bookc.cli.starter import new
 from bookc.project import find_shelf
-from bookc.runtime import walkthrough
-from bookc.runtime.game import Game
+from bookc.runtime.session.game import Game
+from bookc.runtime.walkthroughs import script as walkthrough
 from tests.differential import board_books, books
 from tests.export.books import SHIPPED, checked, job_of, shipped
 from tests.export.inkjs import compare, job_for, random_answers

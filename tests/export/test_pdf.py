@@ -7,8 +7,8 @@ import pytest
 
 from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Print
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from tests.export.books import SHIPPED, job_of, shipped
 from tests.export.pdf_support import REFERENCE, Printed, manuscript, passages, squeezed
 

@@ -9,10 +9,10 @@ import random
 import pytest
 
 from bookc.export.pdf.riddles import Cipher
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.session.game import Game
 from tests.differential.books import generate
 from tests.export.pdf_player import Player
 from tests.export.pdf_support import manuscript, written

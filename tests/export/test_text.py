@@ -9,7 +9,7 @@ import pytest
 from bookc.export.folder import folder_of
 from bookc.export.job import Job
 from bookc.export.text import export
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export.books import SHIPPED, shipped
 

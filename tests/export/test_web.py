@@ -9,14 +9,15 @@ import re
 import pytest
 
 from bookc import Game
-from bookc.cli.narrator import Narrator
+from bookc.cli.render.narrator import Narrator
 from bookc.export.web.scripts import bundle
 from bookc.export.web.worded import paired, worded
-from bookc.runtime import codec
-from bookc.runtime import model as m
-from bookc.runtime.board import layout, wording
-from bookc.runtime.events import as_json
-from bookc.runtime.state import Memory
+from bookc.runtime.messages import wording
+from bookc.runtime.messages.events import as_json
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.persistence import book_json
+from bookc.runtime.session import map_layout
 from tests.export.books import KILN, shipped
 from tests.export.web import PNG, STATIC, data_in, exported, node, run_script, shipped_page
 from tests.support import FERRY, ROOT, compiled, in_entry
@@ -25,7 +26,7 @@ BOARD = KILN.read_text(encoding="utf-8")
 
 
 def test_a_story_is_carried_as_it_was_compiled():
-    assert data_in(shipped_page("ferry.book"))["book"] == json.loads(codec.dumps(shipped("ferry.book")[1].book))
+    assert data_in(shipped_page("ferry.book"))["book"] == json.loads(book_json.dumps(shipped("ferry.book")[1].book))
 
 
 def test_the_same_book_gives_the_same_page_wherever_it_is(tmp_path):
@@ -87,8 +88,8 @@ def test_maps_and_choices_stand_as_the_terminal_shows_them(name):
     while len(answers) < 400 and (question := game.question):
         page = next(page for page in book.pages if page.id == game.page)
         choices = [choice.answer for choice in narrator.choices(game, question) if isinstance(choice.answer, str)]
-        maps = [layout.of_page(game, page, page.map)] if page.map else []
-        travel = [layout.of_travel(game, map) for map in book.board.travel]
+        maps = [map_layout.of_page(game, page, page.map)] if page.map else []
+        travel = [map_layout.of_travel(game, map) for map in book.board.travel]
         maps += sorted(travel, key=lambda each: all("party" not in spot.markers for spot in each.spots.values()))
         expected.append({"maps": list(map(drawn, maps)), "choices": choices})
         resorts = question.last_resorts or [False] * len(question.answers)
@@ -172,12 +173,12 @@ def test_the_guides_example_runs(tmp_path):
 
 
 def test_the_player_refuses_what_it_cannot_play():
-    story = json.loads(codec.dumps(compiled(FERRY)))
+    story = json.loads(book_json.dumps(compiled(FERRY)))
     refusals = run_script(
         """import { Game } from "STATIC/player/game.mjs";
         const refusal = (book) => { try { new Game(book); } catch (error) { return String(error); } };
         console.log(JSON.stringify(given.map(refusal)));""",
-        [story, story | {"version": codec.VERSION + 1}, None, json.loads(codec.dumps(compiled(BOARD)))],
+        [story, story | {"version": book_json.VERSION + 1}, None, json.loads(book_json.dumps(compiled(BOARD)))],
     )
     assert refusals[0] is None
     for refusal, cause in zip(refusals[1:], ("newer bookc", "isn't a compiled book", "needs its wording"), strict=True):

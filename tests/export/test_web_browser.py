@@ -7,8 +7,8 @@ import pytest
 
 from bookc import Game
 from bookc.export.web.scripts import static
-from bookc.runtime import events as e
-from bookc.runtime import walkthrough
+from bookc.runtime.messages import events as e
+from bookc.runtime.walkthroughs import script as walkthrough
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export.books import KILN, SHIPPED, shipped
 from tests.export.web import PNG, exported, shipped_page

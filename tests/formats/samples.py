@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import bookc
-from bookc.runtime import codec, saves
+from bookc.runtime.persistence import book_json, saves
 
 FOLDER = Path(__file__).parent
 SOURCE = FOLDER / "sample.book"
@@ -30,7 +30,7 @@ def board_game(name):
 
 def current_samples():
     games = {"": sample_game()} | {f"{name}-": board_game(name) for name in BOARD_ANSWERS}
-    return {f"{prefix}book-v{codec.VERSION}.json": codec.dumps(game.book) for prefix, game in games.items()} | {
+    return {f"{prefix}book-v{book_json.VERSION}.json": book_json.dumps(game.book) for prefix, game in games.items()} | {
         f"{prefix}save-v{saves.VERSION}.json": game.save() for prefix, game in games.items()
     }
 

@@ -6,7 +6,7 @@ A released version's never change.
 from pathlib import Path
 
 import bookc
-from bookc.runtime.table import saving
+from bookc.runtime.table.persistence import table_saves
 
 FOLDER = Path(__file__).parent
 NAMES = ("colony", "dream")
@@ -26,4 +26,4 @@ def sample_game(book):
 if __name__ == "__main__":
     for name in NAMES:
         save = sample_game(bookc.compile(FOLDER / f"{name}.book")).save()
-        (FOLDER / f"{name}-table-save-v{saving.VERSION}.json").write_text(save, encoding="utf-8", newline="\n")
+        (FOLDER / f"{name}-table-save-v{table_saves.VERSION}.json").write_text(save, encoding="utf-8", newline="\n")

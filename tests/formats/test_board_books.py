@@ -9,14 +9,15 @@ import pytest
 
 from bookc import FormatError, Game, schemas
 from bookc.project import find_book
-from bookc.runtime import codec, limits
+from bookc.runtime import limits
+from bookc.runtime.persistence import book_json
 from tests.formats.samples import BOARD_ANSWERS, board_game
 from tests.formats.test_damage import BOOK as STORY
 from tests.formats.test_damage import mutated, slots
 from tests.runtime.playing import random_answer, standing
 from tests.support import ROOT
 
-BOOKS = {name: codec.dumps(board_game(name).book) for name in BOARD_ANSWERS}
+BOOKS = {name: book_json.dumps(board_game(name).book) for name in BOARD_ANSWERS}
 TOLD_APART = {"op", "row", "name", "kind", "verb", "lasts", "per", "lifetime"}
 LISTS = {"body", "actions", "options", "features"}
 AT = ["comazone.book", 1, 1, 2]
@@ -69,10 +70,10 @@ def only_the_changes(name, text):
 @pytest.mark.parametrize("rules", ["comanauts", "aftermath"])
 def test_a_shipped_book_and_its_packs_fit_the_schema_load_back_and_play_alike(rules):
     book = find_book(ROOT / "books" / rules).with_packs([ROOT / "books" / f"{rules}_packs"]).check().book
-    text = codec.dumps(book)
+    text = book_json.dumps(book)
     assert schemas.first_problem("book", one_of_each_shape(text)) is None
-    loaded = codec.loads(text)
-    assert codec.dumps(loaded) == text
+    loaded = book_json.loads(text)
+    assert book_json.dumps(loaded) == text
     chance, pages = random.Random(3), set()
     for seed in range(8):
         game, twin = Game(book, seed=seed), Game(loaded, seed=seed)
@@ -174,7 +175,7 @@ def test_damage_is_refused(damage):
     document = json.loads(BOOKS["comazone"])
     (OUT_OF_SHAPE | OUT_OF_JOINT)[damage](document)
     with pytest.raises(FormatError, match="damaged at /" if damage in OUT_OF_SHAPE else "damaged: "):
-        codec.loads(json.dumps(document))
+        book_json.loads(json.dumps(document))
     if damage in OUT_OF_SHAPE:
         assert schemas.first_problem("book", only_the_changes("comazone", json.dumps(document))) is not None
 
@@ -191,7 +192,7 @@ def test_a_story_book_holds_nothing_of_the_boards(damage):
     document = json.loads(STORY)
     damage(document)
     with pytest.raises(FormatError, match="doesn't fit the rest"):
-        codec.loads(json.dumps(document))
+        book_json.loads(json.dumps(document))
 
 
 def play_mutants(name, seed, count):
@@ -199,7 +200,7 @@ def play_mutants(name, seed, count):
     for _ in range(count):
         text = mutated(BOOKS[name], chance)
         try:
-            book = codec.loads(text)
+            book = book_json.loads(text)
         except FormatError:
             outcomes["refused"] += 1
             continue

@@ -9,13 +9,14 @@ import pytest
 
 from bookc import FormatError, Game, schemas
 from bookc.dsl import limits as source_limits
-from bookc.runtime import codec, limits
+from bookc.runtime import limits
+from bookc.runtime.persistence import book_json
 from tests.formats.samples import sample_game
 from tests.runtime.playing import random_answer
 from tests.support import check, in_entry
 
 GAME = sample_game()
-BOOK, SAVE = codec.dumps(GAME.book), GAME.save()
+BOOK, SAVE = book_json.dumps(GAME.book), GAME.save()
 ODD = [None, True, 0, -1, 7, 7.0, 1e400, 10**30, "", "\ud800", "x", [], [[]], {}, {"op": []}, {"op": "stop"}]
 
 
@@ -57,7 +58,7 @@ def test_mutated_books(monkeypatch):
     for _ in range(300):
         text = mutated(BOOK, chance)
         try:
-            book = codec.loads(text)
+            book = book_json.loads(text)
         except FormatError:
             outcomes["refused"] += 1
             continue
@@ -81,7 +82,7 @@ def test_mutated_saves():
 
 
 @pytest.mark.parametrize(
-    ("text", "load"), [(BOOK, codec.loads), (SAVE, lambda text: Game.resume(GAME.book, text))], ids=["book", "save"]
+    ("text", "load"), [(BOOK, book_json.loads), (SAVE, lambda text: Game.resume(GAME.book, text))], ids=["book", "save"]
 )
 def test_refusals_name_the_cause(text, load):
     document = json.loads(text)
@@ -108,13 +109,13 @@ def test_refusals_name_the_cause(text, load):
 )
 def test_damage_to_a_book_is_located(old, new, cause):
     with pytest.raises(FormatError, match=cause):
-        codec.loads(BOOK.replace(old, new))
+        book_json.loads(BOOK.replace(old, new))
 
 
 def test_a_book_that_reads_itself_stops_at_the_step_limit(monkeypatch):
     monkeypatch.setattr(limits, "STEPS_WITHOUT_A_QUESTION", 50_000)
-    text = codec.dumps(check(in_entry("read a", "entry a: goto b\nentry b: read c\nentry c")).book)
-    assert Game(codec.loads(text.replace('"entry":"c"', '"entry":"a"'))).stuck.reason == "loop"
+    text = book_json.dumps(check(in_entry("read a", "entry a: goto b\nentry b: read c\nentry c")).book)
+    assert Game(book_json.loads(text.replace('"entry":"c"', '"entry":"a"'))).stuck.reason == "loop"
 
 
 @pytest.mark.parametrize(("opening", "closing"), [("f or f and (", ")"), ("f or not (", ")")])
@@ -125,4 +126,4 @@ def test_the_deepest_source_compiles_to_a_book_that_loads(opening, closing):
         check(in_entry(f"{nest}if {opening * depth}not f{closing * depth}: end loss", "flag f")).book
         for depth in range(source_limits.EXPRESSION_DEPTH, 0, -1)
     )
-    assert Game(codec.loads(codec.dumps(next(filter(None, books))))).ending is not None
+    assert Game(book_json.loads(book_json.dumps(next(filter(None, books))))).ending is not None

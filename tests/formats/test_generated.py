@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from bookc import schemas
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from scripts import generate
 from tests.differential import books
 from tests.support import ROOT, compiled
@@ -37,6 +37,6 @@ def test_each_schema_is_valid_and_closed(path):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_compiled_book_fits_the_schema_and_round_trips(seed):
-    text = codec.dumps(compiled(books.generate(seed)))
+    text = book_json.dumps(compiled(books.generate(seed)))
     assert schemas.first_problem("book", json.loads(text)) is None
-    assert codec.dumps(codec.loads(text)) == text
+    assert book_json.dumps(book_json.loads(text)) == text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookc.dsl.formatting import formatted
+from bookc.dsl.formatting.layout import formatted
 from tests.support import compiled, in_entry
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookc.compiler.script import title_in
+from bookc.compiler.fragments import title_in
 from bookc.files import FileError
 from bookc.project import find_book, find_books
 from tests.support import HEADER, source_of

@@ -3,9 +3,9 @@
 import lark
 import pytest
 
-from bookc.dsl import grammar
-from bookc.dsl.builder import BUILDERS
-from bookc.dsl.lines import Unexpected, parse_line
+from bookc.dsl.parsing import grammar
+from bookc.dsl.parsing.lines import Unexpected, parse_line
+from bookc.dsl.parsing.tree_builder import BUILDERS
 
 
 def forget_lines():

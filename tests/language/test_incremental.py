@@ -17,7 +17,7 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
 from bookc.project import find_book
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.language.edits import session
 from tests.support import FERRY, HEADER, ROOT, source_of
 
@@ -60,7 +60,7 @@ def assert_same(checker, texts):
     sources = [from_text(name, text) for name, text in texts.items()]
     cold, warm = compile_sources(sources, effort=0), checker.check(sources)
     assert warm.diagnostics == cold.diagnostics
-    assert (warm.book and codec.dumps(warm.book)) == (cold.book and codec.dumps(cold.book))
+    assert (warm.book and book_json.dumps(warm.book)) == (cold.book and book_json.dumps(cold.book))
     assert (repr(warm.walkthroughs), warm.never_read) == (repr(cold.walkthroughs), cold.never_read)
     return cold.diagnostics
 

@@ -5,10 +5,10 @@ import cProfile
 import pytest
 
 from bookc.dsl import limits
-from bookc.dsl.grammar import empty_form
-from bookc.dsl.lines import parse_line
-from bookc.runtime import codec
+from bookc.dsl.parsing.grammar import empty_form
+from bookc.dsl.parsing.lines import parse_line
 from bookc.runtime import limits as play_limits
+from bookc.runtime.persistence import book_json
 from tests.support import HEADER, check, compiled, in_entry, placeless
 
 DECLARED = "flag f\ncounter n 0..5\n"
@@ -58,7 +58,7 @@ def deep_prose(depth):
 )
 def test_every_depth_at_once_compiles_and_loads(statement):
     book = compiled(in_entry(nested(limits.BLOCK_DEPTH, f"if f: {statement}"), DECLARED))
-    assert placeless(codec.loads(codec.dumps(book).encode())) == placeless(book)
+    assert placeless(book_json.loads(book_json.dumps(book).encode())) == placeless(book)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.support import FERRY, check, rendered, source_of
 
 seeded = settings(
@@ -27,7 +27,7 @@ def assert_handled(content):
     assert bool(text) == bool(report.diagnostics)
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", text.replace("\t", ""))
     if report.book is not None:
-        assert codec.loads(codec.dumps(report.book).encode()).start == report.book.start
+        assert book_json.loads(book_json.dumps(report.book).encode()).start == report.book.start
     return report
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from bookc.compiler.incremental import Checker
 from bookc.compiler.pipeline import compile_sources
-from bookc.dsl.formatting import formatted
+from bookc.dsl.formatting.layout import formatted
 from bookc.dsl.source import from_text
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from tests.support import FILE, ROOT, check, compiled, source_of
 
 STORY = """book "Vault"
@@ -64,7 +64,7 @@ def renames(book):
     ids=lambda value: value[:30],
 )  # fmt: skip
 def test_the_compiled_book_holds_each_old_id_with_todays(book, declared, resolved):
-    assert renames(codec.loads(codec.dumps(compiled(book + lines(declared))))) == resolved
+    assert renames(book_json.loads(book_json.dumps(compiled(book + lines(declared))))) == resolved
 
 
 @pytest.mark.parametrize(
@@ -122,4 +122,4 @@ def test_an_edit_gives_what_a_cold_compile_does():
     for text in (*edits, declared.replace("page hall to", "page porch to"), STORY):
         warm, cold = checker.check([source_of(text)]), check(text)
         assert warm.diagnostics == cold.diagnostics
-        assert (warm.book and codec.dumps(warm.book)) == (cold.book and codec.dumps(cold.book))
+        assert (warm.book and book_json.dumps(warm.book)) == (cold.book and book_json.dumps(cold.book))

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bookc.compiler.incremental import Checker
-from bookc.dsl.formatting import formatted
+from bookc.dsl.formatting.layout import formatted
 from bookc.dsl.source import from_text
 from tests.support import FERRY, FILE, check, compiled, in_entry, placeless
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import campaigns
-from bookc.compiler.graph import StoryGraph
+from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.pipeline import compile_sources
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.redundancy import redundant_counters
 from bookc.compiler.verdicts.judgement import way_to
 from bookc.dsl.source import from_text
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 
 def compiled(campaign, effort=1):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from tests.differential import play
 from tests.differential.books import generate
 from tests.differential.compare import check

@@ -1,7 +1,7 @@
 """Playing small books in tests."""
 
 from bookc import Game
-from bookc.runtime.events import Paragraph
+from bookc.runtime.messages.events import Paragraph
 from tests.support import compiled, in_entry, with_header
 
 

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
 from bookc.runtime.text import bare
 from tests.support import check, compiled
 

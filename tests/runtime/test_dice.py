@@ -1,7 +1,7 @@
 import pytest
 
 from bookc.runtime import dice
-from bookc.runtime.events import Rolled
+from bookc.runtime.messages.events import Rolled
 from tests.runtime.playing import played
 from tests.support import in_entry
 

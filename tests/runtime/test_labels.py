@@ -6,11 +6,11 @@ import pytest
 
 from bookc.compiler.incremental import Checker
 from bookc.compiler.pipeline import compile_sources
-from bookc.dsl.formatting import formatted
-from bookc.runtime import codec
-from bookc.runtime import events as e
+from bookc.dsl.formatting.layout import formatted
 from bookc.runtime.errors import FormatError, IllegalAnswer
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.persistence import book_json
+from bookc.runtime.session.game import Game
 from tests.support import ROOT, check, compiled, found, in_entry, source_of, with_header
 
 STORY = (ROOT / "conformance/books/labels.book").read_text(encoding="utf-8")
@@ -150,16 +150,16 @@ def test_a_declared_rename_carries_a_save_whole():
 
 
 def test_a_compiled_book_holds_the_values_and_one_of_version_1_keeps_its_braces():
-    text = codec.dumps(compiled(STORY))
-    assert Game(codec.loads(text)).question.answers[0] == "Knock for 3"
+    text = book_json.dumps(compiled(STORY))
+    assert Game(book_json.loads(text)).question.answers[0] == "Knock for 3"
     old = json.loads(text, object_hook=lambda node: {key: node[key] for key in node if key != "parts"})
-    assert Game(codec.loads(json.dumps(old | {"version": 1}))).question.answers[0] == "Knock for {toll}"
+    assert Game(book_json.loads(json.dumps(old | {"version": 1}))).question.answers[0] == "Knock for {toll}"
     pieces = text.split(show := '"op":"show","variable":"toll"')
     assert len(pieces) == 9
     for index in range(1, len(pieces)):
         for damage in ('"op":"show","variable":"gone"', '"op":"count","variable":"toll"'):
             with pytest.raises(FormatError):
-                codec.loads(show.join(pieces[:index]) + damage + show.join(pieces[index:]))
+                book_json.loads(show.join(pieces[:index]) + damage + show.join(pieces[index:]))
 
 
 def test_the_narrator_asks_for_what_the_table_keeps():
@@ -192,6 +192,6 @@ def test_the_incremental_compiler_equals_a_cold_one():
         text = text.replace(old, new)
         warm, cold = checker.check([source_of(text)]), compile_sources([source_of(text)], effort=0)
         assert warm.diagnostics == cold.diagnostics
-        assert (warm.book and codec.dumps(warm.book)) == (cold.book and codec.dumps(cold.book))
+        assert (warm.book and book_json.dumps(warm.book)) == (cold.book and book_json.dumps(cold.book))
         built.append(cold.book is not None)
     assert built == [True, False, False, True, True, False, True, True]

@@ -6,9 +6,9 @@ from dataclasses import FrozenInstanceError, asdict, replace
 
 import pytest
 
-from bookc.runtime import codec
-from bookc.runtime import events as e
-from bookc.runtime import model as m
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
 from tests.support import FERRY, compiled
 
 
@@ -38,4 +38,8 @@ def test_nothing_can_be_changed():
 
 def test_a_book_can_be_copied_and_sent_to_another_process():
     book = compiled(FERRY)
-    assert codec.dumps(pickle.loads(pickle.dumps(book))) == codec.dumps(copy.deepcopy(book)) == codec.dumps(book)
+    assert (
+        book_json.dumps(pickle.loads(pickle.dumps(book)))
+        == book_json.dumps(copy.deepcopy(book))
+        == book_json.dumps(book)
+    )

@@ -10,8 +10,8 @@ import pytest
 from bookc import Engine, FormatError, Game
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
-from bookc.runtime.engine import RULES
-from bookc.runtime.table import names
+from bookc.runtime.session.engine import RULES
+from bookc.runtime.table.persistence import renaming
 from tests.formats.table_samples import FOLDER
 from tests.runtime.renaming import BOOKS, Name, book_of, declared, names_in, renamed, standing
 from tests.support import source_of, with_header
@@ -261,4 +261,4 @@ def text_fields(kind):
 def test_no_text_on_the_table_is_overlooked():
     of_the_rules = {"hand", "threat", "discards", "committed", "stored", "rolling", "signs", "loss", "bag", "deck"}
     found = {name for rules in RULES.values() for part in (rules.STATE, rules.SECRETS) for name in text_fields(part)}
-    assert found == {*names.IDS_IN, *names.KEYS_IN, *of_the_rules, "unplaced"}
+    assert found == {*renaming.IDS_IN, *renaming.KEYS_IN, *of_the_rules, "unplaced"}

@@ -8,7 +8,8 @@ import weakref
 import pytest
 
 from bookc import Game
-from bookc.runtime import codec, walkthrough
+from bookc.runtime.persistence import book_json
+from bookc.runtime.walkthroughs import script
 from tests.differential.books import generate
 from tests.runtime.playing import book, played, random_answer, standing
 from tests.support import FERRY, check, compiled, in_entry
@@ -23,7 +24,7 @@ def text_for(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_saving_and_loading_at_every_question_changes_nothing(seed):
     book, chance = compiled(text_for(seed)), random.Random(seed)
-    reloaded = codec.loads(codec.dumps(book))
+    reloaded = book_json.loads(book_json.dumps(book))
     steady, resumed = Game(book, seed=seed), Game(reloaded, seed=seed)
     for _ in range(30):
         resumed = Game.resume(reloaded, resumed.save())
@@ -60,7 +61,7 @@ def test_whatever_is_typed_at_a_riddle_makes_a_move_that_replays(said):
     game = played(text, said)
     report = check(f'{text}walkthrough "w"\n  {game.moves[0]}\n  expect end {game.ending.result}\n')
     assert report.errors == ()
-    assert walkthrough.run(report.walkthroughs[0], Game(report.book)) is None
+    assert script.run(report.walkthroughs[0], Game(report.book)) is None
 
 
 def test_a_save_holds_what_had_been_seen_at_its_checkpoint():

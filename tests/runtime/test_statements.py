@@ -1,7 +1,7 @@
 import pytest
 
 from bookc import IllegalAnswer
-from bookc.runtime import events as e
+from bookc.runtime.messages import events as e
 from tests.runtime.playing import book, entry, played, read, standing
 from tests.support import FERRY
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bookc import Game
-from bookc.runtime import walkthrough
+from bookc.runtime.walkthroughs import script
 from tests.support import FERRY, check, with_header
 
 RING = 'do "Ring the ferry bell"'
@@ -9,7 +9,7 @@ RING = 'do "Ring the ferry bell"'
 
 def failure_of(*steps, text=FERRY):
     report = check(text + 'walkthrough "w"\n' + "".join(f"  {step}\n" for step in steps))
-    return walkthrough.run(report.walkthroughs[-1], Game(report.book))
+    return script.run(report.walkthroughs[-1], Game(report.book))
 
 
 def test_expectations_that_hold():

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import bookc as api
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 from bookc.simulation import playing
 from bookc.simulation.summary import wilson
 from tests.engine import bot_books
@@ -35,7 +35,7 @@ COIN = with_header("""
 
 @cache
 def as_json(rules):
-    return codec.dumps(shipped(rules))
+    return book_json.dumps(shipped(rules))
 
 
 @pytest.fixture
@@ -186,7 +186,7 @@ def test_ctrl_c_reports_the_games_that_had_finished(write, jobs):
     # The first word on progress says that the workers are under way.
     # A shell's background job, which this may be, inherits Ctrl-C as ignored.
     program = (
-        "import signal as s, bookc.cli.progress as p, bookc.cli.main as m; "
+        "import signal as s, bookc.cli.render.progress as p, bookc.cli.main as m; "
         "s.signal(s.SIGINT, s.default_int_handler); p._SECONDS_BETWEEN_LOG_LINES = 0; m.main()"
     )
     command = [

@@ -5,6 +5,7 @@ Story books load these modules for their codes, so none may import the board's l
 
 from collections.abc import Iterator
 
+from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import (
     campaign,
     cards,
@@ -13,16 +14,15 @@ from bookc.compiler.board.checks import (
     encounters,
     groups,
     ignored,
-    insight,
     long_odds,
     maps,
     odds,
     shortcuts,
     tokens,
-    travel,
     walls,
 )
-from bookc.compiler.board.checks.survey import Survey
+from bookc.compiler.games.aftermath import travel
+from bookc.compiler.games.comanauts import insight
 from bookc.dsl.diagnostic import Diagnostic
 
 _CHECKS = (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import GAINING, Survey, only
+from bookc.compiler.board.analysis.survey import GAINING, Survey, only
 from bookc.compiler.board.draft import Draft, is_story_card
 from bookc.dsl.diagnostic import Code, Diagnostic, Location
 from bookc.dsl.wording import counted
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
 _WHILE_WRITING = "While you are still writing, put `draft` under the header."

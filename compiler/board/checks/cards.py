@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import LOSING, Survey, phrases_in, tags_of
+from bookc.compiler.board.analysis.survey import LOSING, Survey, phrases_in, tags_of
 from bookc.compiler.board.draft import Draft, event_of, is_story_card
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import counted, listing, names
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.games import fills
+from bookc.runtime.games.registry import fills
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 
 ACTION_TABLE = Code(

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from bookc.compiler.board.checks.bodies import may_leave, sure_statements
-from bookc.compiler.board.checks.graphs import strong_components
-from bookc.compiler.board.checks.supply import Supply
-from bookc.compiler.board.checks.survey import LOSING, Holder, Survey, only, phrases_in, tags_of
+from bookc.compiler.board.analysis.bodies import may_leave, sure_statements
+from bookc.compiler.board.analysis.graphs import strong_components
+from bookc.compiler.board.analysis.supply import Supply
+from bookc.compiler.board.analysis.survey import LOSING, Holder, Survey, only, phrases_in, tags_of
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 TRIGGER_CYCLE = Code(
     "trigger-cycle",

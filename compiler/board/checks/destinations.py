@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import get_args
 
-from bookc.compiler.board.checks.bodies import is_a_turn, sure_turns
-from bookc.compiler.board.checks.survey import Survey
+from bookc.compiler.board.analysis.bodies import is_a_turn, sure_turns
+from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.draft import event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
 
 SECOND_DESTINATION = Code(

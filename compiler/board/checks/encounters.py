@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bookc.compiler.board.checks.bounds import bounds, counts_allowed, with_player_counts
-from bookc.compiler.board.checks.survey import Survey, amount_of, moves_enemies, phrases_in, tags_of
+from bookc.compiler.board.analysis.bounds import bounds, counts_allowed, with_player_counts
+from bookc.compiler.board.analysis.survey import Survey, amount_of, moves_enemies, phrases_in, tags_of
 from bookc.compiler.board.draft import ENCOUNTERS, Draft, event_of
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import counted
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
 NO_ENEMY_START = Code(

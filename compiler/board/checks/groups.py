@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 
+from bookc.compiler.board.analysis.members import FIGURES, Members, Piece, Sort
+from bookc.compiler.board.analysis.supply import GIVING, HANDING_OUT, Supply
+from bookc.compiler.board.analysis.survey import Holder, Survey, only, phrases_in
 from bookc.compiler.board.checks.campaign import tested_by_the_story
-from bookc.compiler.board.checks.members import FIGURES, Members, Piece, Sort
-from bookc.compiler.board.checks.supply import GIVING, HANDING_OUT, Supply
-from bookc.compiler.board.checks.survey import Holder, Survey, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, named
-from bookc.compiler.symbols import TYPE_MISMATCH
+from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import listing, names
-from bookc.runtime import model as m
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.rows import ROWS
 
 EMPTY_GROUP = Code(
     "empty-group",

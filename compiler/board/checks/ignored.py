@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import Survey, only
+from bookc.compiler.board.analysis.survey import Survey, only
 from bookc.dsl.diagnostic import Code, Diagnostic
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
 IGNORED_WORD = Code(

@@ -6,12 +6,12 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
-from bookc.compiler.board.checks.bounds import bounds
+from bookc.compiler.board.analysis.bounds import bounds
+from bookc.compiler.board.analysis.reachability import Goal, Outcome, Reachability, falling
+from bookc.compiler.board.analysis.survey import Survey, only
 from bookc.compiler.board.checks.odds import OTHER_PLAYABLE_COLORS, BestFigure, numbers_of
-from bookc.compiler.board.checks.reachability import Goal, Outcome, Reachability, falling
-from bookc.compiler.board.checks.survey import Survey, only
 from bookc.dsl.diagnostic import Code, Diagnostic, label
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 LONG_ODDS = Code(
     "long-odds",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import Survey, only, phrases_in
+from bookc.compiler.board.analysis.survey import Survey, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
 NO_THREAT = Code(

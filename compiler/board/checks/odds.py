@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.bounds import bounds
-from bookc.compiler.board.checks.survey import GAINING, Survey, amount_of, only, phrases_in
+from bookc.compiler.board.analysis.bounds import bounds
+from bookc.compiler.board.analysis.survey import GAINING, Survey, amount_of, only, phrases_in
 from bookc.compiler.board.draft import Draft
 from bookc.dsl.diagnostic import Code, Diagnostic
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
 IMPOSSIBLE_TEST = Code(

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from bookc.compiler.board.checks.bodies import is_a_turn, sure_statements
-from bookc.compiler.board.checks.survey import GAINING, Survey, moves_enemies, only, phrases_in
+from bookc.compiler.board.analysis.bodies import is_a_turn, sure_statements
+from bookc.compiler.board.analysis.survey import GAINING, Survey, moves_enemies, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import names
-from bookc.runtime import model as m
-from bookc.runtime.board.geometry import IMPASSABLE
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
 EXIT_ON_START = Code(
     "exit-on-start",

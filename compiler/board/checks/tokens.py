@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.checks.survey import GAINING, Survey, only, phrases_in
+from bookc.compiler.board.analysis.survey import GAINING, Survey, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
-from bookc.runtime import model as m
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.rows import ROWS
 
 NEVER_PLACED = Code(
     "never-placed",

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.compiler.board.checks.reachability import Fact, Goal, Reachability, standing_on
-from bookc.compiler.board.checks.survey import Survey, moves_enemies, only, phrases_in
+from bookc.compiler.board.analysis.reachability import Fact, Goal, Reachability, standing_on
+from bookc.compiler.board.analysis.survey import Survey, moves_enemies, only, phrases_in
 from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import names
-from bookc.runtime import model as m
-from bookc.runtime.board.geometry import IMPASSABLE
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
 WALLED_OFF = Code(
     "walled-off",
@@ -63,8 +63,8 @@ _IN_PERSON = {f"event {name}" for name in ("action", "reach", "insight", "object
 
 
 def walled_off_spaces(survey: Survey) -> Iterator[Diagnostic]:
-    from bookc.compiler.board.ground import Ground
-    from bookc.compiler.board.make import Hidden
+    from bookc.compiler.board.expand.builder import Hidden
+    from bookc.compiler.board.expand.map_state import Ground
 
     walls: list[tuple[Diagnostic, DraftPage, list[m.Space]]] = []
     for page, map in survey.map_pages:

@@ -6,26 +6,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bookc.cli import MOST_EFFORT, formats
-from bookc.cli.excerpts import Excerpts
+from bookc.cli import MOST_EFFORT
 from bookc.cli.outputs import COMPILED_BOOK, Output
-from bookc.cli.progress import proof_progress
-from bookc.cli.terminal import Terminal
-from bookc.compiler.confirm.marks import Kind
+from bookc.cli.render import report_formats
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.progress import proof_progress
+from bookc.cli.render.terminal import Terminal
+from bookc.compiler.confirm.planning.marks import Kind
 from bookc.compiler.confirm.tally import Tally
 from bookc.compiler.pipeline import Report
 from bookc.dsl.diagnostic import Label
 from bookc.dsl.wording import counted, listing
 from bookc.files import FileError
 from bookc.project import Project, find_book, find_shelf, read_file
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 
 _UNDECIDED_SHOWN = 10
 
 
 def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: Sequence[Path]) -> int:
     terminal, shelf = Terminal(), find_shelf(paths, packs)
-    statuses, findings, told = set[int](), list[formats.Finding](), set[object]()
+    statuses, findings, told = set[int](), list[report_formats.Finding](), set[object]()
     for project in (*shelf.projects, *shelf.strays):
         if statuses:
             gc.collect()  # The last proof holds memory that this one may need.
@@ -35,17 +36,17 @@ def check(paths: Sequence[Path], strict: bool, format: str, effort: int, packs: 
         # A book is checked again with each of its packs, and its own faults need telling only once.
         news = _not_yet_told(report, told)
         if format == "json":
-            terminal.json(formats.as_json(project, report))
+            terminal.json(report_formats.as_json(project, report))
         elif format == "text":
             show(terminal, project, report, effort, news)
         else:
-            findings += formats.findings(project, news)
+            findings += report_formats.findings(project, news)
         if format == "github":
             terminal.say(f"Checked {_summary(project, report)}")
     if format == "sarif":
-        terminal.json(formats.as_sarif(findings), indent=2)
+        terminal.json(report_formats.as_sarif(findings), indent=2)
     elif format == "github":
-        for line in formats.as_github(findings):
+        for line in report_formats.as_github(findings):
             terminal.say(line)
     return min(statuses - {0}, default=0)
 
@@ -65,7 +66,7 @@ def build(path: Path, file: Path, packs: Sequence[Path], force: bool) -> int:
     if report.book is None:
         terminal.say(f"Nothing was built: {_tally(report)}.", "bold", "red")
         return 1
-    output.write(codec.dumps(report.book))
+    output.write(book_json.dumps(report.book))
     loose_ends = f", with {_tally(report)}" if report.diagnostics else ""
     terminal.say(f"Built {file}: {counted(len(report.book.written_entries), 'entry', 'entries')}{loose_ends}.")
     return 0

@@ -3,7 +3,7 @@
 import textwrap
 from inspect import cleandoc
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.compiler.catalog import CODES
 from bookc.dsl.wording import nearest
 from bookc.runtime.errors import BookcError

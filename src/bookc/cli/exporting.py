@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.cli import checking, outputs
-from bookc.cli.excerpts import Excerpts
-from bookc.cli.progress import proof_progress
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.progress import proof_progress
+from bookc.cli.render.terminal import Terminal
 from bookc.cli.writing import find_source, warn_of
 from bookc.dsl.wording import counted
 from bookc.export.job import Exported, Job, Print

@@ -10,11 +10,11 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from bookc.cli.excerpts import Excerpts
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.terminal import Terminal
 from bookc.dsl import limits
-from bookc.dsl.formatting import Unformattable, formatted
-from bookc.dsl.formatting_encodings import Saved, as_saved, written_lines
+from bookc.dsl.formatting.layout import Unformattable, formatted
+from bookc.dsl.formatting.saved_text import Saved, as_saved, written_lines
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source, decode, from_text
@@ -22,7 +22,7 @@ from bookc.dsl.wording import counted, listing
 from bookc.files import FileError, read_bytes, write_atomically
 from bookc.lsp.shelves import Family, dialect_for, families_under, family_of, has_header, own_files, with_sources
 from bookc.project import Project
-from bookc.runtime import codec
+from bookc.runtime.persistence import book_json
 
 _DIFF_COLORS = {"+": "green", "-": "red", "@": "cyan"}
 _TRIMMED_SPACE = re.compile(r">[ \t]*\xa0|[^\s][ \t]*\xa0[ \t]*(?:[\r\n]|$)")
@@ -156,7 +156,7 @@ def _needs_utf8(source: Source, reason: str) -> Unformattable:
 
 def _placeless(project: Project) -> object:
     book = project.check().book
-    return book and json.loads(codec.dumps(book), object_hook=lambda node: node | {"at": None})
+    return book and json.loads(book_json.dumps(book), object_hook=lambda node: node | {"at": None})
 
 
 def _shown(path: Path) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bookc.cli import checking, outputs
-from bookc.cli.progress import proof_progress
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.progress import proof_progress
+from bookc.cli.render.terminal import Terminal
 from bookc.cli.writing import find_source, warn_of
 from bookc.export.graph import drawing
 from bookc.export.job import Exported

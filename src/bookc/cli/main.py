@@ -14,7 +14,7 @@ import typer
 from bookc import __version__
 from bookc.cli.commands import books, export, fmt, graph, lsp, play, serve, simulate
 from bookc.cli.commands.shared import refusals, refuse
-from bookc.cli.terminal import Terminal, writing_to
+from bookc.cli.render.terminal import Terminal, writing_to
 
 _COMMANDS = (
     books.new, books.check, play.play, books.test, books.build, export.export, graph.graph, serve.serve,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.files import read_compiled
 from bookc.runtime.errors import BookcError
-from bookc.runtime.model import Book
+from bookc.runtime.model.book import Book
 
 if TYPE_CHECKING:
     from bookc.project import Project

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import uvicorn
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.collecting import collect_seldom
 from bookc.dsl.wording import counted, listing
 from bookc.files import FileError

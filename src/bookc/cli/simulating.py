@@ -13,15 +13,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bookc.cli import simulation_text
 from bookc.cli.opening import is_compiled, open_book, sources_of
 from bookc.cli.outputs import PLAYTEST, Output
-from bookc.cli.progress import status_line
-from bookc.cli.terminal import Terminal
+from bookc.cli.render import simulation_text
+from bookc.cli.render.progress import status_line
+from bookc.cli.render.terminal import Terminal
 from bookc.files import FileError
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError, FormatError
-from bookc.runtime.model import Book
+from bookc.runtime.model.book import Book
 from bookc.simulation import simulating
 from bookc.simulation.summary import Json, compare
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 
 from bookc import __version__
 from bookc.cli.provenance import install_address
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.files import FileError, check_writable, trouble_with, write_atomically
 from bookc.runtime.text import quoted
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from bookc.cli.checking import show
-from bookc.cli.excerpts import Excerpts
 from bookc.cli.outputs import JUNIT, Output
-from bookc.cli.terminal import Terminal, printable
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.terminal import Terminal, printable
 from bookc.compiler.pipeline import Report
 from bookc.dsl.diagnostic import Label, Location
 from bookc.dsl.wording import counted, names
 from bookc.project import Project, find_shelf
-from bookc.runtime import walkthrough_runner
 from bookc.runtime.text import quoted
+from bookc.runtime.walkthroughs import runner
 
 
 class _Case(NamedTuple):
@@ -46,7 +46,7 @@ def _run(terminal: Terminal, project: Project, report: Report) -> list[_Case]:
     terminal.say(f"{project.name}: {report.book.title}", "bold")
     cases, seen, excerpts = [], set[str](), Excerpts(terminal, project.texts)
     for script in (script for script in report.walkthroughs if project.concerns(script.at)):
-        run = walkthrough_runner.run(script, report.book)
+        run = runner.run(script, report.book)
         failure = run.failure
         seen |= run.read
         verdict = terminal.styled("FAIL", "bold", "red") if failure else terminal.styled("ok  ", "green")

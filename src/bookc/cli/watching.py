@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.files import trouble_with
 from bookc.runtime.errors import BookcError
 from bookc.studio.watching import changes

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bookc.cli.checking import more_effort, show
-from bookc.cli.excerpts import Excerpts
-from bookc.cli.progress import proof_progress
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.excerpts import Excerpts
+from bookc.cli.render.progress import proof_progress
+from bookc.cli.render.terminal import Terminal
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.verdicts.judgement import way_to
 from bookc.dsl.diagnostic import Diagnostic, Location
 from bookc.project import find_book
-from bookc.runtime.lookup import find_entry, without_pack
+from bookc.runtime.model.lookup import find_entry, without_pack
 from bookc.runtime.text import quoted
 
 

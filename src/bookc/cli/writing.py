@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.export.job import Loss
 from bookc.project import Project, find_book
 from bookc.runtime.errors import BookcError

@@ -10,7 +10,7 @@ from bookc.export.job import ExportError
 from bookc.files import FileError
 from bookc.project import OVERRIDES as OVERRIDES
 from bookc.project import Project
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 
 class Picture(NamedTuple):

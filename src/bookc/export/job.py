@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bookc.project import Project
-from bookc.runtime import model as m
 from bookc.runtime.errors import FormatError
+from bookc.runtime.model import book as m
 
 
 class ExportError(FormatError):

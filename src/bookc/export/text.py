@@ -13,7 +13,7 @@ from bookc.dsl.parser import parse
 from bookc.export.folder import relative_name
 from bookc.export.job import Exported, Job
 from bookc.export.templates import render
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.vocabulary.rows import ROWS
 
 
 class Passage(NamedTuple):

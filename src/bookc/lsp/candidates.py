@@ -5,14 +5,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bookc.compiler.catalog import CODES
-from bookc.dsl.tokens import Lexeme
+from bookc.dsl.parsing.tokens import Lexeme
 from bookc.lsp.labels import labels_in
 from bookc.lsp.mentions import Family
 from bookc.lsp.names import Name, Names
 from bookc.lsp.places import Place
 from bookc.lsp.rule_words import LIFETIMES, SITUATIONS, builtins_of
-from bookc.runtime.board.properties import CARDS
 from bookc.runtime.text import fold, quoted
+from bookc.runtime.vocabulary.properties import CARDS
 
 _ITEMS = ("item", "totem", "discovery", "vehicle", "structure", "environment")
 _THINGS = (*_ITEMS, "status", "ability", "influence", "token")

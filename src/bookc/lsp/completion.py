@@ -9,15 +9,15 @@ from lsprotocol import types
 
 from bookc.compiler.catalog import CODES
 from bookc.dsl.mistake import Mistake
-from bookc.dsl.outline import BLANKS
-from bookc.dsl.tokens import PROSE_MARKS, Lexeme, is_name_character, scan
+from bookc.dsl.parsing.outline import BLANKS
+from bookc.dsl.parsing.tokens import PROSE_MARKS, Lexeme, is_name_character, scan
 from bookc.lsp.candidates import Candidate, Candidates
 from bookc.lsp.expecting import Form, Keyword, form_of, line_forms, wanted_after
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Names
 from bookc.lsp.places import Place, place_of
-from bookc.runtime.board.properties import CARDS
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.properties import CARDS
 
 TRIGGERS = [" ", ".", "{", '"']
 MOST_ITEMS = 500

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from bookc.dsl.lines import RESERVED
+from bookc.dsl.parsing.grammar import RESERVED
+from bookc.dsl.parsing.phrases import KINDS_IN
+from bookc.dsl.parsing.tokens import Lexeme
 from bookc.dsl.patterns import Blank, Optional, Piece, Words, pattern, spelling
-from bookc.dsl.phrases import KINDS_IN
-from bookc.dsl.tokens import Lexeme
 from bookc.lsp import story_rows
-from bookc.runtime.board.row import Row, Rules
-from bookc.runtime.board.vocabulary import WRITTEN
+from bookc.runtime.vocabulary.row import Row, Rules
+from bookc.runtime.vocabulary.rows import WRITTEN
 
 # The vocabulary calls these plain words, since the compiler checks them in its own way.
 _NARROWED = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.outline import BLANKS
+from bookc.dsl.parsing.outline import BLANKS
 from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
 from bookc.lsp.problems import AS_LAST_SAVED

@@ -1,4 +1,4 @@
-"""What the names in `renamed` lines stand for, by the rules of compiler/renames.py, even in a broken book."""
+"""What the names in `renamed` lines stand for, by the rules of compiler/lowering/renames.py, even in a broken book."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast

@@ -16,7 +16,7 @@ from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
 from bookc.lsp.places import place_of
 from bookc.lsp.rule_words import builtins_of
-from bookc.runtime.board.vocabulary import ROWS
+from bookc.runtime.vocabulary.rows import ROWS
 
 _EXCERPT_LINES = 8
 _WITH_A_BLOCK = ("page", "entry", "card", "task", "travel", "pack")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from bookc.dsl.formatting import Formatter
+from bookc.dsl.formatting.layout import Formatter
 from bookc.lsp.library import Snapshot
 from bookc.lsp.shelves import dialect_for
 

@@ -15,8 +15,8 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from bookc.compiler.incremental import Checker
 from bookc.dsl import limits
-from bookc.dsl.formatting import Formatter
-from bookc.dsl.formatting_encodings import as_saved
+from bookc.dsl.formatting.layout import Formatter
+from bookc.dsl.formatting.saved_text import as_saved
 from bookc.dsl.source import decode
 from bookc.files import FileError, read_bytes
 from bookc.lsp import shelves

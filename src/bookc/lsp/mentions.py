@@ -8,16 +8,16 @@ from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from bookc.dsl import syntax as s
-from bookc.dsl.labels import names_in
 from bookc.dsl.mistake import Mistake
-from bookc.dsl.outline import BLANKS
 from bookc.dsl.parser import parse
+from bookc.dsl.parsing.labels import names_in
+from bookc.dsl.parsing.outline import BLANKS
+from bookc.dsl.parsing.phrases import NoMatch, parse_phrase
 from bookc.dsl.patterns import Dialect
-from bookc.dsl.phrases import NoMatch, parse_phrase
 from bookc.dsl.source import Source
-from bookc.runtime.board.properties import CARDS
-from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.rows import ROWS
 
 Family = Literal[
     "page", "entry", "variable", "value", "card", "space", "letter", "tag", "class", "task", "picked", "attribute",

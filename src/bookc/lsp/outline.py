@@ -12,9 +12,9 @@ from bookc.lsp.capabilities import Capabilities
 from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
-from bookc.runtime.board.properties import CARDS
-from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.text import fold, quoted
+from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.rows import ROWS
 
 Symbol = dict[str, Any]
 """As JSON. Editors ask after every edit, and lsprotocol is slow to make and convert thousands."""

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.dsl import syntax as s
-from bookc.dsl.outline import BLANKS
-from bookc.dsl.shape import BLOCKS, BLOCKS_BY_KEYWORD
+from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD
+from bookc.dsl.parsing.outline import BLANKS
 from bookc.lsp.documents import Document
 from bookc.lsp.mentions import Home
 from bookc.lsp.names import Names
-from bookc.runtime.board.vocabulary import ROWS
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.rows import ROWS
 
 
 class Place(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, cast
 from bookc.compiler.incremental import Checker
 from bookc.compiler.pipeline import Report
 from bookc.project import Project
-from bookc.runtime import walkthrough as w
-from bookc.runtime import walkthrough_runner
-from bookc.runtime.game import Game
-from bookc.runtime.model import Book
+from bookc.runtime.model.book import Book
+from bookc.runtime.session.game import Game
 from bookc.runtime.text import bare, fold
+from bookc.runtime.walkthroughs import runner
+from bookc.runtime.walkthroughs import script as w
 
 
 class Played(NamedTuple):
@@ -29,7 +29,7 @@ def played(project: Project, checker: Checker) -> Played:
 
 
 def _steps_passed(book: Book, script: w.Walkthrough) -> dict[int, str]:
-    run = walkthrough_runner.run(script, book)
+    run = runner.run(script, book)
     pages = {made.step.at.line: made.page for made in run.made}
     moves = [made for made in run.made if isinstance(made.step, w.Move)]
     if isinstance(run.game, Game):
@@ -37,7 +37,7 @@ def _steps_passed(book: Book, script: w.Walkthrough) -> dict[int, str]:
     else:
         # One decision can take the story through several pages, and the narrator knows where each move was heard.
         told = (w.Move(cast(Any, kind), answer, script.at, about) for kind, answer, about in run.game.table.moves)
-        heard = walkthrough_runner.run(script._replace(steps=tuple(told)), book)
+        heard = runner.run(script._replace(steps=tuple(told)), book)
         where = {count: heard.answers[made.answers - 1].page for count, made in enumerate(heard.made, 1)}
         pages |= {made.step.at.line: where.get(made.told, made.page) for made in moves}
     if run.failure:

@@ -7,8 +7,8 @@ from pathlib import Path
 from lsprotocol import types
 
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
-from bookc.dsl.outline import rows_of
 from bookc.dsl.parser import parse
+from bookc.dsl.parsing.outline import rows_of
 from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
 from bookc.lsp.shelves import dialect_for

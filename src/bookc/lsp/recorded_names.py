@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.runtime import model as m
-from bookc.runtime import walkthrough as w
-from bookc.runtime.moves import move_line
-from bookc.runtime.recorded_game import Replay
+from bookc.runtime.model import book as m
+from bookc.runtime.story.moves import move_line
 from bookc.runtime.text import fold, quoted, squeeze
+from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs.recorded_game import Replay
 
 
 def respelt(script: w.Walkthrough, book: m.Book, old: str, new: str) -> Iterator[tuple[m.Place, str]]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.compiler.catalog import CODES
-from bookc.dsl.lines import RESERVED
+from bookc.dsl.parsing.grammar import RESERVED
+from bookc.dsl.parsing.tokens import is_name_character
 from bookc.dsl.source import Source
 from bookc.dsl.syntax import Span
-from bookc.dsl.tokens import is_name_character
 from bookc.lsp import shelves
 from bookc.lsp.names import Name, Names
 from bookc.lsp.playing import Played

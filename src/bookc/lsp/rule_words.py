@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from bookc.runtime.board.games import GAMES, GROUPS
-from bookc.runtime.board.row import Rules
+from bookc.runtime.games.registry import GAMES, GROUPS
+from bookc.runtime.vocabulary.row import Rules
 
 _COUNTERS = {"comanauts": ("players", "insight"), "aftermath": ("players", "allowance", "clue")}
 _STATES = {"comanauts": ("situation", "prime", "comazone"), "aftermath": ("situation", "mission")}

@@ -15,7 +15,7 @@ from pygls.lsp.server import LanguageServer
 from bookc import __version__
 from bookc.collecting import collect_seldom
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.formatting import Unformattable
+from bookc.dsl.formatting.layout import Unformattable
 from bookc.lsp import completion, navigation, outline, problems
 from bookc.lsp.capabilities import Capabilities
 from bookc.lsp.fixes import fixes

@@ -11,7 +11,7 @@ from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source, from_text
 from bookc.files import FileError
 from bookc.project import Project, _File, find_packs, find_shelf, read_file
-from bookc.runtime.board.row import Rules
+from bookc.runtime.vocabulary.row import Rules
 
 Family = list[Project]
 """A book, and then that book with each of its packs. A pack whose book wasn't found stands alone."""

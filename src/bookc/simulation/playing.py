@@ -5,14 +5,14 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from bookc.runtime import codec
-from bookc.runtime import model as m
-from bookc.runtime.board.hidden import whereabouts
 from bookc.runtime.bots import Skill, make_bot
-from bookc.runtime.engine import Engine
 from bookc.runtime.errors import BookcError
-from bookc.runtime.game import Game
-from bookc.runtime.state import Held
+from bookc.runtime.model import book as m
+from bookc.runtime.model.hidden_ids import whereabouts
+from bookc.runtime.model.memory import Held
+from bookc.runtime.persistence import book_json
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
 from bookc.simulation.tally import Tally, conclude, count, trigger_id
 
 MOST_GAMES = 8
@@ -33,7 +33,7 @@ class Setup(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _loaded(compiled: str) -> m.Book:
-    return codec.loads(compiled)
+    return book_json.loads(compiled)
 
 
 def play_batch(compiled: str, setup: Setup, players: int | None, seeds: Sequence[int], most: int) -> list[list[Tally]]:

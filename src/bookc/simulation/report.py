@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
 from bookc.simulation.summary import Json
 

@@ -7,8 +7,8 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from itertools import islice
 
-from bookc.runtime import codec
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
 from bookc.simulation.playing import MOST_GAMES, Setup, play_batch, play_seed
 from bookc.simulation.tally import Tally
 
@@ -80,7 +80,7 @@ def _here(book: m.Book, setup: Setup, lanes: list[_Lane]) -> Iterator[None]:
 
 
 def _in_parallel(book: m.Book, setup: Setup, lanes: list[_Lane], executor: Executor) -> Iterator[None]:
-    compiled = codec.dumps(book)
+    compiled = book_json.dumps(book)
     most_from_a_seed = MOST_GAMES if book.rules == "aftermath" and not setup.page else 1
 
     def send(lane: _Lane) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 
-from bookc.runtime import lookup, tree
-from bookc.runtime import model as m
-from bookc.runtime.board.games import GAMES, check_players
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError
-from bookc.runtime.state import Held
+from bookc.runtime.games.registry import GAMES, check_players
+from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup, tree
+from bookc.runtime.model.memory import Held
 from bookc.simulation.playing import Setup
 from bookc.simulation.running import Progress, run
 from bookc.simulation.summary import Json, summarize

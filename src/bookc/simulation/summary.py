@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, median, quantiles
 from typing import Any
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board import wording
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 from bookc.simulation.tally import Tally, trigger_id
 

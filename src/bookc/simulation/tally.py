@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board.hidden import hidden_id, whereabouts
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
-from bookc.runtime.lookup import builtin
-from bookc.runtime.table.asking import Played
-from bookc.runtime.walkthrough import written_title
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.hidden_ids import hidden_id, whereabouts
+from bookc.runtime.model.lookup import builtin
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.state.decisions import Played
+from bookc.runtime.walkthroughs.script import written_title
 
 Result = Literal["win", "loss", "stall", "broken"]
 

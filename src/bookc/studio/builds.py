@@ -11,9 +11,9 @@ from bookc.compiler.pipeline import Report
 from bookc.export.folder import folder_of, relative_name
 from bookc.export.web.narration import narration
 from bookc.project import Buffers, Project, find_book
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.walkthrough import Walkthrough
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.walkthroughs.script import Walkthrough
 
 Json = dict[str, Any]
 

@@ -1,10 +1,10 @@
 """What the page looks up in a good build: its pages, maps, cards and variables."""
 
 from bookc.export.graph.sources import Sources
-from bookc.runtime import lookup, tree
-from bookc.runtime import model as m
-from bookc.runtime.board.games import GAMES
 from bookc.runtime.errors import BookcError
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup, tree
 from bookc.studio.builds import Build, Json
 
 MOST_LINES = 1_000

@@ -8,11 +8,11 @@ from dataclasses import replace
 from bookc.compiler.incremental import Checker
 from bookc.export.folder import relative_name
 from bookc.proving import Proof
-from bookc.runtime.engine import Engine
 from bookc.runtime.errors import BookcError
-from bookc.studio import keeping, problems
+from bookc.runtime.session.engine import Engine
+from bookc.studio import problems, saving_walkthroughs
 from bookc.studio.builds import Build, Json, Subject
-from bookc.studio.carrying import Playthrough
+from bookc.studio.carrying_over import Playthrough
 from bookc.studio.plays import Answer, Opening, Play
 from bookc.studio.problems import Found
 from bookc.studio.scenes import scene_of, tour_of
@@ -173,7 +173,7 @@ class Desk:
             self._own.moved(play)
 
     def keep(self) -> Json:
-        kept = keeping.keep(self._shown, self.playable, self.subject)
+        kept = saving_walkthroughs.keep(self._shown, self.playable, self.subject)
         file = relative_name(kept.path.as_posix(), self.playable.project)
         told: Json = {"title": kept.title, "at": {"build": 0, "file": file, "line": kept.line}}
         return told | {"by_the_rules": kept.by_the_rules} if isinstance(self._shown.game, Engine) else told

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from bookc.proving import Proof, prove
 from bookc.runtime.errors import BookcError
-from bookc.runtime.lookup import find_entry
+from bookc.runtime.model.lookup import find_entry
 from bookc.studio import watching
 from bookc.studio.builds import Build, Json
 from bookc.studio.desk import Desk

@@ -1,8 +1,8 @@
 """What has happened in a play, as the page shows it."""
 
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime.table.asking import Decision, Played
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.table.state.decisions import Decision, Played
 from bookc.studio.builds import Build, Json
 from bookc.studio.plays import Event, Play, Step
 

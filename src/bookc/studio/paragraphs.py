@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError
+from bookc.runtime.model import book as m
 from bookc.studio.builds import Build, Json
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bookc.runtime import events as e
-from bookc.runtime import model as m
 from bookc.runtime.bots import make_bot
-from bookc.runtime.engine import Engine
 from bookc.runtime.errors import BookcError, IllegalAnswer
-from bookc.runtime.game import Game
-from bookc.runtime.state import Held
-from bookc.runtime.table.asking import Decision, Played
-from bookc.runtime.table.record import Outcomes
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Held
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.state.decisions import Decision, Played
+from bookc.runtime.table.state.record import Outcomes
 from bookc.studio.respelling import Respelling
 
 Answer = str | int | None

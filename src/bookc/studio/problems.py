@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bookc.compiler.catalog import CODES
 from bookc.dsl.diagnostic import Diagnostic, Label
-from bookc.runtime import walkthrough_runner
+from bookc.runtime.walkthroughs import runner
 from bookc.studio.builds import Build, Json
 from bookc.studio.tours import rows_of
 
@@ -51,7 +51,7 @@ def excerpt_of(label: Label, build: Build) -> Json:
 def result_of(key: str, build: Build) -> Json:
     """Runs a walkthrough as `bookc test` does."""
     script = build.walkthroughs[key]
-    run = walkthrough_runner.run(script, build.book)
+    run = runner.run(script, build.book)
     result: Json = {"key": key, "title": script.title, "at": build.place(script.at), "failure": None}
     result |= {"by_the_rules": script.by_the_rules, "advice": run.advice}
     if failure := run.failure:

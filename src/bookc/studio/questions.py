@@ -4,11 +4,11 @@ from collections import Counter
 from functools import reduce
 from operator import and_
 
-from bookc.runtime import events as e
-from bookc.runtime.board.wording import title_of
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
-from bookc.runtime.table.asking import Decision, Option
+from bookc.runtime.messages import events as e
+from bookc.runtime.messages.wording import title_of
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.studio.builds import Build, Json
 
 _AIMED_BY = {"move": "move", "melee": "target", "ranged": "target"}

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
 

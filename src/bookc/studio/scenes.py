@@ -1,10 +1,10 @@
 """A play as the page shows it: the log, the question, the board and the values."""
 
-from bookc.runtime import events as e
-from bookc.runtime import model as m
-from bookc.runtime.board import layout
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.session import map_layout
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
 from bookc.studio.builds import Build, Json
 from bookc.studio.log import log_of
 from bookc.studio.plays import Play
@@ -37,7 +37,7 @@ def _narrators_map(game: Game, page: m.Page) -> Json | None:
     """In the form of an engine's view of it."""
     if page.map is None:
         return None
-    drawn, spaces = layout.of_page(game, page, page.map), page.map.spaces
+    drawn, spaces = map_layout.of_page(game, page, page.map), page.map.spaces
     letters = {space.id: space.letter for space in spaces}
     return {
         "cells": page.map.cells,

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bookc.compiler.script import script_in
+from bookc.compiler.fragments import script_in
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.source import from_text
-from bookc.runtime import walkthrough as w
-from bookc.runtime import walkthrough_runner
 from bookc.runtime.errors import BookcError
+from bookc.runtime.walkthroughs import runner
+from bookc.runtime.walkthroughs import script as w
 from bookc.studio.builds import Build, Json
 from bookc.studio.plays import Opening, Play, Step
 
@@ -31,7 +31,7 @@ class Tour:
     def __init__(self, build: Build, about: Witness | Way | str, made: int = 0) -> None:
         self.about = about
         lines, script, is_understood = _script(build, about)
-        run = walkthrough_runner.run(script, build.book)
+        run = runner.run(script, build.book)
         self.by_the_rules = script.by_the_rules
         rows = rows_of(list(lines.values()))
         self.lines = ["\n".join(row) for row in rows]
@@ -53,7 +53,7 @@ class Tour:
             self.failure = "The book no longer has what this line names"
 
         narrator = not self.by_the_rules
-        self.play = Play(build.book, Opening(walkthrough_runner.SEED, narrator=narrator, draws_by_hand=narrator))
+        self.play = Play(build.book, Opening(runner.SEED, narrator=narrator, draws_by_hand=narrator))
         self.made = 0
         self.go(min(made, self.possible))
 

@@ -7,7 +7,7 @@ from bookc.dsl.diagnostic import Diagnostic
 from bookc.project import Project
 from bookc.proving import run_module
 from bookc.runtime.errors import BookcError
-from bookc.runtime.lookup import find_entry
+from bookc.runtime.model.lookup import find_entry
 
 
 async def find_way(project: Project, entry: str, effort: int) -> tuple[str, ...]:

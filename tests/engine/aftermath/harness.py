@@ -4,12 +4,13 @@ import re
 import textwrap
 from unittest.mock import patch
 
-from bookc.runtime import engine, walkthrough
-from bookc.runtime.aftermath.pieces import BLACK, CALAMITY, color
-from bookc.runtime.aftermath.rules import Aftermath
-from bookc.runtime.board.hidden import hidden_id
-from bookc.runtime.game import Game
-from bookc.runtime.table import audit
+from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, color
+from bookc.runtime.games.aftermath.table import Aftermath
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.session import engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.persistence import audit
+from bookc.runtime.walkthroughs import script
 from tests.engine.vocabulary import compiled
 from tests.support import check
 
@@ -99,7 +100,7 @@ def replayed(text, moves):
     lines = "".join(f"  {move}\n" for move in moves)
     report = check(f'{text}walkthrough "replay"\n{lines}')
     game = Game(report.book, draws_by_hand=True)
-    failure = walkthrough.run(report.walkthroughs[-1], game)
+    failure = script.run(report.walkthroughs[-1], game)
     assert failure is None or (game.stuck and failure.at.line >= text.count("\n") + len(moves) + 1), failure
     return game
 

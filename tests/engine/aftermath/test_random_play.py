@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bookc.runtime.engine import Engine
-from bookc.runtime.table import audit
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.table.persistence import audit
 from tests.differential.board_books import generate
 from tests.engine.aftermath.harness import book_of, replayed
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookc.runtime.events import Paragraph
+from bookc.runtime.messages.events import Paragraph
 from tests.engine.aftermath.harness import LANE, ONE_ROOM, actions, ash, card, enemy, indented, seated
 from tests.engine.vocabulary import ON_A_CARD, exercises, exercises_each
 

@@ -3,10 +3,10 @@
 import textwrap
 from collections import deque
 
-from bookc.runtime.comanauts.pieces import ATTRIBUTE_DICE
-from bookc.runtime.engine import Engine
-from bookc.runtime.table import audit
-from bookc.runtime.table.asking import Played
+from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.table.persistence import audit
+from bookc.runtime.table.state.decisions import Played
 from tests.engine.vocabulary import compiled
 
 NAMES = ("Ann", "Bob", "Cy", "Di")

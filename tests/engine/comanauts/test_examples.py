@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookc.runtime.engine import Engine
+from bookc.runtime.session.engine import Engine
 from tests.engine.comanauts.harness import at, book_text, dream, held, seat
 from tests.engine.vocabulary import compiled
 

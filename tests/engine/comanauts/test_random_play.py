@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
-from bookc.runtime import walkthrough
-from bookc.runtime.board.hidden import hidden_id
-from bookc.runtime.engine import Engine
-from bookc.runtime.game import Game
-from bookc.runtime.table import audit, standing
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.table.persistence import audit
+from bookc.runtime.table.state import modifiers
+from bookc.runtime.walkthroughs import script
 from tests.differential import board_books
 from tests.engine.comanauts import awkward
 from tests.engine.comanauts.harness import block, seat
@@ -39,7 +40,7 @@ def assert_settled(table):
     state, running = table.state, table.story.memory.values[hidden_id("encounter running")]
     assert bool(state.foes) == running and (running or not table.story.hostile)
     assert all(hero.down == (hero.space is None) for hero in state.heroes)
-    assert all(table.wounds(figure) < standing.life(table, figure) for figure in (*table.standing, *state.foes))
+    assert all(table.wounds(figure) < modifiers.life(table, figure) for figure in (*table.standing, *state.foes))
     assert not (table.due or table.running or table.passing or state.loose or state.rolling)
 
 
@@ -47,7 +48,7 @@ def replay(text, engine):
     report = check(text + 'walkthrough "As played"\n' + block("\n".join(engine.moves)) + "\n")
     assert report.book, report.errors
     narrator = Game(report.book, draws_by_hand=True)
-    assert (failure := walkthrough.run(report.walkthroughs[0], narrator)) is None, failure
+    assert (failure := script.run(report.walkthroughs[0], narrator)) is None, failure
     story = engine.table.story
     assert (narrator.page, narrator.seen, dict(narrator.values)) == (engine.page, engine.seen, story.memory.values)
 

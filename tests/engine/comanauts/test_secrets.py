@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from bookc.runtime.engine import Engine
+from bookc.runtime.session.engine import Engine
 from tests.engine.comanauts.harness import nexus_book
 
 UNVEILING = ("Fight", "Learn", "Notice")

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from bookc.runtime.engine import Engine
 from bookc.runtime.errors import BookcError
-from bookc.runtime.table.library import STAND_IN
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.table.state.book_index import STAND_IN
 from tests.engine.comanauts.harness import NAMES, Loaded, at, book_text, dream, held, nexus_book, seat
 from tests.engine.vocabulary import compiled
 

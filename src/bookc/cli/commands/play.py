@@ -38,7 +38,8 @@ def play(
     force: Force = False,
 ) -> None:
     """Play a book. A board book is played by the full rules, unless you give --narrator."""
-    from bookc.cli import opening, playing
+    from bookc.cli import opening
+    from bookc.cli.play import playing
 
     with refusals():
         options = playing.Options(

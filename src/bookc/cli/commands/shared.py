@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from bookc.cli import MOST_EFFORT
-from bookc.cli.terminal import Terminal
+from bookc.cli.render.terminal import Terminal
 from bookc.files import FileError
 from bookc.runtime.errors import BookcError, FormatError
 

@@ -1,6 +1,6 @@
 """The parts of a game's frame that a writer knows by name. The compiler's other entries are folded into their users."""
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 SETUP = f"{m.BETWEEN_GAMES[1]}.start"
 JOURNEYS = "@travel"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bookc.export.graph.chart import Run
 from bookc.export.graph.sources import Sources
-from bookc.runtime import model as m
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
 

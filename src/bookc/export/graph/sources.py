@@ -1,10 +1,10 @@
 """The writer's own lines. A board book's compiled conditions and triggers are no longer spelt as they were written."""
 
 from bookc.dsl.diagnostic import Location
-from bookc.dsl.outline import Row, outline, rows_of
+from bookc.dsl.parsing.outline import Row, outline, rows_of
 from bookc.export.folder import relative_name
 from bookc.project import Project
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 
 class Sources:

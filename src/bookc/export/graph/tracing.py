@@ -4,15 +4,15 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bookc.compiler.board.compile import shown
-from bookc.compiler.flow import Flow
-from bookc.compiler.graph import StoryGraph, reachable
+from bookc.compiler.checks.flow import Flow
+from bookc.compiler.checks.graph import StoryGraph, reachable
 from bookc.dsl.diagnostic import Location
 from bookc.export.graph import frames
 from bookc.export.graph.chart import Chart, Edge, Kind, Node, Passage, Verb, joined
 from bookc.export.graph.passages import runs_of
 from bookc.export.graph.sources import Sources
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 
 _CAPTION = 80

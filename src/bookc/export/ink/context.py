@@ -11,7 +11,7 @@ from bookc.export.ink.prose import Markup
 from bookc.export.ink.survey import Survey
 from bookc.export.ink.variables import Variables
 from bookc.export.job import Job
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 INDENT = "    "
 

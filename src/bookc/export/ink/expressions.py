@@ -3,9 +3,9 @@
 from bookc.export.ink.escaping import string
 from bookc.export.ink.losses import OVERFLOW, Losses
 from bookc.export.ink.variables import Variables
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.state import Memory, clamped
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.memory import Memory, clamped
 
 _LARGEST = 2**31 - 1
 

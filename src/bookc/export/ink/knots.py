@@ -4,9 +4,9 @@ from bookc.export.ink.context import Context, Knot, indented
 from bookc.export.ink.escaping import string, tag
 from bookc.export.ink.statements import Weave
 from bookc.export.ink.survey import destinations, uses_first_time
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.lookup import builtin
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model.lookup import builtin
 
 _SIDE_MISSION = "side mission"
 

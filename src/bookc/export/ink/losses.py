@@ -4,7 +4,7 @@ import re
 
 from bookc.dsl.wording import counted
 from bookc.export.job import Loss
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 SPACING = "ink closes up runs of spaces and tabs, and trims them from the ends of a text"
 MARKUP = "this paragraph has styles, and also spells out their markup, so an engine can't tell the two apart"

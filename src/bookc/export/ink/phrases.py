@@ -6,8 +6,8 @@ from typing import cast
 
 from bookc.export.ink.escaping import Ink, escaped
 from bookc.export.ink.expressions import Expressions, is_constant
-from bookc.runtime import model as m
-from bookc.runtime.state import Memory
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
 
 Wording = Callable[[Memory], str]
 

@@ -9,7 +9,7 @@ from bookc.export.ink.escaping import Ink, escaped, line, tag
 from bookc.export.ink.expressions import Expressions
 from bookc.export.ink.losses import MARKUP, Losses
 from bookc.export.ink.variables import Variables
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 _BREAK = re.compile(r" *\n *")
 _Styles = frozenset[str]

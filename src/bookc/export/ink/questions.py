@@ -10,10 +10,10 @@ from bookc.export.ink.escaping import comment, escaped, string, tag
 from bookc.export.ink.losses import SPACING
 from bookc.export.ink.phrases import worded
 from bookc.export.ink.retests import without_retest
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.questions import EACH, table_answers
-from bookc.runtime.state import Memory
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.story.questions import EACH, table_answers
 
 if TYPE_CHECKING:
     from bookc.export.ink.statements import Weave

@@ -1,8 +1,8 @@
 """A compiled trigger tests again the condition that it was offered on. A reader of the ink is spared that."""
 
 from bookc.export.ink.context import Context
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 
 def without_retest(action: m.Offer, context: Context) -> m.Block:

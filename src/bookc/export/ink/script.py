@@ -10,8 +10,8 @@ from bookc.export.ink.prose import Markup
 from bookc.export.ink.variables import literal
 from bookc.export.job import Exported, ExportError, Job
 from bookc.export.templates import render
-from bookc.runtime import model as m
-from bookc.runtime.state import starting_value
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import starting_value
 
 _MARKUP = "ink/markup.txt"
 _TEXT = "\ufffc"

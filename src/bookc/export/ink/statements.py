@@ -12,10 +12,10 @@ from bookc.export.ink.prose import Paragraph
 from bookc.export.ink.questions import Questions
 from bookc.export.ink.survey import uses_first_time
 from bookc.export.ink.variables import literal
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board import wording
-from bookc.runtime.spelling import spell
+from bookc.runtime.messages import wording
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 RUN_OUT = "->->"
 

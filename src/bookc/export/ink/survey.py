@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 
 class Survey:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from bookc.export.ink.escaping import Ink, string
 from bookc.export.ink.names import Names
 from bookc.export.ink.survey import Survey
-from bookc.runtime import model as m
-from bookc.runtime.state import ENDS_WITH, Held, starting_value
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import ENDS_WITH, Held, starting_value
 from bookc.runtime.text import quoted
 
 

@@ -14,7 +14,6 @@ from bookc.compiler.board.draft import (
     named,
 )
 from bookc.export.job import Job, Loss
-from bookc.export.pdf.ground import Ground, overruled_sight
 from bookc.export.pdf.manuscript import (
     Chapter,
     Json,
@@ -32,13 +31,14 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
+from bookc.export.pdf.map_setup import Ground, overruled_sight
 from bookc.export.pdf.maps import Spot, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board import wording
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 _LOSING = ("effect lose", "effect loses", "effect banish")
 _WIDEST_READABLE_MAP = 36

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Loss
 from bookc.export.pdf.board import BoardBook
-from bookc.export.pdf.comanauts import ComanautsBook
 from bookc.export.pdf.manuscript import Json, Line, Spans, case, indented, joined, plain, strong
 from bookc.export.pdf.writer import Setting, Writer
-from bookc.runtime import model as m
-from bookc.runtime.board.properties import CARDS
+from bookc.games.comanauts.printed_book import ComanautsBook
+from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
+from bookc.runtime.vocabulary.properties import CARDS
 
 MOST_COPIES = 100
 _STATS = ("life", "defense", "communicate", "range", "cost", "repair", "allowance")

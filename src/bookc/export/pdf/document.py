@@ -8,15 +8,15 @@ from bookc.compiler.board.dialect import dialect_of
 from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.export.job import Exported, ExportError, Job, Loss
-from bookc.export.pdf.aftermath import AftermathBook
 from bookc.export.pdf.board import BoardBook
 from bookc.export.pdf.cards import cards_of
-from bookc.export.pdf.comanauts import ComanautsBook
 from bookc.export.pdf.manuscript import Box, Chapter, Json, Line, PageOf, Panel, Passage, Run, as_json
 from bookc.export.pdf.numbering import number_passages
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
-from bookc.runtime import model as m
+from bookc.games.aftermath.printed_book import AftermathBook
+from bookc.games.comanauts.printed_book import ComanautsBook
+from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}

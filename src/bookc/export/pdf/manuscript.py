@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 Json = dict[str, object]
 Style = Literal["emphasis", "strong", "term", "aside", "blank"]

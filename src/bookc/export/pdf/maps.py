@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bookc.export.pdf.manuscript import Json, Span
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 _NOTHING = "."
 _TINTS = 4

@@ -7,8 +7,8 @@ from typing import TypeVar
 from bookc.export.job import Print
 from bookc.export.pdf.chance import shuffled
 from bookc.export.pdf.manuscript import Chapter, Passage
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 
 _T = TypeVar("_T", bound=Hashable)

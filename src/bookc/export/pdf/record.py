@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_uppercase
 
 from bookc.export.pdf.manuscript import Box, Json
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 from bookc.runtime.text import fold, spoken
 
 _LONGEST_TRACK = 31

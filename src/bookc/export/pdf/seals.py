@@ -8,7 +8,7 @@ there. So a book can ask "is key 3 a 7?" without saying what it asks, and no col
 from collections.abc import Sequence
 
 from bookc.export.pdf.chance import drawn, shuffled
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 
 class Seals:

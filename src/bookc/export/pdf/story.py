@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from bookc.export.job import Job
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, plain, row, way
 from bookc.export.pdf.writer import GO_BACK, Setting, Writer
-from bookc.runtime import model as m
-from bookc.runtime import tree
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import spoken
 
 SHARED = ("S", "Shared Entries", "These belong to no page, so keep your bookmark where it is")

@@ -12,8 +12,8 @@ from bookc.export.job import ExportError, Loss
 from bookc.export.templates import render
 from bookc.files import FileError
 from bookc.project import Project
-from bookc.runtime import model as m
 from bookc.runtime.errors import BookcError
+from bookc.runtime.model import book as m
 
 try:
     import typst

@@ -6,10 +6,10 @@ from dataclasses import replace
 from bookc.export.pdf.manuscript import Run, Span, Spans, Style, joined, term
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.seals import Seals
-from bookc.runtime import labels, tree
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.board.games import GAMES
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.messages import labels, wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 
 _COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 _OPPOSITE: dict[m.Comparator, m.Comparator] = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}

@@ -33,9 +33,9 @@ from bookc.export.pdf.numbering import page_numbers
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.riddles import Cipher
 from bookc.export.pdf.words import Words
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.board import wording
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare, spoken
 
 Tail = Callable[[], list[Line]]

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from bookc.runtime import model as m
-from bookc.runtime import tree
-from bookc.runtime.state import Memory
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.model.memory import Memory
 
 Say = Callable[[Memory | None], str]
 Part = str | dict[str, object]

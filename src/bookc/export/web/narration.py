@@ -1,12 +1,12 @@
 """What the page shows beside a board book's story, in words: cards, each page's rules and signs, and the campaign."""
 
 from bookc.export.web.worded import Json
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.board.cards import CardReader
-from bookc.runtime.board.hidden import hidden_id
-from bookc.runtime.board.markers import STORY_TOKENS, drawn_on, token_name
-from bookc.runtime.lookup import builtin
+from bookc.runtime.messages import wording
+from bookc.runtime.messages.cards import CardReader
+from bookc.runtime.model import book as m
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.model.lookup import builtin
+from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on, token_name
 
 _OF_THE_PAGE = ("reach", "insight", "objective", "inner child", "task", "exit")
 _SPOILERS = ("comazone", "demon", "discovery", "mission", "totem")

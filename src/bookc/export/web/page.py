@@ -16,7 +16,7 @@ from bookc.export.web.narration import narration
 from bookc.export.web.scripts import bundle, static
 from bookc.export.web.worded import Json, paired, worded
 from bookc.files import FileError
-from bookc.runtime import model as m
+from bookc.runtime.model import book as m
 
 _STYLES = ("look/base.css", "look/map.css", "page/page.css")
 _MODULE_SUFFIXES = (".mjs", ".js")

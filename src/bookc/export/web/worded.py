@@ -6,17 +6,17 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from bookc.export.web.blanks import Part, Say, with_blanks
-from bookc.runtime import codec
-from bookc.runtime import model as m
-from bookc.runtime.board import wording
-from bookc.runtime.questions import EACH
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.persistence import book_json
+from bookc.runtime.story.questions import EACH
 
 Json = dict[str, Any]
 
 
 def worded(book: m.Book) -> Json:
     """A story book has no phrases, and is just as `bookc build` writes it."""
-    document: Json = json.loads(codec.dumps(book))
+    document: Json = json.loads(book_json.dumps(book))
     if book.board is None:
         return document
     played = list(paired((book.shared, book.pages), [document["shared"], document["pages"]]))

@@ -1,4 +1,4 @@
-// Decides which of a save's variables are a loss, once the book no longer declares them. runtime/dropped.py says why.
+// Decides which of a save's variables are a loss, once the book no longer declares them. runtime/persistence/dropped_variables.py says why.
 
 import { BETWEEN_GAMES, isHidden, isMade } from "./book.mjs";
 import { startingValue } from "./memory.mjs";

@@ -1,4 +1,4 @@
-// Labels that show values. runtime/labels.py says how, and why.
+// Labels that show values. runtime/messages/labels.py says how, and why.
 
 import { fold } from "./text.mjs";
 

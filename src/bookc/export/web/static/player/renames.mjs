@@ -1,4 +1,4 @@
-// Finds what a save's names are called today, by the book's `renamed` lines. runtime/renames.py says how, and why.
+// Finds what a save's names are called today, by the book's `renamed` lines. runtime/model/renames.py says how, and why.
 
 import { isHidden, isMade } from "./book.mjs";
 import { bare, byFold, fold, partition, rpartition } from "./text.mjs";

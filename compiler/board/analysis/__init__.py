@@ -1,0 +1,1 @@
+"""What the checks on a board book work out about a Draft."""

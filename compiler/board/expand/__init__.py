@@ -1,0 +1,1 @@
+"""Expands a Draft's triggers and frame into the story core."""

@@ -1,0 +1,100 @@
+"""Expands a draft's triggers and frame into ordinary variables and entries, so that nothing after it knows a game."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bookc.compiler.board.draft import Draft, DraftPage, is_story_card, made
+from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.chains import Chains
+from bookc.compiler.board.expand.labels import check_title, with_values
+from bookc.compiler.board.expand.offers import Table
+from bookc.compiler.board.expand.story import NOWHERE, Story
+from bookc.compiler.demands import Demands
+from bookc.compiler.games.aftermath.frame import Aftermath
+from bookc.compiler.games.comanauts.frame import Comanauts
+from bookc.dsl.diagnostic import Diagnostic
+from bookc.runtime.games.registry import Setting
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.walkthroughs.script import Expect, Given, Step, Walkthrough
+
+
+class Expanded(NamedTuple):
+    book: m.Book
+    walkthroughs: tuple[Walkthrough, ...]
+    demands: Demands
+    diagnostics: list[Diagnostic]
+
+
+def expand(draft: Draft, walkthroughs: tuple[Walkthrough, ...]) -> Expanded:
+    story = Story(draft, Comanauts if draft.rules == "comanauts" else Aftermath)
+    frame = story.frame
+    shared = [replace(entry, body=story.anywhere.block(entry.body)) for entry in draft.shared]
+    pages = [*(_page(story, page) for page in draft.pages), *frame.pages()]
+    promises = [replace(p, never=p.never and story.anywhere.told(p.never, "a `promise`")) for p in draft.promises]
+    walkthroughs = tuple(each._replace(steps=tuple(_step(story, step) for step in each.steps)) for each in walkthroughs)
+    shared += frame.shared.values()
+    settings = [m.Argument(name, _given(value)) for name, value in draft.settings.items()]
+    board = m.Board(
+        (*settings, m.Argument("header", m.Listed(tuple(draft.features)))),
+        tuple(map(_for_the_table, draft.cards.values())),
+        tuple(draft.travel),
+        tuple(draft.table_keeps),
+        (draft.builtins["prime"].id,) if "prime" in draft.builtins else (),
+        tuple(draft.packs),
+    )
+    book = m.Book(
+        draft.title, draft.rules, f"{m.BETWEEN_GAMES[1]}.start", (), tuple(shared), tuple(pages), tuple(promises), board
+    )
+    links = (s for routine, _ in tree.routines(book) for s in tree.statements(routine.body) if isinstance(s, m.Link))
+    destinations = dict.fromkeys(link.entry for link in links if link.verb == "turn" and not link.at_once)
+    destination = m.State(m.DESTINATION, (NOWHERE, *destinations), "visit", made(draft.at))
+    variables = (*draft.variables, *story.hidden.variables.values(), destination)
+    book = replace(book, variables=variables, renames=draft.renames)
+    return Expanded(book, walkthroughs, frame.demands(), story.diagnostics)
+
+
+def _step(story: Story, step: Step) -> Step:
+    if isinstance(step, Expect | Given):
+        return step._replace(condition=story.anywhere.told(step.condition, "a walkthrough"))
+    return step
+
+
+def _page(story: Story, page: DraftPage) -> m.Page:
+    make, upkeep = Maker(page.at), f"{page.id}.@upkeep"
+    entries = [replace(entry, body=story.rewriters[page].block(entry.body)) for entry in page.entries]
+    listeners = story.listeners_on(page)
+    reports = Table(story, story.grounds[page], listeners).reports()
+    catching_up = story.catching_up(page, make, make.goto(upkeep))
+    chains = Chains(story, page, reports, upkeep if catching_up else None)
+    offers = with_values(story, chains.offers(), listeners)
+    check_title(story, page)
+    if catching_up := [*catching_up, *chains.upkeep()]:
+        entries.append(make.entry(upkeep, *catching_up))
+    return m.Page(
+        page.id,
+        page.number,
+        page.title,
+        tuple(entries),
+        tuple(offers),
+        page.at,
+        defers=page.map is not None,
+        arrival=(*story.frame.arrival(page), *chains.turns.arrival()),
+        upkeep=upkeep if catching_up else None,
+        map=page.map,
+        features=tuple(page.features),
+        parts=page.parts,
+    )
+
+
+def _for_the_table(card: m.Card) -> m.Card:
+    """What the story runs of a card is in the pages now."""
+    if not is_story_card(card):
+        return card
+    return replace(card, triggers=(), features=tuple(replace(feature, body=()) for feature in card.features))
+
+
+def _given(value: Setting) -> m.Given:
+    if isinstance(value, tuple):
+        return m.Listed(tuple(map(m.Number, value)))
+    return m.Number(value) if isinstance(value, int) else value

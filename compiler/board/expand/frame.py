@@ -1,0 +1,84 @@
+"""What both games' frames share: setting up, the time between games, and what the proof should expect."""
+
+from abc import ABC, abstractmethod
+
+from bookc.compiler.board.draft import DraftPage
+from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.story import Story
+from bookc.compiler.demands import Demands
+from bookc.dsl.wording import counted
+from bookc.runtime.model import book as m
+
+BETWEEN, SETUP = m.BETWEEN_GAMES
+FRAME = "@frame"
+
+
+class Frame(ABC):
+    def __init__(self, story: Story) -> None:
+        self.story, self.draft, self.hidden = story, story.draft, story.hidden
+        self.make = Maker(self.draft.at)
+        self.players = self.draft.builtins["players"].id
+        self.shared: dict[str, m.Entry] = {}
+        self.won = self.hidden.flag("game won", "game")
+
+    def atom(self, atom: m.Condition) -> m.Condition | None:
+        """The frame's own form of a condition, where it has one."""
+        return None
+
+    def is_side(self, card: m.Card) -> bool:
+        return (rank := card.its("rank")) is not None and rank.name("rank") == "side"
+
+    def in_play(self, card: m.Card) -> m.Condition | None:
+        return m.Has(card.id, self.make.at) if card.id in self.story.variables else None
+
+    def defeat(self, enemy: m.Card) -> list[m.Statement]:
+        return []
+
+    @abstractmethod
+    def effect(self, statement: m.Do) -> list[m.Statement]: ...
+
+    @abstractmethod
+    def store(self, statement: m.Store) -> list[m.Statement]: ...
+
+    @abstractmethod
+    def ending(self, statement: m.End) -> list[m.Statement]: ...
+
+    @abstractmethod
+    def offers(self, ground: Ground) -> list[m.Offer]:
+        """What the rules themselves let happen on a map page."""
+
+    @abstractmethod
+    def arrival(self, page: DraftPage) -> list[m.Statement]: ...
+
+    @abstractmethod
+    def pages(self) -> list[m.Page]: ...
+
+    @abstractmethod
+    def demands(self) -> Demands: ...
+
+    def page(self, id: str, title: str | None, *entries: m.Entry, actions: tuple[m.Offer, ...] = ()) -> m.Page:
+        return m.Page(id, 0, title, entries, actions, self.make.at, defers=id == FRAME)
+
+    def setup_page(self, *then: m.Statement) -> m.Page:
+        make = self.make
+        counts = [
+            make.offer(counted(count, "player"), None, make.store(self.players, count))
+            for count in self.draft.game.players
+        ]
+        choose = m.Choose("@players", tuple(counts), None, make.at, "setup")
+        return self.page(SETUP, None, make.entry(f"{SETUP}.start", choose, *then))
+
+    def between_page(self) -> m.Page:
+        make = self.make
+        again = make.report("next game", None, m.Expire("game", make.at), make.turn(f"{SETUP}.start"))
+        enough = make.report(
+            "end campaign",
+            None,
+            make.when(make.is_set(self.won), m.End("win", None, make.at)),
+            m.End(None, None, make.at),
+        )
+        return self.page(BETWEEN, None, make.entry(f"{BETWEEN}.start"), actions=(again, enough))
+
+    def end_of_game(self, result: m.Result | None, title: str | None, at: m.Place) -> list[m.Statement]:
+        return [*([self.make.put(self.won)] if result == "win" else []), m.End(result, title, at, f"{BETWEEN}.start")]

@@ -1,0 +1,98 @@
+"""A story's trigger as core statements."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bookc.compiler.board.draft import event_of, label_of
+from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.rewrite import Rewriter
+from bookc.compiler.demands import FIRED
+from bookc.runtime.model import book as m
+
+
+@dataclass(eq=False)
+class Listener:
+    """One that listens on many pages is the same nodes on each, so the proof judges its arms once, over all."""
+
+    trigger: m.Trigger
+    rewriter: Rewriter
+    key: str
+    """Names its `once` mark, in saves too."""
+    active: m.Condition | None = None
+    """When its card or its encounter is in play."""
+    owner: str = ""
+    """Its card's id, if it is a card's."""
+
+    @property
+    def event(self) -> m.Phrase:
+        return event_of(self.trigger)
+
+    @property
+    def label(self) -> str:
+        return label_of(self.trigger)
+
+    @cached_property
+    def _make(self) -> Maker:
+        return Maker(self.trigger.at)
+
+    @cached_property
+    def _mark(self) -> str | None:
+        return self.trigger.per and self.rewriter.story.hidden.flag(
+            FIRED + self.key, self.trigger.per, self.rewriter.page, self.trigger.at
+        )
+
+    @cached_property
+    def listening(self) -> m.Condition:
+        return self._make.all_of([self.active, self._make.is_clear(self._mark) if self._mark else None])
+
+    @cached_property
+    def _story_cost(self) -> m.Cost | None:
+        story, paid = self.rewriter.story, self.trigger.header.name("paid")
+        is_the_storys = isinstance(story.variables.get(paid), m.Counter) and paid not in story.draft.table_keeps
+        return m.Cost(self.trigger.header.number("cost") or 0, paid) if is_the_storys else None
+
+    @cached_property
+    def _condition(self) -> m.Condition:
+        written, cost = self.trigger.header.get("if"), self._story_cost
+        assert written is None or isinstance(written, m.Condition)
+        return self._make.all_of([written, self.rewriter.payable(cost, self._make) if cost else None])
+
+    @cached_property
+    def could_fire(self) -> m.Condition:
+        """As far as the story knows."""
+        return self._make.all_of([self.listening, self.rewriter.guesses.at_best(self._condition)])
+
+    @cached_property
+    def _body(self) -> m.Block:
+        header, make = self.trigger.header, self._make
+        paying = (
+            [make.direct("lose", amount=header.get("cost"), thing=header.name("paid"))] if header.get("paid") else []
+        )
+        return (*([make.put(self._mark)] if self._mark else []), *self.rewriter.block((*paying, *self.trigger.body)))
+
+    @cached_property
+    def statements(self) -> m.Block:
+        """Runs it, if it is due."""
+        make, body, header = self._make, self._body, self.trigger.header
+        if self.event.row != "event action" and (header.get("optional") or header.get("paid")):
+            offer = make.direct("offer", cost=header.get("cost"), paid=header.name("paid"))
+            body = (
+                offer,
+                make.choose(
+                    f"{self.rewriter.page}/{self.key}", [make.offer("Yes", None, *body), make.offer("No", None)]
+                ),
+            )
+        asks, condition = self.rewriter.asked(self._condition, self.listening)
+        branch = m.Branch(
+            make.all_of([self.listening, condition]), (m.Scene(make.arm(*body), make.at),), self.trigger.at
+        )
+        return (*asks, m.If((branch,), None, make.at))
+
+    def action(self, within_reach: m.Condition) -> m.Offer:
+        """Offered while the story's part of its condition holds. The table's part is asked once it is taken."""
+        condition = self._make.all_of([self.listening, self.rewriter.guesses.at_best(self._condition), within_reach])
+        paid = [argument for argument in self.trigger.header.arguments if argument.name in ("cost", "paid")]
+        event = replace(self.event, arguments=(*self.event.arguments, *paid))
+        # Written on a page, it is judged as this offer; on every page, as the one branch that they share.
+        at = self.trigger.at if self.rewriter.ground else self._make.at
+        return m.Offer(self.label, None, None, condition, self.statements, at, event)

@@ -1,0 +1,1 @@
+"""Resolves and types a board book and its packs, into a Draft."""

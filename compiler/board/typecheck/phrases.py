@@ -1,0 +1,216 @@
+"""Types a phrase against its row of the vocabulary, and lowers it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, Draft
+from bookc.compiler.board.typecheck.slot_names import Naming, a
+from bookc.compiler.lowering.expressions import Expressions
+from bookc.compiler.lowering.labels import lower_label, refuse_values
+from bookc.compiler.lowering.statements import Body, having
+from bookc.compiler.lowering.symbols import Scope
+from bookc.dsl import syntax as s
+from bookc.dsl.mistake import SYNTAX
+from bookc.dsl.parsing.phrases import LOOK_UP
+from bookc.dsl.wording import listing
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.markers import STORY_TOKENS
+from bookc.runtime.vocabulary.rows import ROWS
+
+_PAGE_LIFETIME: dict[str, m.Lifetime] = {"comanauts": "visit", "aftermath": "game"}
+_LIFETIMES: dict[str, m.Lifetime] = {name: name for name in get_args(m.Lifetime)}
+_MAY_BE_NEGATIVE = ("rule bonus", "property setting", "property life")
+_NOT_FIXED = ("event action", "property for")
+"""An action's label can show values, and a `for` only repeats the book's title."""
+_NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
+
+
+class Phrases:
+    """What the story's lowering calls on when it meets a phrase."""
+
+    def __init__(self, draft: Draft, tags: dict[str, str]) -> None:
+        self.draft, self.naming = draft, Naming(draft, tags)
+        self._twins: Counter[str] = Counter()
+
+    def phrase(self, scope: Scope, line: int, written: s.Phrase, *extra: m.Argument) -> m.Phrase:
+        row, at = ROWS[written.row], scope.place(line, written.span)
+        if self.draft.rules not in row.rules:
+            scope.mismatch(line, written.span, f"`{row.name}` belongs to {row.rules[0].title()}, not to these rules")
+            return m.Phrase(row.id, (), written.text, at)
+        for slot, value in written.filled if row.id not in _MAY_BE_NEGATIVE else ():
+            if row.slots[slot] == "number" and value.value < 0:
+                scope.mismatch(line, value.span, "this number can't be negative")
+        for slot, value in written.filled if row.id not in _NOT_FIXED else ():
+            if row.slots[slot] == "label":
+                what = "a goal" if slot == "goal" else f"{a(row.name)}'s {slot}"
+                refuse_values(scope, line, value, what)
+        arguments = [
+            m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
+        ]
+        return m.Phrase(row.id, (*arguments, *extra), written.text, at)
+
+    def _given(self, scope: Scope, line: int, written: Any, kind: str) -> m.Given:
+        if isinstance(written, s.Several):
+            return m.Listed(tuple(self._given(scope, line, item, kind[:-1]) for item in written.items))
+        if kind in ("value", "number"):
+            return Expressions(scope, line).value(written)
+        if kind == "condition":
+            return Expressions(scope, line).condition(written)
+        if isinstance(written, s.Phrase):
+            return self.phrase(scope, line, written)
+        word: s.Word = written
+        if kind[0] == "=":
+            return True
+        if kind in ("label", "text") or "|" in kind:
+            return word.text
+        return fold(word.text) if kind == "word" else self.naming.resolve(scope, line, word, kind)
+
+    def condition(self, scope: Scope, line: int, written: s.Phrase) -> m.Condition:
+        phrase = self.phrase(scope, line, written)
+        if ROWS[phrase.row].kind != "query":
+            scope.mismatch(
+                line, written.span, "this is a number, not a condition", f"Compare it, as in `{written.text} >= 2`."
+            )
+        if phrase.row == "query no":
+            return m.Not(m.Phrase("query any", phrase.arguments, f"any{phrase.text[2:]}", phrase.at), phrase.at)
+        return phrase
+
+    def value(self, scope: Scope, line: int, written: s.Phrase) -> m.Value:
+        phrase = self.phrase(scope, line, written)
+        if ROWS[phrase.row].kind != "value":
+            scope.mismatch(line, written.span, "this is a condition, not a number")
+        if phrase.row == "value per player":
+            return m.Times(phrase.number("each") or 0, m.Count(self.draft.builtins["players"].id))
+        return phrase
+
+    def statement(self, body: Body, node: s.Node, written: s.Phrase) -> m.Statement | None:
+        scope, at = body.scope, body.scope.place(node.line, node.span)
+        if written.row in ENCOUNTERS:
+            return self._encounter(body, node, written)
+        phrase = self.phrase(scope, node.line, written)
+        if written.row == "effect test":
+            arms = {outcome.passed: body.arm(child) for child, outcome in having(node.children, s.Outcome)}
+            if not node.children:
+                scope.symbols.diagnostics.append(
+                    SYNTAX.at(at, "this `test` has no arms", help="Indent `pass` or `fail` under it.")
+                )
+            difficulty, (by,) = phrase.get("difficulty"), phrase.phrases("by")
+            assert isinstance(difficulty, m.Value)
+            opposed = phrase.get("opposed") is not None
+            return m.Test(
+                body.keys[node.line, node.span],
+                phrase.name("attribute"),
+                difficulty,
+                opposed,
+                arms.get(True),
+                arms.get(False),
+                at,
+                by,
+            )
+        if written.row in ("effect pick", "effect each"):
+            body.scope = scope._replace(picked=(*scope.picked, phrase.name("name")))
+            arm, body.scope = body.arm(node), scope
+            return m.Each(phrase, not all(map(self._only_worded, tree.statements(arm.body))), arm, at)
+        if written.row == "effect cancel" and not scope.before:
+            scope.mismatch(node.line, node.span, "only an `on before` trigger can `cancel`")
+        return m.Do(phrase, at)
+
+    def _only_worded(self, statement: m.Statement) -> bool:
+        if isinstance(statement, m.Do):
+            return not self.changes_the_story(statement.effect)
+        return isinstance(statement, _NOTHING_TO_ASK) or (isinstance(statement, m.Each) and not statement.asks)
+
+    def changes_the_story(self, effect: m.Phrase) -> bool:
+        """A counter is taken to be the story's unless the rules give it to the table."""
+        if ROWS[effect.row].owner == "story":
+            return True
+        thing, draft = effect.name("thing"), self.draft
+        if effect.row in ("effect place", "effect remove"):
+            return (effect.name("token") or effect.name("what")) in STORY_TOKENS
+        return thing not in draft.table_keeps and any(variable.id == thing for variable in draft.variables)
+
+    def _encounter(self, body: Body, node: s.Node, written: s.Phrase) -> m.Do:
+        scope = body.scope._replace(in_entry=False, before=False)
+        features, triggers = self.members(
+            scope, node.children, "encounter", f"{body.owner}/{fold(written.text)}", "page"
+        )
+        self.refuse_others(scope, node.children, "an encounter", (s.Allow,))
+        rules = [m.Argument("rules", m.Listed(tuple(feature.phrase for feature in features)))] if features else []
+        effect = m.Do(self.phrase(body.scope, node.line, written, *rules), scope.place(node.line, node.span))
+        if triggers:
+            self.draft.encounter_triggers[effect] = triggers
+        return effect
+
+    def members(
+        self, scope: Scope, nodes: Sequence[s.Node], holder: str, owner: str, fires_as: str = ""
+    ) -> tuple[list[m.Feature], list[m.Trigger]]:
+        """The properties, standing rules and triggers under a card, a page or a header."""
+        features: list[m.Feature] = []
+        triggers: list[m.Trigger] = []
+        for node, written in having(nodes, s.Phrase):
+            row = ROWS[written.row]
+            if row.kind == "trigger":
+                triggers.append(self._trigger(scope, node, written, owner, fires_as or holder))
+            elif holder not in row.on or (fires_as and row.name in ("tags", "copies", "setup")):
+                homes = listing([a(home) for home in row.on], "or")
+                scope.mismatch(
+                    node.line,
+                    node.span,
+                    f"{a(holder)} has no `{written.text.split()[0]}`",
+                    f"It belongs under {homes}.",
+                )
+            elif not row.many and (first := next((f for f in features if f.phrase.row == row.id), None)):
+                scope.symbols.duplicate(
+                    f"this {holder} already says this",
+                    scope.place(node.line, node.span),
+                    first.phrase.at,
+                    "Keep one of the two.",
+                )
+            elif row.opens != "map":
+                features.append(self._feature(scope, node, written, owner))
+        return features, triggers
+
+    def _feature(self, scope: Scope, node: s.Node, written: s.Phrase, owner: str) -> m.Feature:
+        row, phrase = ROWS[written.row], self.phrase(scope, node.line, written)
+        if row.opens == "block":
+            return m.Feature(phrase, Body(scope, f"{owner}/{row.name}", node.children).block(node.children))
+        features, triggers = self.members(scope, node.children, row.name, f"{owner}/{fold(written.text)}")
+        self.refuse_others(scope, node.children, f"`{row.name}`", (s.Allow, s.Paragraph))
+        return m.Feature(phrase, self.prose(scope, node.children), tuple(features), tuple(triggers))
+
+    def prose(self, scope: Scope, nodes: Sequence[s.Node]) -> m.Block:
+        return Body(scope, "", ()).block([node for node in nodes if isinstance(node.head, s.Paragraph)])
+
+    def refuse_others(self, scope: Scope, nodes: Sequence[s.Node], holder: str, allowed: tuple[type, ...]) -> None:
+        for node in nodes:
+            if not isinstance(node.head, (s.Phrase, s.Broken, *allowed)):
+                scope.symbols.diagnostics.append(
+                    SYNTAX.at(
+                        scope.place(node.line, node.span), f"this can't stand directly under {holder}", help=LOOK_UP
+                    )
+                )
+
+    def _trigger(self, scope: Scope, node: s.Node, written: s.Phrase, owner: str, holder: str) -> m.Trigger:
+        event: s.Phrase = written.get("event")
+        row, scope = ROWS[event.row], scope._replace(before=written.get("before") is not None)
+        header = self.phrase(scope, node.line, written)
+        if self.draft.rules in row.rules and row.id in FRAME_EVENTS and holder not in ("book", "pack", "mission"):
+            scope.mismatch(node.line, event.span, f"`on {row.name}` belongs under the header or a mission")
+        if scope.before and (row.usually != "repeat" or row.id in FRAME_EVENTS or row.name in ("threat", "exit")):
+            scope.mismatch(node.line, event.span, f"nothing can run `before` `{row.name}`")
+        per: m.Lifetime | None = None
+        if header.get("once"):
+            per = _LIFETIMES[header.name("per") or "game"]
+            scope.check_lifetime(node.line, node.span, per)
+            if header.get("repeat"):
+                scope.mismatch(node.line, node.span, "a trigger can't both `repeat` and fire `once`")
+        elif not header.get("repeat") and holder == "page" and row.usually != "repeat":
+            per = "visit" if row.usually == "visit" else _PAGE_LIFETIME[self.draft.rules]
+        key = f"{owner}/{fold(written.text.partition(' if ')[0])}"
+        self._twins[key] += 1
+        body = Body(scope, key + "'" * (self._twins[key] - 1), node.children).block(node.children)
+        parts = lower_label(scope, node.line, event.get("label")) if row.id == "event action" else ()
+        return m.Trigger(header, per, body, scope.place(node.line, node.span), parts)

@@ -1,0 +1,142 @@
+"""Resolves the names in a phrase's slots."""
+
+from collections.abc import Iterable
+
+from bookc.compiler.board.draft import Draft
+from bookc.compiler.lowering.symbols import Scope
+from bookc.dsl import syntax as s
+from bookc.dsl.wording import names
+from bookc.runtime.games.registry import GAMES, GROUPS, RuleSet
+from bookc.runtime.model import book as m
+from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.properties import CARDS
+
+_HELD = ("item", "totem", "status", "environment", "ability", "influence", "discovery", "vehicle", "structure", "token")
+_ONLY_ON_CARDS = ("bearer", "this")
+
+
+def a(kind: str) -> str:
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+def _words_of(game: RuleSet) -> tuple[str, ...]:
+    kept = (*game.supplies, *game.tokens, *game.statuses, *game.dials, *game.purses)
+    return (*game.attributes, *game.rolls, *game.deeds, game.figures, *kept)
+
+
+class Naming:
+    """A name that doesn't resolve is reported, and comes back empty."""
+
+    def __init__(self, draft: Draft, tags: dict[str, str]) -> None:
+        self.draft, self.game, self.tags = draft, draft.game, tags
+
+    def resolve(self, scope: Scope, line: int, word: s.Word, kind: str) -> str:
+        game = self.game
+        match kind:
+            case "attribute":
+                return self._one_of(scope, line, word, game.attributes, "an attribute")
+            case "roll":
+                return self._one_of(scope, line, word, (*game.attributes, *game.rolls), "something that takes a bonus")
+            case "deed":
+                return self._one_of(scope, line, word, game.deeds, "something that can be forbidden")
+            case "tag":
+                return self._one_of(scope, line, word, self.tags.values(), "any card's tag")
+            case "page":
+                return (scope.destination(line, s.Reference(None, word, word.span)) or "").rpartition(".")[0]
+            case "space":
+                return self._space(scope, line, word)
+            case "member":
+                return self._member(scope, line, word)
+            case "thing":
+                return self._thing(scope, line, word)
+            case "token":
+                return self._card(scope, line, word, ("token",), game.tokens)
+            case "status":
+                return self._card(scope, line, word, ("status",), game.statuses)
+        assert kind in CARDS
+        return self._card(scope, line, word, (kind,))
+
+    def _unknown(
+        self, scope: Scope, line: int, word: s.Word, message: str, near: Iterable[str], help: str = ""
+    ) -> None:
+        key = fold(word.text)
+        owners = [rules for rules, game in GAMES.items() if key in _words_of(game)]
+        if owners and self.draft.rules not in owners:
+            near, help = (), f"It is a word of {owners[0].title()}, not of these rules. {help}".strip()
+        scope.unknown(line, word, message, near, help)
+
+    def _one_of(self, scope: Scope, line: int, word: s.Word, choices: Iterable[str], what: str) -> str:
+        spellings = {fold(choice): choice for choice in choices}
+        if fold(word.text) not in spellings:
+            help = f"Write {names(spellings.values(), 'or', 20)}." if spellings else ""
+            self._unknown(scope, line, word, f"`{word.text}` isn't {what}", spellings.values(), help)
+        return spellings.get(fold(word.text), "")
+
+    def _card(
+        self, scope: Scope, line: int, word: s.Word, kinds: tuple[str, ...], builtin: tuple[str, ...] = ()
+    ) -> str:
+        key, cards = fold(word.text), scope.symbols.cards
+        card = cards.get(key)
+        if card and card.kind in kinds:
+            return card.id
+        if key in builtin:
+            return key
+        if card is None:
+            near = [*(bare(card.id) for card in cards.values() if card.kind in kinds), *builtin]
+            wanted = kinds[0]
+            if kinds == _HELD:
+                variables = scope.symbols.top.variables | scope.home.variables
+                near += [name for name, variable in variables.items() if isinstance(variable, m.Counter)]
+                wanted = "card or counter"
+            help = f'Declare it, as in `{kinds[0]} {word.text} "Title"`.'
+            self._unknown(scope, line, word, f"there is no {wanted} `{word.text}`", near, help)
+        elif key not in scope.symbols.doubtful:
+            wanted = "something that can be had" if kinds == _HELD else a(kinds[0])
+            help = f"Write `encounter demon {word.text}`." if (card.kind, *kinds) == ("demon", "enemy") else ""
+            scope.mismatch(line, word.span, f"`{word.text}` is {a(card.kind)}, not {wanted}", help)
+        return ""
+
+    def _thing(self, scope: Scope, line: int, word: s.Word) -> str:
+        key, variable = fold(word.text), scope.visible(word.text)
+        if isinstance(variable, m.Counter) and key not in scope.symbols.cards:
+            self.draft.mentioned.add(variable.id)
+            return variable.id
+        if key == "this" and key not in scope.symbols.cards:
+            own = scope.symbols.top.variables.get(fold(bare(scope.home.prefix.removesuffix("/"))))
+            if scope.on_card and isinstance(own, m.Item) and own.id not in self.draft.table_keeps:
+                # A quest item or a discovery, which the story must know by name.
+                return own.id
+            return self._member(scope, line, word)
+        if isinstance(variable, m.Flag | m.State):
+            scope.mismatch(
+                line, word.span, f"`{word.text}` is a {variable.op}, and can't be had", "Use `set`.", variable
+            )
+            return ""
+        found = self._card(scope, line, word, _HELD, (*self.game.supplies, *self.game.statuses))
+        self.draft.mentioned.add(found)
+        return found
+
+    def _space(self, scope: Scope, line: int, word: s.Word) -> str:
+        spaces = scope.home.spaces
+        if fold(word.text) not in spaces:
+            where = "this page's map has no space" if spaces else "there is no map here, and so no space"
+            scope.unknown(line, word, f"{where} `{word.text}`", map(bare, spaces.values()))
+        return spaces.get(fold(word.text), "")
+
+    def _member(self, scope: Scope, line: int, word: s.Word) -> str:
+        key, cards = fold(word.text), scope.symbols.cards
+        builtin = (*GROUPS, self.game.figures, *self.game.tokens, *self.game.statuses)
+        if key in scope.picked:
+            return key
+        if found := scope.home.spaces.get(key) or (key in cards and cards[key].id) or self.tags.get(key):
+            return found
+        if key in _ONLY_ON_CARDS and not scope.on_card:
+            scope.mismatch(
+                line, word.span, f"`{word.text}` has a meaning only on a card", "Here, write `active` or a group."
+            )
+        elif key in builtin:
+            return key
+        else:
+            near = (*builtin, *scope.picked, *scope.home.spaces, *cards, *self.tags)
+            self._unknown(scope, line, word, f"`{word.text}` is no space, card, tag or group", near)
+        return ""

@@ -1,0 +1,1 @@
+"""Routes through the story for the search to follow, by delete relaxation."""

@@ -1,0 +1,1 @@
+"""Each game's part of the compiler: its frame and its checks."""

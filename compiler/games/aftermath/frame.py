@@ -1,0 +1,302 @@
+"""The Aftermath frame: missions, travel, goals and the end of a campaign."""
+
+from dataclasses import replace
+
+from bookc.compiler.board.draft import DraftPage
+from bookc.compiler.board.expand.builder import Maker, distinct_titles
+from bookc.compiler.board.expand.frame import FRAME, Frame
+from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.story import NOWHERE, Story
+from bookc.compiler.board.typecheck.units import NONE
+from bookc.compiler.demands import Demand, Demands
+from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
+from bookc.runtime.model import book as m
+from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.geometry import IMPASSABLE
+
+CHOOSE_MISSION = "@mission"
+_LOSING = "@losing"
+_TRAVEL, _SUCCESS, _FAILURE, _ENDED, _END_GAME, _WON, _LOST = (
+    f"{FRAME}.{name}" for name in ("travel", "success", "failure", "mission_end", "end_game", "won", "lost")
+)
+
+
+class Aftermath(Frame):
+    def __init__(self, story: Story) -> None:
+        super().__init__(story)
+        draft, hidden = self.draft, self.hidden
+        self.mission, self.allowance, self.clue = (draft.builtins[name].id for name in ("mission", "allowance", "clue"))
+        self.sides = [card for card in draft.of_kind("mission") if self.is_side(card)]
+        self.mains = [card for card in draft.of_kind("mission") if not self.is_side(card)]
+        self.side = hidden.state("side mission", (NONE, *(card.id for card in self.sides)), "game")
+        self.done = {card.id: hidden.flag(f"{card.id} complete", "campaign") for card in draft.of_kind("mission")}
+        self._done_this_game = {id: hidden.flag(f"{id} completed this game", "game") for id in self.done}
+        self.over = hidden.flag("mission over", "game")
+        self.plays_on = draft.feature("play on") is not None
+        if self.plays_on:
+            self.won = hidden.flag("campaign won", "campaign")
+        self.lost = hidden.flag("campaign lost", "campaign")
+        self.colony = {
+            space.id: next(s.id for s in map.spaces if "start" in s.markers)
+            for map in draft.travel
+            for space in map.spaces
+        }
+        """The start of the travel map that each location is on."""
+        self.location = hidden.state("location", (*list(self.colony.values())[:1], *self.colony, NONE), "game")
+        self.heroes = [card for card in draft.of_kind("character") if card.its("goal")]
+
+    def atom(self, atom: m.Condition) -> m.Condition | None:
+        of_side = (
+            isinstance(atom, m.Is) and atom.variable == self.mission and self.is_side(self.draft.cards[atom.value])
+        )
+        return replace(atom, variable=self.side) if of_side and isinstance(atom, m.Is) else None
+
+    def in_play(self, card: m.Card) -> m.Condition | None:
+        if card.kind == "mission":
+            return self.make.equals(self.side if self.is_side(card) else self.mission, card.id)
+        return super().in_play(card)
+
+    def store(self, statement: m.Store) -> list[m.Statement]:
+        if statement.variable != self.clue or statement.verb != "raise":
+            return [statement]
+        make, risen = Maker(statement.at), self.hidden.flag("clue has risen", "game")
+        return [make.when(make.is_clear(risen), make.put(risen), statement)]
+
+    def ending(self, statement: m.End) -> list[m.Statement]:
+        if not (self.plays_on and statement.result == "win"):
+            return [statement]
+        return self.end_of_game("win", statement.title, statement.at)
+
+    def arrival(self, page: DraftPage) -> list[m.Statement]:
+        return [Maker(page.at).put(self.location, page.id)] if page.id in self.colony else []
+
+    def offers(self, ground: Ground) -> list[m.Offer]:
+        make = Maker(ground.page.at)
+        return [
+            make.report("failure", self._under_way(), make.turn(_FAILURE), last_resort=True),
+            make.report("campaign lost", None, make.read(self._losing()), last_resort=True),
+        ]
+
+    def _under_way(self) -> m.Condition:
+        return self.make.all_of([self.make.differs(self.mission, NONE), self.make.is_clear(self.over)])
+
+    def effect(self, statement: m.Do) -> list[m.Statement]:
+        make, row = Maker(statement.at), statement.effect.row
+        if row == "effect choose mission":
+            return [make.read(self._choosing(make))]
+        if row in ("effect travel", "effect end game"):
+            return [m.Link("turn", _TRAVEL if row == "effect travel" else _END_GAME, statement.at)]
+        if row not in ("effect mission succeeds", "effect mission fails"):
+            return [statement]
+        succeeds, card = row.endswith("succeeds"), self.draft.cards.get(statement.effect.name("mission"))
+        missions = [card] if card else self.mains
+        ends = make.any_of(
+            make.all_of([self.in_play(each), self._is_there(each) if succeeds else None]) for each in missions
+        )
+        if card and self.is_side(card):
+            raised = self.story.raise_event(f"{'success' if succeeds else 'failure'} {card.id}", make)
+            return [make.when(ends, make.put(self.side, NONE), *(self._complete(card) if succeeds else []), *raised)]
+        # Another page change that is waiting would swallow the outcome, and its trigger may not fire again.
+        decided = self.hidden.flag("mission decided", "visit")
+        return [
+            make.when(
+                make.all_of([ends, make.is_clear(self.over)]),
+                make.when(make.is_clear(decided), make.put(decided), make.put(m.DESTINATION, NOWHERE)),
+                make.turn(_SUCCESS if succeeds else _FAILURE, at_once=False),
+            )
+        ]
+
+    def _is_there(self, mission: m.Card) -> m.Condition | None:
+        at = mission.its("at")
+        return self.make.equals(self.location, at.name("page")) if at and at.name("page") in self.colony else None
+
+    def _complete(self, mission: m.Card) -> list[m.Statement]:
+        return [
+            self.make.put(self.done[mission.id]),
+            self.make.put(self._done_this_game[mission.id]),
+            self.make.direct("mission done", mission=mission.id),
+        ]
+
+    def _choosing(self, make: Maker) -> str:
+        if CHOOSE_MISSION not in self.shared:
+            self.shared[CHOOSE_MISSION] = make.entry(CHOOSE_MISSION)  # Claimed first: a `setup` might choose again.
+            steps = self._choice(make, CHOOSE_MISSION, self.mains, None)
+            steps += self._choice(make, f"{CHOOSE_MISSION} side", self.sides, make.arm()) if self.sides else []
+            self.shared[CHOOSE_MISSION] = make.entry(CHOOSE_MISSION, *steps)
+        return CHOOSE_MISSION
+
+    def _choice(self, make: Maker, key: str, missions: list[m.Card], otherwise: m.Arm | None) -> list[m.Statement]:
+        asks, options = list[m.Statement](), []
+        labels = distinct_titles({card.id: card.title for card in missions})
+        for card in missions:
+            written = (available := card.its("available")) and available.get("if")
+            more, condition = self.story.anywhere.asked(written) if isinstance(written, m.Condition) else ([], None)
+            asks += more
+            undone = None if card.its("repeat") else make.is_clear(self.done[card.id])
+            options.append(
+                Maker(card.at).offer(
+                    labels[card.id], make.all_of([undone, self._is_near(card), condition]), *self._begin(card)
+                )
+            )
+        return [*asks, make.choose(key, options, otherwise)]
+
+    def _is_near(self, mission: m.Card) -> m.Condition | None:
+        """A side mission is offered only on the main mission's travel map."""
+        page = at.name("page") if (at := mission.its("at")) else ""
+        if not self.is_side(mission) or page not in self.colony or len(self.draft.travel) == 1:
+            return None
+        same_map = (other for other, colony in self.colony.items() if colony == self.colony[page])
+        return self.make.any_of(self.make.equals(self.location, other) for other in same_map)
+
+    def _begin(self, mission: m.Card) -> list[m.Statement]:
+        make, at, allowance, goal = Maker(mission.at), mission.its("at"), mission.its("allowance"), mission.its("goal")
+        page = at.name("page") if at else ""
+        steps = [make.put(self.side, mission.id)]
+        if not self.is_side(mission):
+            days = (allowance and allowance.number("allowance")) or 0
+            steps = [make.put(self.mission, mission.id), make.put(self.over, False), make.store(self.allowance, days)]
+            if page in self.colony:
+                away = [
+                    make.equals(self.location, other)
+                    for other, colony in self.colony.items()
+                    if colony != self.colony[page]
+                ]
+                steps += [make.when(make.any_of(away), make.put(self.location, self.colony[page]))] if away else []
+        steps.append(
+            make.direct(
+                "begin mission",
+                mission=mission.id,
+                at=page,
+                allowance=allowance and allowance.get("allowance"),
+                goal=goal and goal.get("goal"),
+            )
+        )
+        setup = [statement for feature in mission.having("setup") for statement in feature.body]
+        return [*steps, m.Scene(make.arm(*self.story.anywhere.block((*mission.text, *setup))), make.at)]
+
+    def _losing(self) -> str:
+        make = self.make
+        refill = make.direct("infinite lives", level=m.Number(self.draft.setting("infinite_lives")))
+        options = [
+            make.offer("Accept the loss", None, make.put(self.lost), make.turn(_LOST), last_resort=True),
+            make.offer("Use infinite lives", None, refill),
+        ]
+        return self.shared.setdefault(_LOSING, make.entry(_LOSING, make.choose(_LOSING, options))).id
+
+    def pages(self) -> list[m.Page]:
+        make, draft, story = self.make, self.draft, self.story
+        begun, later = self.hidden.flag("campaign begun", "campaign"), draft.feature("later games")
+        opening = (
+            [make.turn(f"{later.name('page')}.start")]
+            if later
+            else [make.read(self._choosing(make)), make.turn(_TRAVEL)]
+        )
+        setup = self.setup_page(
+            make.direct("set up"),
+            make.when(make.is_clear(begun), make.put(begun), make.turn(draft.start or "")),
+            *opening,
+        )
+        depart, owners = m.Depart(make.at), ["", *self.done]
+        colony_phase = make.direct("colony phase", allowance=m.Count(self.allowance))
+        entries = [
+            make.entry(_TRAVEL, make.choose("@travel", self._journeys())),
+            self._outcome(_SUCCESS, "success"),
+            self._outcome(_FAILURE, "failure"),
+            make.entry(_ENDED, *story.heard_by("mission end", owners), depart, colony_phase, make.turn(_END_GAME)),
+            self._end_of_sitting(),
+            make.entry(
+                _WON,
+                *story.heard_by("campaign won", owners),
+                depart,
+                *self.ending(m.End("win", "The campaign is won", make.at)),
+            ),
+            make.entry(
+                _LOST, *story.heard_by("campaign lost", owners), depart, m.End("loss", "The campaign is lost", make.at)
+            ),
+        ]
+        return [setup, self.page(FRAME, None, *entries), self.between_page()]
+
+    def _outcome(self, id: str, event: str) -> m.Entry:
+        make, story, steps = self.make, self.story, []
+        for card in self.mains:
+            complete = self._complete(card) if event == "success" else []
+            steps.append(make.when(make.equals(self.mission, card.id), *complete, *story.heard_by(event, [card.id])))
+        return make.entry(
+            id,
+            make.put(self.over),
+            *steps,
+            *story.heard_by(event, [""]),
+            *story.catching_up(None, make),
+            make.goto(_ENDED),
+        )
+
+    def _journeys(self) -> list[m.Offer]:
+        make, draft, options = self.make, self.draft, []
+        labels = distinct_titles({page: draft.title_of_page(page) for page in self.colony})
+        roads = [(b.one, b.other) for map in draft.travel for b in map.borders if b.kind not in IMPASSABLE]
+        for space in (space for map in draft.travel for space in map.spaces):
+            near = [
+                make.equals(self.location, one if other == space.id else other)
+                for one, other in roads
+                if space.id in (one, other)
+            ]
+            options.append(Maker(space.at).offer(labels[space.id], make.any_of(near), make.turn(f"{space.id}.start")))
+        for card in self.mains:
+            at, fast, vehicle = card.its("at"), card.its("fast travel"), card.its("vehicle travel")
+            going = make.all_of([self.in_play(card), make.is_clear(self.over)])
+            batteries = m.Number(draft.setting("travel_batteries"))
+            if at and fast:
+                pay = make.direct("ride", batteries=batteries, time=fast.get("time"))
+                options.append(
+                    make.offer(
+                        f"Fast travel: {card.title}",
+                        going,
+                        pay,
+                        make.turn(f"{at.name('page')}.start"),
+                        last_resort=True,
+                    )
+                )
+            if vehicle:
+                pay = make.direct("ride", batteries=batteries)
+                options.append(
+                    make.offer(
+                        f"Vehicle travel: {card.title}",
+                        going,
+                        pay,
+                        make.turn(f"{vehicle.name('page')}.start"),
+                        last_resort=True,
+                    )
+                )
+        return options
+
+    def _end_of_sitting(self) -> m.Entry:
+        make, rewriter = self.make, self.story.anywhere
+        goals = self.hidden.counter("goals complete", 0, max(1, len(self.heroes)), "campaign")
+        asks, starved = rewriter.asked(make.phrase("query colony lost"))
+        steps = [*self.story.catching_up(None, make), *asks, make.when(starved, make.read(self._losing()))]
+        for hero in self.heroes:
+            goal, done = hero.having("goal")[0].phrase, self.hidden.flag(f"goal of {hero.id} complete", "campaign")
+            written = goal.get("if")
+            assert isinstance(written, m.Condition)
+            asks, met = rewriter.asked(written, make.is_clear(done))
+            credit = (make.put(done), make.add(goals, 1), make.direct("goal done", character=hero.id))
+            steps += [*asks, m.If((m.Branch(make.all_of([make.is_clear(done), met]), credit, goal.at),), None, make.at)]
+        enough = make.compare(goals, ">=", self.draft.setting("goal_target"))
+        won = make.when(make.all_of([enough, make.is_clear(self.won) if self.plays_on else None]), make.turn(_WON))
+        return make.entry(_END_GAME, *steps, won, *self.end_of_game(None, "The game is over", make.at))
+
+    def demands(self) -> Demands:
+        demands = [
+            Demand(
+                None,
+                self.make.is_set(self._done_this_game[card.id]),
+                IMPOSSIBLE_MISSION.at(
+                    card.at, f"the mission `{bare(card.id)}` can't be completed", help=IMPOSSIBLE_MISSION.fix
+                ),
+            )
+            for card in self.draft.of_kind("mission")
+        ]
+        enough_goals = len(self.heroes) >= self.draft.setting("goal_target")
+        return Demands(
+            tuple(demands), self.players, self.make.is_clear(self.lost) if enough_goals else None, self.draft.at
+        )

@@ -1,0 +1,1 @@
+"""Resolves and types the story language, and builds the compiled tree."""

@@ -1,0 +1,73 @@
+"""Lowers walkthroughs. They are a writer's tests, and stay out of the compiled book."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from bookc.compiler.lowering.expressions import Expressions
+from bookc.compiler.lowering.symbols import Scope
+from bookc.dsl import syntax as s
+from bookc.runtime.model import book as m
+from bookc.runtime.text import fold
+from bookc.runtime.walkthroughs import script as w
+
+_QUESTIONS: dict[str, Literal["choose", "action", "test", "roll", "riddle"]] = {
+    "choose": "choose",
+    "do": "action",
+    "pass": "test",
+    "fail": "test",
+    "roll": "roll",
+    "answer": "riddle",
+}
+
+
+def lower_steps(scope: Scope, nodes: Sequence[s.Node]) -> tuple[w.Step, ...]:
+    return tuple(step for node in nodes for step in _steps(scope._replace(in_walkthrough=True), node) if step)
+
+
+def _steps(scope: Scope, node: s.Node) -> list[w.Step | None]:
+    if isinstance(node.head, s.Phrase) and node.head.row == "move decide":
+        return [w.Decide(label.text, scope.place(node.line, label.span)) for label in node.head.get("answers").items]
+    return [_step(scope, node)]
+
+
+def _step(scope: Scope, node: s.Node) -> w.Step | None:
+    at = scope.place(node.line, node.span)
+    match node.head:
+        case s.Move(verb, value):
+            return w.Move(_QUESTIONS[verb], verb if value is None else value[0], at)
+        # The grammar can't tell `expect end` from a test of a flag called `end`; the book's own name wins.
+        case s.Expect(s.Reference(None, name)) if fold(name.text) == "end" and not scope.visible("end"):
+            return w.ExpectEnd(None, None, at)
+        case s.Expect(condition):
+            return w.Expect(Expressions(scope, node.line).condition(condition), at)
+        case s.Phrase() as phrase:
+            return _board_step(scope, node.line, phrase, at)
+        case s.ExpectText(text):
+            return w.ExpectText(text.text, at)
+        case s.ExpectAt(word):
+            found = scope.page(node.line, word)
+            return w.ExpectAt(found.page.id, at) if found and found.page else None
+        case s.ExpectEnd(result, title):
+            return w.ExpectEnd(result, title and title.text, at)
+    return None
+
+
+def _board_step(scope: Scope, line: int, phrase: s.Phrase, at: m.Place) -> w.Step | None:
+    match phrase.row.removeprefix("move "):
+        case "given":
+            return (
+                w.Given(Expressions(scope, line).condition(phrase.get("condition")), at)
+                if scope.symbols.phrases
+                else None
+            )
+        case "chance":
+            return w.Chance(tuple(name.strip() for name in phrase.get("outcomes").text.split(",")), at)
+        case "draw":
+            return w.Move("draw", phrase.get("drawn").text, at)
+        case "table":
+            return w.Move("table", phrase.get("answer").text, at, phrase.get("about").text)
+        case "action":
+            return w.Move("action", phrase.get("label").text, at)
+        case "task":
+            return w.Move("event", f"task {phrase.get('task').text}", at)
+    return w.Move("event", phrase.text, at)

@@ -1,0 +1,1 @@
+"""Words what the parser rejected, and finds the line to blame."""

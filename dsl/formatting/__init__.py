@@ -1,0 +1,1 @@
+"""`bookc fmt`: the one canonical layout of a source."""

@@ -1,0 +1,1 @@
+"""How the competent bot finds its way through a story."""

@@ -1,0 +1,48 @@
+"""An interpreter that can be copied at any question, and that weighs effects instead of wording them."""
+
+from collections.abc import Hashable
+
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.story.checkpoints import Checkpoint, Trail
+from bookc.runtime.story.interpreter import Interpreter
+from bookc.runtime.story.loops import LoopWatch
+
+DIAL_WORTH = {"food": 2.0, "morale": 1.0, "scrap": 0.3, "batteries": 0.2, "time": -1.0}
+"""In turns, as every cost and reward of a plan is."""
+_EFFECT_WORTH = {"effect encounter": -2.0, "effect encounter demon": -2.0, "effect attack": -1.0, "effect takes": -2.0}
+
+
+def routine_of(story: Interpreter) -> object:
+    """The entry or action that is being read, or else the page."""
+    return story.routine or story.page
+
+
+class Scout(Interpreter):
+    reward: float
+    """Of the effects since the last answer."""
+
+    @staticmethod
+    def at(story: Interpreter, memory: Memory) -> "Scout":
+        """Stands where another interpreter does, with a memory of its own."""
+        scout = Scout.__new__(Scout)
+        vars(scout).update(vars(story))
+        scout.memory, scout.reward, scout._chains = memory, 0.0, {}
+        scout.watch, scout.callers = LoopWatch(), story.callers.copy()
+        scout.trail = Trail(Checkpoint(story.page, None, memory))
+        return scout
+
+    @staticmethod
+    def position(story: Interpreter) -> Hashable:
+        """The question, and all that is half read."""
+        callers = [(each.routine, each.first_time, each.call) for each in story.callers]
+        return story.page, story.waiting, story.routine, story.first_time, *callers
+
+    def _direct(self, effect: m.Phrase) -> None:
+        row, amount = effect.row, effect.get("value") or effect.get("amount") or m.Number(1)
+        worth = DIAL_WORTH.get((effect.name("variable") or effect.name("thing")).removeprefix("@"))
+        if worth and isinstance(amount, m.Value) and not self.book.needs_the_table(amount):
+            sign = {"raise": 1, "lower": -1, "effect gain": 1, "effect lose": -1}.get(effect.name("verb") or row, 0)
+            self.reward += sign * worth * self.memory.number(amount)
+        else:
+            self.reward += _EFFECT_WORTH.get(row, 0.0)

@@ -1,0 +1,77 @@
+"""The competent bot for a story book: it makes for a winning ending, and takes its luck as it comes."""
+
+import random
+from functools import lru_cache
+
+from bookc.runtime.bots import visible_game
+from bookc.runtime.bots.planning.best_outcomes import Hopes
+from bookc.runtime.bots.planning.exploration import Explorer
+from bookc.runtime.bots.planning.forking_interpreter import routine_of
+from bookc.runtime.bots.planning.link_distances import Signposts
+from bookc.runtime.bots.planning.plan_following import Route
+from bookc.runtime.bots.planning.question_graph import MOST_SEARCHED, Atlas, Goal, Step
+from bookc.runtime.model import book as m
+from bookc.runtime.session.engine import Engine
+from bookc.runtime.session.game import Game
+from bookc.runtime.story.interpreter import Interpreter
+
+_OUTCOMES = ("win", "end", "loss")
+"""The best first."""
+_MOST_SEARCHED_AGAIN = 150
+"""Every game shares its first search with the others, but each pays for its own later ones."""
+_COST_OF_A_LINK, _NO_WAY = 3.0, 1e6
+_FIRST_PAUSE, _LONGER_EACH_TIME = 2, 4
+"""In answers, between searches that run out."""
+
+
+class Reader:
+    """It follows a plan if it can find one, and otherwise explores. It passes half of the tests, having no dice."""
+
+    def __init__(self, book: m.Book, seed: int) -> None:
+        self.atlas, signposts, hopes = _maps(book)
+        self.route, self.chance = Route(self.atlas), random.Random(seed)
+        self._outcomes = list(_OUTCOMES[_OUTCOMES.index(signposts.best_result or "end") :])
+        """Those that may still be within reach."""
+        self._explorer = Explorer(signposts, hopes, self.chance)
+        self._most_searched, self._exploring_for, self._last_explored_for = MOST_SEARCHED, 0, _FIRST_PAUSE
+
+    def answer(self, game: Engine | Game) -> str | int | None:
+        answer = self._written_answer(game)
+        return game.as_shown(answer) if isinstance(answer, str) else answer
+
+    def _written_answer(self, game: Engine | Game) -> str | int | None:
+        question, story = game.question, visible_game.story_of(game)
+        assert question is not None
+        if question.kind == "roll":
+            return None
+        if question.kind != "test" and self.atlas.matters(story) and (step := self._planned(story)):
+            return step.answer
+        if isinstance(story.asking, m.Riddle):
+            return story.asking.answers[0].text
+        if isinstance(story.asking, m.Choose | m.Page):
+            return self._explorer.choose(story).label
+        return question.answers[self.chance.randrange(len(question.answers))]
+
+    def _planned(self, story: Interpreter) -> Step | None:
+        """After each search that runs out, it explores for several times as long as after the last."""
+        if self._exploring_for:
+            self._exploring_for -= 1
+            return None
+        stop, most = self.atlas.stop_at(story), self._most_searched
+        self._most_searched = _MOST_SEARCHED_AGAIN
+        while self._outcomes:
+            goal = Goal((self._outcomes[0],))
+            if step := self.route.next_step(stop, goal, most):
+                return step
+            if (goal, most) in stop.beyond_sight:
+                self._exploring_for = self._last_explored_for = _LONGER_EACH_TIME * self._last_explored_for
+                break
+            del self._outcomes[0]
+        return None
+
+
+@lru_cache(maxsize=4)
+def _maps(book: m.Book) -> tuple[Atlas, Signposts, Hopes]:
+    signposts = Signposts(book)
+    atlas = Atlas(book, distance=lambda scout: min(_COST_OF_A_LINK * signposts.links_from(routine_of(scout)), _NO_WAY))
+    return atlas, signposts, Hopes(book)

@@ -1,0 +1,1 @@
+"""The games that a board book can be for. Each has a folder, and registers one specification."""

@@ -1,0 +1,133 @@
+"""The action deck: hands, calamities and the threat track."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bookc.runtime.games.aftermath import colony
+from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, COLOR_OF, WHITE, Character, ColonyTable, color
+from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.table import Happening
+
+
+def all_cards(table: ColonyTable) -> Counter[str]:
+    values = table.library.numbers("card_values")
+    cards = [f"{suit} {value}" for suit in (*COLOR_OF.values(), WHITE, BLACK) for value in values]
+    return Counter(cards + [CALAMITY] * table.setting("calamity_cards"))
+
+
+def cards_in_play(table: ColonyTable) -> Iterator[str]:
+    state = table.state
+    yield from (*table.secrets.deck, *state.discards, *state.threat, *state.unplaced)
+    yield from state.task.committed if state.task else ()
+    yield from (card for character in state.heroes for card in character.hand)
+
+
+def resolution_die(table: ColonyTable, what: str = "own roll") -> int:
+    faces = table.library.numbers("resolution_die")
+    return faces[table.pick(what, faces)]
+
+
+def hand_size(table: ColonyTable, character: Character) -> int:
+    return max(0, table.setting("hand_size") + modifiers.bonus(table, character, "cards"))
+
+
+def play(table: ColonyTable, character: Character, cards: Sequence[str]) -> None:
+    for card in cards:
+        character.hand.remove(card)
+    table.state.discards += cards
+
+
+def one_card(table: ColonyTable, character: Character, about: Option) -> Play[str]:
+    """Asks which, and leaves it in the hand."""
+    choices = [(Option(card, "pay", pay=(card,)), card) for card in sorted(set(character.hand))]
+    return (yield from table.ask("pay", f"{about.label}: which card?", choices, character, about))
+
+
+def discard_one(table: ColonyTable, character: Character, about: Option) -> Play[None]:
+    play(table, character, [(yield from one_card(table, character, about))])
+
+
+def refill(table: ColonyTable, character: Character) -> Play[None]:
+    """The Draw, Calamity and Place Threat steps."""
+    while character.hand:
+        choices: list[tuple[Option, Sequence[str]]] = [(Option("Draw", "draw"), ())]
+        choices += [(Option(f"Discard {card}", "discard", pay=(card,)), [card]) for card in sorted(set(character.hand))]
+        if len(character.hand) > 1:
+            choices.append((Option("Discard them all", "discard", pay=tuple(character.hand)), tuple(character.hand)))
+        cards = yield from table.ask("refill", f"{table.name(character)}: discard before drawing?", choices, character)
+        if not cards:
+            break
+        play(table, character, cards)
+    _deal(table, character, hand_size(table, character) - len(character.hand), in_danger=True)
+    yield from cut(table, character)
+    yield from triggers.settle(table)
+    _place_threat(table)
+
+
+def draw(table: ColonyTable, character: Character, count: int, in_danger: bool = True) -> Play[None]:
+    """Outside the Draw step. Out of danger, threat and calamity cards are only discarded."""
+    _deal(table, character, count, in_danger)
+    _place_threat(table)
+    yield from cut(table, character)
+
+
+def _deal(table: ColonyTable, character: Character, count: int, in_danger: bool) -> None:
+    state, deck, drawn = table.state, table.secrets.deck, list[str]()
+    while len(drawn) < count and (deck or state.discards):
+        if not deck:
+            deck += state.discards
+            state.discards.clear()
+        drawn.append(table.draw_from(deck, "card"))
+    if drawn:
+        table.say("draw", f"{table.name(character)} draws {', '.join(sorted(drawn))}.", character)
+    threats = [card for card in drawn if color(card) == BLACK]
+    character.hand = sorted(character.hand + [card for card in drawn if color(card) not in (BLACK, CALAMITY)])
+    state.discards += [card for card in drawn if card == CALAMITY]
+    (state.unplaced if in_danger else state.discards).extend(threats)
+    for _ in range(drawn.count(CALAMITY) * in_danger):
+        _calamity(table)
+
+
+def _place_threat(table: ColonyTable) -> None:
+    """They were drawn in random order."""
+    state = table.state
+    if state.unplaced:
+        state.threat, state.unplaced = state.threat + state.unplaced, []
+        table.say("threat", f"The threat track is at {len(state.threat)}.", number=len(state.threat))
+
+
+def cut(table: ColonyTable, character: Character) -> Play[None]:
+    for _ in range(len(character.hand) - hand_size(table, character)):
+        yield from discard_one(table, character, Option("Too many cards", "lose"))
+
+
+def _calamity(table: ColonyTable) -> None:
+    numbers = [event.number("number") or 0 for _, event in reporting.listening(table, "calamity")]
+    if table.state.calamity_resolved or not numbers:
+        return
+    die, time = resolution_die(table, "calamity"), colony.level(table, "time")
+    strikes = table.state.calamity_resolved = die + time >= min(numbers)
+    outcome = "it strikes" if strikes else "it passes by"
+    table.say("calamity", f"Calamity: black {die} + time {time} against {min(numbers)}, and {outcome}.", number=strikes)
+    if strikes:
+        triggers.happen(table, Happening("calamity", number=die + time))
+
+
+def add_threat(table: ColonyTable, amount: int) -> None:
+    state = table.state
+    for _ in range(min(-amount, len(state.threat))):
+        state.discards.append(state.threat.pop())
+    for pile in (table.secrets.deck, state.discards):
+        threats = [card for card in pile if color(card) == BLACK]
+        while amount > 0 and threats:
+            pile.remove(card := table.draw_from(threats, "threat"))
+            state.threat.append(card)
+            amount -= 1
+
+
+def clear_track(table: ColonyTable) -> None:
+    state = table.state
+    state.discards += state.threat + state.unplaced
+    state.threat, state.unplaced = [], []

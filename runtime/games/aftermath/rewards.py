@@ -1,0 +1,176 @@
+"""What the campaign hands out or takes away for good: discoveries, abilities, influence and banished cards."""
+
+from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import equipment, inventory
+from bookc.runtime.table.scripting import effects, triggers
+from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.pieces import Held
+from bookc.runtime.table.state.table import Context, Happening
+
+PERSONAL = ("ability", "influence")
+"""The kinds of card that belong to a character, whoever gains them."""
+
+
+def gain(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    if table.library.kind(effect.name("thing")) == "discovery":
+        yield from discover(table, effect, context)
+    else:
+        yield from effects.EFFECTS[effect.row](table, effect, context) or ()
+
+
+def lose(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    card, state = effect.name("thing"), table.state
+    if table.library.kind(card) in PERSONAL and not effect.get("who"):
+        yield from _revoke(table, card)
+    elif table.library.kind(card) != "discovery" or card in state.discovered:
+        state.discovered = [other for other in state.discovered if other != card]
+        yield from effects.EFFECTS[effect.row](table, effect, context) or ()
+
+
+def discover(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    yield from _retrieve(table, effect.name("discovery") or effect.name("thing"), context)
+
+
+def catch_up(table: ColonyTable) -> Play[None]:
+    """Retrieves the discoveries that the story has without having made them, as when play starts in the middle."""
+    for id in table.library.of_kind("discovery"):
+        if table.story.memory.values[id]:
+            yield from _retrieve(table, id, Context())
+
+
+def _retrieve(table: ColonyTable, id: str, context: Context) -> Play[None]:
+    state, library = table.state, table.library
+    if id in state.discovered:
+        return
+    state.discovered.append(id)
+    state.banished = [card for card in state.banished if card != id]
+    table.say("discover", f"Discovered: {library.title_of(id)}.", None, id)
+    for paragraph in library.facts[id].card.text:
+        if isinstance(paragraph, m.Prose):
+            evaluate.read_aloud(table, paragraph, context)
+    _tell_cards(table, "gain", id)
+    if id in state.unpacked:
+        return
+    state.unpacked.append(id)
+    for thing in library.facts[id].names("gives", "cards"):
+        if library.is_the_storys(thing):
+            continue
+        if library.kind(thing) == "item":
+            set_aside, table.secrets.supply[thing] = table.secrets.supply[thing], 0
+            table.secrets.items += [thing] * set_aside
+            table.say("gain", f"{library.title_of(thing)} goes under the item deck.", None, thing)
+        else:
+            yield from inventory.gain(table, table.active, thing, 1, context)
+
+
+def _tell_cards(table: ColonyTable, event: str, card: str) -> None:
+    triggers.happen(table, Happening(event, (Held(card, 0),), (table.active,), table.active.space))
+
+
+def owners(table: ColonyTable, card: str) -> list[Character] | None:
+    """Those in play whom an ability or an influence card is for; None if it is for anyone."""
+    library, heroes = table.library, table.state.heroes
+    if library.kind(card) == "influence":
+        is_owned = any(library.facts[id].name("influence", "card") == card for id in library.of_kind("character"))
+        return [hero for hero in heroes if table.facts(hero).name("influence", "card") == card] if is_owned else None
+    wanted = library.facts[card].name("class")
+    return [hero for hero in heroes if table.facts(hero).name("class") == wanted] if wanted else None
+
+
+def _copies(table: ColonyTable, card: str) -> list[tuple[Character, Held]]:
+    return [(hero, held) for hero in table.state.heroes for held in hero.held if held.card == card]
+
+
+def _are_all_out(table: ColonyTable, card: str) -> bool:
+    return len(_copies(table, card)) >= table.library.facts[card].number("copies", otherwise=1)
+
+
+def has_run_out(table: ColonyTable, card: str) -> bool:
+    """For the kinds of card whose copies the supply doesn't count."""
+    state, kind = table.state, table.library.kind(card)
+    if kind in PERSONAL and (card in state.granted or _are_all_out(table, card)):
+        return True
+    return card in state.banished or (kind == "vehicle" and any(held.card == card for held in state.broken))
+
+
+def grant(table: ColonyTable, held: Held) -> bool:
+    """Gives a card to its owners, if it has any. It stays granted while they sit a game out."""
+    heroes = owners(table, held.card)
+    if heroes is None:
+        return False
+    if held.card not in table.state.granted:
+        table.state.granted.append(held.card)
+    for hero in heroes:
+        if not any(own.card == held.card for own in hero.held) and not _are_all_out(table, held.card):
+            hero.held.append(held)
+            held = Held(held.card, table.serial(), counted=False)
+    return True
+
+
+def remember(table: ColonyTable) -> None:
+    """As a game ends, notes the cards that have no owner but whoever gained them."""
+    for hero in table.state.heroes:
+        gained = [held.card for held in hero.held if table.library.kind(held.card) in PERSONAL and not held.starting]
+        if own := [card for card in gained if owners(table, card) is None]:
+            table.state.learned[hero.card] = own
+
+
+def hand_back(table: ColonyTable, granted: list[str]) -> None:
+    """As a game begins, gives the characters what earlier games did."""
+    for hero in table.state.heroes:
+        cards = table.state.learned.pop(hero.card, [])
+        hero.held += [Held(card, table.serial(), counted=False) for card in cards]
+    for card in granted:
+        grant(table, Held(card, table.serial(), counted=False))
+
+
+def _revoke(table: ColonyTable, card: str) -> Play[None]:
+    """Also from the characters who are sitting this game out."""
+    state = table.state
+    for hero, held in _copies(table, card):
+        yield from inventory.lose_card(table, hero, held)
+    if not _copies(table, card):
+        state.granted = [other for other in state.granted if other != card]
+        state.learned = {hero: [other for other in cards if other != card] for hero, cards in state.learned.items()}
+
+
+def banish(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    state, library, card = table.state, table.library, effect.name("thing")
+    if card == "this" and card not in library.facts and isinstance(context.this, Held):
+        card = context.this.card
+    if card == "random_item" and card not in library.facts and (items := equipment.items(table, table.active)):
+        card = table.draw_from(items, "loss").card
+    if card not in library.facts:
+        if not library.is_the_storys(card):
+            yield from inventory.lose(table, table.active, card, 1, context)
+        return
+    was_had = table.events[-1:] == [e.Changed(card, False)]  # The story has just taken away one of its own.
+    table.say("banish", f"{library.title_of(card)} is banished.", None, card)
+    if library.kind(card) in PERSONAL:
+        yield from _revoke(table, card)
+    elif library.is_the_storys(card):
+        state.discovered = [other for other in state.discovered if other != card]
+        if was_had:
+            _tell_cards(table, "lose", card)
+    elif not (yield from _give_up_a_copy(table, card, context)):
+        return
+    if table.take_card(card) if card in library.copies else card not in state.banished:
+        state.banished.append(card)
+
+
+def _give_up_a_copy(table: ColonyTable, card: str, context: Context) -> Play[bool]:
+    """The one that is nearest to hand, if any is out. False if a trigger keeps it."""
+    piles: list[tuple[Character | None, list[Held]]] = [(hero, hero.held) for hero in table.state.heroes]
+    piles += [(None, pile) for pile in table.party_cards()]
+    out = [(hero, pile, held) for hero, pile in piles for held in pile if held.card == card]
+    if out:
+        hero, pile, held = min(out, key=lambda copy: (copy[2] is not context.this, copy[0] is not table.active))
+        yield from inventory.lose_card(table, hero, held)
+        return held not in pile
+    for held in [held for held in table.state.broken if held.card == card][:1]:
+        table.state.broken.remove(held)
+        inventory.release(table, held)
+    return True

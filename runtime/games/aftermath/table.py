@@ -1,0 +1,385 @@
+"""A turn of Aftermath, and the game's part in what the shared rules do."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+from bookc.runtime.games.aftermath import (
+    actions,
+    audit,
+    campaign,
+    colony,
+    deck,
+    encounters,
+    exits,
+    nesting,
+    rewards,
+    scavenging,
+    skill_tests,
+)
+from bookc.runtime.games.aftermath.pieces import WHITE, Character, Colony, ColonySecrets, ColonyTable, color
+from bookc.runtime.games.registry import CARD_SETTINGS
+from bookc.runtime.model import book as m
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.model.memory import Held as Value
+from bookc.runtime.table import turns
+from bookc.runtime.table.rules import activation, enemies, equipment, inventory, movement
+from bookc.runtime.table.scripting import reporting, tasks, triggers
+from bookc.runtime.table.scripting.effects import announce
+from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Token
+from bookc.runtime.table.state.table import Context, Effect, Happening, Query, Source, Test
+from bookc.runtime.text import bare, fold
+
+_USUAL_LIFE = 3
+_SUCCESS = "@frame.success"
+"""The destination that `mission succeeds` records."""
+_TOO_EASILY_NOTICED = ("big", "noisy")
+
+
+def _ride(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
+    colony.pay(table, "batteries", effect.number("batteries") or 0)
+    colony.pay(table, "travel_dial", effect.number("time") or 0)
+
+
+class Aftermath(ColonyTable):
+    STATE, SECRETS = Colony, ColonySecrets
+    EFFECTS: ClassVar[Mapping[str, Effect]] = {
+        "effect set up": campaign.set_up,
+        "effect encounter": encounters.encounter,
+        "effect encounter hunt": encounters.encounter_hunt,
+        "effect encounter card": encounters.encounter_card,
+        "effect discover": rewards.discover,
+        "effect gain": rewards.gain,
+        "effect gains": rewards.gain,
+        "effect lose": rewards.lose,
+        "effect loses": rewards.lose,
+        "effect banish": rewards.banish,
+        "effect colony phase": colony.colony_phase,
+        "effect infinite lives": colony.infinite_lives,
+        "effect ride": _ride,
+        **{f"effect {name}": announce for name in ("begin mission", "mission done", "goal done")},
+    }
+    QUERIES: ClassVar[Mapping[str, Query]] = {"query colony lost": lambda table, query, context: table.state.ruined}
+
+    def take_turn(self) -> Play[None]:
+        hero = self.active
+        if hero.down and not self.story.hostile:
+            yield from self._come_back(hero)
+        if hero.space is None:
+            self.count_step(self.story.page.at)
+            if not self.story.leaving:
+                turns.pass_on(self)
+                return
+        yield from turns.begin(self, hero)
+        ending = "end"
+        if hero.space is not None:
+            yield from deck.refill(self, hero)
+            ending = yield from turns.perform_actions(self, hero, partial(actions.actions, self, hero), self._nesting)
+        yield from self._check_threat()
+        if ending == "nest" and nesting.can_nest(self):
+            yield from nesting.nest(self)
+        yield from turns.end(self, hero)
+
+    def _nesting(self) -> list[Option]:
+        return [Option("End turn, and nest", "nest")] if nesting.can_nest(self) else []
+
+    def _check_threat(self) -> Play[None]:
+        state = self.state
+        if self.story.hostile:
+            if state.foes and len(state.threat) >= self.enemy_cards:
+                yield from self._enemy_turn()
+        elif len(state.threat) >= self.setting("threat_limit"):
+            self.say("threat", "The threat track is full.", None, "full", len(state.threat))
+            triggers.happen(self, Happening("threat"))
+            yield from triggers.settle(self)
+            if not self.story.hostile:
+                deck.clear_track(self)
+
+    def _enemy_turn(self) -> Play[None]:
+        """Each enemy keeps the threat card that it had as the turn began, even if those above it fall."""
+        state = self.state
+        self.say("enemy turn", "The enemies act.")
+        in_slots = [[foe for foe in state.foes if foe.slot == slot] for slot in range(self.enemy_cards)]
+        for foes, card in zip(in_slots, list(state.threat), strict=False):
+            for foe in foes:
+                yield from activation.activate(self, foe, skill_tests.total([card]))
+            if card in state.threat:
+                state.threat.remove(card)
+                state.discards.append(card)
+        deck.clear_track(self)
+
+    def open_page(self) -> Play[None]:
+        state, page = self.state, self.story.page.id
+        if page not in state.visited:
+            state.visited.append(page)
+            placed = (scavenging.new_token(self, space) for space in self.terrain.marked("scavenge"))
+            state.tokens += [token for token in placed if token]
+        for hero in self.standing:
+            yield from movement.set_down(self, hero, movement.starts(self))
+        yield from self._all_come_back()
+        yield from rewards.catch_up(self)
+
+    def _all_come_back(self) -> Play[None]:
+        for hero in [hero for hero in self.state.heroes if hero.down]:
+            yield from self._come_back(hero)
+
+    def _come_back(self, hero: Character) -> Play[None]:
+        yield from movement.rejoin(self, hero)
+        if status := self._card_for("defeat_status"):
+            yield from inventory.gain_card(self, hero, status)
+
+    def _card_for(self, setting: str) -> str | None:
+        name = fold(str(self.library.settings[setting]))
+        return next((id for id in self.library.of_kind(CARD_SETTINGS[setting]) if fold(bare(id)) == name), None)
+
+    def leave_page(self, was_hostile: bool) -> None:
+        state = self.state
+        state.active = state.bookkeeper = (state.bookkeeper + 1) % len(state.heroes)
+        encounters.shake_off(self, was_hostile)
+        deck.clear_track(self)
+        tasks.clear(self)
+        state.exit, state.calamity_resolved = None, False
+        for hero in state.heroes:
+            hero.exited = False
+
+    def attend(self) -> Play[bool]:
+        state = self.state
+        self.close_ranks()
+        if self.terrain.map is None:
+            return False
+        story = self.story.memory.values
+        if (
+            state.ruined
+            and not story[hidden_id("campaign lost")]
+            and (yield from reporting.tell(self, "campaign lost"))
+        ):
+            return True
+        if state.routed:
+            state.routed = False
+            if story[m.DESTINATION] != _SUCCESS and not (yield from reporting.tell(self, "failure")):
+                yield from self._all_come_back()
+            return True
+        return state.exit is not None and (yield from exits.attend(self))
+
+    def game_over(self) -> None:
+        super().game_over()
+        campaign.put_away(self)
+
+    def figures_for(self, players: int) -> int:
+        return max(2, players)
+
+    def other_seatings(self) -> Mapping[str, int]:
+        return {"2 players, with two characters each": 4}
+
+    def may_choose(self, option: m.Offer) -> bool:
+        rides = [each.effect for each in option.body if isinstance(each, m.Do) and each.effect.row == "effect ride"]
+        if not rides:
+            return True
+        built = [held.card for held in self.state.shared]
+        return (
+            self._card_for("travel_structure") in built
+            and any(self.library.kind(card) == "vehicle" for card in built)
+            and colony.can_pay(self, "batteries", rides[0].number("batteries") or 0)
+            and colony.can_pay(self, "travel_dial", rides[0].number("time") or 0)
+        )
+
+    def take_test(self, hero: Character, test: Test) -> Play[bool]:
+        return skill_tests.take_test(self, hero, test)
+
+    def can_try(self, hero: Character, attribute: str) -> bool:
+        return bool(skill_tests.openers(hero.hand, attribute))
+
+    def defend(self, hero: Character, strength: int, attacker: str) -> Play[bool]:
+        test = Test(None, strength, "the test to defend", f"defense {attacker}".strip(), "defense", True, True)
+        return skill_tests.take_test(self, hero, test)
+
+    def full_life(self, hero: Character) -> int:
+        return self.facts(hero).number("life", otherwise=_USUAL_LIFE)
+
+    def wounds(self, figure: Figure) -> int:
+        return figure.wounds + (figure.toxic if isinstance(figure, Character) else 0)
+
+    def wound(self, figure: Figure, amount: int, toxic: bool) -> None:
+        if toxic and isinstance(figure, Character):
+            figure.toxic += amount
+        else:
+            figure.wounds += amount
+
+    def spare(self, figure: Figure, most_wounds: int) -> None:
+        if isinstance(figure, Character):
+            figure.toxic = min(figure.toxic, most_wounds)
+            most_wounds -= figure.toxic
+        super().spare(figure, most_wounds)
+
+    def fall(self, hero: Character) -> Play[None]:
+        hero.down, hero.exited, hero.space, hero.wounds, hero.toxic = True, False, None, 0, 0
+        inventory.strip(self, hero.held, "status", "token")
+        colony.turn(self, "defeat_dial", 1)
+        if not self.standing:
+            self.state.routed = True
+            self.say("loss", "Every character is defeated.", None, "defeat")
+        yield from ()
+
+    def foe_defeated(self, foe: Foe, victor: Character) -> Play[None]:
+        loot = list(enemies.loot_of(self, foe)) if foe.gives_loot else []
+        self.close_ranks()
+        for thing in loot:
+            yield from scavenging.award(self, victor, thing)
+
+    def is_hidden(self, hero: Character) -> bool:
+        if hero.space is None or "hiding" not in self.terrain.spaces[hero.space].markers:
+            return False
+        noticed = any(groups.has(self, hero, tag, Context()) for tag in _TOO_EASILY_NOTICED)
+        return not noticed and "hide" not in modifiers.forbidden(self, hero)
+
+    def sources(self) -> Iterator[Source]:
+        cards = self.library.facts
+        for hero in self.standing:
+            for held in hero.held:
+                facts = cards[held.card]
+                if facts.powered and held.equipped and held.batteries >= facts.number("powered", "batteries"):
+                    yield Source(facts.powered, hero, held)
+        for held in self.state.stores:
+            if cards[held.card].slot == "colony":
+                yield Source(cards[held.card].script, None, held)
+
+    def write(self, variable: str, value: Value, context: Context) -> Value | None:
+        if variable not in map(self.dial, self.library.game.dials):
+            return value
+        level = max(0, min(int(value), self.top_of(variable)))
+        if level == 0 and variable in map(self.dial, colony.VITAL_DIALS) and not self.state.ruined:
+            self.state.ruined = True
+            self.say(
+                "loss", f"The colony's {self.library.title_of(variable)} is gone.", None, bare(variable).lstrip("@")
+            )
+        return level
+
+    def activation_cost(self, source: Source) -> int:
+        is_ability = isinstance(source.this, Held) and self.library.kind(source.this.card) == "ability"
+        return self.library.facts[source.this.card].number("cost") if is_ability and source.this else 0
+
+    def can_activate(self, hero: Character, cost: int) -> bool:
+        return skill_tests.total([card for card in hero.hand if color(card) == WHITE]) >= cost
+
+    def activate(self, hero: Character, cost: int) -> Play[None]:
+        if cost:
+            yield from skill_tests.pay_in_white(self, hero, cost)
+
+    def supply_held(self, hero: Character, supply: str) -> int:
+        if supply == "battery":
+            return colony.level(self, "batteries")
+        return len(hero.hand if supply == "cards" else self._items(hero, supply))
+
+    def _items(self, hero: Character, supply: str) -> list[Held]:
+        pile = self.state.broken if supply == "broken_item" else hero.held
+        return [held for held in pile if equipment.is_item(self, held)]
+
+    def change_supply(self, hero: Character, supply: str, amount: int) -> Play[None]:
+        if supply == "battery":
+            colony.turn(self, "batteries", amount)
+        elif supply == "cards" and amount > 0:
+            yield from deck.draw(self, hero, amount, in_danger=self.terrain.map is not None)
+        elif amount > 0:
+            for _ in range(min(amount, len(self.secrets.items) or 1)):
+                yield from scavenging.draw_item(self, hero, broken=supply == "broken_item")
+        for _ in range(min(-amount, self.supply_held(hero, supply)) if supply != "battery" else 0):
+            if supply == "cards":
+                yield from deck.discard_one(self, hero, Option("Lose a card", "lose"))
+            elif supply == "broken_item":
+                self.state.broken.remove(held := self.draw_from(self._items(hero, supply), "loss"))
+                inventory.release(self, held)
+                self.say("lose", f"The party loses {self.name(held)}, which was broken.", None, held.card)
+            elif items := self._items(hero, supply):
+                yield from inventory.lose_card(self, hero, self.draw_from(items, "loss"))
+
+    def add_threat(self, amount: int) -> None:
+        if self.terrain.map:
+            deck.add_threat(self, amount)
+
+    def new_token(self, card: str, space: str) -> Token | None:
+        return scavenging.new_token(self, space) if card == "scavenge" else super().new_token(card, space)
+
+    def is_counted(self, card: str, holder: Figure | None) -> bool:
+        """Counting a card that has run out makes the supply refuse it."""
+        return super().is_counted(card, holder) or rewards.has_run_out(self, card)
+
+    def take_card(self, card: str) -> bool:
+        if super().take_card(card):
+            return True
+        in_the_deck = card in self.secrets.items
+        if in_the_deck:
+            self.secrets.items.remove(card)
+        return in_the_deck
+
+    def put_back(self, card: str) -> None:
+        if self.library.kind(card) == "item":
+            self.secrets.items.append(card)
+        else:
+            super().put_back(card)
+
+    def released(self, held: Held) -> None:
+        still_held = any(own.card == held.card for hero in self.state.heroes for own in hero.held)
+        if held.card in self.state.granted and not still_held:
+            self.state.granted.remove(held.card)
+
+    def stow(self, held: Held) -> bool:
+        state, kind = self.state, self.library.kind(held.card)
+        if kind in rewards.PERSONAL and not held.starting:
+            return rewards.grant(self, held)
+        if colony.stays_at_home(self, held):
+            state.stores.append(held)
+        elif kind in ("vehicle", "structure"):
+            (state.broken if colony.repair_cost(self, held) else state.shared).append(held)
+        else:
+            return super().stow(held)
+        return True
+
+    def party_cards(self) -> list[list[Held]]:
+        """What is broken isn't had."""
+        return [self.state.shared, self.state.stores]
+
+    def cards_elsewhere(self) -> Iterator[str]:
+        yield from (*self.secrets.items, *(hunter.card for hunter in self.state.hunt))
+        yield from (held.card for held in self.state.broken if held.counted)
+        yield from (card for card in self.state.banished if card in self.library.copies)
+
+    def forget_elsewhere(self, card: str) -> bool:
+        state = self.state
+        piles: list[tuple[list[Any], object]] = [(self.secrets.items, card), (state.banished, card)]
+        piles += [(state.hunt, hunter) for hunter in state.hunt if hunter.card == card]
+        piles += [(state.broken, held) for held in state.broken if held.card == card and held.counted]
+        for pile, each in piles:
+            if each in pile:
+                pile.remove(each)
+                return True
+        return False
+
+    def refund(self, held: Held) -> str:
+        cost = colony.repair_cost(self, held)
+        return f"for {colony.price(self, 'repair_dial', cost)}" if cost else ""
+
+    def decline(self, held: Held) -> None:
+        colony.pay(self, "repair_dial", -colony.repair_cost(self, held))
+
+    def extras(self) -> dict[str, Any]:
+        story, library = self.story.memory.values, self.library
+        return {
+            "dials": {name: colony.level(self, name) for name in (*library.game.dials, *library.game.purses)}
+            | {"clue": story[library.builtins["clue"]]},
+            "allowance": story[library.builtins["allowance"]],
+            "location": story.get(hidden_id("location")),
+            "deck": len(self.secrets.deck),
+            "items_left": len(self.secrets.items),
+            "goals": [id for id in library.of_kind("character") if story.get(hidden_id(f"goal of {id} complete"))],
+        }
+
+    def miscounts(self) -> Iterator[str]:
+        return audit.miscounts(self)
+
+    def mend(self) -> Iterator[str]:
+        return audit.mend(self)
+
+    def is_off_the_map(self, hero: Character) -> bool:
+        return hero.down or hero.exited

@@ -1,0 +1,97 @@
+"""The rows of the vocabulary that Comanauts plays in its own way."""
+
+from bookc.runtime.games.comanauts import bag, encounters, vitals
+from bookc.runtime.games.comanauts.pieces import Avatar, DreamTable
+from bookc.runtime.model import book as m
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.table.rules import inventory
+from bookc.runtime.table.scripting import opening
+from bookc.runtime.table.scripting.effects import announce
+from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.book_index import STAND_IN
+from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.table import Context, Effect, Query
+
+
+def _set_up(table: DreamTable, effect: m.Phrase, context: Context) -> Play[None]:
+    library, secrets, seats = table.library, table.secrets, range(opening.players(table))
+    table.clear()
+    secrets.bag = list(bag.all_dice(table).elements())
+    secrets.signs = vitals.stack_signs(table)
+    avatars, sheets, reserve = library.of_kind("avatar"), library.of_kind("sheet"), table.setting("reserve_avatars")
+    avatars += [STAND_IN] * (len(seats) * (reserve + 1) - len(avatars))
+    table.shuffle(sheets, "sheet")
+    table.shuffle(avatars, "avatar")
+    # With too few to go round, the real ones are played first.
+    avatars.sort(key=lambda card: card != STAND_IN)
+    secrets.reserves = [[avatars.pop(0) for _ in range(reserve)][::-1] for _ in seats]
+    for seat in seats:
+        choices = [(Option(library.title_of(card), "avatar", card=card), card) for card in sorted(set(avatars))]
+        card = yield from table.ask("avatar", f"Player {seat + 1}: who will you be?", choices)
+        avatars.remove(card)
+        sheet = sheets[seat % len(sheets)] if sheets else None
+        avatar = Avatar(card=card, serial=seat, sheet=sheet, clarity=table.setting("starting_clarity"))
+        table.state.heroes.append(avatar)
+        role = f", as {library.title_of(sheet)}," if sheet else ""
+        table.say("avatar", f"Player {seat + 1}{role} is {table.name(avatar)}.", avatar, card)
+        yield from vitals.outfit(table, avatar)
+
+
+def _enter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
+    state, zone = table.state, effect.name("comazone")
+    table.say("comazone", f"You enter {table.library.title_of(zone)}.", None, zone)
+    evaluate.expire(table, "comazone")
+    bag.rebag_all_but_stored(table)
+    for avatar in state.heroes:
+        vitals.update_suspicion(table, avatar)
+    if state.turns:
+        state.bookkeeper = (state.bookkeeper + 1) % len(state.heroes)
+
+
+def nexus(table: DreamTable) -> list[str]:
+    values = table.story.memory.values
+    return [zone for zone in table.library.of_kind("comazone") if values.get(hidden_id(f"{zone} in the Nexus"))]
+
+
+def _reveal_clue(table: DreamTable, effect: m.Phrase, context: Context) -> None:
+    table.state.clues += 1
+    table.say("clue", "A clue is revealed.", None, number=table.state.clues)
+    table.state.totems_owed += 1
+
+
+def grant_totem(table: DreamTable) -> Play[None]:
+    """After the clue has been read, as the clue is what the choice goes by."""
+    library = table.library
+    table.state.totems_owed -= 1
+    zones = {library.facts[zone].name("totem"): zone for zone in nexus(table)}
+    choices = [
+        (Option(library.title_of(totem), "totem", card=totem, note=f"of {library.title_of(zone)}"), totem)
+        for totem, zone in zones.items()
+        if table.secrets.supply.get(totem)
+    ]
+    if choices and table.standing:
+        taker = table.standing[0] if table.active.down else table.active
+        yield from inventory.gain_card(
+            table, taker, (yield from table.ask("totem", "Take which totem?", choices, taker))
+        )
+
+
+def _is_suspicious(table: DreamTable, query: m.Phrase, context: Context) -> bool:
+    return any(
+        isinstance(who, Avatar) and who.suspicious for who in groups.select(table, query.phrases("who")[0], context)
+    )
+
+
+EFFECTS: dict[str, Effect] = {
+    "effect set up": _set_up,
+    "effect enter": _enter,
+    "effect encounter": encounters.encounter,
+    "effect encounter demon": encounters.encounter,
+    "effect reveal clue": _reveal_clue,
+    "effect reveal vital sign": lambda table, effect, context: vitals.reveal_sign(table),
+    **{f"effect {name}": announce for name in ("spend insight", "in nexus", "prime", "not prime", "sticker")},
+}
+QUERIES: dict[str, Query] = {
+    "query suspicious": _is_suspicious,
+    "value inner child die": lambda table, query, context: table.state.child_die,
+}

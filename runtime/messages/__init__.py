@@ -1,0 +1,1 @@
+"""What players are told: events, questions, and the wording of a compiled book."""

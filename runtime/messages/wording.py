@@ -1,0 +1,249 @@
+"""Compiled phrases as sentences for the players, worded from the vocabulary."""
+
+import re
+from dataclasses import replace
+
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.messages.labels import with_blanks
+from bookc.runtime.messages.spelling import spell
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Memory
+from bookc.runtime.text import spoken
+from bookc.runtime.vocabulary.chains import QUESTIONS
+from bookc.runtime.vocabulary.rows import ROWS
+
+_OPTIONAL_PART = re.compile(r"\[([^\[\]]*)\]")
+_SLOT = re.compile(r"\{(\w+)\}")
+_GROUPS = {"active": "the active player", "bearer": "its bearer", "target": "the target", "this": "this card"}
+_FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"])
+_ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an enemy", "spaces": "a space"}
+_IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
+_DENIED = {" is ": " is not ", " has ": " does not have "}
+_OPPOSITES = {"query any": "query no", "query no": "query any"}
+_DONE_BY_ONESELF = ("event move", "event act")
+_DONE_TO_THINGS = ("event repair", "event gain", "event lose")
+_PRICE = {"cost": "number", "paid": "thing"}
+"""An action's event carries its trigger's cost."""
+_AS_TYPED = ("label", "text")
+_ASKED = {
+    "query any": "Is there {group}?",
+    "query no": "Is there no {group}?",
+    "query at": "Is {who} at {at}?",
+    "query has": "Does {who} have {card}?",
+    "query suspicious": "Is {who} suspicious?",
+    "query colony lost": "Is population or morale at 0?",
+    "value count": "Count {group}. How many are there?",
+    "value inner child die": "What does the inner child die show? Say 0 if it isn't parked.",
+    **{row.id: row.says for row in QUESTIONS},
+}
+_COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
+
+
+def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
+    """With a `memory`, the story's own numbers are filled in."""
+    if phrase.row == "effect change":
+        value = phrase.get("value")
+        to = None if value is None else _argument(value, "value", "word", book, memory)
+        return _change(phrase.name("verb"), phrase.name("variable"), to, book)
+    said = _filled(ROWS[phrase.row].says, phrase, book, memory)
+    if phrase.row.startswith("event ") and phrase.row != "event action":
+        return capitalized(said)
+    return " ".join([said, *(sentence(rule, book, memory) for rule in phrase.phrases("rules"))])
+
+
+def clause(event: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
+    """An event, to follow `when` or `before`."""
+    return _filled(uncapitalized(ROWS[event.row].says), event, book, memory)
+
+
+def sentence(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
+    return capitalized(word(phrase, book, memory))
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalized(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def question(ask: m.Ask, book: m.Book) -> str:
+    query = ask.query
+    if isinstance(query, m.Phrase) and query.row in _ASKED:
+        return _filled(_ASKED[query.row], query, book, None)
+    if isinstance(query, m.Has):
+        return f"Does anyone have {title_of(query.variable, book)}?"
+    if isinstance(query, m.IsSet):
+        return f"Is {_variable(query.variable, book)} set?"
+    if isinstance(query, m.Count | str):
+        return f"What is {_variable(query if isinstance(query, str) else query.variable, book)} now?"
+    return f"Is it true that {_argument(query, '', '', book, None)}?"
+
+
+def title_of(id: str, book: m.Book) -> str:
+    named: m.Card | m.Page | None = book.card_by_id.get(id) or next(
+        (page for page in book.pages if page.id == id), None
+    )
+    if isinstance(named, m.Page) and named.parts:
+        return with_blanks(named.parts, book, lambda variable: f"[{spoken(variable)}]")
+    return (named and named.title) or spoken(id)
+
+
+def condition(test: m.Condition, book: m.Book, memory: Memory | None = None) -> str:
+    def inner(part: m.Condition) -> str:
+        said = condition(part, book, memory)
+        return f"({said})" if isinstance(part, m.All | m.AnyOf) else said
+
+    match test:
+        case m.Phrase():
+            return word(test, book, memory)
+        case m.All() | m.AnyOf():
+            return (" and " if isinstance(test, m.All) else " or ").join(map(inner, test.conditions))
+        case m.Compare():
+            return f"{amount(test.left, book)} {_COMPARED[test.comparator]} {amount(test.right, book)}"
+        case m.Has() | m.IsSet() | m.Is():
+            return _held(test, book, "")
+        case m.Not(condition=m.Has() | m.IsSet() | m.Is() as atom):
+            return _held(atom, book, "not ")
+        case m.Not(condition=m.Phrase() as query) if query.row in _OPPOSITES:
+            return word(replace(query, row=_OPPOSITES[query.row]), book, memory)
+        case m.Not(condition=m.Phrase() as query) if not query.get("not") and not _is_plural(query.get("who")):
+            return _filled(_swapped(ROWS[query.row].says, _DENIED), query, book, memory)
+        case m.Not():
+            return f"not ({condition(test.condition, book, memory)})"
+    return spell(test).replace("_", " ")
+
+
+def amount(value: m.Value, book: m.Book, memory: Memory | None = None) -> str:
+    def inner(part: m.Value) -> str:
+        said = amount(part, book, memory)
+        return f"({said})" if isinstance(part, m.Sum) and not said.isdecimal() else said
+
+    if memory is not None and not book.needs_the_table(value):
+        return str(memory.number(value))
+    match value:
+        case m.Number():
+            return str(value.value)
+        case m.Count():
+            return spoken(value.variable)
+        case m.Sum():
+            return " + ".join(amount(term, book, memory) for term in value.terms).replace("+ -", "- ")
+        case m.Times():
+            return f"-{inner(value.value)}" if value.factor == -1 else f"{value.factor} × {inner(value.value)}"
+        case m.Half():
+            return f"half of {inner(value.value)} (rounded {value.rounded})"
+    return word(value, book, memory)
+
+
+def change(statement: m.Put | m.Store, book: m.Book) -> str:
+    if isinstance(statement, m.Store):
+        return _change(statement.verb, statement.variable, amount(statement.value, book), book)
+    if isinstance(book.variable_by_id.get(statement.variable), m.Item):
+        return f"{'Gain' if statement.value else 'Lose'} {title_of(statement.variable, book)}."
+    to = spoken(statement.value) if isinstance(statement.value, str) else None
+    return _change("clear" if statement.value is False else "set", statement.variable, to, book)
+
+
+def _change(verb: str, variable: str, value: str | None, book: m.Book) -> str:
+    by = "" if value is None else f" {'to' if verb == 'set' else 'by'} {value}"
+    return f"{verb.capitalize()} {_variable(variable, book)}{by}."
+
+
+def _held(atom: m.Has | m.IsSet | m.Is, book: m.Book, negation: str) -> str:
+    if isinstance(atom, m.Has):
+        return f"the party {'does not have' if negation else 'has'} {title_of(atom.variable, book)}"
+    value = title_of(atom.value, book) if isinstance(atom, m.Is) else "set"
+    return f"{spoken(atom.variable)} is {negation}{value}"
+
+
+def _variable(id: str, book: m.Book) -> str:
+    if book.rules != "story" and id.removeprefix("@") in GAMES[book.rules].dials:
+        return f"the {spoken(id)} dial"
+    card = book.card_by_id.get(id.rpartition("/")[0])
+    return f"{spoken(id)} (on {card.title})" if card else spoken(id)
+
+
+def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None) -> str:
+    slots = ROWS[phrase.row].slots | _PRICE
+    filled = {
+        argument.name: _argument(argument.value, argument.name, slots[argument.name], book, memory)
+        for argument in phrase.arguments
+        if argument.name in slots
+    }
+    if phrase.row.startswith("event "):
+        filled = _of_one_event(phrase, filled, book, memory)
+    elif phrase.row in _OPPOSITES:
+        filled["group"] = _one_of(phrase.get("group"), filled["group"], article=phrase.row == "query any")
+    elif phrase.row.startswith("query ") and _is_plural(phrase.get("who")):
+        template = _swapped(template, _IN_THE_PLURAL)
+    elif phrase.row == "effect open task":
+        filled["task"] = _task(phrase, book) or filled["task"]
+    if filled.get("amount") == "1":
+        template = template.replace("wounds", "wound")
+    for slot, said in filled.items():
+        if said in _FIGURES:
+            template = template.replace(f"at {{{slot}}}", f"in {{{slot}}}'s space")
+    kept = _OPTIONAL_PART.sub(lambda part: part[1] if filled.keys() >= set(_SLOT.findall(part[1])) else "", template)
+    unnamed = {"by": "someone", "whom": "something" if phrase.row in _DONE_TO_THINGS else "someone"}
+    return _SLOT.sub(lambda slot: (unnamed | filled).get(slot[1], ""), kept)
+
+
+def _of_one_event(event: m.Phrase, filled: dict[str, str], book: m.Book, memory: Memory | None) -> dict[str, str]:
+    """An event befalls one member of a group at a time."""
+    if event.row == "event before":
+        return {"event": clause(event.phrases("event")[0], book, memory)}
+    filled = {
+        slot: _one_of(event.get(slot), said) if _is_plural(event.get(slot)) else said for slot, said in filled.items()
+    }
+    filled = {
+        slot: re.sub("^everyone", "anyone", said) if slot in ("by", "whom") else said for slot, said in filled.items()
+    }
+    if event.row in _DONE_BY_ONESELF and "by" in filled and "whom" not in filled:
+        filled["whom"] = filled.pop("by")
+    return filled
+
+
+def _one_of(group: m.Given | None, said: str, article: bool = True) -> str:
+    if not _is_plural(group):
+        return f"any {said}" if article else said
+    other, plural = ("other ", said.split()[1]) if said.startswith("other ") else ("", said.split()[0])
+    indefinite, noun = _ONE_OF[plural].split()
+    opening = ("another " if other else f"{indefinite} ") if article else other
+    return opening + noun + said.removeprefix(other + plural)
+
+
+def _is_plural(group: m.Given | None) -> bool:
+    return (group.name("what") if isinstance(group, m.Phrase) else group) in tuple(_ONE_OF)
+
+
+def _swapped(template: str, swaps: dict[str, str]) -> str:
+    for old, new in swaps.items():
+        template = template.replace(old, new)
+    return template
+
+
+def _task(opening: m.Phrase, book: m.Book) -> str | None:
+    """Its label and its test, unless pages differ on what a task of that name is."""
+    events = (offer.event for page in book.pages for offer in page.actions if offer.event)
+    tasks = (event for event in events if event.row == "event task" and event.name("task") == opening.name("task"))
+    found = {_filled("{label} ({attribute} {difficulty}[, at {at}])", task, book, None) for task in tasks}
+    return found.pop() if len(found) == 1 else None
+
+
+def _argument(value: m.Given, name: str, kind: str, book: m.Book, memory: Memory | None) -> str:
+    if isinstance(value, m.Listed):
+        items = [_argument(item, name, kind, book, memory) for item in value.items]
+        return (" " if kind.endswith("*") else ", ").join(items)
+    if isinstance(value, bool):
+        return name
+    if isinstance(value, str):
+        if kind in _AS_TYPED or (kind == "word" and name == "title"):
+            return value
+        is_plain = kind.startswith(("space", "word", "tag", "attribute", "roll", "deed")) or "|" in kind
+        return spoken(value) if is_plain else _GROUPS.get(value) or title_of(value, book)
+    if isinstance(value, m.Number) and kind == "number" and name == "amount":
+        return f"{value.value:+}"
+    if isinstance(value, m.Value):
+        return amount(value, book, memory)
+    return condition(value, book, memory)

@@ -1,0 +1,1 @@
+"""The compiled book as types, and the ways of reading one."""

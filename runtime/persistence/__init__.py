@@ -1,0 +1,1 @@
+"""Compiled books and saves as JSON text."""

@@ -1,0 +1,36 @@
+"""What a trigger's `costs` takes."""
+
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import inventory
+from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.pieces import Hero
+from bookc.runtime.table.state.table import AnyTable, Context
+
+
+def worded(table: AnyTable, header: m.Phrase) -> str:
+    paid = header.name("paid")
+    return f"{header.number('cost')} {'of this' if paid == 'this' else table.library.title_of(paid)}" if paid else ""
+
+
+def can_pay(table: AnyTable, payer: Hero, header: m.Phrase, context: Context) -> bool:
+    paid, cost, library = header.name("paid"), header.number("cost") or 0, table.library
+    if not paid or (paid == "this" and paid not in library.facts):
+        return True
+    if isinstance(counter := library.variables.get(paid), m.Counter):
+        return int(evaluate.read(table, paid, _of(payer, context))) - cost >= counter.low
+    if library.is_the_storys(paid):
+        return bool(table.story.memory.values[paid])
+    if paid in library.facts:
+        piles = (payer.held, *table.party_cards())
+        return sum(held.card == paid for pile in piles for held in pile) >= cost
+    return table.supply_held(payer, paid) >= cost
+
+
+def pay(table: AnyTable, payer: Hero, header: m.Phrase, context: Context) -> Play[None]:
+    if paid := header.name("paid"):
+        yield from inventory.lose(table, payer, paid, header.number("cost") or 0, _of(payer, context))
+
+
+def _of(payer: Hero, context: Context) -> Context:
+    return Context(payer, context.this, context.happening)

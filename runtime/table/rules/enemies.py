@@ -1,0 +1,129 @@
+"""Enemy slots and encounters."""
+
+from collections.abc import Iterator
+
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import inventory
+from bookc.runtime.table.scripting import opening, reporting, triggers
+from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.pieces import Encounter, Foe
+from bookc.runtime.table.state.table import AnyTable, Context, Happening
+from bookc.runtime.text import spoken
+from bookc.runtime.vocabulary.chains import STIRRED
+
+MOST_IN_A_FORCE = 40
+
+
+def begin(table: AnyTable, key: str, context: Context) -> int:
+    """Gives its serial. What an encounter card sets up is all one encounter with that card."""
+    serial = context.encounter or table.serial()
+    table.state.encounters.append(Encounter(serial, key))
+    return serial
+
+
+def forces(table: AnyTable, effect: m.Phrase, context: Context) -> Iterator[tuple[str, str, int]]:
+    """Each force's enemy or tag, and how many of it there are."""
+    for force in effect.phrases("forces"):
+        count = evaluate.number(table, force.get("amount"), context) * (
+            opening.players(table) if force.get("per") else 1
+        )
+        yield force.name("enemy"), force.name("tag"), min(count, MOST_IN_A_FORCE)
+
+
+def of_type(table: AnyTable, tag: str) -> list[str]:
+    """One for each free copy that isn't a boss."""
+    facts = [table.library.facts[id] for id in table.library.of_kind("enemy")]
+    fitting = [each.card.id for each in facts if tag in each.tags and "boss" not in each.properties]
+    return [id for id in fitting for _ in range(table.secrets.supply[id])]
+
+
+def free_slot(table: AnyTable) -> int | None:
+    taken = {foe.slot for foe in table.state.foes}
+    return next((slot for slot in range(table.setting("enemy_slots")) if slot not in taken), None)
+
+
+def displace(table: AnyTable, lesser: list[Foe]) -> int | None:
+    """Frees the lowest slot that one of these is in."""
+    slot = max((foe.slot for foe in lesser), default=None)
+    for foe in [foe for foe in lesser if foe.slot == slot]:
+        table.say("remove", f"{table.name(foe)} makes way.")
+        remove(table, foe)
+    return slot
+
+
+def enter(table: AnyTable, card: str, slot: int, encounter: int, life: int) -> Foe:
+    """Its card has left the supply. `deploy` puts it on the map."""
+    alike = [foe for foe in table.state.foes if foe.card == card]
+    for foe in alike:
+        foe.number = foe.number or 1
+    number = max((foe.number + 1 for foe in alike), default=0)
+    foe = Foe(card=card, serial=table.serial(), slot=slot, number=number, encounter=encounter, life=life)
+    table.state.foes.append(foe)
+    table.state.foes.sort(key=lambda each: each.slot)
+    return foe
+
+
+def deploy(table: AnyTable) -> None:
+    """Spreads the newcomers over the enemy starts; with none, they come in as far from the party's start as can be."""
+    terrain, foes = table.terrain, table.state.foes
+    starts = terrain.marked("enemies")
+    if not starts:
+        steps = terrain.steps[(terrain.marked("start") or list(terrain.spaces))[0]]
+        starts = [max(steps, key=lambda space: steps[space] if steps[space] <= len(steps) else -1)]
+    placed = dict.fromkeys(starts, 0)
+    for foe in (foe for foe in foes if foe.space is None):
+        foe.space = min(starts, key=lambda space: (placed[space], sum(other.space == space for other in foes)))
+        placed[foe.space] += 1
+        table.say("enter", f"{table.name(foe)} appears at {spoken(foe.space)}.", None, foe.card)
+
+
+def remove(table: AnyTable, foe: Foe, to_the_supply: bool = True) -> None:
+    foes = table.state.foes
+    foes.remove(foe)
+    inventory.strip(table, foe.held)
+    is_last_of_its_card = not any(other.slot == foe.slot and other.card == foe.card for other in foes)
+    if to_the_supply and is_last_of_its_card and foe.card in table.library.copies:
+        table.put_back(foe.card)
+
+
+def loot_of(table: AnyTable, foe: Foe) -> Iterator[str]:
+    """Its card's and its encounter's, each if it was the last of that."""
+    if not any((other.slot, other.card) == (foe.slot, foe.card) for other in table.state.foes):
+        yield from table.facts(foe).script.loot
+    if not any(other.encounter == foe.encounter for other in table.state.foes):
+        for encounter in table.state.encounters:
+            if encounter.serial == foe.encounter:
+                yield from table.library.encounters[encounter.key].loot
+
+
+def attend(table: AnyTable) -> Play[bool]:
+    """Tells the story when a truce is broken, and when no enemy is left."""
+    state, story = table.state, table.story
+    if story.hostile != state.was_hostile:
+        state.was_hostile = story.hostile
+        if story.hostile:
+            table.say("situation", "The situation is hostile.", None, "hostile")
+            triggers.happen(table, Happening("hostile"))
+        return True
+    if state.provoked:
+        state.provoked = False
+        if state.foes:
+            yield from reporting.tell(table, "hostile")
+        return True
+    if state.foes or not state.encounters:
+        return False
+    if not reporting.offered(table, "cleared"):
+        if reporting.awaits_a_turn(table) and not story.memory.values.get(STIRRED):
+            return False  # Nobody came, and the story can hear of that once the turn has started.
+        # The story waits to hear of an enemy that never came, or that left without being defeated.
+        for offer, event in reporting.offered(table, "defeat"):
+            named = [table.library.kind(group.name("what")) for group in event.phrases("whom")]
+            if named == ["enemy"] and offer.label not in state.excused:
+                state.excused.append(offer.label)
+                yield from reporting.report(table, offer)
+                return True
+    state.encounters, state.excused = [], []
+    table.say("situation", "No enemies are left.", None, "safe")
+    triggers.happen(table, Happening("cleared"))
+    return True

@@ -1,0 +1,208 @@
+"""The effects that both games have. Each game's folder holds its own."""
+
+from bookc.runtime.messages import events as e
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import combat, enemies, inventory, movement
+from bookc.runtime.table.scripting import tasks, triggers
+from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, Token
+from bookc.runtime.table.state.table import AnyTable, Context, Effect, Happening
+from bookc.runtime.table.state.terrain import FAR
+from bookc.runtime.text import bare, spoken
+from bookc.runtime.vocabulary.markers import STORY_TOKENS
+
+_MOST_TOKENS_AT_ONCE = 40
+
+
+def apply(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    table.count_step(effect.at)
+    if play := (table.EFFECTS.get(effect.row) or EFFECTS[effect.row])(table, effect, context):
+        yield from play
+
+
+def announce(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    """For what the story has done already, and players only need to be told."""
+    table.events.append(e.Effect(effect.row, wording.sentence(effect, table.book, table.story.memory)))
+
+
+def _group(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> list[Piece]:
+    return [piece for group in effect.phrases(slot) for piece in groups.select(table, group, context)]
+
+
+def _figures(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> list[Figure]:
+    """A space stands for whoever is on it."""
+    found = _group(table, effect, slot, context)
+    spaces = [piece.space for piece in found if not isinstance(piece, Figure | Held)]
+    return [*(p for p in found if isinstance(p, Figure)), *(hero for hero in table.standing if hero.space in spaces)]
+
+
+def _gain_or_lose(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    gaining = effect.row in ("effect gain", "effect gains", "effect becomes")
+    thing, library = effect.name("thing") or effect.name("status"), table.library
+    if library.is_the_storys(thing):
+        # The story has just made the change, unless the party had or lacked the card already.
+        changed = thing in library.facts and table.events[-1:] == [e.Changed(thing, gaining)]
+        announce(table, effect, context)
+        if changed and (hero := groups.hero_concerned(table, context)):
+            triggers.happen(table, Happening("gain" if gaining else "lose", (Held(thing, 0),), (hero,), hero.space))
+        return
+    amount = evaluate.number(table, effect.get("amount"), context)
+    named = effect.get("who") is not None
+    if gaining and thing == "this" and thing not in library.facts:
+        if not isinstance(context.this, Held | Token):
+            return  # Nobody can hold a figure's card, or a sheet.
+        thing = context.this.card
+    for holder in _figures(table, effect, "who", context) if named else _unnamed(table, thing, gaining, context):
+        if not gaining:
+            yield from inventory.lose(table, holder, thing, amount, context)
+        elif _can_gain(table, holder, thing):
+            yield from inventory.gain(table, holder, thing, amount, context)
+
+
+def _unnamed(table: AnyTable, thing: str, gaining: bool, context: Context) -> list[Figure]:
+    """With nobody named, an item goes from whoever has it."""
+    if (hero := groups.hero_concerned(table, context)) is None:
+        return []
+    others = table.state.heroes if not gaining and table.library.kind(thing) == "item" else []
+    return [next((each for each in (hero, *others) if groups.carries(table, each, thing)), hero)]
+
+
+def _can_gain(table: AnyTable, holder: Figure, thing: str) -> bool:
+    """The blow that fells a figure doesn't also leave a status on whoever comes back in its place."""
+    is_a_status = table.library.kind(thing) == "status" or thing in table.library.game.statuses
+    return combat.is_up(table, holder) or (isinstance(holder, Hero) and not is_a_status)
+
+
+def _takes(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    amount = evaluate.number(table, effect.get("amount"), context)
+    for figure in _figures(table, effect, "who", context):
+        by = context.bearer or (table.active if isinstance(figure, Foe) else None)
+        yield from combat.wound(table, figure, amount, bool(effect.get("toxic")), by)
+
+
+def _heals(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    amount = evaluate.number(table, effect.get("amount"), context)
+    for figure in _figures(table, effect, "who", context):
+        combat.heal(table, figure, amount)
+
+
+def _attack(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    strength = evaluate.number(table, effect.get("strength"), context)
+    for victim in _figures(table, effect, "whom", context):
+        attacker = context.bearer if isinstance(context.bearer, Foe) != isinstance(victim, Foe) else None
+        yield from combat.attack(table, victim, strength, bool(effect.get("toxic")), attacker)
+
+
+def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    card, amount = effect.name("token"), evaluate.number(table, effect.get("amount"), context)
+    the_storys = groups.story_tokens(table, card) if card in STORY_TOKENS else {}
+    title = wording.capitalized(table.library.title_of(card))
+    for space in groups.spaces_of(table, _group(table, effect, "at", context)) if amount > 0 else ():
+        table.say("place", f"{title} is placed at {spoken(space)}.", None, card)
+        for _ in range(0 if space in the_storys else min(amount, _MOST_TOKENS_AT_ONCE)):
+            table.count_step(effect.at)
+            if token := table.new_token(card, space):
+                table.state.tokens.append(token)
+
+
+def _remove(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    name = effect.name("what")
+    pieces = [context.this] if name == "this" and context.this else groups.members(table, name, context)
+    if effect.get("at"):
+        spaces = groups.spaces_of(table, _group(table, effect, "at", context))
+        pieces = [piece for piece in pieces if groups.space_of(table, piece) in spaces]
+    for piece in pieces:
+        if isinstance(piece, Token) and piece in table.state.tokens:
+            table.state.tokens.remove(piece)
+            table.say("remove", f"{wording.capitalized(table.name(piece))} is gone from {spoken(piece.space)}.")
+        elif isinstance(piece, Held):
+            yield from inventory.lose(table, table.active, "this", 1, Context(this=piece))
+        elif isinstance(piece, Figure) and name != piece.card and groups.carries(table, piece, name, by_tag=False):
+            yield from inventory.lose(table, piece, name, 1, context)
+        elif isinstance(piece, Foe) and combat.is_up(table, piece) and table.may_remove(piece):
+            table.say("remove", f"{table.name(piece)} is gone.")
+            enemies.remove(table, piece)
+
+
+def _move(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    spaces = groups.spaces_of(table, _group(table, effect, "to", context))
+    is_named = effect.phrases("to")[0].name("what") in table.terrain.spaces
+    for piece in _group(table, effect, "who", context):
+        if not isinstance(piece, Figure | Token) or piece.space is None:
+            continue
+        if isinstance(piece, Token) and piece not in table.state.tokens:
+            continue  # It is one of the story's, which stay where the story put them.
+        allowed = spaces if is_named or not isinstance(piece, Hero) else _within_the_story(table, piece.space, spaces)
+        if allowed and piece.space not in allowed:
+            choices = [(Option(spoken(space), "move", space), space) for space in allowed]
+            prompt, about = f"Where does {table.name(piece)} go?", table.option_for(piece)
+            space = yield from table.ask("destination", prompt, choices, piece, about)
+            if isinstance(piece, Token):
+                piece.space = space
+                table.say("place", f"{wording.capitalized(table.name(piece))} is moved to {spoken(space)}.")
+            else:
+                yield from movement.walk(table, piece, space, context.bearer, own_move=piece is context.bearer)
+
+
+def _within_the_story(table: AnyTable, start: str, spaces: list[str]) -> list[str]:
+    """The proof relies on this: only a `move` that names a space takes the party where it couldn't walk."""
+    occupied = groups.spaces_of(table, table.standing)
+    return [space for space in spaces if table.terrain.walk[start][space] < FAR or space in occupied]
+
+
+def _set_border(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    table.set_border(effect.name("one"), effect.name("other"), effect.name("kind"))
+    announce(table, effect, context)
+
+
+def _open_task(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    if table.state.task and table.state.task.label != f"task {effect.name('task')}":
+        tasks.clear(table)
+    announce(table, effect, context)
+
+
+def _add_threat(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    table.add_threat(evaluate.number(table, effect.get("amount"), context))
+    table.say("threat", f"The threat track is at {len(table.state.threat)}.", number=len(table.state.threat))
+
+
+def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    if context.happening:
+        context.happening.cancelled = True
+        table.say("cancel", f"That is cancelled before {triggers.described(table, context.happening)}.")
+
+
+def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    library, verb, value = table.library, effect.name("verb"), effect.get("value")
+    # The effect gives only a bare name, which a pack may share with its book.
+    named = [id for id in library.board.table_keeps if bare(id) == effect.name("variable") and "/" not in id]
+    unit = _unit(effect.at)
+    variable = max(named, key=lambda id: (_unit(library.variables[id].at) == unit, ":" not in id))
+    if isinstance(value, m.Value):
+        evaluate.change(table, verb, variable, evaluate.number(table, value, context), context)
+    else:
+        evaluate.write(table, variable, value if isinstance(value, str) else verb == "set", context)
+
+
+def _unit(at: m.Place) -> str:
+    return at.file.partition("/")[0] if at.file.startswith("pack ") else ""
+
+
+EFFECTS: dict[str, Effect] = {
+    **dict.fromkeys(("effect gain", "effect lose", "effect gains", "effect loses", "effect becomes"), _gain_or_lose),
+    "effect takes": _takes,
+    "effect heals": _heals,
+    "effect attack": _attack,
+    "effect place": _place,
+    "effect remove": _remove,
+    "effect move": _move,
+    "effect set border": _set_border,
+    "effect open task": _open_task,
+    "effect add threat": _add_threat,
+    "effect cancel": _cancel,
+    "effect change": _change,
+    # The story makes the change, and `enemies.attend` tells of it.
+    "effect hostile": lambda table, effect, context: None,
+}

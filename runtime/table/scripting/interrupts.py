@@ -1,0 +1,27 @@
+"""The story's `before` triggers, for an event that one of the story's own bodies has caused.
+
+The story can hear of nothing until that body ends, so the table runs those that leave the story as it is.
+"""
+
+from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import costs
+from bookc.runtime.table.scripting import effects, reporting, scripts
+from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.table import AnyTable, Context, Happening
+from bookc.runtime.vocabulary.chains import changes_the_story
+
+
+def interrupt(table: AnyTable, offer: m.Offer, happening: Happening) -> Play[None]:
+    context = Context(happening=happening)
+    for condition, scene in reporting.triggers_in(offer) if evaluate.holds(table, offer.condition, context) else ():
+        body = scene.arm.body
+        if changes_the_story(body) or not evaluate.holds(table, condition, context):
+            continue
+        if body and isinstance(first := body[0], m.Do) and first.effect.row == "effect offer":
+            if not costs.can_pay(table, table.active, first.effect, context):
+                continue
+            effects.announce(table, first.effect, context)
+            body = body[1:]
+        table.story.note(scene)
+        yield from scripts.run(table, body, context)

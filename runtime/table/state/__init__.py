@@ -1,0 +1,1 @@
+"""What lies on a table, and what can be read from it without changing it."""

@@ -1,0 +1,225 @@
+"""A compiled board book, indexed for the engines."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from bookc.runtime.games.registry import GAMES, Setting
+from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup, tree
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.model.memory import starting_value
+from bookc.runtime.text import fold, spoken
+
+COUNTED = ("item", "totem", "status", "environment", "enemy")
+"""The kinds of card whose copies can run out."""
+STAND_IN = "@stand-in"
+"""Plays when a draft has too few avatars or characters."""
+_THE_STORYS_BUILTINS = ("players", "situation", "prime", "comazone", "insight", "mission", "allowance", "clue")
+
+
+class Listener(NamedTuple):
+    """A trigger of an ordinary card."""
+
+    trigger: m.Trigger
+    event: m.Phrase
+    key: str
+
+
+@dataclass(eq=False)
+class Script:
+    """The standing rules and triggers of a card, a page, an encounter or an enemy's action."""
+
+    rules: dict[str, list[m.Phrase]] = field(default_factory=dict)
+    """By `bonus ROLL` or `forbid`."""
+    listeners: dict[str, list[Listener]] = field(default_factory=dict)
+    """By `heard_as`."""
+    loot: tuple[str, ...] = ()
+
+
+class EnemyAction(NamedTuple):
+    phrase: m.Phrase
+    text: m.Block
+    script: Script
+
+
+@dataclass(eq=False)
+class Facts:
+    """A card, with what the rules look up often."""
+
+    card: m.Card
+    script: Script
+    tags: frozenset[str]
+    slot: str
+    powered: Script | None
+    actions: tuple[EnemyAction, ...]
+    properties: dict[str, m.Phrase]
+
+    def number(self, property: str, slot: str = "", otherwise: int = 0) -> int:
+        said = self.properties.get(property)
+        found = said.number(slot or property) if said else None
+        return otherwise if found is None else found
+
+    def names(self, property: str, slot: str) -> list[str]:
+        return said.names(slot) if (said := self.properties.get(property)) else []
+
+    def name(self, property: str, slot: str = "") -> str:
+        return said.name(slot or property) if (said := self.properties.get(property)) else ""
+
+
+def heard_as(event: str, before: bool) -> str:
+    return f"before {event}" if before else event
+
+
+def encounter_key(effect: m.Phrase) -> str:
+    return "; ".join([fold(phrase.text) for phrase in (effect, *effect.phrases("rules"))])
+
+
+class Library:
+    def __init__(self, book: m.Book) -> None:
+        assert book.board is not None and book.rules != "story"
+        self.title, self.board, self.game = book.title, book.board, GAMES[book.rules]
+        self.variables, self.table_keeps = book.variable_by_id, frozenset(book.board.table_keeps)
+        self.starts = {id: starting_value(self.variables[id]) for id in self.table_keeps}
+        names = (*_THE_STORYS_BUILTINS, *self.game.dials, *self.game.purses)
+        self.builtins = {name: id for name in names if (id := lookup.builtin(book, name))}
+        self.ruled: set[str] = set()
+        """Every key of any script's rules or listeners, so that most questions about them are answered at once."""
+        given = {argument.name: argument.value for argument in book.board.settings}
+        self.settings = {name: _setting(given.get(name), usual) for name, usual in self.game.settings.items()}
+        header = given.get("header")
+        self.header = (
+            [item for item in header.items if isinstance(item, m.Phrase)] if isinstance(header, m.Listed) else []
+        )
+        self.book_script = self._script("", self.header)
+        stand_in = m.Card(self.game.figures.removesuffix("s"), STAND_IN, "Stand-in", (), (), (), m.Place("", 1, 1, 0))
+        self.facts = {card.id: self._facts(card) for card in (*book.board.cards, stand_in)}
+        self.page_scripts = {page.id: self._script("", page.features) for page in book.pages}
+        self.offers = {page.id: _by_event(page) for page in book.pages}
+        self.ruled.update(event for offers in self.offers.values() for event in offers)
+        self.asks: dict[str, m.Ask] = {}
+        """By the variable that holds the answer."""
+        self.left_to_the_table: set[m.Statement] = set()
+        """What stands in a `pick` or an `each` that the story words once, and the table runs for each member."""
+        self.encounters = {id: facts.script for id, facts in self.facts.items() if facts.card.kind == "encounter"}
+        self.encounters[""] = Script()
+        blocks = [routine.body for routine, _ in tree.routines(book)]
+        for block in (*blocks, *(block for card in book.board.cards for block in tree.blocks_of(card))):
+            for statement in tree.statements(block):
+                self._index(statement)
+
+    @staticmethod
+    def of(book: m.Book) -> "Library":
+        if book not in _LIBRARIES:
+            _LIBRARIES[book] = Library(book)
+        return _LIBRARIES[book]
+
+    def setting(self, name: str) -> int:
+        value = self.settings[name]
+        assert isinstance(value, int)
+        return value
+
+    def numbers(self, setting: str) -> tuple[int, ...]:
+        value = self.settings[setting]
+        assert isinstance(value, tuple)
+        return value
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [card.id for card in self.board.cards if card.kind == kind]
+
+    def kind(self, id: str) -> str:
+        return facts.card.kind if (facts := self.facts.get(id)) else ""
+
+    def title_of(self, id: str) -> str:
+        return facts.card.title if (facts := self.facts.get(id)) else spoken(id)
+
+    def is_the_storys(self, thing: str) -> bool:
+        return thing in self.variables and thing not in self.table_keeps
+
+    @cached_property
+    def copies(self) -> dict[str, int]:
+        counted = (card.id for card in self.board.cards if card.kind in COUNTED and not self.is_the_storys(card.id))
+        return {id: self.facts[id].number("copies", otherwise=1) for id in counted}
+
+    @cached_property
+    def tags_of_held_cards(self) -> frozenset[str]:
+        figures = ("enemy", "demon", self.kind(STAND_IN))
+        return frozenset(tag for facts in self.facts.values() if facts.card.kind not in figures for tag in facts.tags)
+
+    @cached_property
+    def story_cards(self) -> list[str]:
+        """The quest items and discoveries that have standing rules."""
+        return [id for id, facts in self.facts.items() if self.is_the_storys(id) and facts.script.rules]
+
+    @cached_property
+    def missions(self) -> list[str]:
+        """The states that name the comazone, or the main and the side mission."""
+        named = (self.builtins.get("comazone"), self.builtins.get("mission"), hidden_id("side mission"))
+        return [id for id in named if id in self.variables]
+
+    def _index(self, statement: m.Statement) -> None:
+        if isinstance(statement, m.Ask):
+            self.asks[statement.variable] = statement
+        elif isinstance(statement, m.Each) and not statement.asks:
+            self.left_to_the_table.update(tree.statements(statement.arm.body))
+        elif isinstance(statement, m.Do) and statement.effect.row.startswith("effect encounter"):
+            self.encounters[encounter_key(statement.effect)] = self._script("", statement.effect.phrases("rules"))
+
+    def _facts(self, card: m.Card) -> Facts:
+        def script_under(feature: m.Feature) -> Script:
+            name = f"{card.id}/{fold(feature.phrase.text)}"
+            return self._script(name, (inner.phrase for inner in feature.features), feature.triggers)
+
+        properties = {feature.phrase.row.partition(" ")[2]: feature.phrase for feature in reversed(card.features)}
+        return Facts(
+            card,
+            self._script(card.id, (feature.phrase for feature in card.features), card.triggers),
+            frozenset(properties["tags"].names("tags") if "tags" in properties else ()),
+            properties["slot"].name("slot") if "slot" in properties else "",
+            next(map(script_under, card.having("powered")), None),
+            tuple(EnemyAction(action.phrase, action.body, script_under(action)) for action in card.having("action")),
+            properties,
+        )
+
+    def _script(self, owner: str, phrases: Iterable[m.Phrase], triggers: Iterable[m.Trigger] = ()) -> Script:
+        script, keys = Script(), set[str]()
+        for phrase in phrases:
+            if phrase.row == "property loot":
+                script.loot = tuple(phrase.names("loot"))
+            elif phrase.row.startswith("rule "):
+                key = f"bonus {phrase.name('to')}" if phrase.row == "rule bonus" else "forbid"
+                script.rules.setdefault(key, []).append(phrase)
+        for trigger in triggers:
+            event, key = trigger.header.phrases("event")[0], f"{owner}/{fold(trigger.header.text)}"
+            while key in keys:
+                key += "'"
+            keys.add(key)
+            name = heard_as(event.row.removeprefix("event "), bool(trigger.header.get("before")))
+            script.listeners.setdefault(name, []).append(Listener(trigger, event, key))
+        self.ruled.update(script.rules, script.listeners)
+        return script
+
+
+_LIBRARIES: "WeakKeyDictionary[m.Book, Library]" = WeakKeyDictionary()
+
+
+def _by_event(page: m.Page) -> dict[str, list[tuple[m.Offer, m.Phrase]]]:
+    offers = defaultdict(list)
+    for offer in page.actions:
+        if offer.event:
+            before = offer.event.row == "event before"
+            event = offer.event.phrases("event")[0] if before else offer.event
+            offers[heard_as(event.row.removeprefix("event "), before)].append((offer, event))
+    return dict(offers)
+
+
+def _setting(given: m.Given | None, usual: Setting) -> Setting:
+    """A book that was built before a setting existed has the rules' own value."""
+    if isinstance(usual, tuple) and isinstance(given, m.Listed):
+        return tuple(item.value for item in given.items if isinstance(item, m.Number)) or usual
+    if isinstance(usual, int) and isinstance(given, m.Number):
+        return given.value
+    return given if isinstance(usual, str) and isinstance(given, str) else usual

@@ -1,0 +1,193 @@
+"""Who or what a group means now."""
+
+from collections.abc import Callable, Iterable
+
+from bookc.runtime.model import book as m
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, Spot, Token
+from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
+
+
+def actor(table: AnyTable, context: Context) -> Figure | None:
+    """Whom a card's `bearer`, `other` and `within` are about."""
+    return context.bearer or (table.active if table.state.heroes else None)
+
+
+def hero_concerned(table: AnyTable, context: Context) -> Hero | None:
+    """Whom a `gain`, `lose` or `test` that names nobody is about. For an enemy, it is whoever it is dealing with."""
+    happening = context.happening if isinstance(context.bearer, Foe) else None
+    dealt_with = (*happening.whom, *happening.by) if happening else ()
+    candidates = (context.bearer, *dealt_with, actor(table, Context()))
+    return next((each for each in candidates if isinstance(each, Hero)), None)
+
+
+def select(table: AnyTable, group: m.Phrase, context: Context) -> list[Piece]:
+    return [piece for piece in members(table, group.name("what"), context) if _passes(table, piece, group, context)]
+
+
+def includes(table: AnyTable, group: m.Phrase, piece: Piece, context: Context) -> bool:
+    """Also true of a piece that is just leaving play."""
+    return _is(table, piece, group.name("what"), context) and _passes(table, piece, group, context)
+
+
+def spaces_of(table: AnyTable, pieces: Iterable[Piece]) -> list[str]:
+    return list(dict.fromkeys(space for piece in pieces if (space := space_of(table, piece))))
+
+
+def space_of(table: AnyTable, piece: Piece) -> str | None:
+    if not isinstance(piece, Held):
+        return piece.space
+    return next((figure.space for figure in figures(table) if piece in figure.held), None)
+
+
+def figures(table: AnyTable) -> list[Figure]:
+    return [*table.state.heroes, *table.state.foes]
+
+
+def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
+    state = table.state
+    if name in context.picked:
+        return [context.picked[name]]
+    if name in table.terrain.spaces:
+        return [Spot(name)]
+    if name not in table.library.facts:
+        if name in ("active", "bearer", "this", "target"):
+            return [one] if (one := _the_one(table, name, context)) else []
+        if name in ("everyone", table.library.game.figures):
+            return list(table.standing)
+        if name == "enemies":
+            return list(state.foes)
+        if name == "spaces":
+            return list(map(Spot, table.terrain.spaces))
+    found: list[Piece] = [
+        figure
+        for figure in (*table.standing, *state.foes)
+        if _is_card(table, figure.card, name) or carries(table, figure, name, by_tag=False)
+    ]
+    found += [token for token in state.tokens if _is_card(table, token.card, name)]
+    found += [held for pile in table.party_cards() for held in pile if _is_card(table, held.card, name)]
+    if name in table.library.tags_of_held_cards:
+        worn = (held for figure in (*table.standing, *state.foes) for held in figure.held if held.equipped)
+        found += [held for held in worn if _is_card(table, held.card, name)]
+    if name in STORY_TOKENS:
+        found += [Token(name, 0, space) for space, there in story_tokens(table, name).items() if there]
+    elif _party_has(table, name):
+        found.append(Held(name, 0))
+    return found
+
+
+def story_tokens(table: AnyTable, kind: str) -> dict[str, bool]:
+    """Whether each objective or insight token that a trigger waits for is on its space."""
+    page, values = table.story.page, table.story.memory.values
+    spaces = [event.name("space") for _, event in table.library.offers[page.id].get(kind, ())]
+    return {space: is_there(table.book, page, kind, space, values) for space in spaces}
+
+
+def carries(table: AnyTable, figure: Figure, name: str, by_tag: bool = True) -> bool:
+    """A packed item is had, but its tags count only once it is equipped."""
+    return name in table.marks(figure) or any(
+        held.card == name or (by_tag and held.equipped and _is_card(table, held.card, name)) for held in figure.held
+    )
+
+
+def has(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
+    """A figure has its tags and cards. Anything on the map has whatever else is on its space."""
+    if name == "this" and isinstance(context.this, Held):
+        name = context.this.card
+    if not isinstance(piece, Spot) and _is_card(table, piece.card, name):
+        return True
+    if isinstance(piece, Figure):
+        if carries(table, piece, name) or (isinstance(piece, Hero) and _party_has(table, name)):
+            return True
+        if table.library.kind(name) in ("environment", "vehicle", "structure"):
+            return bool(members(table, name, context))
+    others = members(table, name, context)
+    if not isinstance(piece, Spot):
+        # Standing beside someone with a status or a tag isn't having it.
+        others = [other for other in others if other is not piece and _is_named(table, other, name, context)]
+    return space_of(table, piece) in spaces_of(table, others)
+
+
+def _is_named(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
+    if not isinstance(piece, Figure):
+        return not isinstance(piece, Held)
+    return piece.card == name or _is_of_the_rules(table, piece, name, context)
+
+
+def _party_has(table: AnyTable, name: str) -> bool:
+    return name in table.library.facts and table.library.is_the_storys(name) and bool(table.story.memory.values[name])
+
+
+def _the_one(table: AnyTable, name: str, context: Context) -> Piece | None:
+    if name == "active":
+        return table.active if table.state.heroes else None
+    if name == "target":
+        happening = context.happening
+        befallen = (*happening.whom, *happening.by) if happening else ()
+        return next((piece for piece in befallen if not isinstance(piece, Held)), None)
+    if name == "this" and isinstance(context.this, Token):
+        return context.this
+    return actor(table, context)
+
+
+def _is_card(table: AnyTable, card: str, name: str) -> bool:
+    return card == name or ((facts := table.library.facts.get(card)) is not None and name in facts.tags)
+
+
+def _is(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
+    if name in context.picked:
+        return piece == context.picked[name]
+    if name in table.terrain.spaces or name == "spaces":
+        return isinstance(piece, Spot) and name in (piece.space, "spaces")
+    if isinstance(piece, Spot):
+        return False
+    if _is_card(table, piece.card, name) or _is_of_the_rules(table, piece, name, context):
+        return True
+    return isinstance(piece, Figure) and carries(table, piece, name, by_tag=False)
+
+
+def _is_of_the_rules(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
+    if name in ("active", "bearer", "this", "target"):
+        return piece is _the_one(table, name, context) or (name == "this" and piece is context.this)
+    if name == "enemies":
+        return isinstance(piece, Foe)
+    return isinstance(piece, Hero) and name in ("everyone", table.library.game.figures)
+
+
+def _passes(table: AnyTable, piece: Piece, group: m.Phrase, context: Context) -> bool:
+    if len(group.arguments) == 1:
+        return True
+    if group.get("other"):
+        own = actor(table, context)
+        if piece is own or (isinstance(piece, Spot) and own and piece.space == own.space):
+            return False
+    return all(FILTERS[each.row](table, piece, each, context) for each in group.phrases("narrowed"))
+
+
+def _anchors(table: AnyTable, filter: m.Phrase, context: Context) -> list[str]:
+    return spaces_of(table, members(table, filter.name("of") or "this", context))
+
+
+def _at(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    space = space_of(table, piece)
+    return space is not None and (space in _anchors(table, filter, context)) != bool(filter.get("not"))
+
+
+def _within(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    space, reach = space_of(table, piece), filter.number("distance") or 0
+    distances = table.terrain.distance.get(space or "")
+    return distances is not None and any(distances[anchor] <= reach for anchor in _anchors(table, filter, context))
+
+
+def _next_to(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    ways = table.terrain.ways.get(space_of(table, piece) or "", {})
+    return any(anchor in ways for anchor in _anchors(table, filter, context))
+
+
+FILTERS: dict[str, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
+    "filter at": _at,
+    "filter within": _within,
+    "filter next to": _next_to,
+    "filter with": lambda table, piece, filter, context: has(table, piece, filter.name("of"), context),
+    "filter without": lambda table, piece, filter, context: not has(table, piece, filter.name("of"), context),
+}

@@ -1,0 +1,150 @@
+"""What lies on the table. It is plain data that names cards and spaces by id, so that a save can hold it."""
+
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from bookc.runtime.model.book import Lifetime
+
+
+@dataclass(slots=True, eq=False)
+class Held:
+    """One copy of a card that a figure, or the party, has."""
+
+    card: str
+    serial: int
+    equipped: bool = True
+    """False only for an item that is packed."""
+    counted: bool = True
+    """It is one of the card's `copies`, and goes back to the supply."""
+    starting: bool = False
+    batteries: int = 0
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Figure:
+    card: str
+    serial: int
+    space: str | None = None
+    wounds: int = 0
+    held: list[Held] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Hero(Figure):
+    """A player's figure. Its serial is its seat, counted from 0."""
+
+    hand: list[str] = field(default_factory=list)
+    down: bool = False
+    arrived: bool = False
+    """It came to its space out of turn, and has yet to look around."""
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Foe(Figure):
+    slot: int
+    """Its card's. A swarm's figures share one."""
+    number: int
+    """Tells it from others of its kind."""
+    encounter: int = 0
+    life: int = 1
+    gives_loot: bool = True
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    card: str
+    serial: int
+    space: str
+    difficulty: int | None = None
+
+
+class Spot(NamedTuple):
+    """A space, as a member of a group."""
+
+    space: str
+
+
+Piece = Figure | Token | Spot | Held
+
+
+@dataclass(slots=True, eq=False)
+class Encounter:
+    serial: int
+    key: str
+    """Finds its rules and loot in the library."""
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    """A group task that has been begun."""
+
+    label: str
+    total: int = 0
+    committed: list[str] = field(default_factory=list)
+    """The dice or cards that stay on it until it is done."""
+
+
+H = TypeVar("H", bound=Hero)
+
+
+@dataclass(eq=False)
+class State(Generic[H]):
+    """All that the players can see."""
+
+    heroes: list[H] = field(default_factory=list)
+    foes: list[Foe] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+    shared: list[Held] = field(default_factory=list)
+    """Cards in play that are nobody's own, such as environments."""
+    encounters: list[Encounter] = field(default_factory=list)
+    threat: list[str] = field(default_factory=list)
+    discards: list[str] = field(default_factory=list)
+    task: Task | None = None
+    borders: dict[str, str] = field(default_factory=dict)
+    """The kind of each border that has changed in this visit, by `Terrain.key`."""
+    values: dict[str, bool | int | str] = field(default_factory=dict)
+    """The variables that the table keeps, where they have been changed. A copy's own end in `#serial`."""
+    spent: dict[str, Lifetime] = field(default_factory=dict)
+    active: int = 0
+    bookkeeper: int = 0
+    turns: int = 0
+    """In this game."""
+    games: int = 0
+    last_serial: int = 9
+    """The seats come before these."""
+    in_turn: bool = False
+    provoked: bool = False
+    """The story has yet to hear that the situation is hostile."""
+    was_hostile: bool = False
+    """As the cards last heard."""
+    excused: list[str] = field(default_factory=list)
+    """The defeats that have been reported only so that this encounter can end."""
+    loose: list[Held] = field(default_factory=list)
+    """Cards on their way from a supply to whoever gains them."""
+
+
+@dataclass(eq=False)
+class Secrets:
+    """What no player or bot is shown."""
+
+    chance: int = 0
+    supply: dict[str, int] = field(default_factory=dict)
+    """The free copies of each counted card, but for those in a deck."""
+
+
+def as_json(piece: Any) -> Any:
+    """As `dataclasses.asdict`, but without its deep copies, which would be most of the cost of a view."""
+    kind: type = type(piece)
+    if kind in (str, int, bool) or piece is None:
+        return piece
+    if kind is list:
+        return [as_json(each) for each in piece]
+    if kind is dict:
+        return {key: as_json(each) for key, each in piece.items()}
+    return {name: as_json(getattr(piece, name)) for name in _field_names(kind)}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind))

@@ -1,0 +1,275 @@
+"""One table: its state, the story that it answers, its chance and its way of asking."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from bookc.runtime import dice
+from bookc.runtime.messages import events as e
+from bookc.runtime.model import book as m
+from bookc.runtime.model.lookup import without_pack
+from bookc.runtime.model.memory import Held as Value
+from bookc.runtime.story.checkpoints import Checkpoint
+from bookc.runtime.table.state.book_index import STAND_IN, Facts, Library, Script
+from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
+from bookc.runtime.table.state.hooks import Hooks
+from bookc.runtime.table.state.paused_story import Teller
+from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Hero, Piece, Secrets, State, Token
+from bookc.runtime.table.state.record import Decided, Drawn, Fate
+from bookc.runtime.table.state.terrain import Terrain
+from bookc.runtime.text import spoken
+
+MOST_STEPS_UNASKED = 5_000
+_Item = TypeVar("_Item")
+_NAMING_PARTS = ("card", "number", "space", "thing", "difficulty")
+"""Whatever chance picks among has some of these."""
+
+
+class PageTurned(Exception):
+    """Abandons what the rules were doing on a page that the story has left."""
+
+
+class GoesRound(Exception):
+    """The book's triggers keep one another going, and nobody is asked anything."""
+
+    def __init__(self, at: m.Place) -> None:
+        self.at = at
+
+
+@dataclass(slots=True, eq=False)
+class Happening:
+    """An event. A trigger's group fits if it holds any of those listed."""
+
+    event: str
+    whom: tuple[Piece, ...] = ()
+    by: tuple[Piece, ...] = ()
+    space: str | None = None
+    number: int | None = None
+    cancelled: bool = False
+
+
+class Source(NamedTuple):
+    """A script that is in play."""
+
+    script: Script
+    bearer: Figure | None = None
+    this: Figure | Held | Token | None = None
+    card: str | None = None
+    """Names a card that is no piece, such as a player's sheet."""
+
+
+@dataclass(slots=True, eq=False)
+class Context:
+    """What `bearer`, `this`, `target` and picked names mean in a block."""
+
+    bearer: Figure | None = None
+    this: Figure | Held | Token | None = None
+    happening: Happening | None = None
+    picked: dict[str, Piece] = field(default_factory=dict)
+    encounter: int = 0
+    """The serial of the encounter card that the block sets up."""
+
+
+class Test(NamedTuple):
+    attribute: str | None
+    """None lets the player choose."""
+    difficulty: int
+    purpose: str
+    key: str
+    """Names it in statistics."""
+    roll: str = ""
+    """The kind of roll, for bonuses."""
+    opposed: bool = False
+    compulsory: bool = False
+
+
+class Action(NamedTuple):
+    option: Option
+    perform: Callable[[], Play[None]]
+
+
+class Move(NamedTuple):
+    """What the story was told: one line of a walkthrough."""
+
+    kind: str
+    answer: str | int
+    question: str = ""
+
+
+class Opening(NamedTuple):
+    """How a new game is to begin."""
+
+    players: int | None = None
+    start: str | None = None
+    values: Mapping[str, Value] = {}
+
+
+Effect = Callable[[Any, m.Phrase, Context], Play[None] | None]
+Query = Callable[[Any, m.Phrase, Context], bool | int]
+
+
+class Table(Hooks[H]):
+    def __init__(self, book: m.Book, story: Checkpoint, state: State[H], secrets: Secrets, opening: Opening) -> None:
+        self.book, self.library, self.opening = book, Library.of(book), opening
+        self.state, self.secrets = state, secrets
+        self.story = Teller(book, story)
+        self.terrain = Terrain.of(self.story.page.map, state.borders)
+        self.events: list[e.Event | Played] = []
+        self.moves: list[Move] = []
+        self.record: list[Decided | Drawn] = []
+        self.fate: Fate | None = None
+        self.reported: list[m.Offer] = []
+        """The actions and events that the story has been told of, for statistics."""
+        self.due: deque[Callable[[], Play[None]]] = deque()
+        """Triggers that wait for a body to run to its end."""
+        self.visits = 0
+        """So that what fell due on one page isn't reported on the next."""
+        self.running: list[object] = []
+        self.passing: list[Source] = []
+        """In play only for now, such as the action that an enemy is taking."""
+        self.last_table: tuple[Checkpoint, int] | None = None
+        """Where the story last waited on a map, and how many moves it had had."""
+        self.steps = self._steps_unasked = 0
+        """Of the rules: in all, and since the last question."""
+
+    @property
+    def active(self) -> H:
+        return self.state.heroes[self.state.active]
+
+    @property
+    def standing(self) -> list[H]:
+        return [hero for hero in self.state.heroes if not hero.down]
+
+    @property
+    def enemy_cards(self) -> int:
+        return len({foe.slot for foe in self.state.foes})
+
+    def facts(self, piece: Figure | Held) -> Facts:
+        return self.library.facts[piece.card]
+
+    def setting(self, name: str) -> int:
+        return self.library.setting(name)
+
+    def clear(self) -> None:
+        """For a game that keeps nothing of the table from the last but the campaign's variables."""
+        state = self.state
+        fresh = self.STATE(values=state.values, spent=state.spent, games=state.games + 1)
+        vars(state).update(vars(fresh))
+        self.secrets.supply = dict(self.library.copies)
+
+    def serial(self) -> int:
+        self.state.last_serial += 1
+        return self.state.last_serial
+
+    def random(self, count: int) -> int:
+        """From 0 up to, but not including, `count`."""
+        self.secrets.chance, output = dice.next_random(self.secrets.chance)
+        return output * count >> 32
+
+    def pick(self, what: str, outcomes: Sequence[object]) -> int:
+        """The index of the one that chance gives."""
+        return self._settle(what, outcomes, self.random(len(outcomes)))
+
+    def _settle(self, what: str, outcomes: Sequence[object], rolled: int) -> int:
+        """All chance comes through here, so that it can be recorded and given again."""
+        fated = self.fate.pick(what, list(map(_name_of, outcomes))) if self.fate else None
+        # Among outcomes of one name the generator's stands, so that undo leaves a pile in the same order.
+        index = rolled if fated is None or _name_of(outcomes[fated]) == _name_of(outcomes[rolled]) else fated
+        self.record.append(Drawn(_name_of(outcomes[index]), len(self.moves), index != rolled))
+        return index
+
+    def roll(self, what: str, sides: int = 6) -> int:
+        return self.pick(what, range(1, sides + 1)) + 1
+
+    def draw_from(self, pile: list[_Item], what: str) -> _Item:
+        return pile.pop(self.pick(what, pile))
+
+    def shuffle(self, pile: list[Any], what: str) -> None:
+        for last in range(len(pile) - 1, 0, -1):
+            other = self.random(last + 1)
+            pile[last], pile[other] = pile[other], pile[last]
+        # From the top, so that a card which was added after a game was recorded sinks to the bottom.
+        for top in range(len(pile)):
+            pile.insert(top, pile.pop(top + self._settle(what, pile[top:], 0)))
+
+    def set_border(self, one: str, other: str, kind: str) -> None:
+        self.state.borders[Terrain.key(one, other)] = kind
+        self.terrain = Terrain.of(self.story.page.map, self.state.borders)
+
+    def name(self, piece: Piece) -> str:
+        if not isinstance(piece, Figure | Held | Token):
+            return spoken(piece.space)
+        title = self.library.title_of(piece.card)
+        if isinstance(piece, Foe) and piece.number:
+            return f"{title} {piece.number}"
+        return f"{title} {piece.serial + 1}" if piece.card == STAND_IN else title
+
+    def say(self, what: str, text: str, who: Piece | None = None, key: str = "", number: int = 0) -> None:
+        self.events.append(Played(what, text, who.serial if isinstance(who, Hero) else None, key, int(number)))
+
+    def count_step(self, at: m.Place, steps: int = 1) -> None:
+        self.steps += steps
+        self._steps_unasked += steps
+        if self._steps_unasked > MOST_STEPS_UNASKED:
+            raise GoesRound(at)
+
+    def put(self, decision: Decision) -> Play[str]:
+        self._steps_unasked = 0
+        answer = yield decision
+        self.record.append(Decided(answer, decision.id, len(self.moves)))
+        return answer
+
+    def ask(
+        self,
+        topic: str,
+        prompt: str,
+        choices: Sequence[tuple[Option, T]],
+        who: Piece | None = None,
+        about: Option | None = None,
+        always: bool = False,
+    ) -> Play[T]:
+        """Nobody is asked when there is only one choice, unless `always`."""
+        if len(choices) == 1 and not always:
+            return choices[0][1]
+        options = _distinct([option for option, _ in choices])
+        seat = who.serial if isinstance(who, Hero) else None
+        answer = yield from self.put(Decision("decision", topic, prompt, options, seat, about))
+        return next(value for option, (_, value) in zip(options, choices, strict=True) if option.label == answer)
+
+    def option_for(self, piece: Piece, verb: str = "") -> Option:
+        if isinstance(piece, Held):
+            return Option(self.name(piece), verb, None, piece.serial, piece.card)
+        if not isinstance(piece, Figure | Token):
+            return Option(self.name(piece), verb, piece.space)
+        note = f"at {spoken(piece.space)}" if piece.space else ""
+        return Option(self.name(piece), verb, piece.space, piece.serial, piece.card, note=note)
+
+
+def _name_of(outcome: object) -> str:
+    if isinstance(outcome, str | int):
+        return _plain(outcome)
+    if isinstance(outcome, Hero):
+        return f"player {outcome.serial + 1}"
+    return " ".join(_plain(getattr(outcome, part)) for part in _NAMING_PARTS if getattr(outcome, part, None))
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str | int) -> str:
+    return without_pack(str(name)).removeprefix("@")
+
+
+def _distinct(options: list[Option]) -> tuple[Option, ...]:
+    """An answer is a label, so no two may be alike."""
+    if len({option.label.casefold() for option in options}) == len(options):
+        return tuple(options)
+    met, distinct = Counter[str](), []
+    for option in options:
+        met[option.label.casefold()] += 1
+        count = met[option.label.casefold()]
+        distinct.append(option._replace(label=f"{option.label} ({count})") if count > 1 else option)
+    return tuple(distinct)
+
+
+AnyTable = Table[Any]

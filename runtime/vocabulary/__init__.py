@@ -1,0 +1,1 @@
+"""What board books can say: one closed vocabulary, as rows."""

@@ -1,0 +1,94 @@
+"""What may fill each slot of a compiled phrase. The decoder and the JSON Schema both derive from this."""
+
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.model import book as m
+from bookc.runtime.vocabulary.effects import BORDERS
+from bookc.runtime.vocabulary.properties import CARDS, MARKERS
+from bookc.runtime.vocabulary.row import Kind
+from bookc.runtime.vocabulary.rows import ROWS
+
+
+class Slot(NamedTuple):
+    holds: Literal["text", "true", "choice", "number", "value", "condition", "phrase"]
+    among: tuple[str, ...] = ()
+    """The words of a choice, or the kinds of row that a phrase may be."""
+    listed: bool = False
+
+
+Slots = dict[str, Slot]
+
+COMPILED_ROWS = tuple(id for id, row in ROWS.items() if row.kind not in ("declaration", "move"))
+"""Declarations become cards and maps, and walkthroughs aren't compiled."""
+
+CHOICES: dict[tuple[type, str], tuple[str, ...]] = {
+    (m.Phrase, "row"): COMPILED_ROWS,
+    (m.Card, "kind"): tuple(CARDS),
+    (m.Space, "markers"): tuple(MARKERS.split("|")),
+    (m.Border, "kind"): tuple(BORDERS.split("|")),
+}
+"""The fields of the model whose text comes from the vocabulary."""
+
+_FEATURES = Slot("phrase", ("property", "rule"), listed=True)
+
+SETTINGS: Slots = {
+    name: Slot("text") if isinstance(usual, str) else Slot("number", listed=isinstance(usual, tuple))
+    for game in GAMES.values()
+    for name, usual in game.settings.items()
+} | {"header": _FEATURES}
+
+
+@cache
+def slots_of(id: str) -> Slots:
+    """Any of them may be left out, as the frames do."""
+    row = ROWS[id]
+    slots = {name: _slot(kind) for name, kind in row.slots.items()}
+    if row.kind == "effect" and row.opens == "card":
+        slots["rules"] = _FEATURES
+    if id == "event action":
+        slots |= {"cost": Slot("number"), "paid": Slot("text")}
+    return slots
+
+
+def _slot(kind: str) -> Slot:
+    if kind[-1] in ",*":
+        return _slot(kind[:-1])._replace(listed=True)
+    if kind in get_args(Kind) and kind != "value":
+        return Slot("phrase", (kind,))
+    if kind[0] == "=":
+        return Slot("true")
+    if "|" in kind:
+        return Slot("choice", tuple(kind.split("|")))
+    return {"number": Slot("number"), "value": Slot("value"), "condition": Slot("condition")}.get(kind, Slot("text"))
+
+
+def misfit(arguments: tuple[m.Argument, ...], slots: Slots) -> str | None:
+    """What is wrong with these arguments, if anything is."""
+    for argument in arguments:
+        if argument.name not in slots:
+            return f"there is no slot `{argument.name}` here"
+        if not _fills(argument.value, slots[argument.name]):
+            return f"the slot `{argument.name}` holds the wrong kind of thing"
+    return None
+
+
+def _fills(value: m.Given, slot: Slot) -> bool:
+    if slot.listed:
+        return isinstance(value, m.Listed) and all(_fills(item, slot._replace(listed=False)) for item in value.items)
+    match slot.holds:
+        case "text":
+            return isinstance(value, str)
+        case "true":
+            return value is True
+        case "choice":
+            return value in slot.among
+        case "number":
+            return isinstance(value, m.Number)
+        case "value":
+            return isinstance(value, m.Value)
+        case "condition":
+            return isinstance(value, m.Condition)
+        case "phrase":
+            return isinstance(value, m.Phrase) and ROWS[value.row].kind in slot.among

@@ -1,0 +1,1 @@
+"""Runs a writer's scripted plays."""

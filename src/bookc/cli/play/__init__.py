@@ -1,0 +1,1 @@
+"""`bookc play`: a game with a person, a bot or a program."""

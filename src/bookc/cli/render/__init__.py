@@ -1,0 +1,1 @@
+"""Draws games, diagnostics and progress in the terminal."""

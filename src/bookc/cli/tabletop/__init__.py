@@ -1,1 +1,0 @@
-"""Play by the full rules, in the terminal."""

@@ -1,0 +1,63 @@
+"""What stands on a page's map when a visit begins."""
+
+from collections.abc import Iterator
+
+from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
+from bookc.dsl.wording import listing
+from bookc.export.pdf.manuscript import Line, plain
+from bookc.export.pdf.maps import Spot
+from bookc.runtime.messages import wording
+from bookc.runtime.model import book as m
+from bookc.runtime.text import spoken
+from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, in_sight
+from bookc.runtime.vocabulary.markers import DRAWN_BY
+
+
+class Ground:
+    def __init__(self, book: m.Book, draft: Draft, page: DraftPage) -> None:
+        self._book, self._draft = book, draft
+        self._events = [event_of(trigger) for trigger in draft.triggers_on(page)]
+        self._effects = [statement.effect for statement in draft.effects_on(page)]
+
+    def spots(self, map: m.Map) -> dict[str, Spot]:
+        """A token that an entry puts out isn't drawn, since it isn't there at first."""
+        markers = {space.id: list(space.markers) for space in map.spaces}
+        placed = {(e.name("token"), named(e.get("at"))) for e in self._effects if e.row == "effect place"}
+        for event in self._events:
+            marker, space = DRAWN_BY.get(event.row), event.name("space")
+            if event.row == "event action":
+                marker, space = "action", named(event.get("at"))
+            if marker and space in markers and marker not in markers[space] and (marker, space) not in placed:
+                markers[space].append(marker)
+        return {id: Spot(spoken(id), marked) for id, marked in markers.items()}
+
+    def task(self, name: str) -> str:
+        tasks = (event for event in self._events if event.row == "event task" and event.name("task") == name)
+        return next((wording.word(event, self._book).partition(": ")[2] for event in tasks), spoken(name))
+
+    def setup(self, map: m.Map) -> Iterator[Line]:
+        game, spots = self._draft.game, self.spots(map).values()
+
+        def marked(marker: str) -> str:
+            names = [spot.name for spot in spots if marker in spot.markers]
+            return listing(names) if names else ""
+
+        yield plain(f"Put the {game.figures} on {marked('start') or 'any space'}. The situation is safe.")
+        again = ", unless you have been here this game" if self._draft.rules == "aftermath" else ""
+        if tokens := [f"{token} on {where}" for token in game.tokens if (where := marked(token))]:
+            yield plain(f"Put out tokens{again}: {'; '.join(tokens)}.")
+        opened_later = {effect.name("task") for effect in self._effects if effect.row == "effect open task"}
+        for name in dict.fromkeys(event.name("task") for event in self._events if event.row == "event task"):
+            if name not in opened_later:
+                yield plain(f"A group task is open: {self.task(name)}.")
+
+
+def overruled_sight(map: m.Map) -> Iterator[Line]:
+    """Where the writer says otherwise than the drawing."""
+    space_at = {space.letter: space.id for space in map.spaces}
+    grid = {(y, x): space_at[c] for y, cells in enumerate(map.cells) for x, c in enumerate(cells) if c in space_at}
+    as_drawn = in_sight(grid, {frozenset((b.one, b.other)) for b in map.borders if b.kind in BLOCKS_SIGHT})
+    sees = {frozenset((sight.space, other)) for sight in map.sight for other in sight.sees if other != sight.space}
+    for one, other in sorted(sorted(pair) for pair in sees ^ as_drawn):
+        how = "in" if frozenset((one, other)) in sees else "out of"
+        yield plain(f"{wording.capitalized(spoken(one))} is {how} sight of {spoken(other)}.")

@@ -1,0 +1,1 @@
+"""Aftermath on paper and in the terminal."""

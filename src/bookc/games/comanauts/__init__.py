@@ -1,0 +1,1 @@
+"""Comanauts on paper and in the terminal."""
