@@ -23,7 +23,7 @@ from bookc.lsp.library import Library, Snapshot
 from bookc.studio.builds import Subject
 from bookc.studio.catalog import catalog_of
 from bookc.studio.desk import Desk
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 
 ENTRIES, TURNS, SECONDS_TO_PLAY = 10_000, 20, 1
 _BOOKS = Path(__file__).parent.parent / "books"
@@ -69,7 +69,7 @@ def _saves(long_story: Path, settings: Settings) -> Iterator[_Row]:
 
 
 def _opened(path: Path) -> Desk:
-    desk = Desk(Subject(path), Opening(seed=0, players=2), proves=False)
+    desk = Desk(Subject(path), PlayOptions(seed=0, players=2), proves=False)
     desk.reread()
     return desk
 

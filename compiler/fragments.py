@@ -14,13 +14,13 @@ from bookc.dsl.parsing.outline import sections_of
 from bookc.dsl.source import Source
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
-from bookc.runtime.walkthroughs.script import Given, Move, Step, Walkthrough
+from bookc.runtime.walkthroughs.script import Given, ScriptedMove, Step, Walkthrough
 
 
-def moves_in(source: Source, book: m.Book) -> tuple[list[Move | Given], list[Diagnostic]]:
+def moves_in(source: Source, book: m.Book) -> tuple[list[ScriptedMove | Given], list[Diagnostic]]:
     """The story's moves alone, of `script_in`."""
     script, problems = script_in(source, book)
-    return [step for step in script.steps if isinstance(step, Move | Given)], problems
+    return [step for step in script.steps if isinstance(step, ScriptedMove | Given)], problems
 
 
 def script_in(source: Source, book: m.Book) -> tuple[Walkthrough, list[Diagnostic]]:

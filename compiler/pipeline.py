@@ -16,7 +16,7 @@ from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.checks.unchecked import MISSING_PICTURE, UNDECIDED, PictureFault, missing_pictures
 from bookc.compiler.checks.usage import Usage
 from bookc.compiler.confirm.codes import UNCONFIRMED_ENTRY, UNCONFIRMED_WAY
-from bookc.compiler.confirm.tally import Tally
+from bookc.compiler.confirm.tally import PlayTally
 from bookc.compiler.demands import Demands
 from bookc.compiler.lowering.lower import Lowered, lower
 from bookc.compiler.proof.budget import Budget, Progress
@@ -51,7 +51,7 @@ class Report:
     walkthroughs: tuple[Walkthrough, ...] = ()
     accepted: tuple[Label, ...] = ()
     """Those of the `undecided` that an `allow undecided` covers."""
-    played: Tally | None = None
+    played: PlayTally | None = None
     """What real games showed of a board book."""
 
     @property

@@ -14,7 +14,7 @@ from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.errors.indentation import LOOK_AHEAD
 from bookc.dsl.parser import parse_rows
-from bookc.dsl.parsing.outline import Row, rows_of, sections_of
+from bookc.dsl.parsing.outline import SourceLine, rows_of, sections_of
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 
@@ -143,7 +143,7 @@ class Document:
             self.damaged += found[index]
         return True
 
-    def _rows(self, indexes: Sequence[int]) -> list[Row]:
+    def _rows(self, indexes: Sequence[int]) -> list[SourceLine]:
         return [row for index in indexes for row in rows_of(self._sections[index].text, self._starts[index])]
 
     def _section_at(self, true_line: int) -> int:

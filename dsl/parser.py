@@ -12,7 +12,7 @@ from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
 from bookc.dsl.parsing.board_lines import BoardLines, here, story_context
 from bookc.dsl.parsing.grammar import Context
 from bookc.dsl.parsing.lines import Unexpected, parse_line
-from bookc.dsl.parsing.outline import BLANKS, NoOutline, Row, outline, rows_of
+from bookc.dsl.parsing.outline import BLANKS, NoOutline, SourceLine, outline, rows_of
 from bookc.dsl.parsing.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
 from bookc.dsl.parsing.tokens import PROSE_MARKS
 from bookc.dsl.patterns import Dialect
@@ -31,7 +31,7 @@ def parse(source: Source, context: Context = "top", dialect: Dialect | None = No
 
 
 def parse_rows(
-    name: str, rows: Callable[[], list[Row]], context: Context, dialect: Dialect | None
+    name: str, rows: Callable[[], list[SourceLine]], context: Context, dialect: Dialect | None
 ) -> tuple[s.File, list[Diagnostic]]:
     """Reading marks the rows, so `rows` gives fresh ones for a second try."""
     parser = _Parser(name, [], BoardLines(dialect) if dialect else None)
@@ -59,7 +59,7 @@ class _Parser:
         self.blocks_in_doubt = False
         """Some mistake may come of a line at the wrong depth."""
 
-    def read(self, rows: list[Row], context: Context) -> s.File:
+    def read(self, rows: list[SourceLine], context: Context) -> s.File:
         try:
             top, uneven = outline(self.file, rows)
             self.blocks_in_doubt = bool(uneven)
@@ -82,7 +82,7 @@ class _Parser:
         if len(self.problems) > limits.SYNTAX_ERRORS_PER_FILE:
             raise _TooManyMistakes
 
-    def block(self, rows: list[Row], context: str, parent: s.Node | None) -> tuple[s.Node, ...]:
+    def block(self, rows: list[SourceLine], context: str, parent: s.Node | None) -> tuple[s.Node, ...]:
         nodes: list[s.Node] = []
         self.last_complaint = ""
         self._add_rows(nodes, rows, context)
@@ -94,7 +94,7 @@ class _Parser:
             self.report(line, mistake)
         return tuple(nodes)
 
-    def _add_rows(self, nodes: list[s.Node], rows: list[Row], context: str) -> None:
+    def _add_rows(self, nodes: list[s.Node], rows: list[SourceLine], context: str) -> None:
         paragraph: list[ProseLine] = []
         for row in rows:
             prose = None
@@ -124,7 +124,7 @@ class _Parser:
             head = s.Broken("", ())
         return s.new(s.Node, (first.number, (first.start + 1, first.start + len(first.text) + 1), head, ()))
 
-    def _add_command(self, nodes: list[s.Node], row: Row, context: str) -> None:
+    def _add_command(self, nodes: list[s.Node], row: SourceLine, context: str) -> None:
         node, after_colon = self._line(row, row.text, row.start, context)
         inner: str | None
         if type(node.head) is s.Broken:
@@ -154,14 +154,14 @@ class _Parser:
                 self._add_strays(children, row, inner, "a line with a statement after its colon", advice)
             nodes.append(s.new(s.Node, (*node[:3], tuple(children))))
 
-    def _colon_missing(self, row: Row, empty: s.Node) -> Mistake | None:
+    def _colon_missing(self, row: SourceLine, empty: s.Node) -> Mistake | None:
         """`if lit > Sunlight` parses, as a comparison."""
         return colon_missing("block", row.text, row.start) if isinstance(empty.head, (s.If, s.Else)) else None
 
     def _opened_by(self, head: s.Head) -> str | None:
         return self.board.opens(head) if self.board and isinstance(head, s.Phrase) else BLOCKS.get(type(head))
 
-    def _line(self, row: Row, text: str, start: int, context: str) -> tuple[s.Node, int | None]:
+    def _line(self, row: SourceLine, text: str, start: int, context: str) -> tuple[s.Node, int | None]:
         complaint: Complaint
         has_block = bool(row.children)
         if row.supposed:
@@ -196,7 +196,7 @@ class _Parser:
         self.last_complaint = complaint.repeats
         return s.Node(row.number, complaint.mistake.span, complaint.broken, ()), None
 
-    def _inline(self, row: Row, after_colon: int, inner: str | None) -> s.Node | None:
+    def _inline(self, row: SourceLine, after_colon: int, inner: str | None) -> s.Node | None:
         """The statement after a colon. A colon with nothing after it is harmless."""
         rest = row.text[after_colon:].lstrip(BLANKS)
         if not rest.strip() or rest[0] in "#＃":
@@ -217,7 +217,7 @@ class _Parser:
             return s.Node(row.number, span, s.Broken("", ()), ())
         return node
 
-    def _add_strays(self, nodes: list[s.Node], row: Row, context: str, above: str, advice: str) -> None:
+    def _add_strays(self, nodes: list[s.Node], row: SourceLine, context: str, above: str, advice: str) -> None:
         """Rows indented under a line that takes no block are reported once, and read as its siblings."""
         self.blocks_in_doubt = True
         first = row.children[0]
@@ -234,7 +234,7 @@ class _Parser:
         nodes.append(s.Node(first.number, (1, 1), s.Broken("", ()), ()))
         self._add_rows(nodes, row.children, context)
 
-    def _salvaged(self, row: Row, inner: str | None) -> tuple[s.Node, ...]:
+    def _salvaged(self, row: SourceLine, inner: str | None) -> tuple[s.Node, ...]:
         """The block under a broken line: parsed if its kind can be guessed, else only mined for names."""
         if inner is not None:
             return self.block(row.children, inner, None)

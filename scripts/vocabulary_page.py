@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bookc.dsl.patterns import spelling
-from bookc.runtime.games.registry import GAMES, GROUPS, RuleSet, Setting
+from bookc.runtime.games.registry import GAMES, GROUPS, GameSpec, Setting
 from bookc.runtime.vocabulary.properties import CARDS
 from bookc.runtime.vocabulary.row import BOTH, COMANAUTS, Kind, Row
 from bookc.runtime.vocabulary.rows import WRITTEN
@@ -86,7 +86,7 @@ def _blank(slot: str, row: Row) -> str:
     return slot.upper() if "|" in kind else spelling(f"{{{slot}:{kind}}}").strip('"')
 
 
-def _game(game: RuleSet) -> list[str]:
+def _game(game: GameSpec) -> list[str]:
     words = {
         "`ATTRIBUTE`": game.attributes,
         "`ROLL`, beside the attributes": game.rolls,

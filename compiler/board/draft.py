@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bookc.runtime.games.registry import GAMES, RuleSet, Setting
+from bookc.runtime.games.registry import GAMES, GameSpec, Setting
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
@@ -90,7 +90,7 @@ class Draft:
     mentioned: set[str] = field(default_factory=set)
 
     @property
-    def game(self) -> RuleSet:
+    def game(self) -> GameSpec:
         return GAMES[self.rules]
 
     def feature(self, property: str) -> m.Phrase | None:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bookc.compiler.confirm.games import Played, Position, Turn
+from bookc.compiler.confirm.games import PlayedTurn, Position, Turn
 from bookc.compiler.confirm.planning.errands import Want
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
-from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.table import AnyTable
 
 _RECORD_HOLDERS = 3
@@ -35,10 +35,10 @@ class Archive:
         self._holders: dict[Want, list[Position]] = defaultdict(list)
         self._records: dict[Want, int] = {}
 
-    def note(self, played: Played, table: AnyTable, position: Position | None) -> None:
+    def note(self, played: PlayedTurn, table: AnyTable, position: Position | None) -> None:
         for mark in played.marks:
             self.shown.setdefault(mark, played.turn)
-        answers = [heard for heard in played.log if isinstance(heard, Answered)]
+        answers = [heard for heard in played.log if isinstance(heard, ArmTaken)]
         self.taken.update(answer.arm for answer in answers)
         if position is None:
             return

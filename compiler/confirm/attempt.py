@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bookc.compiler.confirm.archive import Archive
-from bookc.compiler.confirm.games import Played, Position, Script, play_turn
+from bookc.compiler.confirm.games import PlayedTurn, Position, Script, play_turn
 from bookc.compiler.confirm.planning.errands import Want, wants_of_step
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.confirm.planning.routes import Route, Router, Waypoint
@@ -19,7 +19,7 @@ from bookc.compiler.confirm.player import Mood, Player
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.table.state.decisions import Played as Told
-from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.table import AnyTable
 
 _ROUTING_A_TURN = 150
@@ -47,7 +47,7 @@ _LEAST_STALE = 200
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class SearchNode:
     position: Position
     route: Route
     story: int
@@ -68,8 +68,8 @@ class Stage:
     depth: int
     """Both are those of the first to come."""
     turns: int = 0
-    novel: list[Node] = field(default_factory=list)
-    others: list[Node] = field(default_factory=list)
+    novel: list[SearchNode] = field(default_factory=list)
+    others: list[SearchNode] = field(default_factory=list)
     facts: set[int] = field(default_factory=set)
     endings: Counter[m.Place | str] = field(default_factory=Counter)
     """The triggers, and the losses by the rules, that cut games short."""
@@ -105,7 +105,7 @@ class Work:
         return route
 
 
-class Pursuit:
+class Attempt:
     def __init__(
         self,
         book: m.Book,
@@ -127,12 +127,12 @@ class Pursuit:
         """Where the game stood after reaching the goal, if it could go on."""
         self._hints: set[str] = set()
 
-    def run(self, start: Position, route: Route, patience: int) -> "Pursuit":
+    def run(self, start: Position, route: Route, patience: int) -> "Attempt":
         """Until the goal is reached, or so many turns have been played without getting further."""
         stale = max(_LEAST_STALE, patience // 10)
         self._tolls = route.waived(self._tolls)
         table = start.table(self.book)
-        node = Node(start, route, _story_hash(table), 0 if start.game is None or start.game.turned else 1)
+        node = SearchNode(start, route, _story_hash(table), 0 if start.game is None or start.game.turned else 1)
         stage, _ = self._file(node, table)
         self._roll_out(node, stage, table)
         while not self.reached and self._work.turns - self._progressed_at < patience and not self._work.is_spent:
@@ -157,14 +157,14 @@ class Pursuit:
             return self.furthest
         return min(self._stages.values(), key=lambda stage: (1 + stage.turns) * (1 + self._chance.random()))
 
-    def _promising_node(self, stage: Stage) -> Node:
+    def _promising_node(self, stage: Stage) -> SearchNode:
         nodes = stage.others if stage.others and self._chance.random() < 0.4 else stage.novel
         # The first is where the step began, before anything could be wasted.
         if self._chance.random() < 0.15:
             return stage.novel[0]
         return min((self._chance.choice(nodes) for _ in range(3)), key=lambda node: node.tries)
 
-    def _file(self, node: Node, table: AnyTable) -> tuple[Stage, bool]:
+    def _file(self, node: SearchNode, table: AnyTable) -> tuple[Stage, bool]:
         """Its stage, and whether it has any fact that is new there."""
         values = node.position.story.memory.values
         key = node.route.waypoints[:1] or node.position.story.page, *[values[id] for id in self._lasting]
@@ -196,7 +196,7 @@ class Pursuit:
 
     # Playing on
 
-    def _roll_out(self, node: Node, stage: Stage, table: AnyTable) -> None:
+    def _roll_out(self, node: SearchNode, stage: Stage, table: AnyTable) -> None:
         """Plays for as long as that brings anything new."""
         players = node.position.players
         is_straight = node.tries == 0 and stage.turns == 0
@@ -220,7 +220,7 @@ class Pursuit:
             is_between_games = played.turn.turned and table.story.page.id == m.BETWEEN_GAMES[0]
             if following is None or (is_between_games and ahead and not _ends_a_game(node)):
                 stage.endings[_ending(played, table)] += 1
-                if following is None or not table.library.game.dials:
+                if following is None or not table.index.game.dials:
                     return
             following.campaigns = node.campaigns
             if is_between_games:
@@ -245,15 +245,15 @@ class Pursuit:
             if self._work.turns - self._progressed_at > 40 * players and self._chance.random() < 0.1:
                 return
 
-    def _known_way(self, node: Node, is_straight: bool) -> Script | None:
+    def _known_way(self, node: SearchNode, is_straight: bool) -> Script | None:
         visits = self.archive.visits.get(node.position.story.page)
         if not visits or is_straight or self._chance.random() < 0.5:
             return None
         return Script.of(each for turn in self._chance.choice(visits) for each in turn.record)
 
     def _turn(
-        self, node: Node, table: AnyTable, mood: Mood, script: Script | None
-    ) -> tuple[Played, Sequence[Waypoint]]:
+        self, node: SearchNode, table: AnyTable, mood: Mood, script: Script | None
+    ) -> tuple[PlayedTurn, Sequence[Waypoint]]:
         """With what is left of the route."""
 
         def replan(ahead: Sequence[Waypoint]) -> Sequence[Waypoint]:
@@ -268,7 +268,9 @@ class Pursuit:
         self._work.turns += 1 + (table.steps - steps) // _STEPS_A_TURN + len(played.turn.record) // _RECORD_A_TURN
         return played, player.ahead()
 
-    def _node_at(self, position: Position, before: Node, table: AnyTable, ahead: Sequence[Waypoint]) -> Node | None:
+    def _node_at(
+        self, position: Position, before: SearchNode, table: AnyTable, ahead: Sequence[Waypoint]
+    ) -> SearchNode | None:
         assert position.game is not None
         story = _story_hash(table)
         if story == before.story and before.position.game:
@@ -277,7 +279,7 @@ class Pursuit:
             if story not in self._routes:
                 self._routes[story] = self._route(table, before.route, ahead)
             route = self._routes[story]
-        return route and Node(position, route, story, 0 if position.game.turned else before.turns_here + 1)
+        return route and SearchNode(position, route, story, 0 if position.game.turned else before.turns_here + 1)
 
     def _mended(self, route: Route, ahead: Sequence[Waypoint], table: AnyTable) -> Route | None:
         """The way back to a route costs far less to find than a new route does."""
@@ -302,13 +304,13 @@ class Pursuit:
     def _router(self, table: AnyTable, within: Container[m.Page] | None) -> Router:
         return Router(table, self._tolls, self.archive.players, within)
 
-    def _note_passing(self, stage: Stage, played: Played) -> None:
+    def _note_passing(self, stage: Stage, played: PlayedTurn) -> None:
         if stage.step and _took(stage, played):
             self.archive.passed.add(stage.step.arm)
 
 
-def _took(stage: Stage, played: Played) -> bool:
-    return stage.step is not None and Answered(stage.step.asking, stage.step.arm) in played.log
+def _took(stage: Stage, played: PlayedTurn) -> bool:
+    return stage.step is not None and ArmTaken(stage.step.asking, stage.step.arm) in played.log
 
 
 @lru_cache(maxsize=1)
@@ -323,7 +325,7 @@ def _of_the_campaign(book: m.Book) -> list[str]:
     return [variable.id for variable in book.variables if variable.lasts == "campaign"]
 
 
-def _ends_a_game(node: Node) -> bool:
+def _ends_a_game(node: SearchNode) -> bool:
     return any(waypoint.page.id == m.BETWEEN_GAMES[0] for waypoint in node.route.waypoints)
 
 
@@ -356,13 +358,13 @@ def _layout_of(table: AnyTable) -> Iterator[Hashable]:
     yield from ((name, str(value)) for name, value in state.values.items())
 
 
-def _ending(played: Played, table: AnyTable) -> m.Place | str:
+def _ending(played: PlayedTurn, table: AnyTable) -> m.Place | str:
     losses = (event.text for event in table.events if isinstance(event, Told) and event.what == "loss")
     scenes = (heard.at for heard in reversed(played.log) if isinstance(heard, m.Scene))
     return next(losses, None) or next(scenes, "")
 
 
-def _cancels(played: Played, table: AnyTable) -> Iterator[m.Place | None]:
+def _cancels(played: PlayedTurn, table: AnyTable) -> Iterator[m.Place | None]:
     """None for one by an ordinary card, which the story doesn't hear of."""
     own = [heard.at for heard in played.log if isinstance(heard, m.Do) and heard.effect.row == "effect cancel"]
     cancelled = any(isinstance(event, Told) and event.what == "cancel" for event in table.events)

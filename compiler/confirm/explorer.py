@@ -7,7 +7,7 @@ from itertools import islice
 from types import MappingProxyType
 
 from bookc.compiler.confirm.archive import Archive
-from bookc.compiler.confirm.attempt import Pursuit, Stage, Work
+from bookc.compiler.confirm.attempt import Attempt, Stage, Work
 from bookc.compiler.confirm.games import Position
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.confirm.planning.routes import NEW_GAME, Route, Router, Waypoint
@@ -77,8 +77,8 @@ class Explorer:
         keys = dict.fromkeys(each.page if each.asking is each.page else each.arm for each in reversed(waypoints))
         return [position for known in islice(filter(None, map(self.archive.after, keys)), steps) for position in known]
 
-    def pursuit(self, mark: Mark, tolls: Tolls = NO_TOLLS, gathering: bool = False) -> Pursuit:
-        return Pursuit(self.book, self.archive, mark, dict(tolls), self.work, self.chance, gathering)
+    def pursuit(self, mark: Mark, tolls: Tolls = NO_TOLLS, gathering: bool = False) -> Attempt:
+        return Attempt(self.book, self.archive, mark, dict(tolls), self.work, self.chance, gathering)
 
     def pursue(self, mark: Mark, start: Position, route: Route, tolls: Tolls, patience: int) -> Stage | None:
         """As far as it got, or None if that was all the way."""

@@ -15,7 +15,7 @@ from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.table import turns
 from bookc.runtime.table.scripting.reporting import StoryOver
 from bookc.runtime.table.state.decisions import Decision
-from bookc.runtime.table.state.paused_story import Answered, Heard, Turned
+from bookc.runtime.table.state.paused_story import ArmTaken, Heard, Turned
 from bookc.runtime.table.state.record import Decided, Drawn, Fate, Outcomes
 from bookc.runtime.table.state.table import AnyTable, GoesRound, Opening
 from bookc.runtime.text import fold
@@ -78,7 +78,7 @@ class Seat(Fate, Protocol):
         """None gives the turn up."""
 
 
-class Played(NamedTuple):
+class PlayedTurn(NamedTuple):
     turn: Turn
     log: list[Heard]
     marks: list[Mark]
@@ -86,7 +86,7 @@ class Played(NamedTuple):
     """The game can't go on from here."""
 
 
-def play_turn(table: AnyTable, before: Turn | None, seat: Seat) -> Played:
+def play_turn(table: AnyTable, before: Turn | None, seat: Seat) -> PlayedTurn:
     """The table is left ready for the next, but for its `events`, which tell of this one."""
     page, inside = table.story.page, _comazone(table)
     table.events, table.moves, table.reported, table.record, table.fate = [], [], [], [], seat
@@ -103,11 +103,11 @@ def play_turn(table: AnyTable, before: Turn | None, seat: Seat) -> Played:
         pass
     log, table.story.log = table.story.log or [], []
     turn = Turn(before, tuple(table.record), page, any(isinstance(heard, Turned) for heard in log))
-    return Played(turn, log, _marks(table, log, inside), over)
+    return PlayedTurn(turn, log, _marks(table, log, inside), over)
 
 
 def _comazone(table: AnyTable) -> str:
-    variable = table.library.builtins.get("comazone")
+    variable = table.index.builtins.get("comazone")
     return str(table.story.memory.values[variable]) if variable and not table.story.page.at.made else ""
 
 
@@ -116,16 +116,16 @@ def _marks(table: AnyTable, log: Sequence[Heard], inside: str) -> list[Mark]:
     for heard in log:
         if isinstance(heard, m.Scene):
             marks.append(Mark("trigger", heard.at))
-        elif isinstance(heard, Answered):
+        elif isinstance(heard, ArmTaken):
             resorted |= isinstance(heard.arm, m.Offer) and heard.arm.last_resort
         elif isinstance(heard, m.Do):
             marks += filter(None, [mark_of(heard.effect)])
             inside = heard.effect.name("comazone") if heard.effect.row == "effect enter" else inside
         else:
             marks += [Mark("page left", heard.left.id)] * (heard.opened is not heard.left and not resorted)
-            if inside in table.library.facts and is_the_nexus(heard.opened):
-                prime = table.story.memory.values[table.library.builtins["prime"]]
-                marks += [Mark("comazone left", inside)] * (table.library.facts[inside].name("demon") != prime)
+            if inside in table.index.facts and is_the_nexus(heard.opened):
+                prime = table.story.memory.values[table.index.builtins["prime"]]
+                marks += [Mark("comazone left", inside)] * (table.index.facts[inside].name("demon") != prime)
             inside, resorted = "" if heard.opened.at.made else inside, False
     for event in table.events:
         if isinstance(event, e.EntryBegun):

@@ -15,7 +15,7 @@ from bookc.runtime.model import tree
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.decisions import Decision, Option
-from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.table import AnyTable, Context
 
 _MOST_ACTIONS = 16
@@ -69,7 +69,7 @@ class Player:
         """What is left of the route."""
         log = self._log or []
         for heard in log[self._heard :]:
-            if isinstance(heard, Answered):
+            if isinstance(heard, ArmTaken):
                 done = next(
                     (each for each in self._ahead if each.asking is heard.asking and each.arm is heard.arm), None
                 )
@@ -174,7 +174,7 @@ class Player:
     def _riddle(self, decision: Decision) -> str:
         if isinstance(self.table.story.asking, m.Riddle) and (waypoint := self._waypoint()):
             return waypoint.arm.text if isinstance(waypoint.arm, m.Answer) else ""
-        blocks = [block for card in self.table.library.board.cards for block in tree.blocks_of(card)]
+        blocks = [block for card in self.table.index.board.cards for block in tree.blocks_of(card)]
         riddles = [each for block in blocks for each in tree.statements(block)] + [self.table.story.asking]
         asked = (each for each in riddles if isinstance(each, m.Riddle) and each.key == decision.id)
         return self.chance.choice(["", *(answer.text for riddle in asked for answer in riddle.answers)])

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from bookc.compiler.confirm.games import Played, Position, Script, Turn, play_turn
+from bookc.compiler.confirm.games import PlayedTurn, Position, Script, Turn, play_turn
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.model import book as m
-from bookc.runtime.table.state.paused_story import Answered
+from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.record import Decided
 from bookc.runtime.walkthroughs import recorded_game
 from bookc.runtime.walkthroughs import script as w
@@ -50,16 +50,16 @@ def replayed(book: m.Book, games: Iterable[Turn]) -> Evidence:
     return evidence
 
 
-def _with_answers(answers: _Answers, played: Played, evidence: Evidence) -> _Answers:
+def _with_answers(answers: _Answers, played: PlayedTurn, evidence: Evidence) -> _Answers:
     answers = dict(answers)
     for heard in played.log:
-        if isinstance(heard, Answered) and isinstance(heard.asking, m.Ask) and heard.arm:
+        if isinstance(heard, ArmTaken) and isinstance(heard.asking, m.Ask) and heard.arm:
             (stored,) = heard.arm.body
             assert isinstance(stored, m.Put | m.Store)
             answers[heard.asking.at[:3]] = (
                 stored.value.value if isinstance(stored.value, m.Number) else str(stored.value)
             )
-        elif isinstance(heard, Answered) and isinstance(heard.asking, m.Each):
+        elif isinstance(heard, ArmTaken) and isinstance(heard.asking, m.Each):
             answers[heard.asking.at[:3]] = "yes" if heard.arm or answers.get(heard.asking.at[:3]) == "yes" else "no"
     if any(mark.kind == "page left" for mark in played.marks):
         evidence.answers.update(answers.items())

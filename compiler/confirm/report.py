@@ -10,7 +10,7 @@ from bookc.compiler.confirm.goals import Goal, goals_of, player_counts
 from bookc.compiler.confirm.planning.routes import Waypoint
 from bookc.compiler.confirm.replay import lines_of_game, replayed
 from bookc.compiler.confirm.search import Search
-from bookc.compiler.confirm.tally import Tally
+from bookc.compiler.confirm.tally import PlayTally
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
 from bookc.dsl.wording import listing
 from bookc.runtime.model import book as m
@@ -28,7 +28,7 @@ class Confirmation(NamedTuple):
     diagnostics: list[Diagnostic]
     """Those of the proof that still stand, and then its own."""
     undecided: list[Label]
-    tally: Tally
+    tally: PlayTally
 
 
 def confirm(
@@ -69,11 +69,11 @@ def confirm(
     )
 
 
-def _tally(search: Search, goals: Sequence[Goal], missed: Sequence[Goal]) -> Tally:
+def _tally(search: Search, goals: Sequence[Goal], missed: Sequence[Goal]) -> PlayTally:
     counts, unconfirmed = player_counts(search.book), {goal.mark for goal in missed}
     confirmed = Counter(mark.kind for mark in dict.fromkeys(goal.mark for goal in goals) if mark not in unconfirmed)
     games = {goal: game for goal in goals if goal not in missed and (game := search.game_for(goal))}
-    return Tally((counts[0], counts[-1]), dict(confirmed), len(unconfirmed), games)
+    return PlayTally((counts[0], counts[-1]), dict(confirmed), len(unconfirmed), games)
 
 
 def failures(search: Search, goals: Sequence[Goal]) -> list[Diagnostic]:

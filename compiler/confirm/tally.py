@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bookc.compiler.confirm.goals import Goal
 
 
-class Tally(NamedTuple):
+class PlayTally(NamedTuple):
     players: tuple[int, int]
     """The fewest and the most. Each win was played with both."""
     confirmed: Mapping[Kind, int]

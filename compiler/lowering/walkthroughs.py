@@ -34,7 +34,7 @@ def _step(scope: Scope, node: s.Node) -> w.Step | None:
     at = scope.place(node.line, node.span)
     match node.head:
         case s.Move(verb, value):
-            return w.Move(_QUESTIONS[verb], verb if value is None else value[0], at)
+            return w.ScriptedMove(_QUESTIONS[verb], verb if value is None else value[0], at)
         # The grammar can't tell `expect end` from a test of a flag called `end`; the book's own name wins.
         case s.Expect(s.Reference(None, name)) if fold(name.text) == "end" and not scope.visible("end"):
             return w.ExpectEnd(None, None, at)
@@ -63,11 +63,11 @@ def _board_step(scope: Scope, line: int, phrase: s.Phrase, at: m.Place) -> w.Ste
         case "chance":
             return w.Chance(tuple(name.strip() for name in phrase.get("outcomes").text.split(",")), at)
         case "draw":
-            return w.Move("draw", phrase.get("drawn").text, at)
+            return w.ScriptedMove("draw", phrase.get("drawn").text, at)
         case "table":
-            return w.Move("table", phrase.get("answer").text, at, phrase.get("about").text)
+            return w.ScriptedMove("table", phrase.get("answer").text, at, phrase.get("about").text)
         case "action":
-            return w.Move("action", phrase.get("label").text, at)
+            return w.ScriptedMove("action", phrase.get("label").text, at)
         case "task":
-            return w.Move("event", f"task {phrase.get('task').text}", at)
-    return w.Move("event", phrase.text, at)
+            return w.ScriptedMove("event", f"task {phrase.get('task').text}", at)
+    return w.ScriptedMove("event", phrase.text, at)

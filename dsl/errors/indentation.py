@@ -19,7 +19,7 @@ from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.parsing.block_rules import BLOCKS_BY_KEYWORD
 from bookc.dsl.parsing.grammar import CONTEXTS, Context
 from bookc.dsl.parsing.lines import commands, parses
-from bookc.dsl.parsing.outline import Row, measure
+from bookc.dsl.parsing.outline import SourceLine, measure
 from bookc.dsl.parsing.tokens import PROSE_MARKS, scan
 
 _LOOK_BACK = 200
@@ -65,7 +65,7 @@ class _Move(NamedTuple):
     gap: _Gap | None = None
 
 
-def realign(file: str, rows: list[Row], context: Context) -> tuple[list[Row], list[Diagnostic]]:
+def realign(file: str, rows: list[SourceLine], context: Context) -> tuple[list[SourceLine], list[Diagnostic]]:
     """The file's rows as they were probably meant, and a diagnostic for each change."""
     units = set("".join({row.indent for row in rows})) or {" "}
     if len(units) > 1:
@@ -81,7 +81,7 @@ def realign(file: str, rows: list[Row], context: Context) -> tuple[list[Row], li
 
 
 class _Layout:
-    def __init__(self, rows: list[Row], context: Context) -> None:
+    def __init__(self, rows: list[SourceLine], context: Context) -> None:
         self.rows = rows
         self.widths = [len(row.indent) for row in rows]
         self.before = [_Block(None, -1, -1, context, min(self.widths, default=0))]
@@ -254,7 +254,7 @@ def _classified(text: str) -> _Line:
     return _Line(keyword if homes else "", homes, inline, takes_else)
 
 
-def _place(file: str, row: Row) -> tuple[str, int, int, int]:
+def _place(file: str, row: SourceLine) -> tuple[str, int, int, int]:
     return file, row.number, row.start + 1, len(row.text.rstrip()) + 1
 
 

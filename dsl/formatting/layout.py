@@ -12,7 +12,7 @@ from bookc.dsl.formatting.commands import spelt
 from bookc.dsl.formatting.saved_text import written_lines
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
-from bookc.dsl.parsing.outline import BLANKS, Row, outline, rows_of
+from bookc.dsl.parsing.outline import BLANKS, SourceLine, outline, rows_of
 from bookc.dsl.parsing.tokens import PROSE_MARKS
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.soft_breaks import has_soft_breaks, with_hard_breaks
@@ -133,7 +133,7 @@ def _mean_the_same(old: object, new: object) -> bool:
     return True
 
 
-def _with_depths(rows: list[Row], depth: int) -> Iterator[tuple[Row, int]]:
+def _with_depths(rows: list[SourceLine], depth: int) -> Iterator[tuple[SourceLine, int]]:
     for row in rows:
         yield row, depth
         yield from _with_depths(row.children, depth + 1)
@@ -149,7 +149,7 @@ def _by_line(nodes: Sequence[s.Node]) -> dict[int, s.Node]:
     return found
 
 
-def _row(row: Row, nodes: dict[int, s.Node], written: str) -> tuple[str, str]:
+def _row(row: SourceLine, nodes: dict[int, s.Node], written: str) -> tuple[str, str]:
     """The line without its indentation, and the comment at its end."""
     if row.text[row.start] in PROSE_MARKS:
         return _prose(_as_written(row.text[row.start :], written)), ""
@@ -186,10 +186,10 @@ def _as_written(tail: str, written: str) -> str:
     return next((end for end in ends if unicodedata.normalize("NFC", end) == tail), tail)
 
 
-def _comments(rows: list[tuple[Row, int]], written: list[str]) -> Iterator[_Line]:
+def _comments(rows: list[tuple[SourceLine, int]], written: list[str]) -> Iterator[_Line]:
     """A comment lines up with the line below it, unless it was indented further, as the end of the block above."""
-    margin = Row(0, "", 0, "", False)
-    end = Row(len(written) + 1, "", 0, "", False)
+    margin = SourceLine(0, "", 0, "", False)
+    end = SourceLine(len(written) + 1, "", 0, "", False)
     open_widths: list[int] = []
     for (above, depth), (below, below_depth) in pairwise([(margin, -1), *rows, (end, 0)]):
         open_widths[max(depth, 0) :] = [_width(above.text)] if depth >= 0 else []

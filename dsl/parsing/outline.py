@@ -22,7 +22,7 @@ _TAB_WIDTHS = (4, 8, 2)
 
 
 @dataclass(slots=True)
-class Row:
+class SourceLine:
     """A line that is neither blank nor a comment."""
 
     number: int
@@ -30,7 +30,7 @@ class Row:
     start: int
     indent: str
     after_blank: bool
-    children: list["Row"] = field(default_factory=list)
+    children: list["SourceLine"] = field(default_factory=list)
     misaligned: bool = False
     """Its indentation was reported, so whatever else looks wrong with its place is the same mistake."""
     supposed: str = ""
@@ -42,7 +42,7 @@ class NoOutline(Exception):
         self.diagnostic = diagnostic
 
 
-def outline(file: str, rows: list[Row]) -> tuple[list[Row], list[Diagnostic]]:
+def outline(file: str, rows: list[SourceLine]) -> tuple[list[SourceLine], list[Diagnostic]]:
     """The file's top-level rows, and its uneven indentation. Raises NoOutline."""
     indents = "".join({row.indent for row in rows})
     width = _tab_width(file, rows) if "\t" in indents and " " in indents else _TAB_WIDTHS[0]
@@ -65,7 +65,7 @@ def _plain_indent(written: str) -> str:
     return written.translate(_PLAIN_INDENT)
 
 
-def rows_of(text: str, first_line: int = 1) -> list[Row]:
+def rows_of(text: str, first_line: int = 1) -> list[SourceLine]:
     """The rows that soft breaks part share a number. Each is padded, so that its columns are the file's."""
     rows, after_blank = [], False
     lines: Iterable[tuple[int, tuple[int, str]]] = enumerate(zip(repeat(0), text.split("\n")), first_line)
@@ -77,13 +77,15 @@ def rows_of(text: str, first_line: int = 1) -> list[Row]:
             after_blank = True
         elif content[0] not in "#＃":
             start = len(line) - len(content)
-            rows.append(Row(number, " " * offset + line, offset + start, _plain_indent(line[:start]), after_blank, []))
+            rows.append(
+                SourceLine(number, " " * offset + line, offset + start, _plain_indent(line[:start]), after_blank, [])
+            )
             after_blank = False
     return rows
 
 
-def _nest(file: str, rows: list[Row], tab_width: int) -> list[Row]:
-    top: list[Row] = []
+def _nest(file: str, rows: list[SourceLine], tab_width: int) -> list[SourceLine]:
+    top: list[SourceLine] = []
     open_blocks = [(-1, top)]
     widths = {indent: len(indent.expandtabs(tab_width)) for indent in {row.indent for row in rows}}
     for row in rows:
@@ -104,7 +106,7 @@ def _nest(file: str, rows: list[Row], tab_width: int) -> list[Row]:
     return top
 
 
-def _uneven(top: list[Row], rows: list[Row]) -> Iterator[tuple[list[Row], Row]]:
+def _uneven(top: list[SourceLine], rows: list[SourceLine]) -> Iterator[tuple[list[SourceLine], SourceLine]]:
     """Each set of siblings indented unlike most of their block, with one of the majority."""
     for block in (top, *(row.children for row in rows if len(row.children) > 1)):
         if len({row.indent for row in block}) > 1:
@@ -116,7 +118,7 @@ def _uneven(top: list[Row], rows: list[Row]) -> Iterator[tuple[list[Row], Row]]:
                     yield [row for row in block if row.indent == indent], model
 
 
-def _tab_width(file: str, rows: list[Row]) -> int:
+def _tab_width(file: str, rows: list[SourceLine]) -> int:
     """The width of a tab in a file that also indents with spaces, if the blocks leave no doubt about it."""
     readings = []
     for width in _TAB_WIDTHS:
@@ -137,7 +139,7 @@ def _tab_width(file: str, rows: list[Row]) -> int:
     return width
 
 
-def _misaligned(file: str, row: Row, usual: Row) -> Diagnostic:
+def _misaligned(file: str, row: SourceLine, usual: SourceLine) -> Diagnostic:
     mixed = ("\t" in row.indent) != ("\t" in usual.indent)
     return SYNTAX.at(
         (file, row.number, row.start + 1, len(row.text.rstrip()) + 1),

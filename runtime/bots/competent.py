@@ -9,8 +9,8 @@ from typing import ClassVar
 from bookc.runtime.bots import aims, preconditions, visible_game
 from bookc.runtime.bots.aims import Aim
 from bookc.runtime.bots.item_choices import WORTHWHILE, Judgement, best, with_verb
-from bookc.runtime.bots.planning.plan_following import Route
-from bookc.runtime.bots.planning.question_graph import Atlas, Step
+from bookc.runtime.bots.planning.plan_following import PlanFollower
+from bookc.runtime.bots.planning.question_graph import QuestionGraph, Transition
 from bookc.runtime.bots.random_bot import settled
 from bookc.runtime.model import book as m
 from bookc.runtime.session.engine import Engine
@@ -44,8 +44,8 @@ class Competent(Judgement, ABC):
     SLOW: ClassVar[float]
     """The effort of a colored border."""
 
-    def __init__(self, atlas: Atlas, seed: int) -> None:
-        self.atlas, self.route, self.chance = atlas, Route(atlas), random.Random(seed)
+    def __init__(self, graph: QuestionGraph, seed: int) -> None:
+        self.graph, self.route, self.chance = graph, PlanFollower(graph), random.Random(seed)
         self.aim, self.togo = Aim(), {}
         self.avoiding = frozenset[m.Offer]()
         self.intent: dict[str, Callable[[Option], float]] = {}
@@ -86,7 +86,7 @@ class Competent(Judgement, ABC):
         return
 
     @abstractmethod
-    def next_step(self) -> Step | None: ...
+    def next_step(self) -> Transition | None: ...
 
     @abstractmethod
     def act(self) -> Option: ...
@@ -113,7 +113,7 @@ class Competent(Judgement, ABC):
             return question.options[0].label
         if answer := settled(story) or self.choose_for_the_frame():
             return answer
-        if self.atlas.matters(story) and (step := self.next_step()):
+        if self.graph.matters(story) and (step := self.next_step()):
             planned = str(step.answer)
             if question.kind == "riddle" or planned in question.answers:
                 return planned
@@ -137,8 +137,8 @@ class Competent(Judgement, ABC):
         for offer, header in (*reporting.offered(table, "reach"), *reporting.offered(table, "objective")):
             if offer.once is None and (harm := -self.judge.block(offer.body, Context())) > WORTHWHILE:
                 tolls[header.name("space")] = harm
-            if offer in self.atlas.relevant.routines:
-                steps = self.atlas.steps(self.atlas.stop_at(table.story))
+            if offer in self.graph.relevant.routines:
+                steps = self.graph.steps(self.graph.stop_at(table.story))
                 if any(step.offer is offer and step.to.outcome in ("loss", "failure") for step in steps):
                     tolls[header.name("space")] = _FATAL
         return tuple(tolls.items())
@@ -194,7 +194,7 @@ class Competent(Judgement, ABC):
         table, judge, found = self.table, self.judge, {}
         for event in events:
             for offer, header in reporting.offered(table, event):
-                if offer not in self.atlas.relevant.routines:
+                if offer not in self.graph.relevant.routines:
                     found[header.name("space")] = judge.block(offer.body, Context())
         return found
 

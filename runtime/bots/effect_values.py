@@ -39,7 +39,7 @@ _LAST_LIFE = 2
 
 def of_card(table: AnyTable, card: str) -> float:
     """Of having it equipped, or being in that state."""
-    facts = table.library.facts[card]
+    facts = table.index.facts[card]
     worth = (
         _of_rules(facts.script)
         + _RANGE * facts.number("range")
@@ -127,7 +127,7 @@ class Judge:
         if thing == "this":
             return -of_card(table, context.this.card) * _USED_UP if isinstance(context.this, Held) else 0.0
         for figure in self._figures(effect, "who", context):
-            if thing not in table.library.facts:
+            if thing not in table.index.facts:
                 worth = THINGS.get(thing.removeprefix("@"), 0.0) * evaluate.number(table, effect.get("amount"), context)
             else:
                 worth = of_card(table, thing) * (groups.carries(table, figure, thing) != gaining)

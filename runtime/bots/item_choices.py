@@ -9,16 +9,16 @@ from typing import Any
 
 from bookc.runtime.bots import effect_values
 from bookc.runtime.bots.aims import NO_WAY, Aim
-from bookc.runtime.bots.planning.question_graph import Atlas
+from bookc.runtime.bots.planning.question_graph import QuestionGraph
 from bookc.runtime.games.registry import fills
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups, modifiers
-from bookc.runtime.table.state.book_index import Library, Listener
+from bookc.runtime.table.state.book_index import BookIndex, Listener
 from bookc.runtime.table.state.decisions import Decision, Option
-from bookc.runtime.table.state.pieces import Held, Piece, Spot
+from bookc.runtime.table.state.pieces import Held, Piece, SpacePiece
 from bookc.runtime.table.state.table import Context, Happening
 from bookc.runtime.text import spoken
 
@@ -49,7 +49,7 @@ class Judgement:
     table: Any
     """The game's own kind of table, with its secrets taken out."""
     question: Decision
-    atlas: Atlas
+    graph: QuestionGraph
     aim: Aim
     togo: dict[str, float]
     """How far each space is from where the party wants to be."""
@@ -83,7 +83,7 @@ class Judgement:
                         scores[option] = self._worth_of(listener, context) - self.activation(option.card)
                 continue
             for offer, header in reporting.offered(table, "action"):
-                if offer.label == option.label and offer not in self.atlas.relevant.routines:
+                if offer.label == option.label and offer not in self.graph.relevant.routines:
                     scores[option] = judge.block(offer.body, Context()) - judge.price(header) + self._relief(offer)
         return max(scores, key=scores.__getitem__) if scores and max(scores.values()) > WORTHWHILE else None
 
@@ -101,7 +101,7 @@ class Judgement:
         return 0.0
 
     def _listeners(self, card: str | None, *events: str) -> list[tuple[Listener, Context]]:
-        table, facts = self.table, self.table.library.facts.get(card)
+        table, facts = self.table, self.table.index.facts.get(card)
         if facts is None:
             return []
         holders = [
@@ -131,11 +131,11 @@ class Judgement:
     def _piece(self, option: Option) -> Piece:
         table = self.table
         pieces = (*groups.figures(table), *table.state.tokens)
-        return next((piece for piece in pieces if piece.serial == option.piece), Spot(option.space or ""))
+        return next((piece for piece in pieces if piece.serial == option.piece), SpacePiece(option.space or ""))
 
     def score_pick(self, option: Option) -> float:
         about, piece = self.question.about, self._piece(option)
-        each = _picks(self.table.library).get((about.card, about.label)) if about else None
+        each = _picks(self.table.index).get((about.card, about.label)) if about else None
         away = self.togo.get(option.space or "", OUTWEIGHS)
         if about is None or each is None:
             # The story's picks mostly spread some hazard, which is best kept out of the way.
@@ -201,11 +201,11 @@ class Judgement:
 
 
 @lru_cache(maxsize=8)
-def _picks(library: Library) -> dict[tuple[str | None, str], m.Each]:
+def _picks(index: BookIndex) -> dict[tuple[str | None, str], m.Each]:
     """The cards' picks, by card and by the name as it is asked."""
     return {
         (card.id, spoken(statement.over.name("name"))): statement
-        for card in library.board.cards
+        for card in index.board.cards
         for trigger in tree.triggers_of(card)
         for statement in tree.statements(trigger.body)
         if isinstance(statement, m.Each)

@@ -6,8 +6,8 @@ from itertools import product
 
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import Aim
-from bookc.runtime.bots.planning.plan_following import Route
-from bookc.runtime.bots.planning.question_graph import Step
+from bookc.runtime.bots.planning.plan_following import PlanFollower
+from bookc.runtime.bots.planning.question_graph import Transition
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.rules import costs
@@ -24,18 +24,18 @@ _TAKES_AWAY = ("lose", "loses", "remove", "lower", "set")
 _SCAVENGED = frozenset(("food", "scrap", "batteries", "battery"))
 
 
-def prepared(table: AnyTable, route: Route, step: Step, aim: Aim) -> Aim | None:
+def prepared(table: AnyTable, route: PlanFollower, step: Transition, aim: Aim) -> Aim | None:
     """The step's own aim, or what must be done first for it to work; None if nothing on the page would do."""
     ahead, more, fewer = list(route.questions_ahead()), _lacking(table, aim), set[str]()
-    the_party = {table.library.game.figures, "active", "everyone"}
+    the_party = {table.index.game.figures, "active", "everyone"}
 
     def works(supposed: AnyTable) -> bool:
         return route.gains_by(
-            route.atlas.past_the_table(step.to, lambda ask: evaluate.answer(supposed, ask, Context()))
+            route.graph.past_the_table(step.to, lambda ask: evaluate.answer(supposed, ask, Context()))
         )
 
     if ahead and isinstance(step.to.asking, m.Test) and ahead[0][1].answer == "fail":
-        passing = next(each for each in route.atlas.steps(step.to) if each.answer == "pass")
+        passing = next(each for each in route.graph.steps(step.to) if each.answer == "pass")
         aim = aim if route.gains_by(passing.to) else aim._replace(attribute=None, to_fail=True)
     if isinstance(step.to.asking, m.Ask) and aim.event != "fight":
         asks = [(stop.asking, hoped.answer) for stop, hoped in ahead if isinstance(stop.asking, m.Ask)]

@@ -8,8 +8,8 @@ from bookc.runtime.bots.planning.best_outcomes import Hopes
 from bookc.runtime.bots.planning.exploration import Explorer
 from bookc.runtime.bots.planning.forking_interpreter import routine_of
 from bookc.runtime.bots.planning.link_distances import Signposts
-from bookc.runtime.bots.planning.plan_following import Route
-from bookc.runtime.bots.planning.question_graph import MOST_SEARCHED, Atlas, Goal, Step
+from bookc.runtime.bots.planning.plan_following import PlanFollower
+from bookc.runtime.bots.planning.question_graph import MOST_SEARCHED, PlanGoal, QuestionGraph, Transition
 from bookc.runtime.model import book as m
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
@@ -28,8 +28,8 @@ class Reader:
     """It follows a plan if it can find one, and otherwise explores. It passes half of the tests, having no dice."""
 
     def __init__(self, book: m.Book, seed: int) -> None:
-        self.atlas, signposts, hopes = _maps(book)
-        self.route, self.chance = Route(self.atlas), random.Random(seed)
+        self.graph, signposts, hopes = _maps(book)
+        self.route, self.chance = PlanFollower(self.graph), random.Random(seed)
         self._outcomes = list(_OUTCOMES[_OUTCOMES.index(signposts.best_result or "end") :])
         """Those that may still be within reach."""
         self._explorer = Explorer(signposts, hopes, self.chance)
@@ -44,7 +44,7 @@ class Reader:
         assert question is not None
         if question.kind == "roll":
             return None
-        if question.kind != "test" and self.atlas.matters(story) and (step := self._planned(story)):
+        if question.kind != "test" and self.graph.matters(story) and (step := self._planned(story)):
             return step.answer
         if isinstance(story.asking, m.Riddle):
             return story.asking.answers[0].text
@@ -52,15 +52,15 @@ class Reader:
             return self._explorer.choose(story).label
         return question.answers[self.chance.randrange(len(question.answers))]
 
-    def _planned(self, story: Interpreter) -> Step | None:
+    def _planned(self, story: Interpreter) -> Transition | None:
         """After each search that runs out, it explores for several times as long as after the last."""
         if self._exploring_for:
             self._exploring_for -= 1
             return None
-        stop, most = self.atlas.stop_at(story), self._most_searched
+        stop, most = self.graph.stop_at(story), self._most_searched
         self._most_searched = _MOST_SEARCHED_AGAIN
         while self._outcomes:
-            goal = Goal((self._outcomes[0],))
+            goal = PlanGoal((self._outcomes[0],))
             if step := self.route.next_step(stop, goal, most):
                 return step
             if (goal, most) in stop.beyond_sight:
@@ -71,7 +71,9 @@ class Reader:
 
 
 @lru_cache(maxsize=4)
-def _maps(book: m.Book) -> tuple[Atlas, Signposts, Hopes]:
+def _maps(book: m.Book) -> tuple[QuestionGraph, Signposts, Hopes]:
     signposts = Signposts(book)
-    atlas = Atlas(book, distance=lambda scout: min(_COST_OF_A_LINK * signposts.links_from(routine_of(scout)), _NO_WAY))
-    return atlas, signposts, Hopes(book)
+    graph = QuestionGraph(
+        book, distance=lambda interpreter: min(_COST_OF_A_LINK * signposts.links_from(routine_of(interpreter)), _NO_WAY)
+    )
+    return graph, signposts, Hopes(book)

@@ -17,8 +17,8 @@ def table_of(engine: Engine) -> AnyTable:
     table.opening = table.opening._replace(values={})
     story = table.story = copy(table.story)
     story.memory = Memory(story.memory.values.copy(), story.memory.seen, story.memory.spent)
-    for secret in table.library.board.secrets:
-        story.memory.values[secret] = starting_value(table.library.variables[secret])
+    for secret in table.index.board.secrets:
+        story.memory.values[secret] = starting_value(table.index.variables[secret])
     story.trail, story.at_the_ending = Trail(Checkpoint(story.page, None, story.memory)), None
     return table
 

@@ -8,7 +8,7 @@ from bookc.runtime.vocabulary.row import Rules
 Setting = int | str | tuple[int, ...]
 
 
-class RuleSet(NamedTuple):
+class GameSpec(NamedTuple):
     players: range
     attributes: tuple[str, ...]
     rolls: tuple[str, ...]
@@ -36,8 +36,8 @@ GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces")
 CARD_SETTINGS = {"defeat_status": "status", "travel_structure": "structure"}
 """The settings that name a card which the rules speak of, and its kind."""
 
-GAMES: dict[Rules, RuleSet] = {
-    "comanauts": RuleSet(
+GAMES: dict[Rules, GameSpec] = {
+    "comanauts": GameSpec(
         players=range(2, 5),
         attributes=("strength", "agility", "smarts", "resistance"),
         rolls=("purple", "melee", "ranged", "defense", "search", "range", "speed", "life", "dice"),
@@ -84,7 +84,7 @@ GAMES: dict[Rules, RuleSet] = {
         room={("head",): 1, ("body",): 1, ("hand",): 2, ("accessory",): 2, ("hand", "accessory"): 3},
         pack="inventory",
     ),
-    "aftermath": RuleSet(
+    "aftermath": GameSpec(
         players=range(1, 5),
         attributes=("strength", "agility", "resistance", "instinct"),
         rolls=(

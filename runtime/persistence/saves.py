@@ -23,7 +23,7 @@ FORMAT = "bookc-save"
 VERSION = 1
 
 
-class Answered(NamedTuple):
+class SavedAnswer(NamedTuple):
     kind: str
     question: str
     answer: str | int
@@ -36,7 +36,7 @@ class Save(NamedTuple):
     checkpoint: Checkpoint
     chance: int
     earlier_moves: tuple[str, ...] | None
-    answers: tuple[Answered, ...]
+    answers: tuple[SavedAnswer, ...]
     waiting_at: str
     values: Mapping[str, Held]
     """As they stood when the game was saved, to notice a replay that comes out differently."""
@@ -103,7 +103,7 @@ def loads(book: m.Book, text: str | bytes) -> Loaded:
         checkpoint,
         chance,
         None if stored["moves"] is None else renamed_moves(renames, tuple(stored["moves"])),
-        tuple(Answered(**answered | {"chance": int(answered["chance"])}) for answered in document["answers"]),
+        tuple(SavedAnswer(**answered | {"chance": int(answered["chance"])}) for answered in document["answers"]),
         document["waiting_at"],
         _as_saved(renames, values, document["changed"]),
         frozenset(entries.get(fold(id), id) for id in map(renames.entry, document["begun"])),

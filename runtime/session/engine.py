@@ -8,8 +8,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
-from bookc.runtime.games.aftermath.table import Aftermath
-from bookc.runtime.games.comanauts.table import Comanauts
+from bookc.runtime.games.aftermath.table import AftermathTable
+from bookc.runtime.games.comanauts.table import ComanautsTable
 from bookc.runtime.games.registry import check_players
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels
@@ -23,16 +23,16 @@ from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.moves import holds_names, move_line
 from bookc.runtime.table import starting_values, turns
 from bookc.runtime.table.persistence import audit, table_saves
-from bookc.runtime.table.persistence.table_saves import Answered
+from bookc.runtime.table.persistence.table_saves import SavedDecision
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.decisions import Decision, Played
 from bookc.runtime.table.state.record import Drawn, Fate, Outcomes, lines_of
-from bookc.runtime.table.state.table import MOST_STEPS_UNASKED, AnyTable, Context, GoesRound, Move, Opening
+from bookc.runtime.table.state.table import MOST_STEPS_UNASKED, AnyTable, Context, GoesRound, Opening, StoryAnswer
 from bookc.runtime.table.view import view
 from bookc.runtime.text import fold, quoted
 
-RULES: dict[str, type[AnyTable]] = {"comanauts": Comanauts, "aftermath": Aftermath}
+RULES: dict[str, type[AnyTable]] = {"comanauts": ComanautsTable, "aftermath": AftermathTable}
 _MOST_TOLD_OF_A_LOOP = 40
 _CHANCE = "@chance"
 """Among a save's answers, it marks an outcome."""
@@ -127,7 +127,7 @@ class Engine:
         """Every variable of the book's own and of its rules, secrets too, whether the story or the table keeps it."""
         table = self._table
         return MappingProxyType(
-            {id: evaluate.read(table, id, Context()) for id in table.library.variables if id not in table.library.asks}
+            {id: evaluate.read(table, id, Context()) for id in table.index.variables if id not in table.index.asks}
         )
 
     @property
@@ -182,7 +182,7 @@ class Engine:
         if question is None:
             raise IllegalAnswer("the game is over")
         label = self.as_written(_legal(question, self.as_shown(answer)))
-        self._history.append(Answered(question.id, label))
+        self._history.append(SavedDecision(question.id, label))
         if fate:
             self._table.fate = fate
         self._advance(label)
@@ -217,9 +217,11 @@ class Engine:
         state, secrets = pickle.loads(shot.table)
         moves, answers = self._lines(self._table.moves[: shot.moves]), tuple(self._history[shot.answers :])
         # The generator wouldn't give a recorded game's outcomes again.
-        answers = (*(Answered(_CHANCE, outcome) for outcome in self._forced_since(shot)), *answers)
+        answers = (*(SavedDecision(_CHANCE, outcome) for outcome in self._forced_since(shot)), *answers)
         values = self._table.story.memory.values
-        save = table_saves.Save(shot.story, moves, state, secrets, self._opening, answers, self._waiting_at(), values)
+        save = table_saves.TableSave(
+            shot.story, moves, state, secrets, self._opening, answers, self._waiting_at(), values
+        )
         return table_saves.dumps(self.book, save)
 
     def _open(self, book: m.Book, opening: Opening, earlier_moves: tuple[str, ...] | None) -> None:
@@ -228,7 +230,7 @@ class Engine:
         self._earlier_record = None
         self._record_by_turn: list[tuple[str, ...]] = []
         """Of turns that are over, so that a long game isn't written out afresh at each move."""
-        self._history: list[Answered] = []
+        self._history: list[SavedDecision] = []
         self._snapshots: list[_Snapshot] = []
 
     def _go(self, table: AnyTable) -> None:
@@ -294,9 +296,11 @@ class Engine:
         secrets.chance = 0
         for pile in _UNORDERED:
             getattr(secrets, pile, []).sort()
-        return table_saves.dumps(self.book, table_saves.Save(shot.story, None, state, secrets, Opening(), (), "", {}))
+        return table_saves.dumps(
+            self.book, table_saves.TableSave(shot.story, None, state, secrets, Opening(), (), "", {})
+        )
 
-    def _catch_up(self, saved: table_saves.Save, renames: Renames) -> bool:
+    def _catch_up(self, saved: table_saves.TableSave, renames: Renames) -> bool:
         for then in (then for then in saved.answers if then.question != _CHANCE):
             question, answer = self.asked, then.answer
             if question is None or not self._is_at(then.question, renames):
@@ -317,7 +321,7 @@ class Engine:
     def _waiting_at(self) -> str:
         return self.question.id if self.question else "end" if self.ending else "stuck"
 
-    def _lines(self, moves: list[Move]) -> tuple[str, ...] | None:
+    def _lines(self, moves: list[StoryAnswer]) -> tuple[str, ...] | None:
         return None if self._earlier_moves is None else (*self._earlier_moves, *(move_line(*move) for move in moves))
 
 

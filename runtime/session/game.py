@@ -15,7 +15,7 @@ from bookc.runtime.model import lookup
 from bookc.runtime.model.memory import Held, Memory
 from bookc.runtime.model.renames import Renames
 from bookc.runtime.persistence import saves
-from bookc.runtime.persistence.saves import Answered
+from bookc.runtime.persistence.saves import SavedAnswer
 from bookc.runtime.session.history import History
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.interpreter import Interpreter
@@ -181,7 +181,7 @@ class Game:
             self._play(self.question.answers[face - 1], chance)
 
     @property
-    def _answers(self) -> list[Answered]:
+    def _answers(self) -> list[SavedAnswer]:
         return self._history.answers
 
     @property
@@ -221,7 +221,7 @@ class Game:
         self.book = book
         self.notices: tuple[str, ...] = ()
         self._draws_by_hand = False
-        self._forked: tuple[Answered, ...] = ()
+        self._forked: tuple[SavedAnswer, ...] = ()
         self._origin, self._first_chance, self._earlier_moves = origin, chance, earlier_moves
         self._rewind()
 
@@ -328,7 +328,7 @@ class Game:
         return (*self._earlier_moves, *map(_recorded, self._answers[:count]))
 
 
-def _recorded(then: Answered) -> str:
+def _recorded(then: SavedAnswer) -> str:
     """A player may type anything at a riddle, and the line must still compile."""
     if then.kind != "riddle":
         return move_line(then.kind, then.answer, then.question)

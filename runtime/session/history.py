@@ -5,7 +5,7 @@ from typing import Any
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
-from bookc.runtime.persistence.saves import Answered
+from bookc.runtime.persistence.saves import SavedAnswer
 
 
 class History:
@@ -21,11 +21,11 @@ class History:
         """Four fields for each answer that isn't yet in `answers`: the arguments of `_answered`."""
         self.told: list[e.Event] = []
         """The events that `read` hasn't yet taken in."""
-        self._answers: list[Answered] = []
+        self._answers: list[SavedAnswer] = []
         self._read: set[str] = set()
 
     @property
-    def answers(self) -> list[Answered]:
+    def answers(self) -> list[SavedAnswer]:
         fields = iter(self.noted)
         self._answers += map(_answered, fields, fields, fields, fields)
         self.noted.clear()
@@ -38,9 +38,9 @@ class History:
         return frozenset(self._read)
 
 
-def _answered(question: e.Question, answer: str | int, arm: AnyArm | None, chance: int) -> Answered:
+def _answered(question: e.Question, answer: str | int, arm: AnyArm | None, chance: int) -> SavedAnswer:
     kind = "event" if isinstance(arm, m.Offer) and arm.reports else question.kind
-    return Answered(kind, question.id, answer, _arm_name(arm), chance)
+    return SavedAnswer(kind, question.id, answer, _arm_name(arm), chance)
 
 
 def _arm_name(arm: AnyArm | None) -> str:

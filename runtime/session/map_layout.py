@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 _LOCATION, _SIDE_MISSION = "@location", "side mission"
 
 
-class Spot(NamedTuple):
+class SpaceLabel(NamedTuple):
     name: str
     markers: tuple[str, ...]
 
 
 class Layout(NamedTuple):
     cells: tuple[tuple[str, ...], ...]
-    spots: dict[str, Spot]
+    spots: dict[str, SpaceLabel]
     """By letter."""
     borders: dict[frozenset[str], str]
     """The kind, by two letters."""
@@ -34,7 +34,7 @@ def of_page(game: Game, page: m.Page, map: m.Map) -> Layout:
         shown = marker not in STORY_TOKENS or is_there(game.book, page, marker, space, values)
         if shown and marker not in markers[space]:
             markers[space].append(marker)
-    spots = {space.id: Spot(spoken(space.id), tuple(markers[space.id])) for space in map.spaces}
+    spots = {space.id: SpaceLabel(spoken(space.id), tuple(markers[space.id])) for space in map.spaces}
     kinds = [str(values.get(f"{page.id}.border {bare(b.one)} {bare(b.other)}", b.kind)) for b in map.borders]
     return _layout(map, spots, kinds)
 
@@ -47,7 +47,7 @@ def of_travel(game: "Game | Engine", map: m.Map) -> Layout:
     values = game.values
     aims = {at.name("page") for card in cards_in_force(game) if (at := card.its("at"))}
     spots = {
-        space.id: Spot(
+        space.id: SpaceLabel(
             title_of(space.id, game.book),
             (*space.markers, *["party"] * (space.id == values.get(_LOCATION)), *["mission"] * (space.id in aims)),
         )
@@ -63,7 +63,7 @@ def cards_in_force(game: "Game | Engine") -> list[m.Card]:
     return [book.card_by_id[id] for id in named if isinstance(id, str) and id in book.card_by_id]
 
 
-def _layout(map: m.Map, spots: dict[str, Spot], kinds: list[str]) -> Layout:
+def _layout(map: m.Map, spots: dict[str, SpaceLabel], kinds: list[str]) -> Layout:
     letter = {space.id: space.letter for space in map.spaces}
     pairs = (frozenset((letter[border.one], letter[border.other])) for border in map.borders)
     return Layout(map.cells, {letter[id]: spot for id, spot in spots.items()}, dict(zip(pairs, kinds, strict=True)))

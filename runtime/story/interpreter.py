@@ -29,7 +29,7 @@ class Interpreter:
     """The state of one play, and the moves that its steps are made of. steps.py and questions.py have the steps."""
 
     def __init__(self, book: m.Book, checkpoint: Checkpoint) -> None:
-        self.book, self.stock = book, stock_of(book)
+        self.book, self.linked = book, stock_of(book)
         self.page = checkpoint.page
         self.memory = checkpoint.memory.copy()
         self.trail = Trail(checkpoint)
@@ -54,9 +54,9 @@ class Interpreter:
         if opened := self.page_opened():
             self.events.append(opened)
         if checkpoint.entry is None:
-            self.stock.tables[self.page].run(self)
+            self.linked.tables[self.page].run(self)
         else:
-            arrival = self.stock.arrivals[checkpoint.entry.id]
+            arrival = self.linked.arrivals[checkpoint.entry.id]
             arrival.start.begin(self)
             self._run(arrival.first)
 
@@ -108,13 +108,13 @@ class Interpreter:
         if (before := values[variable]) != value:
             values[variable] = value
             self.trail.overwritten.setdefault(variable, before)
-            if change := self.stock.changes[variable, value]:
+            if change := self.linked.changes[variable, value]:
                 self.events.append(change)
 
     def expire(self, lifetime: m.Lifetime) -> None:
         ended = ENDS_WITH[lifetime]
         values = self.memory.values
-        for variable, value in self.stock.starts[lifetime].items():
+        for variable, value in self.linked.starts[lifetime].items():
             if values[variable] != value:
                 self.assign(variable, value)
         if self.memory.spent and lifetime != "guess":
@@ -158,7 +158,7 @@ class Interpreter:
         return call.then
 
     def turn_to(self, id: str) -> Step | None:
-        arrival = self.stock.arrivals[id]
+        arrival = self.linked.arrivals[id]
         self.callers.clear()
         self.page = arrival.page
         told = len(self.events)

@@ -49,7 +49,7 @@ class Arrival:
     """The page's `arrival`, which leads on to the entry's body."""
 
 
-class Stock:
+class LinkedBook:
     """An event is None where players are told nothing, as of what the compiler made."""
 
     def __init__(self, book: m.Book) -> None:
@@ -63,8 +63,8 @@ class Stock:
         self.entries: dict[str, s.Start] = _OnDemand(lambda id: s.Start(entries[id]))
         self.arrivals = _OnDemand(self._arrival)
         self._actions: q.Arms = _OnDemand(self._action)
-        self.tables: dict[m.Page, q.Table] = _OnDemand(
-            lambda page: q.Table(page, self._actions, _any_values(page.actions))
+        self.tables: dict[m.Page, q.AtTable] = _OnDemand(
+            lambda page: q.AtTable(page, self._actions, _any_values(page.actions))
         )
         self.questions: dict[tuple[m.Choose | m.Page, tuple[m.Offer, ...]], e.Question] = _OnDemand(
             lambda asked: q.offering(*asked), _MOST_KEPT
@@ -160,11 +160,11 @@ class Stock:
         return q.Each(each, arms, yes, False)
 
 
-_STOCKS: WeakKeyDictionary[m.Book, Stock] = WeakKeyDictionary()
+_STOCKS: WeakKeyDictionary[m.Book, LinkedBook] = WeakKeyDictionary()
 
 
-def stock_of(book: m.Book) -> Stock:
-    return _STOCKS.get(book) or _STOCKS.setdefault(book, Stock(book))
+def stock_of(book: m.Book) -> LinkedBook:
+    return _STOCKS.get(book) or _STOCKS.setdefault(book, LinkedBook(book))
 
 
 def opening(page: m.Page) -> e.PageOpened | None:

@@ -77,11 +77,11 @@ class Choose(_Offering):
         return None
 
     def question(self, play: Interpreter) -> e.Question:
-        return self.whole if play.offers == self.options else play.stock.questions[self.asking, play.offers]
+        return self.whole if play.offers == self.options else play.linked.questions[self.asking, play.offers]
 
 
 @node
-class Table(_Offering):
+class AtTable(_Offering):
     asking: m.Page
     arms: Arms
     shows_values: bool
@@ -100,7 +100,7 @@ class Table(_Offering):
 
     def question(self, play: Interpreter) -> e.Question:
         offers = play.offers
-        question = play.stock.questions[self.asking, offers]
+        question = play.linked.questions[self.asking, offers]
         if play.book.board is None:
             return question
         words = tuple([_word(offer.event, play) if offer.event else offer.label for offer in offers])

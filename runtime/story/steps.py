@@ -17,7 +17,7 @@ from bookc.runtime.story.loops import JUMPS_BEFORE_WATCHING
 
 if TYPE_CHECKING:
     from bookc.runtime.story.interpreter import Interpreter
-    from bookc.runtime.story.linker import Stock
+    from bookc.runtime.story.linker import LinkedBook
 
 
 class Step:
@@ -186,12 +186,12 @@ class Start(Step):
             play.trail.first_seen.append(id)
         if self._beginning:
             play.events.append(self._beginning)
-        return self._body or self.body(play.stock)
+        return self._body or self.body(play.linked)
 
-    def body(self, stock: Stock) -> Step:
+    def body(self, linked: LinkedBook) -> Step:
         """Linked only when play gets here, so that a game pays for the entries that it reads."""
         if self._body is None:
-            self._body = stock.link(self.entry.body, RUN_OUT)
+            self._body = linked.link(self.entry.body, RUN_OUT)
         return self._body
 
 
@@ -228,8 +228,8 @@ class _RunOut(Step):
             return play.come_back()
         upkeep = play.page.upkeep
         if upkeep is None or play.routine is play.book.entry_by_id[upkeep]:
-            return play.stock.tables[play.page].run(play)
-        return play.stock.entries[upkeep].begin(play)
+            return play.linked.tables[play.page].run(play)
+        return play.linked.entries[upkeep].begin(play)
 
 
 RUN_OUT = _RunOut()

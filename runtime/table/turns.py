@@ -11,7 +11,7 @@ from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Hero
-from bookc.runtime.table.state.table import Action, AnyTable, Context, Happening, PageTurned, Source
+from bookc.runtime.table.state.table import Action, ActiveScript, AnyTable, Context, Happening, PageTurned
 from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
 
 
@@ -138,11 +138,11 @@ def _of_cards(table: AnyTable, hero: Hero) -> Iterator[Action]:
                 yield Action(option, partial(triggers.use, table, source, listener, context, hero))
 
 
-def _may_take(table: AnyTable, hero: Hero, source: Source, action: m.Phrase) -> bool:
+def _may_take(table: AnyTable, hero: Hero, source: ActiveScript, action: m.Phrase) -> bool:
     """A card's action is its bearer's, but an `at` opens that of an item or a status to whoever is there."""
     if source.bearer is hero or not isinstance(source.bearer, Hero):
         return True
-    kind = table.library.kind(triggers.card_of(source) or "")
+    kind = table.index.kind(triggers.card_of(source) or "")
     return bool(action.get("at")) and source.this is not source.bearer and kind not in ("ability", "influence")
 
 

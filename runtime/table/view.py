@@ -15,7 +15,7 @@ _BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "s
 
 def view(table: AnyTable) -> dict[str, Any]:
     """docs/engine.md lists the fields."""
-    state, page, library, story = table.state, table.story.page, table.library, table.story.memory.values
+    state, page, index, story = table.state, table.story.page, table.index, table.story.memory.values
     shown = {name: value for name, value in as_json(state).items() if name not in _BOOKKEEPING}
     for figure, fields in zip(groups.figures(table), (*shown["heroes"], *shown["foes"]), strict=True):
         fields.update(_figure(table, figure))
@@ -33,8 +33,8 @@ def view(table: AnyTable) -> dict[str, Any]:
         "page_rules": [wording.sentence(each, table.book) for each in page.features if each.row.startswith("rule ")],
         "hostile": table.story.hostile,
         "leaving": table.story.leaving,
-        "in_force": [story[id] for id in library.missions if story[id] in library.facts],
-        "party_has": [id for id, variable in library.variables.items() if _is_had(table, variable)],
+        "in_force": [story[id] for id in index.missions if story[id] in index.facts],
+        "party_has": [id for id, variable in index.variables.items() if _is_had(table, variable)],
         "map": _map(table) if page.map else None,
         "tasks": [_task(task) for task in tasks.open_tasks(table)],
         "threat_limit": table.enemy_cards if table.story.hostile else table.setting("threat_limit"),
@@ -44,7 +44,7 @@ def view(table: AnyTable) -> dict[str, Any]:
 
 
 def _is_had(table: AnyTable, variable: m.Variable) -> bool:
-    is_a_card = isinstance(variable, m.Item) and table.library.is_the_storys(variable.id)
+    is_a_card = isinstance(variable, m.Item) and table.index.is_the_storys(variable.id)
     return is_a_card and bool(table.story.memory.values[variable.id])
 
 

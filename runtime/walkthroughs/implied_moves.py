@@ -23,7 +23,7 @@ Unsaid = Mapping[object, str | int]
 """By the statement that asks."""
 
 
-class Move(NamedTuple):
+class ScriptedMove(NamedTuple):
     kind: Literal["choose", "action", "test", "roll", "riddle", "event", "table", "draw"]
     answer: str | int
     at: m.Place
@@ -36,7 +36,7 @@ class Follower:
 
     def __init__(self, game: Game, steps: Iterable[object], unsaid: Unsaid | None = None) -> None:
         self.game, self._unsaid, self._unsaid_in_a_row = game, unsaid or {}, 0
-        self._moves = deque(step for step in steps if isinstance(step, Move))
+        self._moves = deque(step for step in steps if isinstance(step, ScriptedMove))
         self._earlier: tuple[e.Event, ...] = ()
         self._repeats: dict[str, str] = {}
         """The coming moves that name the last reported event again, each with the story's flag for its header."""
@@ -135,7 +135,7 @@ class Follower:
             self._caused.clear()
 
 
-def _repeats_of(book: m.Book, page: m.Page, reported: m.Offer, moves: Iterable[Move]) -> dict[str, str]:
+def _repeats_of(book: m.Book, page: m.Page, reported: m.Offer, moves: Iterable[ScriptedMove]) -> dict[str, str]:
     """A walkthrough may name each header that fits one event. A recording does so in the order that they run."""
     if chains.covered_id(reported.label, page.id) not in book.variable_by_id:
         return {}
@@ -160,7 +160,7 @@ def _ascending_runs(offers: list[m.Offer], in_order: list[m.Offer]) -> list[list
     return runs
 
 
-def _reports_in(moves: Iterable[Move]) -> Iterator[str]:
+def _reports_in(moves: Iterable[ScriptedMove]) -> Iterator[str]:
     """Up to one that is said to be of another event."""
     for move, following in pairwise(chain(moves, [None])):
         if following and squeeze(following.about) in map(squeeze, (chains.ANOTHER, chains.AFTER_A_CARD)):
@@ -180,7 +180,7 @@ def _kind_of(label: str) -> str:
     return " ".join(words[: 2 if words[:1] == ["turn"] else 1])
 
 
-def _answer_for(game: Game, move: Move) -> str | int | None:
+def _answer_for(game: Game, move: ScriptedMove) -> str | int | None:
     question = game.asked
     kind = {"event": "action"}.get(move.kind, move.kind)
     if question is None or kind != {"setup": "choose"}.get(question.kind, question.kind):

@@ -118,13 +118,13 @@ class Replay:
         return self._renames.text(name, outcomes, self.game.page)
 
     def _check(self, step: w.Step) -> w.Failure | None:
-        if isinstance(step, w.Move):
+        if isinstance(step, w.ScriptedMove):
             return self._find(step)
         if isinstance(step, w.Given):
             return w.Failure(step.at, "no `given` here", "`decide` and `chance` set this game up")
         return None if isinstance(step, w.Decide | w.Chance) else w.check(self.game, step)
 
-    def _find(self, move: w.Move) -> w.Failure | None:
+    def _find(self, move: w.ScriptedMove) -> w.Failure | None:
         """Each move is looked for after the one before it, so a writer may leave any out."""
         line = move_line(move.kind, move.answer, move.about)
         written = move_line(move.kind, self._written.get(squeeze(str(move.answer)), move.answer), move.about)

@@ -18,7 +18,7 @@ TO_MEND_A_RECORDED_GAME = (
 )
 
 
-class Answered(NamedTuple):
+class AnsweredLine(NamedTuple):
     page: str
     question: e.Question | Decision | None
     answer: str | int | None
@@ -38,17 +38,17 @@ class Made(NamedTuple):
     """In a recorded game, how many of the story's moves had been accounted for."""
 
 
-class Run(NamedTuple):
+class WalkthroughRun(NamedTuple):
     game: "Game | Engine"
     failure: w.Failure | None
-    answers: list[Answered]
+    answers: list[AnsweredLine]
     made: list[Made]
     read: frozenset[str]
     advice: str = ""
     """What to do about the failure, if there is more to say than it does."""
 
 
-def run(walkthrough: w.Walkthrough, book: m.Book) -> Run:
+def run(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
     return _by_the_rules(walkthrough, book) if walkthrough.by_the_rules else _narrated(walkthrough, book)
 
 
@@ -57,32 +57,34 @@ class _Listener(Game):
 
     def __init__(self, book: m.Book) -> None:
         super().__init__(book, seed=SEED, draws_by_hand=True)
-        self.answered: list[Answered] = []
+        self.answered: list[AnsweredLine] = []
 
     def answer(self, answer: str | int | None = None) -> tuple[e.Event, ...]:
-        self.answered.append(Answered(self.page, self.question, answer))
+        self.answered.append(AnsweredLine(self.page, self.question, answer))
         return super().answer(answer)
 
 
-def _narrated(walkthrough: w.Walkthrough, book: m.Book) -> Run:
+def _narrated(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
     game, made = _Listener(book), list[Made]()
     failure = w.run(walkthrough, game, lambda step: made.append(Made(step, len(game.answered), game.page)))
-    return Run(game, failure, game.answered, made, game.read)
+    return WalkthroughRun(game, failure, game.answered, made, game.read)
 
 
-def _by_the_rules(walkthrough: w.Walkthrough, book: m.Book) -> Run:
+def _by_the_rules(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
     from bookc.runtime.walkthroughs.recorded_game import Replay
 
-    replay, answers, made, read = Replay(walkthrough, book, SEED), list[Answered](), list[Made](), set[str]()
+    replay, answers, made, read = Replay(walkthrough, book, SEED), list[AnsweredLine](), list[Made](), set[str]()
     game = replay.game
     page, question = game.page, game.question
     for step in replay:
         if isinstance(step, w.Decide):
-            answers.append(Answered(page, question, replay.answer, tuple(replay.fate.given)))
+            answers.append(AnsweredLine(page, question, replay.answer, tuple(replay.fate.given)))
             page, question = game.page, game.question
         if step:
             made.append(Made(step, len(answers), page, replay.told))
         read.update(event.entry for event in game.events if isinstance(event, e.EntryBegun))
-    lines = {step.at for step in walkthrough.steps if isinstance(step, w.Decide | w.Move)}
+    lines = {step.at for step in walkthrough.steps if isinstance(step, w.Decide | w.ScriptedMove)}
     strayed = replay.failure is not None and replay.failure.at in lines and not game.stuck
-    return Run(game, replay.failure, answers, made, frozenset(read), TO_MEND_A_RECORDED_GAME if strayed else "")
+    return WalkthroughRun(
+        game, replay.failure, answers, made, frozenset(read), TO_MEND_A_RECORDED_GAME if strayed else ""
+    )

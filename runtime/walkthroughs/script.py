@@ -14,7 +14,7 @@ from bookc.runtime.session.game import Game
 from bookc.runtime.story.moves import VERBS, move_line
 from bookc.runtime.text import fold, quoted, squeeze
 from bookc.runtime.walkthroughs.implied_moves import Follower, Unsaid
-from bookc.runtime.walkthroughs.implied_moves import Move as Move
+from bookc.runtime.walkthroughs.implied_moves import ScriptedMove as ScriptedMove
 from bookc.runtime.walkthroughs.setup_moves import is_setting_up, set_up
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Chance(NamedTuple):
     at: m.Place
 
 
-Step = Decide | Chance | Move | Given | Expect | ExpectText | ExpectAt | ExpectEnd
+Step = Decide | Chance | ScriptedMove | Given | Expect | ExpectText | ExpectAt | ExpectEnd
 
 
 class Walkthrough(NamedTuple):
@@ -92,7 +92,7 @@ def run(walkthrough: Walkthrough, game: Game, on_step: Callable[[Step], object] 
     for step in walkthrough.steps:
         if failure:
             break
-        if isinstance(step, Move):
+        if isinstance(step, ScriptedMove):
             failure = follow(follower, step)
         elif isinstance(step, Given):
             failure = give(game, step)
@@ -104,7 +104,7 @@ def run(walkthrough: Walkthrough, game: Game, on_step: Callable[[Step], object] 
     return failure
 
 
-def follow(follower: Follower, move: Move) -> Failure | None:
+def follow(follower: Follower, move: ScriptedMove) -> Failure | None:
     """`move` is the follower's next."""
     if follower.make_next():
         return None
@@ -113,7 +113,7 @@ def follow(follower: Follower, move: Move) -> Failure | None:
     )
 
 
-def make_move(game: Game, move: Move) -> Failure | None:
+def make_move(game: Game, move: ScriptedMove) -> Failure | None:
     """For a move on its own, which is never taken to repeat the one before."""
     return follow(Follower(game, [move]), move)
 

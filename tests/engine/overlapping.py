@@ -7,7 +7,7 @@ from unittest import mock
 
 import bookc
 from bookc.compiler.board.expand.chains import Chains
-from bookc.compiler.board.expand.offers import Table
+from bookc.compiler.board.expand.offers import PageOffers
 from bookc.compiler.board.expand.turn_order import TurnOrder
 from bookc.compiler.fragments import moves_in
 from bookc.compiler.pipeline import compile_sources
@@ -124,7 +124,7 @@ def unchained(text):
     with (
         mock.patch.object(Chains, "offers", lambda chains: [report.offer for report in chains.reports]),
         mock.patch.object(Chains, "upkeep", lambda chains: []),
-        mock.patch.object(Table, "_start_of_turn", lambda table: []),
+        mock.patch.object(PageOffers, "_start_of_turn", lambda table: []),
         mock.patch.object(TurnOrder, "arrival", lambda turns: []),
     ):
         return compiled(text)

@@ -14,7 +14,7 @@ from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
 from bookc.runtime.walkthroughs import recorded_game
 from bookc.runtime.walkthroughs import script as walkthrough
-from bookc.studio.plays import Opening, Play
+from bookc.studio.plays import Play, PlayOptions
 from tests.editor.shipped import opened
 from tests.editor.test_renaming import renamed_sources
 from tests.export.inkjs import job_for
@@ -122,9 +122,9 @@ def test_a_bot_gives_the_answers_that_are_shown(text, kind):
 
 
 def test_the_studio_carries_a_play_over_a_change_of_value():
-    play = Play(compiled(STORY), Opening(1))
+    play = Play(compiled(STORY), PlayOptions(1))
     play.answer("Knock for 3")
-    edited = Play(compiled(STORY.replace("starts 3", "starts 7")), Opening(1))
+    edited = Play(compiled(STORY.replace("starts 3", "starts 7")), PlayOptions(1))
     assert edited.follow(play.steps)
     assert edited.steps[-1].answer == "Knock for 7"
 

@@ -10,7 +10,7 @@ from bookc.cli.serving import Server, listen
 from bookc.studio.builds import Subject
 from bookc.studio.desk import Desk
 from bookc.studio.live import Live
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 from tests.studio.support import BOOKS, PATIENCE_SECONDS
 
 
@@ -29,7 +29,7 @@ class Served:
     """A studio on a free port of this machine's loopback."""
 
     def __init__(self, path, packs=(), seed=0, players=2, effort=0):
-        self.live = Live(Desk(Subject(path, packs), Opening(seed, players), proves=effort > 0), effort)
+        self.live = Live(Desk(Subject(path, packs), PlayOptions(seed, players), proves=effort > 0), effort)
         self.server, listener = Server(self.live), listen(0)
         self.port = listener.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"

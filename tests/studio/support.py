@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bookc.studio.builds import Subject
 from bookc.studio.desk import Desk
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 
 BOOKS = Path(__file__).parent / "books"
 PATIENCE_SECONDS = 90
@@ -18,7 +18,7 @@ def edit(path, old, new):
 
 class Writer:
     def __init__(self, path, packs=(), seed=0, players=2, proves=False):
-        self.desk = Desk(Subject(path, packs), Opening(seed, players), proves)
+        self.desk = Desk(Subject(path, packs), PlayOptions(seed, players), proves)
         self.desk.reread()
 
     @property

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bookc.runtime.errors import BookcError
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 from tests.studio.support import Writer, edit
 
 
@@ -36,7 +36,7 @@ def opened(request, copy):
     edit(book, "  on reach press", "  on reach tubs: set border tubs press to open\n  on reach press")
     edit(book, "    encounter 2 sock\n", "")
     writer = Writer(book)
-    writer.desk.start(Opening(0, 2, narrator=request.param == "narrator"))
+    writer.desk.start(PlayOptions(0, 2, narrator=request.param == "narrator"))
     for _ in range(60):
         if writer.scene["page"] == "wash" and door(writer) == "open":
             break
@@ -130,7 +130,7 @@ def test_a_spoilt_play_that_is_not_wanted_is_discarded(copy):
 
 def test_an_opening_follows_renames(copy):
     writer = Writer(book := copy("cellar"))
-    writer.desk.start(Opening(0, start="cellar", values={"candles": 3}))
+    writer.desk.start(PlayOptions(0, start="cellar", values={"candles": 3}))
     writer.answer("Light a candle")
     rename(writer, book, "cellar", "crypt", "page cellar to crypt")
     rename(writer, book, "candles", "tapers", "variable candles to tapers")

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from bookc.cli.main import app
 from bookc.runtime.errors import BookcError
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 from tests.studio.support import Writer, edit
 
 
@@ -69,12 +69,12 @@ def test_a_play_that_needs_a_pack_is_kept_in_the_pack(copy, tmp_path):
 
 
 def began_elsewhere(writer, book):
-    writer.desk.start(Opening(0, start="cellar"))
+    writer.desk.start(PlayOptions(0, start="cellar"))
     writer.answer("Feel your way")
 
 
 def began_with_values(writer, book):
-    writer.desk.start(Opening(0, values={"candles": 3}))
+    writer.desk.start(PlayOptions(0, values={"candles": 3}))
     writer.answer("Go down")
 
 

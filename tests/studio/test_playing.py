@@ -10,7 +10,7 @@ from bookc.runtime.errors import BookcError
 from bookc.studio import catalog, questions
 from bookc.studio.desk import Outdated
 from bookc.studio.paragraphs import place_of
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 from tests.studio.support import Writer
 from tests.support import ROOT
 
@@ -85,7 +85,7 @@ def test_each_builds_source_is_shown_as_it_was_read(cellar):
 
 def test_a_page_that_is_gone_starts_a_new_game_if_play_began_there(cellar):
     writer = Writer(cellar)
-    writer.desk.start(Opening(0, start="cellar"))
+    writer.desk.start(PlayOptions(0, start="cellar"))
     cellar.write_text(cellar.read_text().replace("cellar", "crypt"))
     writer.desk.reread()
     assert writer.scene["page"] == "hall"
@@ -138,7 +138,7 @@ def test_replaying_a_page_shows_an_edit_that_spoilt_its_moves(copy):
 
 def test_play_starts_at_any_page_with_chosen_values(copy):
     writer = Writer(copy("laundry"))
-    writer.desk.start(Opening(0, 3, "yard", {"drained": True, "insight": 2}))
+    writer.desk.start(PlayOptions(0, 3, "yard", {"drained": True, "insight": 2}))
     writer.go_to_the_actions()
     table = writer.scene["table"]
     assert (table["page"], len(table["heroes"]), table["insight"]) == ("yard", 3, 2)
@@ -150,7 +150,7 @@ def test_a_wrong_opening_or_answer_leaves_play_as_it_was(cellar):
     writer.answer("Pace about")
     before = writer.scene
     with pytest.raises(BookcError, match="from 0 to 3"):
-        writer.desk.start(Opening(0, values={"candles": 9}))
+        writer.desk.start(PlayOptions(0, values={"candles": 9}))
     with pytest.raises(BookcError, match="the answers on offer are"):
         writer.desk.answer(before["number"], ["Go down", "Fly"])
     with pytest.raises(Outdated):

@@ -17,7 +17,7 @@ Ways = dict[str, int]
 _TRAVELS, _RUNS_OUT, _STOPS = "@travels", "@runs out", "@stops"
 
 
-class Route(NamedTuple):
+class Journey(NamedTuple):
     time: int
     pages: tuple[str, ...]
 
@@ -38,7 +38,7 @@ class Journeys:
         self._of_table: dict[DraftPage, Ways] = {}
         self._settle_entries()
 
-    def quickest(self, mission: m.Card, goal: str) -> Route | None:
+    def quickest(self, mission: m.Card, goal: str) -> Journey | None:
         home = next((map for map in self.draft.travel if any(space.id == goal for space in map.spaces)), None)
         if home is None:
             return None
@@ -57,7 +57,7 @@ class Journeys:
             if page := self._page_of.get(way):
                 location, pages = page.id if page.id in self.roads else location, (*pages, page.id)
                 if page.id == goal:
-                    return Route(time, pages)
+                    return Journey(time, pages)
                 onward = self._visit(page, way)
             for next_way, more in onward.items():
                 heappush(pending, (time + more, next_way, location, pages))

@@ -26,7 +26,7 @@ _TRAVELS, _GAME_ENDS = ("travels",), ("game ends",)
 _OF_A_FIGHT = ("event cleared", "event hostile", "event act", "event communicate")
 
 
-class Goal(NamedTuple):
+class Milestone(NamedTuple):
     """Meeting a `demon`, leaving a comazone for the `nexus`, completing a `mission`, or a `win`."""
 
     kind: str
@@ -180,7 +180,7 @@ class Reachability(HornRules):
             case m.Link(verb="turn"):
                 self._turn([statement], statement.entry)
                 if statement.entry == self._nexus:
-                    self.add([statement], Goal("nexus", routine.page.comazone if routine.page else ""))
+                    self.add([statement], Milestone("nexus", routine.page.comazone if routine.page else ""))
                 if routine.page is None or routine.page.map:
                     self.add([statement], routine.ends)
             case m.Link():
@@ -190,7 +190,7 @@ class Reachability(HornRules):
             case m.Stop():
                 self.add([statement], routine.ends)
             case m.End():
-                self.add([statement], _GAME_ENDS if statement.result == "loss" else Goal("win"))
+                self.add([statement], _GAME_ENDS if statement.result == "loss" else Milestone("win"))
             case _ if tree.arms(statement):
                 self._arms(statement, past, routine)
             case _:
@@ -237,7 +237,7 @@ class Reachability(HornRules):
             yield ("changed", thing)
         elif row in ENCOUNTERS:
             yield ("fight", page)
-            yield from [Goal("demon", demon), Goal("win")] if (demon := effect.name("demon")) else []
+            yield from [Milestone("demon", demon), Milestone("win")] if (demon := effect.name("demon")) else []
         elif row == "effect set border" and effect.name("kind") not in IMPASSABLE:
             yield ("opened", frozenset((effect.name("one"), effect.name("other"))))
         elif row == "effect move":
@@ -251,7 +251,7 @@ class Reachability(HornRules):
             yield _TRAVELS
         elif row == "effect mission succeeds":
             location = page.id if page and page.id in self._roads else ""
-            yield from (Goal("mission", effect.name("mission") or location), Goal("win"), _GAME_ENDS)
+            yield from (Milestone("mission", effect.name("mission") or location), Milestone("win"), _GAME_ENDS)
         elif row in ("effect mission fails", "effect end game"):
             yield _GAME_ENDS
 

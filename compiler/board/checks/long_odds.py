@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import comb
 
 from bookc.compiler.board.analysis.bounds import bounds
-from bookc.compiler.board.analysis.reachability import Goal, Outcome, Reachability, falling
+from bookc.compiler.board.analysis.reachability import Milestone, Outcome, Reachability, falling
 from bookc.compiler.board.analysis.survey import Survey, only
 from bookc.compiler.board.checks.odds import OTHER_PLAYABLE_COLORS, BestFigure, numbers_of
 from bookc.dsl.diagnostic import Code, Diagnostic, label
@@ -51,9 +51,9 @@ def long_odds(survey: Survey) -> Iterator[Diagnostic]:
     play = Reachability(survey, {outcome for outcomes in rare.values() for outcome in outcomes})
     pending: list[m.Roll | m.Test] = [throw for throw in rare if throw in play.known]
     for throw in pending:
-        ways: dict[Goal, list[Outcome]] = defaultdict(list)
+        ways: dict[Milestone, list[Outcome]] = defaultdict(list)
         for outcome in rare[throw]:
-            for goal in only(Goal, play.would_follow(falling(outcome))):
+            for goal in only(Milestone, play.would_follow(falling(outcome))):
                 ways[goal].append(outcome)
         chance, needed = min(
             ((sum((rare[throw][each] for each in way), Fraction()), way) for way in ways.values()),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.compiler.board.analysis.reachability import Fact, Goal, Reachability, standing_on
+from bookc.compiler.board.analysis.reachability import Fact, Milestone, Reachability, standing_on
 from bookc.compiler.board.analysis.survey import Survey, moves_enemies, only, phrases_in
 from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
@@ -64,11 +64,11 @@ _IN_PERSON = {f"event {name}" for name in ("action", "reach", "insight", "object
 
 def walled_off_spaces(survey: Survey) -> Iterator[Diagnostic]:
     from bookc.compiler.board.expand.builder import Hidden
-    from bookc.compiler.board.expand.map_state import Ground
+    from bookc.compiler.board.expand.map_state import MapState
 
     walls: list[tuple[Diagnostic, DraftPage, list[m.Space]]] = []
     for page, map in survey.map_pages:
-        routes = Ground(survey.draft, page, Hidden(page.at)).routes
+        routes = MapState(survey.draft, page, Hidden(page.at)).routes
         walkable = {id for id in routes if routes[id]}
         for region in _regions(map, walkable):
             waiting = {space: triggers for space in region if (triggers := _waiting_at(survey, page, space))}
@@ -115,13 +115,13 @@ def _walled_off(
 
 def _places_of(survey: Survey, page: DraftPage, lost: list[Fact]) -> Iterator[m.Place]:
     """Where the proof would tell of each thing that is lost behind a wall."""
-    draft, goals = survey.draft, only(Goal, lost)
+    draft, goals = survey.draft, only(Milestone, lost)
     yield from (entry.at for entry in only(m.Entry, lost))
     for card in draft.of_kind("comazone", "mission") if goals else ():
         named_by = [its.name(slot) for slot in ("demon", "page") for its in (card.its("demon"), card.its("at")) if its]
         if any(goal.of in (card.id, *filter(None, named_by)) or goal == ("mission", "") for goal in goals):
             yield card.at
-    if Goal("win") in goals:
+    if Milestone("win") in goals:
         yield from (promise.at for promise in draft.promises if promise.never is None)
 
 

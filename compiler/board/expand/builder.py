@@ -7,7 +7,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 
 
-class Maker:
+class Builder:
     """Makes things on behalf of one written line."""
 
     def __init__(self, at: m.Place) -> None:

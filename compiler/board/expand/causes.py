@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.board.draft import ENCOUNTERS, event_of, is_story_card
-from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.overlap import Cards
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -76,7 +76,7 @@ class Causes:
 
     def noted(self, statement: m.Do) -> list[m.Statement]:
         """What goes ahead of one of the story's effects."""
-        make, effect = Maker(statement.at), statement.effect
+        make, effect = Builder(statement.at), statement.effect
         if effect.row == "effect cancel" and self.cancelled:
             return [make.put(self.cancelled)]
         flags = [self.doubt(each) for each in sorted(self._watched and self._watched & self.of_effects([effect]))]
@@ -158,4 +158,4 @@ def effects_in(block: m.Block) -> list[m.Phrase]:
 
 def effects_of(trigger: m.Trigger) -> list[m.Phrase]:
     paid = trigger.header.name("paid")
-    return [*([Maker(trigger.at).phrase("effect lose", thing=paid)] if paid else []), *effects_in(trigger.body)]
+    return [*([Builder(trigger.at).phrase("effect lose", thing=paid)] if paid else []), *effects_in(trigger.body)]

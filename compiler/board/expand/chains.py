@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, is_story_card, named
-from bookc.compiler.board.expand.builder import Maker, is_true
+from bookc.compiler.board.expand.builder import Builder, is_true
 from bookc.compiler.board.expand.causes import cancels, effects_of, is_before, kind_of
 from bookc.compiler.board.expand.listeners import Listener
 from bookc.compiler.board.expand.overlap import Fit
@@ -30,7 +30,7 @@ _PUT_INTO_PLAY = (*ENCOUNTERS, "effect gain", "effect gains", "effect discover",
 
 
 @dataclass(eq=False)
-class Report:
+class ReportedEvent:
     """An offer that runs only the triggers with its own header."""
 
     offer: m.Offer
@@ -68,21 +68,21 @@ class Report:
     @cached_property
     def could_fire(self) -> m.Condition | None:
         """None if the story has to hear of it whatever its triggers say."""
-        return None if self.enemy else Maker(self.offer.at).any_of(each.could_fire for each in self.listeners)
+        return None if self.enemy else Builder(self.offer.at).any_of(each.could_fire for each in self.listeners)
 
     @cached_property
     def matters(self) -> m.Condition:
-        return Maker(self.offer.at).all_of([self.condition, self.could_fire])
+        return Builder(self.offer.at).all_of([self.condition, self.could_fire])
 
 
 class Chains:
     """Those of one page."""
 
-    def __init__(self, story: Story, page: DraftPage, reports: list[Report], upkeep: str | None) -> None:
-        self.story, self.page, self.make = story, page, Maker(page.at)
+    def __init__(self, story: Story, page: DraftPage, reports: list[ReportedEvent], upkeep: str | None) -> None:
+        self.story, self.page, self.make = story, page, Builder(page.at)
         self.reports, self.turns = reports, TurnOrder(story, page, reports)
         self.between_steps = [m.Expire("guess", self.make.at), *([self.make.read(upkeep)] if upkeep else [])]
-        self.by_kind: dict[str, list[Report]] = defaultdict(list)
+        self.by_kind: dict[str, list[ReportedEvent]] = defaultdict(list)
         for report in sorted(reports, key=lambda each: (each.label == c.TURN_END, each.offer.at.made)):
             if report.kind == "calamity" or "whom" in ROWS[report.event.row].slots:
                 self.by_kind[report.kind].append(report)
@@ -101,7 +101,7 @@ class Chains:
         is_announced = any(each.before for each in self.by_kind.get(c.TURN_START, ()))
         return self.turns.upkeep(self.make.compare(self.announced(c.TURN_START), ">", 0) if is_announced else None)
 
-    def overlapping(self, report: Report, before: bool, same_moment: bool = True) -> list[Report]:
+    def overlapping(self, report: ReportedEvent, before: bool, same_moment: bool = True) -> list[ReportedEvent]:
         fit = self.story.overlap.fit
         return [
             other
@@ -110,12 +110,12 @@ class Chains:
             if other.before == before
         ]
 
-    def others_in_step_with(self, report: Report) -> list[Report]:
+    def others_in_step_with(self, report: ReportedEvent) -> list[ReportedEvent]:
         """A plain `turn end` is always reported apart, since the rules settle everything else ahead of it."""
         others = self.overlapping(report, report.before) if report.label != c.TURN_END else []
         return [other for other in others if other is not report and other.label != c.TURN_END]
 
-    def covered(self, report: Report) -> str:
+    def covered(self, report: ReportedEvent) -> str:
         id = c.covered_id(report.label, self.page.id)
         return self.story.hidden.variables.setdefault(id, m.Flag(id, "visit", self.story.hidden.at)).id
 
@@ -123,14 +123,14 @@ class Chains:
         """Which `before` header, counted from 1, was reported for an event that is yet to be."""
         return self.story.hidden.counter(f"{kind} announced ?", 0, len(self.ahead(kind)), "visit", self.page.id)
 
-    def ahead(self, kind: str) -> list[Report]:
+    def ahead(self, kind: str) -> list[ReportedEvent]:
         return [each for each in self.by_kind[kind] if each.before]
 
-    def paused(self, report: Report) -> str:
+    def paused(self, report: ReportedEvent) -> str:
         self._pausing.add((report.kind, report.before))
         return self.story.hidden.flag(f"{'before ' * report.before}{report.kind} paused ?", "visit", self.page.id)
 
-    def card_triggers(self, report: Report, before: bool) -> list[m.Trigger]:
+    def card_triggers(self, report: ReportedEvent, before: bool) -> list[m.Trigger]:
         """Those of ordinary cards that may hear of the same event."""
         return [
             trigger
@@ -157,11 +157,11 @@ class Chains:
 class _Chain:
     """The body of one offer."""
 
-    def __init__(self, chains: Chains, report: Report) -> None:
+    def __init__(self, chains: Chains, report: ReportedEvent) -> None:
         self.chains, self.report, self.story, self.make = chains, report, chains.story, chains.make
         self.causes, self.fit, self.turns = self.story.causes, self.story.overlap.fit, chains.turns
         self.others = chains.others_in_step_with(report)
-        self._asked: dict[str, Report] = {}
+        self._asked: dict[str, ReportedEvent] = {}
         """The headers that the table is asked about, by the variable that holds its answer."""
 
     def body(self) -> m.Block:
@@ -223,7 +223,7 @@ class _Chain:
         return statements
 
     @cached_property
-    def _parts(self) -> tuple[list[Report], list[Report]]:
+    def _parts(self) -> tuple[list[ReportedEvent], list[ReportedEvent]]:
         members = [each for each in self.chains.by_kind[self.report.kind] if each is self.report or each in self.others]
         members = [each for each in members if each.offer.body or each is self.report]
         return [each for each in members if not each.offer.at.made], [each for each in members if each.offer.at.made]
@@ -244,10 +244,10 @@ class _Chain:
             return make.direct(c.CARDS_NOW.name)
         return self._if_told(c.CARD_FIRST, make.put(self.chains.paused(self.report)), *self._closing(), m.Stop(make.at))
 
-    def _steps(self, reports: Iterable[Report], only_if: m.Condition | None = None) -> list[m.Statement]:
+    def _steps(self, reports: Iterable[ReportedEvent], only_if: m.Condition | None = None) -> list[m.Statement]:
         return [self._step(each, only_if, *each.offer.body, *self.chains.between_steps) for each in reports]
 
-    def _step(self, other: Report, only_if: m.Condition | None, *body: m.Statement) -> m.Statement:
+    def _step(self, other: ReportedEvent, only_if: m.Condition | None, *body: m.Statement) -> m.Statement:
         make, matters = self.make, other.matters
         enemy = named(other.event.get("whom"))
         plain = next((each for each in (self.report, *self.others) if enemy and each.enemy == enemy), None)
@@ -258,19 +258,19 @@ class _Chain:
         asks, fits = self._asking_about(other)
         return make.when(make.all_of([only_if, matters]), *asks, *([make.when(fits, *body)] if asks else body))
 
-    def _relation(self, known: Report, other: Report) -> Fit:
+    def _relation(self, known: ReportedEvent, other: ReportedEvent) -> Fit:
         """Only a move changes, by happening, which headers fit it."""
         if known is other:
             return Fit.SURELY
         return self.fit(known.event, other.event, known.before == other.before or known.kind != "move")
 
-    def _known_to_fit(self, other: Report) -> m.Condition:
+    def _known_to_fit(self, other: ReportedEvent) -> m.Condition:
         if self._relation(self.report, other) is Fit.SURELY:
             return self.make.all_of([])
         implying = (id for id, known in self._asked.items() if self._relation(known, other) is Fit.SURELY)
         return self.make.any_of(self.make.equals(id, "yes") for id in implying)
 
-    def _asking_about(self, other: Report) -> tuple[list[m.Statement], m.Condition]:
+    def _asking_about(self, other: ReportedEvent) -> tuple[list[m.Statement], m.Condition]:
         """The table is asked only what doesn't follow from the report and from its earlier answers."""
         make, fits = self.make, self._known_to_fit(other)
         if is_true(fits):
@@ -323,10 +323,10 @@ class _Chain:
         return any(cancels(trigger.body) for trigger in self.chains.card_triggers(self.report, True))
 
     @cached_property
-    def _other_phase(self) -> list[Report]:
+    def _other_phase(self) -> list[ReportedEvent]:
         return self.chains.overlapping(self.report, not self.report.before, False)
 
-    def _doubts(self, reports: Iterable[Report]) -> list[str]:
+    def _doubts(self, reports: Iterable[ReportedEvent]) -> list[str]:
         """Only one turn starts or ends at a time, and no effect causes that."""
         heard = (each for report in reports if report.kind not in _TURNS for each in self.causes.heard_by(report.event))
         return list(dict.fromkeys(map(self.causes.doubt, heard)))
@@ -374,14 +374,14 @@ class _Chain:
             m.If(tuple(branches), make.arm(*steps), make.at),
         ]
 
-    def _must_follow(self, ahead: Report) -> bool:
+    def _must_follow(self, ahead: ReportedEvent) -> bool:
         """Whether an event that was reported with this `before` header, and not cancelled, is now being reported."""
         if self.report.kind in _TURNS:
             return True
         may_not_happen = self.report.kind in _TESTED or self._a_card_may_cancel()
         return not may_not_happen and self.fit(ahead.event, self.report.event, False) is Fit.SURELY
 
-    def _unless_too_late(self, other: Report, body: list[m.Statement]) -> list[m.Statement]:
+    def _unless_too_late(self, other: ReportedEvent, body: list[m.Statement]) -> list[m.Statement]:
         make, draft = self.make, self.story.draft
         doubts = [each for each in self._doubts([other]) if each in self._doubts([self.report])]
         if not doubts:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import ENCOUNTERS, event_of, named
-from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.builder import Builder
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
@@ -59,7 +59,7 @@ class Encounters:
         )
 
     def begin(self, encounter: m.Do) -> list[m.Statement]:
-        effect, make = encounter.effect, Maker(encounter.at)
+        effect, make = encounter.effect, Builder(encounter.at)
         # A drawn card may be either, and players report it if it is hostile.
         hostile = not effect.get("safe") and effect.row != "effect encounter card"
         flags = [self.running, *map(self.present, self.maybe_in(effect))]
@@ -71,7 +71,7 @@ class Encounters:
             *(self.turn_hostile(make) if hostile else []),
         ]
 
-    def turn_hostile(self, make: Maker) -> list[m.Statement]:
+    def turn_hostile(self, make: Builder) -> list[m.Statement]:
         raised = self.story.raise_event("hostile", make)
         return [
             *([make.when(make.equals(self.situation, "safe"), *raised)] if raised else []),
@@ -79,5 +79,5 @@ class Encounters:
         ]
 
     def provoke(self, statement: m.Do) -> m.Statement:
-        make = Maker(statement.at)
+        make = Builder(statement.at)
         return make.when(make.is_set(self.running), statement, *self.turn_hostile(make))

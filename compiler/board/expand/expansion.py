@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, is_story_card, made
-from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.chains import Chains
 from bookc.compiler.board.expand.labels import check_title, with_values
-from bookc.compiler.board.expand.offers import Table
+from bookc.compiler.board.expand.offers import PageOffers
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.demands import Demands
-from bookc.compiler.games.aftermath.frame import Aftermath
-from bookc.compiler.games.comanauts.frame import Comanauts
+from bookc.compiler.games.aftermath.frame import AftermathFrame
+from bookc.compiler.games.comanauts.frame import ComanautsFrame
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime.games.registry import Setting
 from bookc.runtime.model import book as m
@@ -27,7 +27,7 @@ class Expanded(NamedTuple):
 
 
 def expand(draft: Draft, walkthroughs: tuple[Walkthrough, ...]) -> Expanded:
-    story = Story(draft, Comanauts if draft.rules == "comanauts" else Aftermath)
+    story = Story(draft, ComanautsFrame if draft.rules == "comanauts" else AftermathFrame)
     frame = story.frame
     shared = [replace(entry, body=story.anywhere.block(entry.body)) for entry in draft.shared]
     pages = [*(_page(story, page) for page in draft.pages), *frame.pages()]
@@ -61,10 +61,10 @@ def _step(story: Story, step: Step) -> Step:
 
 
 def _page(story: Story, page: DraftPage) -> m.Page:
-    make, upkeep = Maker(page.at), f"{page.id}.@upkeep"
+    make, upkeep = Builder(page.at), f"{page.id}.@upkeep"
     entries = [replace(entry, body=story.rewriters[page].block(entry.body)) for entry in page.entries]
     listeners = story.listeners_on(page)
-    reports = Table(story, story.grounds[page], listeners).reports()
+    reports = PageOffers(story, story.map_states[page], listeners).reports()
     catching_up = story.catching_up(page, make, make.goto(upkeep))
     chains = Chains(story, page, reports, upkeep if catching_up else None)
     offers = with_values(story, chains.offers(), listeners)

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 
 from bookc.compiler.board.draft import DraftPage
-from bookc.compiler.board.expand.builder import Maker
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.builder import Builder
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import Story
 from bookc.compiler.demands import Demands
 from bookc.dsl.wording import counted
@@ -17,7 +17,7 @@ FRAME = "@frame"
 class Frame(ABC):
     def __init__(self, story: Story) -> None:
         self.story, self.draft, self.hidden = story, story.draft, story.hidden
-        self.make = Maker(self.draft.at)
+        self.make = Builder(self.draft.at)
         self.players = self.draft.builtins["players"].id
         self.shared: dict[str, m.Entry] = {}
         self.won = self.hidden.flag("game won", "game")
@@ -45,7 +45,7 @@ class Frame(ABC):
     def ending(self, statement: m.End) -> list[m.Statement]: ...
 
     @abstractmethod
-    def offers(self, ground: Ground) -> list[m.Offer]:
+    def offers(self, map_state: MapState) -> list[m.Offer]:
         """What the rules themselves let happen on a map page."""
 
     @abstractmethod

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bookc.compiler.board.draft import Draft, made
-from bookc.compiler.board.expand.builder import Hidden, Maker, is_true
-from bookc.compiler.board.expand.map_state import Door, Ground
+from bookc.compiler.board.expand.builder import Builder, Hidden, is_true
+from bookc.compiler.board.expand.map_state import Door, MapState
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -21,7 +21,7 @@ StoryAtom = Callable[[m.Condition], m.Condition | None]
 class Guesses:
     """Rewrites one statement's expressions. `take` then gives the questions to ask ahead of it."""
 
-    def __init__(self, draft: Draft, hidden: Hidden, page: str, story_atom: StoryAtom, doors: Ground | None) -> None:
+    def __init__(self, draft: Draft, hidden: Hidden, page: str, story_atom: StoryAtom, doors: MapState | None) -> None:
         self.draft, self.hidden, self.page, self.story_atom = draft, hidden, page, story_atom
         self._doors = doors
         self._variables = {variable.id: variable for variable in draft.variables}
@@ -31,7 +31,7 @@ class Guesses:
         asks, self._asks = list(self._asks.values()), {}
         if not asks or only_if is None or is_true(only_if):
             return asks
-        return [Maker(asks[0].at).when(only_if, *asks)]
+        return [Builder(asks[0].at).when(only_if, *asks)]
 
     def condition(self, condition: m.Condition) -> m.Condition:
         match condition:
@@ -49,7 +49,7 @@ class Guesses:
             earlier = set(self._asks)
             rewritten = self.condition(door.condition)
             for variable in self._asks.keys() - earlier:
-                self._asks[variable] = Maker(condition.at).when(door.worth_asking, self._asks[variable])
+                self._asks[variable] = Builder(condition.at).when(door.worth_asking, self._asks[variable])
             return rewritten
         if own := self.story_atom(condition):
             return own
@@ -115,7 +115,7 @@ class Guesses:
                 if isinstance(inner, m.AnyOf) and not inner.conditions
                 else replace(condition, condition=inner)
             )
-        make = Maker(condition.at)
+        make = Builder(condition.at)
         if isinstance(condition, m.All | m.AnyOf):
             parts = [self.at_best(inner, wanted) for inner in condition.conditions]
             return make.all_of(parts) if isinstance(condition, m.All) else make.any_of(parts)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bookc.compiler.board.draft import event_of, label_of
-from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.rewrite import Rewriter
 from bookc.compiler.demands import FIRED
 from bookc.runtime.model import book as m
@@ -32,8 +32,8 @@ class Listener:
         return label_of(self.trigger)
 
     @cached_property
-    def _make(self) -> Maker:
-        return Maker(self.trigger.at)
+    def _make(self) -> Builder:
+        return Builder(self.trigger.at)
 
     @cached_property
     def _mark(self) -> str | None:
@@ -94,5 +94,5 @@ class Listener:
         paid = [argument for argument in self.trigger.header.arguments if argument.name in ("cost", "paid")]
         event = replace(self.event, arguments=(*self.event.arguments, *paid))
         # Written on a page, it is judged as this offer; on every page, as the one branch that they share.
-        at = self.trigger.at if self.rewriter.ground else self._make.at
+        at = self.trigger.at if self.rewriter.map_state else self._make.at
         return m.Offer(self.label, None, None, condition, self.statements, at, event)

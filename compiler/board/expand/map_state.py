@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, made, named
-from bookc.compiler.board.expand.builder import Hidden, Maker
+from bookc.compiler.board.expand.builder import Builder, Hidden
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
@@ -24,9 +24,9 @@ def _unless_negated(query: m.Phrase, holds: m.Condition) -> m.Condition:
     return m.Not(holds, query.at) if query.get("not") else holds
 
 
-class Ground:
+class MapState:
     def __init__(self, draft: Draft, page: DraftPage, hidden: Hidden) -> None:
-        self.draft, self.page, self.hidden, self.make = draft, page, hidden, Maker(page.at)
+        self.draft, self.page, self.hidden, self.make = draft, page, hidden, Builder(page.at)
         self.borders = {frozenset((b.one, b.other)): b for b in page.map.borders} if page.map else {}
         self.effects = [statement.effect for statement in draft.effects_on(page)]
         events = [event_of(trigger) for trigger in draft.triggers_on(page)]
@@ -79,7 +79,7 @@ class Ground:
         """Players open a `door` without telling the story, so only the table knows whether it is still shut."""
         if query.name("kind") not in ("open", "door") or not self._may_be(query, "door"):
             return None
-        make, one, other = Maker(query.at), query.name("one"), query.name("other")
+        make, one, other = Builder(query.at), query.name("one"), query.name("other")
 
         def asking(kind: str) -> m.Phrase:
             arguments = (m.Argument("one", one), m.Argument("other", other), m.Argument("kind", kind))
@@ -143,7 +143,7 @@ class Ground:
         if opened := self._was_open(border):
             return self._gate(self.make.is_set(opened))
         if any(kind not in IMPASSABLE for kind in self._kinds_set(border)):
-            return self._gate(Maker(border.at).differs(self._border_variable(border), border.kind))
+            return self._gate(Builder(border.at).differs(self._border_variable(border), border.kind))
         return None
 
     # Tokens and tasks

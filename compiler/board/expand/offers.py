@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, named
-from bookc.compiler.board.expand.builder import Maker
-from bookc.compiler.board.expand.chains import Report
+from bookc.compiler.board.expand.builder import Builder
+from bookc.compiler.board.expand.chains import ReportedEvent
 from bookc.compiler.board.expand.listeners import Listener
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
@@ -21,10 +21,10 @@ _ONLY_THE_PARTY_DOES = tuple(
 )
 
 
-class Table:
-    def __init__(self, story: Story, ground: Ground, listeners: list[Listener]) -> None:
-        self.story, self.ground, self.encounters = story, ground, story.encounters
-        self.page, self.make = ground.page, Maker(ground.page.at)
+class PageOffers:
+    def __init__(self, story: Story, map_state: MapState, listeners: list[Listener]) -> None:
+        self.story, self.map_state, self.encounters = story, map_state, story.encounters
+        self.page, self.make = map_state.page, Builder(map_state.page.at)
         self._fights = [
             do for do in story.draft.effects_on(self.page) + story.effects_anywhere if do.effect.row in ENCOUNTERS
         ]
@@ -36,9 +36,9 @@ class Table:
         """For each enemy whose defeat can be reported here: when anything listens for that."""
         self._once_fallen: dict[str, m.Condition] = {}
 
-    def reports(self) -> list[Report]:
+    def reports(self) -> list[ReportedEvent]:
         return [
-            Report(offer, self._by_label.get(fold(offer.label), []), self._once_fallen.get(offer.label))
+            ReportedEvent(offer, self._by_label.get(fold(offer.label), []), self._once_fallen.get(offer.label))
             for offer in self._offers()
         ]
 
@@ -58,15 +58,15 @@ class Table:
             *self._start_of_turn(),
             *self._end_of_fight(),
             self._end_of_turn(),
-            *self.story.frame.offers(self.ground),
+            *self.story.frame.offers(self.map_state),
         ]
 
     def _offer(self, label: str, listeners: list[Listener]) -> m.Offer | None:
-        make, ground = self.make, self.ground
+        make, map_state = self.make, self.map_state
         event = listeners[0].event if listeners else self._demon_defeat(label)
-        within_reach = ground.walkable(event.name("space") or self._where_the_party_must_be(event))
+        within_reach = map_state.walkable(event.name("space") or self._where_the_party_must_be(event))
         if event.row == "event action":
-            offers = [listener.action(ground.walkable(named(listener.event.get("at")))) for listener in listeners]
+            offers = [listener.action(map_state.walkable(named(listener.event.get("at")))) for listener in listeners]
             possible = make.any_of(offer.condition or make.all_of([]) for offer in offers)
             return replace(
                 offers[0], condition=possible, body=tuple(statement for offer in offers for statement in offer.body)
@@ -75,13 +75,13 @@ class Table:
         needs, first = [within_reach, listening], list[m.Statement]()
         token = event.row.removeprefix("event ")
         if token in STORY_TOKENS:
-            needs.append(ground.token_is_there(token, event.name("space")))
-            first.append(make.put(ground.token(token, event.name("space")), "gone"))
+            needs.append(map_state.token_is_there(token, event.name("space")))
+            first.append(make.put(map_state.token(token, event.name("space")), "gone"))
         elif event.row == "event task":
-            needs.append(make.equals(ground.task(event.name("task")), "open"))
+            needs.append(make.equals(map_state.task(event.name("task")), "open"))
             # One that may fire again stays open for it.
             first += (
-                [make.put(ground.task(event.name("task")), "shut")]
+                [make.put(map_state.task(event.name("task")), "shut")]
                 if all(each.trigger.per for each in listeners)
                 else []
             )
@@ -123,7 +123,7 @@ class Table:
         return [self._defeats[enemy], make.is_set(present)], falls + self.story.frame.defeat(card)
 
     def _is_written_here(self, listeners: list[Listener]) -> bool:
-        return bool(listeners) and listeners[0].rewriter.ground is self.ground
+        return bool(listeners) and listeners[0].rewriter.map_state is self.map_state
 
     def _report(
         self,
@@ -145,7 +145,7 @@ class Table:
         if not self._fights and not self._is_written_here(listeners):
             return []
         running = make.is_set(encounters.running)
-        removed = {effect.name("what") for effect in self.ground.effects if effect.row == "effect remove"}
+        removed = {effect.name("what") for effect in self.map_state.effects if effect.row == "effect remove"}
         owed = [
             make.negation(make.all_of([make.is_set(encounters.standing(enemy)), listening]))
             for enemy, listening in self._defeats.items()
@@ -185,8 +185,8 @@ class Table:
         leaving = make.differs(m.DESTINATION, NOWHERE)
         reasons = [leaving, *(listener.listening for listener in listeners)]
         last: list[m.Statement] = [m.Depart(make.at)]
-        if self.ground.left_before:
-            last.insert(0, make.when(leaving, make.put(self.ground.left_before)))
+        if self.map_state.left_before:
+            last.insert(0, make.when(leaving, make.put(self.map_state.left_before)))
         if self.story.counts_turns(self.page):
             reasons, last = [make.all_of([])], [m.Expire("turn", make.at), *last]
         return self._report(TURN_END, make.phrase("event turn end"), listeners, make.any_of(reasons), [], *last)

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import ENCOUNTERS
-from bookc.compiler.board.expand.builder import Maker
+from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.causes import cancels
 from bookc.compiler.board.expand.guesses import Guesses, is_a_written_border
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
@@ -21,10 +21,10 @@ _LOSING = ("effect lose", "effect loses", "effect banish")
 class Rewriter:
     """For the blocks of one page, or with no `ground` for those that may run on any."""
 
-    def __init__(self, story: "Story", ground: Ground | None) -> None:
-        self.story, self.draft, self.ground = story, story.draft, ground
-        self.page = ground.page.id if ground else ""
-        self.guesses = Guesses(self.draft, story.hidden, self.page, self._story_atom, ground)
+    def __init__(self, story: "Story", map_state: MapState | None) -> None:
+        self.story, self.draft, self.map_state = story, story.draft, map_state
+        self.page = map_state.page.id if map_state else ""
+        self.guesses = Guesses(self.draft, story.hidden, self.page, self._story_atom, map_state)
 
     def block(self, block: m.Block) -> m.Block:
         return tuple(result for statement in block for result in self._statement(statement))
@@ -33,7 +33,7 @@ class Rewriter:
         self, condition: m.Condition, only_if: m.Condition | None = None
     ) -> tuple[list[m.Statement], m.Condition]:
         """The questions that a condition needs, put only if they could matter, and the condition after them."""
-        could_hold = Maker(condition.at).all_of([only_if, self.guesses.at_best(condition)])
+        could_hold = Builder(condition.at).all_of([only_if, self.guesses.at_best(condition)])
         rewritten = self.guesses.condition(condition)
         return self.guesses.take(could_hold), rewritten
 
@@ -47,7 +47,7 @@ class Rewriter:
 
     def _story_atom(self, atom: m.Condition) -> m.Condition | None:
         if isinstance(atom, m.Phrase) and is_a_written_border(atom):
-            return self.ground.border_is(atom) if self.ground else m.AnyOf((), atom.at)
+            return self.map_state.border_is(atom) if self.map_state else m.AnyOf((), atom.at)
         return self.story.frame.atom(atom)
 
     def _statement(self, statement: m.Statement) -> list[m.Statement]:
@@ -132,7 +132,7 @@ class Rewriter:
         return tuple(map(rewritten, parts))
 
     def _if(self, statement: m.If) -> list[m.Statement]:
-        make, asks, branches = Maker(statement.at), list[m.Statement](), list[m.Branch]()
+        make, asks, branches = Builder(statement.at), list[m.Statement](), list[m.Branch]()
         for branch in statement.branches:
             needed = self.guesses.needs_the_table(branch.condition)
             earlier = make.all_of(make.negation(above.condition) for above in branches) if needed else None
@@ -142,7 +142,7 @@ class Rewriter:
         return [*asks, m.If(tuple(branches), self._arm(statement.otherwise), statement.at)]
 
     def _option(self, option: m.Offer, last_resort: bool) -> tuple[list[m.Statement], m.Offer]:
-        make, condition, body, cost = Maker(option.at), option.condition, option.body, option.cost
+        make, condition, body, cost = Builder(option.at), option.condition, option.body, option.cost
         if cost and cost.variable in self.draft.table_keeps:
             condition = make.all_of([condition, self.payable(cost, make)])
             body, cost = (m.Store("lower", cost.variable, m.Number(cost.amount), option.at), *body), None
@@ -153,7 +153,7 @@ class Rewriter:
             option, cost=cost, condition=condition, body=self.block(body), last_resort=last_resort, parts=parts
         )
 
-    def payable(self, cost: m.Cost, make: Maker) -> m.Condition:
+    def payable(self, cost: m.Cost, make: Builder) -> m.Condition:
         counter = self.story.variables[cost.variable]
         assert isinstance(counter, m.Counter)
         return make.compare(cost.variable, ">=", counter.low + cost.amount)
@@ -162,14 +162,14 @@ class Rewriter:
         if statement.variable in self.draft.table_keeps:
             verb = statement.verb if isinstance(statement, m.Store) else "clear" if statement.value is False else "set"
             value = None if isinstance(statement.value, bool) else statement.value
-            return [Maker(statement.at).direct("change", verb=verb, variable=bare(statement.variable), value=value)]
+            return [Builder(statement.at).direct("change", verb=verb, variable=bare(statement.variable), value=value)]
         if isinstance(statement, m.Put):
             return [statement]
         stored = replace(statement, value=self.guesses.value(statement.value, statement.at))
         return [*self.guesses.take(), *self.story.frame.store(stored)]
 
     def _effect(self, statement: m.Do) -> list[m.Statement]:
-        effect, story, ground = statement.effect, self.story, self.ground
+        effect, story, map_state = statement.effect, self.story, self.map_state
         thing = effect.name("thing") or effect.name("discovery")
         if thing in story.variables and thing not in self.draft.table_keeps:
             return self._have(statement, story.variables[thing], gaining=effect.row not in _LOSING)
@@ -177,18 +177,18 @@ class Rewriter:
             return story.encounters.begin(statement)
         if effect.row == "effect hostile":
             return [story.encounters.provoke(statement)]
-        if ground and effect.row == "effect set border":
-            return [statement, *ground.set_border(effect)]
-        if ground and effect.row == "effect open task":
-            return [statement, *ground.open_task(effect.name("task"))]
-        if ground and effect.row in ("effect place", "effect remove"):
-            return [statement, *ground.move_tokens(effect)]
-        if ground and effect.row == "effect move" and (arrived := ground.arrival_flag(effect)):
-            return [statement, Maker(statement.at).put(arrived)]
+        if map_state and effect.row == "effect set border":
+            return [statement, *map_state.set_border(effect)]
+        if map_state and effect.row == "effect open task":
+            return [statement, *map_state.open_task(effect.name("task"))]
+        if map_state and effect.row in ("effect place", "effect remove"):
+            return [statement, *map_state.move_tokens(effect)]
+        if map_state and effect.row == "effect move" and (arrived := map_state.arrival_flag(effect)):
+            return [statement, Builder(statement.at).put(arrived)]
         return story.frame.effect(statement)
 
     def _have(self, statement: m.Do, variable: m.Variable, gaining: bool) -> list[m.Statement]:
-        make, amount = Maker(statement.at), statement.effect.get("amount") or m.Number(1)
+        make, amount = Builder(statement.at), statement.effect.get("amount") or m.Number(1)
         if isinstance(variable, m.Counter):
             assert isinstance(amount, m.Value)
             changed = self.change(m.Store("raise" if gaining else "lower", variable.id, amount, statement.at))

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, is_story_card, label_of, named
-from bookc.compiler.board.expand.builder import Hidden, Maker
+from bookc.compiler.board.expand.builder import Builder, Hidden
 from bookc.compiler.board.expand.causes import Causes
 from bookc.compiler.board.expand.encounters import Encounters
 from bookc.compiler.board.expand.giving_up import GivingUp
 from bookc.compiler.board.expand.listeners import Listener
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.overlap import Overlap
 from bookc.compiler.board.expand.rewrite import Rewriter
 from bookc.dsl.diagnostic import Diagnostic
@@ -38,8 +38,8 @@ class Story:
         self.giving_up = GivingUp(draft)
         self.anywhere = Rewriter(self, None)
         self.frame = frame(self)
-        self.grounds = {page: Ground(draft, page, self.hidden) for page in draft.pages}
-        self.rewriters = {page: Rewriter(self, ground) for page, ground in self.grounds.items()}
+        self.map_states = {page: MapState(draft, page, self.hidden) for page in draft.pages}
+        self.rewriters = {page: Rewriter(self, map_state) for page, map_state in self.map_states.items()}
         self.on_page = {page: list(self._page_listeners(page)) for page in draft.pages}
         self.everywhere = list(self._other_listeners())
 
@@ -62,7 +62,7 @@ class Story:
             for trigger in self.draft.encounter_triggers.get(effect, ()):
                 site = self.encounters.site(effect)
                 flag = self.just_ended(site) if event_of(trigger).row == "event cleared" else site
-                yield self._listener(trigger, rewriter, fold(effect.effect.text), Maker(trigger.at).is_set(flag))
+                yield self._listener(trigger, rewriter, fold(effect.effect.text), Builder(trigger.at).is_set(flag))
 
     def just_ended(self, site: str) -> str:
         return self.hidden.flag(f"{site} no more", "visit")
@@ -112,10 +112,10 @@ class Story:
         # What a page's triggers missed is gone with the visit; a card's or the book's hear of it on the next page.
         return self.hidden.flag(f"{event} due{' here' * on_page}", "visit" if on_page else "game")
 
-    def raise_event(self, event: str, make: Maker) -> list[m.Statement]:
+    def raise_event(self, event: str, make: Builder) -> list[m.Statement]:
         return [make.put(self._due(event, on_page)) for on_page in (True, False) if (event, on_page) in self._heard]
 
-    def catching_up(self, page: DraftPage | None, make: Maker, *then: m.Statement) -> list[m.Statement]:
+    def catching_up(self, page: DraftPage | None, make: Builder, *then: m.Statement) -> list[m.Statement]:
         """Runs the triggers of the events that have fallen due."""
         due: dict[str, list[m.Statement]] = {}
         for on_page, listeners in ((True, self.on_page[page] if page else []), (False, self.everywhere)):

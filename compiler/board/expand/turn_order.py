@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bookc.compiler.board.draft import DraftPage
-from bookc.compiler.board.expand.builder import Maker, is_true
+from bookc.compiler.board.expand.builder import Builder, is_true
 from bookc.compiler.board.expand.causes import kind_of
 from bookc.runtime.model import book as m
 from bookc.runtime.vocabulary.chains import DUE, ENDING, PHASES, TURN, TURN_END, TURN_START, UNDER_WAY, UNTRACKED
 
 if TYPE_CHECKING:
-    from bookc.compiler.board.expand.chains import Report
+    from bookc.compiler.board.expand.chains import ReportedEvent
     from bookc.compiler.board.expand.story import Story
 
 _IN_A_TURN = ("action", "task", "threat", "totem", "search", "scavenge", "communicate", "repair", "nest", "act")
@@ -24,8 +24,8 @@ _AT_ANY_TIME = ("gain", "lose", "inner child", "failure", "campaign lost", "game
 class TurnOrder:
     """A page that has no trigger for a turn's start, and only plain ones for its end, keeps no track of turns."""
 
-    def __init__(self, story: "Story", page: DraftPage, reports: list["Report"]) -> None:
-        self.story, self.page, self.make = story, page, Maker(page.at)
+    def __init__(self, story: "Story", page: DraftPage, reports: list["ReportedEvent"]) -> None:
+        self.story, self.page, self.make = story, page, Builder(page.at)
         self._starts = [each for each in reports if each.kind == TURN_START]
         self._ends = [each for each in reports if each.kind == TURN_END and each.label != TURN_END]
         self._plain_end = next((each for each in reports if each.label == TURN_END), None)

@@ -6,7 +6,7 @@ from bookc.compiler.board.draft import Draft
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.wording import names
-from bookc.runtime.games.registry import GAMES, GROUPS, RuleSet
+from bookc.runtime.games.registry import GAMES, GROUPS, GameSpec
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary.properties import CARDS
@@ -19,7 +19,7 @@ def a(kind: str) -> str:
     return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
-def _words_of(game: RuleSet) -> tuple[str, ...]:
+def _words_of(game: GameSpec) -> tuple[str, ...]:
     kept = (*game.supplies, *game.tokens, *game.statuses, *game.dials, *game.purses)
     return (*game.attributes, *game.rolls, *game.deeds, game.figures, *kept)
 

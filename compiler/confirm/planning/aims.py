@@ -55,7 +55,7 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     if event in ("search", "scavenge"):
         spaces = spaces or [token.space for token in table.state.tokens if token.card == event]
     elif event == "totem":
-        spaces = [hole.name("space") for _, hole in table.library.offers[table.story.page.id].get("inner child", ())]
+        spaces = [hole.name("space") for _, hole in table.index.offers[table.story.page.id].get("inner child", ())]
     usual = {"search": "smarts", "scavenge": "instinct"}.get(event)
     attribute = header.name("attribute") or usual or _first_test(offer)
     return Aim(_VERBS.get(event, event), header.name("label"), tuple(spaces), attribute, (), _BROUGHT_BY.get(event, ""))

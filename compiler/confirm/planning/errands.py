@@ -10,7 +10,7 @@ from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.games.aftermath.colony import VITAL_DIALS
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.table.state.book_index import Library
+from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.text import bare, fold
 
 _TAKING = ("effect lose", "effect loses", "effect banish")
@@ -35,7 +35,7 @@ def wants_of_step(book: m.Book, arm: object) -> Iterator[Want]:
     if not isinstance(arm, m.Offer):
         return
     if is_a_ride(arm):
-        garage = fold(str(Library.of(book).settings["travel_structure"]))
+        garage = fold(str(BookIndex.of(book).settings["travel_structure"]))
         cards = [
             card.id for card in book.card_by_id.values() if card.kind == "vehicle" or fold(bare(card.id)) == garage
         ]
@@ -55,7 +55,7 @@ def is_a_ride(arm: object) -> bool:
 
 def enough_for_a_ride(book: m.Book) -> dict[str, int]:
     costs = [its.number("cost") or 0 for card in book.card_by_id.values() if (its := card.its("repair"))]
-    return {"batteries": Library.of(book).setting("travel_batteries"), "scrap": max(costs, default=0)}
+    return {"batteries": BookIndex.of(book).setting("travel_batteries"), "scrap": max(costs, default=0)}
 
 
 def sources_in(book: m.Book) -> dict[Want, list[Mark]]:

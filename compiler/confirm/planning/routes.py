@@ -125,8 +125,8 @@ class Router:
         """
         self._within = within
         story, book = table.story, table.book
-        self._book, self._asks = book, table.library.asks
-        self._stock, self._tolls, self.work = story.stock, tolls, 0
+        self._book, self._asks = book, table.index.asks
+        self._stock, self._tolls, self.work = story.linked, tolls, 0
         self._players = lookup.builtin(book, "players") or ""
         values = story.memory.values | {self._players: players}
         memory = Memory(values, story.memory.seen, story.memory.spent)
@@ -378,7 +378,7 @@ def _past_words(step: s.Step) -> s.Step:
 
 def _likely_answer(table: AnyTable, guess: str) -> Held | None:
     """Cards and dials stay as they are from page to page, and figures don't."""
-    ask = table.library.asks.get(guess)
+    ask = table.index.asks.get(guess)
     if (
         ask is None
         or not table.state.heroes

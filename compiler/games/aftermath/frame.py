@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bookc.compiler.board.draft import DraftPage
-from bookc.compiler.board.expand.builder import Maker, distinct_titles
+from bookc.compiler.board.expand.builder import Builder, distinct_titles
 from bookc.compiler.board.expand.frame import FRAME, Frame
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.board.typecheck.units import NONE
 from bookc.compiler.demands import Demand, Demands
@@ -21,7 +21,7 @@ _TRAVEL, _SUCCESS, _FAILURE, _ENDED, _END_GAME, _WON, _LOST = (
 )
 
 
-class Aftermath(Frame):
+class AftermathFrame(Frame):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         draft, hidden = self.draft, self.hidden
@@ -59,7 +59,7 @@ class Aftermath(Frame):
     def store(self, statement: m.Store) -> list[m.Statement]:
         if statement.variable != self.clue or statement.verb != "raise":
             return [statement]
-        make, risen = Maker(statement.at), self.hidden.flag("clue has risen", "game")
+        make, risen = Builder(statement.at), self.hidden.flag("clue has risen", "game")
         return [make.when(make.is_clear(risen), make.put(risen), statement)]
 
     def ending(self, statement: m.End) -> list[m.Statement]:
@@ -68,10 +68,10 @@ class Aftermath(Frame):
         return self.end_of_game("win", statement.title, statement.at)
 
     def arrival(self, page: DraftPage) -> list[m.Statement]:
-        return [Maker(page.at).put(self.location, page.id)] if page.id in self.colony else []
+        return [Builder(page.at).put(self.location, page.id)] if page.id in self.colony else []
 
-    def offers(self, ground: Ground) -> list[m.Offer]:
-        make = Maker(ground.page.at)
+    def offers(self, map_state: MapState) -> list[m.Offer]:
+        make = Builder(map_state.page.at)
         return [
             make.report("failure", self._under_way(), make.turn(_FAILURE), last_resort=True),
             make.report("campaign lost", None, make.read(self._losing()), last_resort=True),
@@ -81,7 +81,7 @@ class Aftermath(Frame):
         return self.make.all_of([self.make.differs(self.mission, NONE), self.make.is_clear(self.over)])
 
     def effect(self, statement: m.Do) -> list[m.Statement]:
-        make, row = Maker(statement.at), statement.effect.row
+        make, row = Builder(statement.at), statement.effect.row
         if row == "effect choose mission":
             return [make.read(self._choosing(make))]
         if row in ("effect travel", "effect end game"):
@@ -117,7 +117,7 @@ class Aftermath(Frame):
             self.make.direct("mission done", mission=mission.id),
         ]
 
-    def _choosing(self, make: Maker) -> str:
+    def _choosing(self, make: Builder) -> str:
         if CHOOSE_MISSION not in self.shared:
             self.shared[CHOOSE_MISSION] = make.entry(CHOOSE_MISSION)  # Claimed first: a `setup` might choose again.
             steps = self._choice(make, CHOOSE_MISSION, self.mains, None)
@@ -125,7 +125,7 @@ class Aftermath(Frame):
             self.shared[CHOOSE_MISSION] = make.entry(CHOOSE_MISSION, *steps)
         return CHOOSE_MISSION
 
-    def _choice(self, make: Maker, key: str, missions: list[m.Card], otherwise: m.Arm | None) -> list[m.Statement]:
+    def _choice(self, make: Builder, key: str, missions: list[m.Card], otherwise: m.Arm | None) -> list[m.Statement]:
         asks, options = list[m.Statement](), []
         labels = distinct_titles({card.id: card.title for card in missions})
         for card in missions:
@@ -134,7 +134,7 @@ class Aftermath(Frame):
             asks += more
             undone = None if card.its("repeat") else make.is_clear(self.done[card.id])
             options.append(
-                Maker(card.at).offer(
+                Builder(card.at).offer(
                     labels[card.id], make.all_of([undone, self._is_near(card), condition]), *self._begin(card)
                 )
             )
@@ -149,7 +149,12 @@ class Aftermath(Frame):
         return self.make.any_of(self.make.equals(self.location, other) for other in same_map)
 
     def _begin(self, mission: m.Card) -> list[m.Statement]:
-        make, at, allowance, goal = Maker(mission.at), mission.its("at"), mission.its("allowance"), mission.its("goal")
+        make, at, allowance, goal = (
+            Builder(mission.at),
+            mission.its("at"),
+            mission.its("allowance"),
+            mission.its("goal"),
+        )
         page = at.name("page") if at else ""
         steps = [make.put(self.side, mission.id)]
         if not self.is_side(mission):
@@ -240,7 +245,7 @@ class Aftermath(Frame):
                 for one, other in roads
                 if space.id in (one, other)
             ]
-            options.append(Maker(space.at).offer(labels[space.id], make.any_of(near), make.turn(f"{space.id}.start")))
+            options.append(Builder(space.at).offer(labels[space.id], make.any_of(near), make.turn(f"{space.id}.start")))
         for card in self.mains:
             at, fast, vehicle = card.its("at"), card.its("fast travel"), card.its("vehicle travel")
             going = make.all_of([self.in_play(card), make.is_clear(self.over)])

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import DraftPage, event_of
-from bookc.compiler.board.expand.builder import Maker, distinct_titles
+from bookc.compiler.board.expand.builder import Builder, distinct_titles
 from bookc.compiler.board.expand.frame import FRAME, Frame
-from bookc.compiler.board.expand.map_state import Ground
+from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import Story
 from bookc.compiler.board.typecheck.units import NONE
 from bookc.compiler.demands import Demand, Demands
@@ -25,7 +25,7 @@ class _Totem(NamedTuple):
     jump: m.Offer
 
 
-class Comanauts(Frame):
+class ComanautsFrame(Frame):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         draft, hidden = self.draft, self.hidden
@@ -42,7 +42,7 @@ class Comanauts(Frame):
         self.target = draft.setting("campaign_target") or max(1, len(self.zones) - draft.setting("nexus_size") + 1)
 
     def effect(self, statement: m.Do) -> list[m.Statement]:
-        make, effect = Maker(statement.at), statement.effect
+        make, effect = Builder(statement.at), statement.effect
         if effect.row == "effect reveal clue":
             return [make.read(self._clue_entry())]
         if demon := effect.name("demon"):
@@ -67,7 +67,7 @@ class Comanauts(Frame):
             self.shared[_INSIGHT] = make.entry(
                 _INSIGHT, make.when(make.compare(self.insight, ">=", price), *spend, make.goto(_INSIGHT))
             )
-        return [statement, Maker(statement.at).read(_INSIGHT)]
+        return [statement, Builder(statement.at).read(_INSIGHT)]
 
     def _clue_entry(self) -> str:
         if _CLUE not in self.shared:
@@ -93,20 +93,20 @@ class Comanauts(Frame):
         return [self.make.when(is_prime, self.make.turn(_VICTORY))] if enemy.kind == "demon" else []
 
     def arrival(self, page: DraftPage) -> list[m.Statement]:
-        make, zone = Maker(page.at), page.comazone
+        make, zone = Builder(page.at), page.comazone
         if not zone:
             return []
         entering = make.put(self.here, zone), m.Expire("comazone", make.at), make.direct("enter", comazone=zone)
         return [make.when(make.differs(self.here, zone), *entering)]
 
-    def offers(self, ground: Ground) -> list[m.Offer]:
-        make = Maker(ground.page.at)
+    def offers(self, map_state: MapState) -> list[m.Offer]:
+        make = Builder(map_state.page.at)
         lost = make.report("game lost", None, *self.end_of_game("loss", None, make.at), last_resort=True)
         markers = dict.fromkeys(totem.marker for totem in self._totems)
-        spaces = {marker: found for marker in markers if (found := self._spaces_for(marker, ground.page))}
+        spaces = {marker: found for marker in markers if (found := self._spaces_for(marker, map_state.page))}
         if not spaces:
             return [lost]
-        in_reach = {marker: make.any_of(map(ground.walkable, found)) for marker, found in spaces.items()}
+        in_reach = {marker: make.any_of(map(map_state.walkable, found)) for marker, found in spaces.items()}
         totems = [totem for totem in self._totems if totem.marker in spaces]
         usable = (
             make.all_of([make.any_of(t.in_nexus for t in totems if t.marker == marker), in_reach[marker]])
@@ -127,7 +127,7 @@ class Comanauts(Frame):
         cards = {zone.id: self.draft.cards[its.name("totem")] for zone in self.zones if (its := zone.its("totem"))}
         labels, totems = distinct_titles({zone: card.title for zone, card in cards.items()}), []
         for zone, card in cards.items():
-            make, marked = Maker(card.at), card.its("used at")
+            make, marked = Builder(card.at), card.its("used at")
             page = (card.its("leads to") or self.draft.cards[zone].having("start")[0].phrase).name("page")
             in_nexus = make.is_set(self.in_nexus[zone])
             jump = make.offer(labels[zone], in_nexus, make.turn(f"{page}.start", at_once=False))
@@ -160,7 +160,7 @@ class Comanauts(Frame):
             for zone in zones:
                 free = make.all_of([make.is_clear(self.in_nexus[zone.id]), make.is_clear(self.stickered[zone.id])])
                 options.append(
-                    Maker(zone.at).offer(
+                    Builder(zone.at).offer(
                         bare(zone.id), free, make.put(self.in_nexus[zone.id]), *([also[zone.id]] if also else [])
                     )
                 )
@@ -191,7 +191,7 @@ class Comanauts(Frame):
 
         drawn = [make.when(make.equals(self.here, zone.id), *enter(zone)) for zone in self.zones]
         options = [
-            Maker(zone.at).offer(labels[zone.id], make.is_set(self.in_nexus[zone.id]), *enter(zone))
+            Builder(zone.at).offer(labels[zone.id], make.is_set(self.in_nexus[zone.id]), *enter(zone))
             for zone in self.zones
         ]
         # Clues are matched against these, so they are read whenever players must think about where to go.

@@ -18,19 +18,19 @@ def routine_of(story: Interpreter) -> object:
     return story.routine or story.page
 
 
-class Scout(Interpreter):
+class ForkingInterpreter(Interpreter):
     reward: float
     """Of the effects since the last answer."""
 
     @staticmethod
-    def at(story: Interpreter, memory: Memory) -> "Scout":
+    def at(story: Interpreter, memory: Memory) -> "ForkingInterpreter":
         """Stands where another interpreter does, with a memory of its own."""
-        scout = Scout.__new__(Scout)
-        vars(scout).update(vars(story))
-        scout.memory, scout.reward, scout._chains = memory, 0.0, {}
-        scout.watch, scout.callers = LoopWatch(), story.callers.copy()
-        scout.trail = Trail(Checkpoint(story.page, None, memory))
-        return scout
+        interpreter = ForkingInterpreter.__new__(ForkingInterpreter)
+        vars(interpreter).update(vars(story))
+        interpreter.memory, interpreter.reward, interpreter._chains = memory, 0.0, {}
+        interpreter.watch, interpreter.callers = LoopWatch(), story.callers.copy()
+        interpreter.trail = Trail(Checkpoint(story.page, None, memory))
+        return interpreter
 
     @staticmethod
     def position(story: Interpreter) -> Hashable:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from bookc.runtime.bots.planning.forking_interpreter import Scout
+from bookc.runtime.bots.planning.forking_interpreter import ForkingInterpreter
 from bookc.runtime.bots.planning.slicing import Relevance
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -46,7 +46,7 @@ Atom = tuple[str, Held]
 
 
 @dataclass(eq=False, slots=True)
-class Stop:
+class QuestionNode:
     """A question that matters, or an outcome."""
 
     place: Hashable
@@ -54,33 +54,33 @@ class Stop:
     """Where the relevant variables differ from how they start."""
     news: frozenset[Atom] = frozenset()
     """The atoms that can be seen from this page."""
-    scout: Scout | None = None
+    interpreter: ForkingInterpreter | None = None
     outcome: str = ""
     distance: float = 0.0
     asking: object = None
-    steps: "list[Step]" = field(default_factory=list)
+    steps: "list[Transition]" = field(default_factory=list)
     """Filled in when the scout is first sent on."""
-    told: "dict[str | int, Stop]" = field(default_factory=dict)
+    told: "dict[str | int, QuestionNode]" = field(default_factory=dict)
     """Where each answer leads that the table has really given, if this is a question for it."""
     plans: "dict[Hashable, Plan | None]" = field(default_factory=dict)
     beyond_sight: set[Hashable] = field(default_factory=set)
     """The searches that ran out, and so don't show that there is no plan."""
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     answer: str | int
     offer: m.Offer | None
     cost: float
     reward: float
-    to: Stop
+    to: QuestionNode
 
 
 class Plan(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[Transition, ...]
     cost: float
 
 
-class Goal(NamedTuple):
+class PlanGoal(NamedTuple):
     """Any of these outcomes, or a stop short of any outcome at which one of these atoms holds."""
 
     outcomes: tuple[str, ...] = ()
@@ -89,32 +89,32 @@ class Goal(NamedTuple):
     within: float = math.inf
     """With a limit on its cost, the search is also a quick one."""
 
-    def is_met(self, stop: Stop) -> bool:
+    def is_met(self, stop: QuestionNode) -> bool:
         return stop.outcome in self.outcomes if stop.outcome else not self.atoms.isdisjoint(stop.atoms)
 
 
-def ending_of(scout: Scout) -> str:
-    ending = next((event for event in scout.events if isinstance(event, e.Ending)), None)
-    return (ending.result or "end") if ending else "" if scout.asking else "stuck"
+def ending_of(interpreter: ForkingInterpreter) -> str:
+    ending = next((event for event in interpreter.events if isinstance(event, e.Ending)), None)
+    return (ending.result or "end") if ending else "" if interpreter.asking else "stuck"
 
 
-class Atlas:
+class QuestionGraph:
     def __init__(
         self,
         book: m.Book,
-        outcome_of: Callable[[Scout], str] = ending_of,
+        outcome_of: Callable[[ForkingInterpreter], str] = ending_of,
         wanted: Iterable[str] = (),
         unread_pages: Collection[str] = (),
-        distance: Callable[[Scout], float] = lambda scout: 0.0,
+        distance: Callable[[ForkingInterpreter], float] = lambda interpreter: 0.0,
     ) -> None:
         self.relevant = Relevance(book, wanted, unread_pages)
         self._outcome_of, self._distance = outcome_of, distance
         self._starts = Memory.fresh(book).values
         self._watched = [(id, value) for id, value in self._starts.items() if id in self.relevant.variables]
         self._homes = {id: page for id, _ in self._watched if (page := id.rpartition(".")[0])}
-        self._stops: dict[Hashable, Stop] = {}
+        self._stops: dict[Hashable, QuestionNode] = {}
 
-    def stop_at(self, story: Interpreter, supposing: Mapping[str, Held] | None = None) -> Stop:
+    def stop_at(self, story: Interpreter, supposing: Mapping[str, Held] | None = None) -> QuestionNode:
         if len(self._stops) > _MOST_KEPT:
             self._stops = {}
         return self._stop(story, story.memory.values | dict(supposing) if supposing else story.memory.values)
@@ -122,53 +122,55 @@ class Atlas:
     def matters(self, story: Interpreter) -> bool:
         return story.asking is story.page or story.asking in self.relevant.statements
 
-    def plan(self, start: Stop, goal: Goal, most: int = MOST_SEARCHED) -> Plan | None:
+    def plan(self, start: QuestionNode, goal: PlanGoal, most: int = MOST_SEARCHED) -> Plan | None:
         """`most` is how many stops may be searched."""
         if (goal, most) not in start.plans:
             start.plans[goal, most] = self._search(start, goal, most)
         return start.plans[goal, most]
 
-    def steps(self, stop: Stop) -> list[Step]:
-        if (scout := stop.scout) and not stop.steps:
-            stop.steps = [self._step(scout, *answer) for answer in self._answers(scout)]
-            stop.scout = scout if isinstance(stop.asking, m.Ask) else None
+    def steps(self, stop: QuestionNode) -> list[Transition]:
+        if (interpreter := stop.interpreter) and not stop.steps:
+            stop.steps = [self._step(interpreter, *answer) for answer in self._answers(interpreter)]
+            stop.interpreter = interpreter if isinstance(stop.asking, m.Ask) else None
         return stop.steps
 
-    def past_the_table(self, stop: Stop, answer_to: Callable[[m.Ask], str | int]) -> Stop:
+    def past_the_table(self, stop: QuestionNode, answer_to: Callable[[m.Ask], str | int]) -> QuestionNode:
         """Where the story comes to, once it has these answers to the questions that it has for the table."""
         for _ in range(_MOST_SKIPPED):
-            if not isinstance(stop.asking, m.Ask) or stop.scout is None:
+            if not isinstance(stop.asking, m.Ask) or stop.interpreter is None:
                 break
             if (answer := answer_to(stop.asking)) not in stop.told:
-                stop.told[answer] = self._step(stop.scout, answer, None, 0.0).to
+                stop.told[answer] = self._step(stop.interpreter, answer, None, 0.0).to
             stop = stop.told[answer]
         return stop
 
-    def _stop(self, story: Interpreter, values: Mapping[str, Held]) -> Stop:
+    def _stop(self, story: Interpreter, values: Mapping[str, Held]) -> QuestionNode:
         atoms = frozenset([(id, values[id]) for id, start in self._watched if values[id] != start])
         seen, marks = self.relevant.seen & story.memory.seen, self.relevant.marks.intersection(story.memory.spent)
-        place = Scout.position(story)
+        place = ForkingInterpreter.position(story)
         key = place, atoms, frozenset(seen), frozenset(marks)
         if key not in self._stops:
             memory = Memory(self._starts | dict(atoms), seen, {mark: story.memory.spent[mark] for mark in marks})
-            scout = Scout.at(story, memory)
+            interpreter = ForkingInterpreter.at(story, memory)
             marked = atoms | {(name, True) for name in (*seen, *marks)}
             news = frozenset(atom for atom in marked if self._homes.get(atom[0], story.page.id) == story.page.id)
-            self._stops[key] = Stop(place, marked, news, scout, distance=self._distance(scout), asking=story.asking)
+            self._stops[key] = QuestionNode(
+                place, marked, news, interpreter, distance=self._distance(interpreter), asking=story.asking
+            )
         return self._stops[key]
 
-    def _answers(self, scout: Scout) -> Iterator[tuple[str | int, m.Offer | None, float]]:
+    def _answers(self, interpreter: ForkingInterpreter) -> Iterator[tuple[str | int, m.Offer | None, float]]:
         """Each answer that is worth telling from the others, with what it takes to bring about."""
-        match asking := scout.asking:
+        match asking := interpreter.asking:
             case m.Page():
                 relevant = tuple([offer for offer in asking.actions if offer in self.relevant.routines])
-                yield from ((offer.label, offer, _cost(offer)) for offer in scout.on_offer(relevant, False))
+                yield from ((offer.label, offer, _cost(offer)) for offer in interpreter.on_offer(relevant, False))
             case m.Choose():
-                offers = [offer for offer in scout.offers if not (offer.last_resort and offer.at.made)]
+                offers = [offer for offer in interpreter.offers if not (offer.last_resort and offer.at.made)]
                 yield from ((offer.label, offer, _A_CHOICE) for offer in offers[: 1 if asking.kind == "draw" else None])
             case m.Test():
                 yield from (
-                    ("pass", None, max(0, scout.memory.number(asking.difficulty)) / _TEST_POINTS_A_TURN),
+                    ("pass", None, max(0, interpreter.memory.number(asking.difficulty)) / _TEST_POINTS_A_TURN),
                     ("fail", None, _A_FAILED_TEST),
                 )
             case m.Roll():
@@ -176,7 +178,7 @@ class Atlas:
             case m.Riddle():
                 yield from (*((answer.text, None, _A_CHOICE) for answer in asking.answers), ("", None, _A_WRONG_GUESS))
             case m.Ask():
-                answers = table_answers(scout.book.variable_by_id[asking.variable])
+                answers = table_answers(interpreter.book.variable_by_id[asking.variable])
                 some = (
                     answers
                     if len(answers) < _TOO_MANY_ANSWERS
@@ -186,30 +188,40 @@ class Atlas:
             case m.Each():
                 yield from (("no", None, _NONE_LEFT), ("yes", None, _A_LUCKY_ANSWER))
 
-    def _step(self, origin: Scout, answer: str | int, offer: m.Offer | None, cost: float) -> Step:
-        scout = Scout.at(origin, origin.memory.copy())
-        scout.take(offer or scout.arm_for(answer))
+    def _step(self, origin: ForkingInterpreter, answer: str | int, offer: m.Offer | None, cost: float) -> Transition:
+        interpreter = ForkingInterpreter.at(origin, origin.memory.copy())
+        interpreter.take(offer or interpreter.arm_for(answer))
         for _ in range(_MOST_SKIPPED):
-            if outcome := self._outcome_of(scout):
+            if outcome := self._outcome_of(interpreter):
                 break
-            if scout.asking is scout.page and (forced := _forced(scout)):
-                scout.take(next(offer for offer in scout.offers if offer.label == forced))
+            if interpreter.asking is interpreter.page and (forced := _forced(interpreter)):
+                interpreter.take(next(offer for offer in interpreter.offers if offer.label == forced))
                 continue
-            if self.matters(scout):
+            if self.matters(interpreter):
                 break
-            reward, (anything, option, _) = scout.reward, next(self._answers(scout), ("", None, 0))
-            scout.take(option or (scout.arm_for(anything) if not isinstance(scout.asking, m.Choose) else None))
-            scout.reward = reward
+            reward, (anything, option, _) = interpreter.reward, next(self._answers(interpreter), ("", None, 0))
+            interpreter.take(
+                option or (interpreter.arm_for(anything) if not isinstance(interpreter.asking, m.Choose) else None)
+            )
+            interpreter.reward = reward
         else:
             outcome = "stuck"
-        to = Stop(outcome, frozenset(), outcome=outcome) if outcome else self._stop(scout, scout.memory.values)
-        cost += max(0.0, -scout.reward) + _NEW_MAP * (scout.page is not origin.page and scout.page.map is not None)
-        return Step(answer, offer, cost, max(0.0, scout.reward), to)
+        to = (
+            QuestionNode(outcome, frozenset(), outcome=outcome)
+            if outcome
+            else self._stop(interpreter, interpreter.memory.values)
+        )
+        cost += max(0.0, -interpreter.reward) + _NEW_MAP * (
+            interpreter.page is not origin.page and interpreter.page.map is not None
+        )
+        return Transition(answer, offer, cost, max(0.0, interpreter.reward), to)
 
-    def _search(self, start: Stop, goal: Goal, most: int) -> Plan | None:
+    def _search(self, start: QuestionNode, goal: PlanGoal, most: int) -> Plan | None:
         """Cheapest first, but a stop with no news for its question waits until those with some are spent."""
         order, best, best_score, limit = count(), None, math.inf, goal.within
-        pending: list[tuple[bool, float, int, float, Stop, tuple[Step, ...]]] = [(False, 0, 0, 0, start, ())]
+        pending: list[tuple[bool, float, int, float, QuestionNode, tuple[Transition, ...]]] = [
+            (False, 0, 0, 0, start, ())
+        ]
         met, shown = set[Hashable](), dict[Hashable, set[Atom]]()
         while pending and len(met) < most:
             stale, _, _, cost, stop, steps = heapq.heappop(pending)
@@ -237,12 +249,12 @@ class Atlas:
         return best
 
 
-def _forced(scout: Scout) -> str | None:
+def _forced(interpreter: ForkingInterpreter) -> str | None:
     """The event that the rules bring about next, whatever the party does."""
-    values = scout.memory.values
+    values = interpreter.memory.values
     if values.get(TURN) == DUE:
         return TURN_START
-    return TURN_END if values.get(TURN) == ENDING or values.get(m.DESTINATION) in scout.book.page_of else None
+    return TURN_END if values.get(TURN) == ENDING or values.get(m.DESTINATION) in interpreter.book.page_of else None
 
 
 def _cost(offer: m.Offer) -> float:

@@ -9,7 +9,7 @@ from bookc.runtime.table.rules import combat, enemies, equipment, inventory
 from bookc.runtime.table.scripting import tasks, triggers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Held
-from bookc.runtime.table.state.table import Action, Happening, Test
+from bookc.runtime.table.state.table import Action, Happening, SkillTest
 from bookc.runtime.text import spoken
 
 _MOST_TO_BE_ENCOURAGED = 2
@@ -100,7 +100,9 @@ def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty:
     if not (yield from triggers.allowed(table, happening)) or not combat.is_up(table, foe) or character.down:
         return
     purpose, key = f"the test to communicate with {table.name(foe)}", f"communicate {foe.card}"
-    if not (yield from table.take_test(character, Test("instinct", difficulty, purpose, key, "communicate", True))):
+    if not (
+        yield from table.take_test(character, SkillTest("instinct", difficulty, purpose, key, "communicate", True))
+    ):
         table.state.provoked = True
         return
     table.say("remove", f"{table.name(foe)} goes in peace.")
@@ -112,7 +114,7 @@ def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty:
 
 
 def _recoveries(table: ColonyTable, character: Character) -> Iterator[Action]:
-    def attempt(status: Held, test: Test) -> Play[None]:
+    def attempt(status: Held, test: SkillTest) -> Play[None]:
         if (yield from table.take_test(character, test)):
             yield from inventory.lose_card(table, character, status)
 
@@ -124,7 +126,9 @@ def _recoveries(table: ColonyTable, character: Character) -> Iterator[Action]:
             option = Option(
                 f"Recover from {name}", "recover", None, character.serial, status.card, (), attribute, difficulty
             )
-            test = Test(attribute, difficulty, f"the test to recover from {name}", f"removal {status.card}", "recover")
+            test = SkillTest(
+                attribute, difficulty, f"the test to recover from {name}", f"removal {status.card}", "recover"
+            )
             yield Action(option._replace(note=f"tests {attribute} {difficulty}"), partial(attempt, status, test))
 
 

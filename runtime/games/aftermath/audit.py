@@ -35,21 +35,21 @@ def _encounter_cards_add_up(table: ColonyTable) -> bool:
 
 
 def mend(table: ColonyTable) -> Iterator[str]:
-    state, secrets, library = table.state, table.secrets, table.library
+    state, secrets, index = table.state, table.secrets, table.index
     yield from _drop_unknown_cards(table)
-    known = (*library.facts, *library.variables, *library.game.supplies)
+    known = (*index.facts, *index.variables, *index.game.supplies)
     secrets.prizes = [prize for prize in secrets.prizes if prize.thing in known]
-    state.visited = [page for page in state.visited if page in library.page_scripts]
+    state.visited = [page for page in state.visited if page in index.page_scripts]
     if state.exit not in table.terrain.spaces:
         state.exit = None
     for hero in state.heroes:
         hero.exited &= not hero.down and (state.exit is not None or table.story.leaving)
     if not state.games:
         return
-    for dial in map(table.dial, library.game.dials):
+    for dial in map(table.dial, index.game.dials):
         if int(state.values.get(dial, 0)) > table.top_of(dial):
             state.values[dial] = table.top_of(dial)
-            yield f"The book no longer lets {library.title_of(dial)} be so high, so it is now {state.values[dial]}."
+            yield f"The book no longer lets {index.title_of(dial)} be so high, so it is now {state.values[dial]}."
     if not _encounter_cards_add_up(table):
         if state.encounter_discards and table.story.page.id not in BETWEEN_GAMES:
             yield "The book's encounter cards aren't those of this save, so they are all back in the deck."
@@ -63,10 +63,10 @@ def mend(table: ColonyTable) -> Iterator[str]:
 
 
 def _drop_unknown_cards(table: ColonyTable) -> Iterator[str]:
-    state, secrets, library, kind = table.state, table.secrets, table.library, table.library.kind
+    state, secrets, index, kind = table.state, table.secrets, table.index, table.index.kind
 
     def is_item(card: str) -> bool:
-        return kind(card) == "item" and card in library.copies
+        return kind(card) == "item" and card in index.copies
 
     def in_sight() -> set[str]:
         learned = (card for cards in state.learned.values() for card in cards)
@@ -80,9 +80,9 @@ def _drop_unknown_cards(table: ColonyTable) -> Iterator[str]:
         held.counted &= is_item(held.card)
     for cards in (state.granted, *state.learned.values()):
         cards[:] = [card for card in cards if kind(card) in rewards.PERSONAL]
-    state.learned = {hero: cards for hero, cards in state.learned.items() if hero in library.facts}
-    state.unpacked = [card for card in state.unpacked if card in library.facts]
+    state.learned = {hero: cards for hero, cards in state.learned.items() if hero in index.facts}
+    state.unpacked = [card for card in state.unpacked if card in index.facts]
     story = table.story.memory.values
     state.discovered = [card for card in state.discovered if kind(card) == "discovery" and story[card]]
-    state.banished = [card for card in state.banished if card in library.facts]
+    state.banished = [card for card in state.banished if card in index.facts]
     yield from audit.changed_cards(table, before - in_sight())

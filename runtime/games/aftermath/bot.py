@@ -8,8 +8,15 @@ from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
 from bookc.runtime.bots.item_choices import CRIPPLING, with_verb
-from bookc.runtime.bots.planning.forking_interpreter import Scout
-from bookc.runtime.bots.planning.question_graph import Atlas, Atom, Goal, Step, Stop, ending_of
+from bookc.runtime.bots.planning.forking_interpreter import ForkingInterpreter
+from bookc.runtime.bots.planning.question_graph import (
+    Atom,
+    PlanGoal,
+    QuestionGraph,
+    QuestionNode,
+    Transition,
+    ending_of,
+)
 from bookc.runtime.games.aftermath import colony, movement, skill_tests
 from bookc.runtime.games.aftermath.pieces import COLOR_OF, WHITE, Character, color, follows, value
 from bookc.runtime.model import book as m
@@ -57,22 +64,24 @@ def _goals(book: m.Book) -> frozenset[Atom]:
 
 
 @lru_cache(maxsize=4)
-def _atlas(book: m.Book) -> Atlas:
-    def outcome(scout: Scout) -> str:
-        seen = scout.memory.seen
-        return "success" if "@frame.success" in seen else "failure" if "@frame.failure" in seen else ending_of(scout)
+def _graph(book: m.Book) -> QuestionGraph:
+    def outcome(interpreter: ForkingInterpreter) -> str:
+        seen = interpreter.memory.seen
+        return (
+            "success" if "@frame.success" in seen else "failure" if "@frame.failure" in seen else ending_of(interpreter)
+        )
 
     missions = [_done_this_game(card.id) for card in book.card_by_id.values() if card.kind == "mission"]
-    return Atlas(book, outcome, [*missions, *(variable for variable, _ in _goals(book))], m.BETWEEN_GAMES)
+    return QuestionGraph(book, outcome, [*missions, *(variable for variable, _ in _goals(book))], m.BETWEEN_GAMES)
 
 
 class AftermathBot(Competent):
     SLOW = 2.4
 
     def __init__(self, book: m.Book, seed: int) -> None:
-        super().__init__(_atlas(book), seed)
+        super().__init__(_graph(book), seed)
         self._nested_in = -1
-        self._detour: Goal | None = None
+        self._detour: PlanGoal | None = None
         self._weighed: tuple[int, list[tuple[Atom, float]]] = (0, [])
 
     # Where to go
@@ -81,7 +90,7 @@ class AftermathBot(Competent):
         story = self.table.story
         if not self.question.id.startswith("@mission"):
             return None
-        cards = {card.at[:2]: card.id for card in self.table.library.board.cards}
+        cards = {card.at[:2]: card.id for card in self.table.index.board.cards}
         fresh = [
             offer for offer in story.offers if not story.memory.values[hidden_id(f"{cards[offer.at[:2]]} complete")]
         ]
@@ -92,36 +101,36 @@ class AftermathBot(Competent):
     def _level(self, dial: str) -> int:
         return colony.level(self.table, dial)
 
-    def next_step(self) -> Step | None:
+    def next_step(self) -> Transition | None:
         story = self.table.story
         if story.memory.values[hidden_id("mission over")]:
             return None
-        stop, finish = self.atlas.stop_at(story), Goal(("success", "win"), avoiding=self.avoiding)
+        stop, finish = self.graph.stop_at(story), PlanGoal(("success", "win"), avoiding=self.avoiding)
         if (occasion := (self.table.state.games, self._wants(stop))) != self._weighed:
             self._weighed, self._detour = occasion, self._worthwhile_detour(stop, finish)
         goals = [self._detour._replace(avoiding=self.avoiding)] if self._detour else []
-        give_up = Goal(("end", "failure"), avoiding=self.avoiding)
+        give_up = PlanGoal(("end", "failure"), avoiding=self.avoiding)
         goals = [give_up, finish] if self.table.state.turns > _LOST_CAUSE else [*goals, finish, give_up]
         return next(filter(None, (self.route.next_step(stop, goal) for goal in goals)), None)
 
-    def _wants(self, stop: Stop) -> list[tuple[Atom, float]]:
+    def _wants(self, stop: QuestionNode) -> list[tuple[Atom, float]]:
         """What is worth going out of the way for, and how far."""
         values = self.table.story.memory.values
-        is_a_repeat = values.get(hidden_id(f"{values[self.table.library.builtins['mission']]} complete"))
+        is_a_repeat = values.get(hidden_id(f"{values[self.table.index.builtins['mission']]} complete"))
         side = _done_this_game(str(values[hidden_id("side mission")]))
         wants = dict.fromkeys(
             _goals(self.table.book) - stop.atoms, _GOAL_DETOUR * (_WITH_TIME_TO_SPARE if is_a_repeat else 1)
         )
         return sorted((wants | ({(side, True): _SIDE_DETOUR} if side in values else {})).items())
 
-    def _worthwhile_detour(self, stop: Stop, finish: Goal) -> Goal | None:
-        wants, atlas = dict(self._wants(stop)), self.atlas
-        main = atlas.plan(stop, finish) if wants else None
+    def _worthwhile_detour(self, stop: QuestionNode, finish: PlanGoal) -> PlanGoal | None:
+        wants, graph = dict(self._wants(stop)), self.graph
+        main = graph.plan(stop, finish) if wants else None
         while main and wants:
-            goal = Goal(atoms=frozenset(wants), within=main.cost + max(wants.values()))
-            if (there := atlas.plan(stop, goal)) is None:
+            goal = PlanGoal(atoms=frozenset(wants), within=main.cost + max(wants.values()))
+            if (there := graph.plan(stop, goal)) is None:
                 break
-            reached, onward = there.steps[-1].to, atlas.plan(there.steps[-1].to, finish)
+            reached, onward = there.steps[-1].to, graph.plan(there.steps[-1].to, finish)
             limit = max(wants.pop(atom) for atom in reached.atoms.intersection(wants))
             if onward and there.cost + onward.cost - main.cost <= limit:
                 return goal._replace(atoms=goal.atoms & reached.atoms)
@@ -136,7 +145,7 @@ class AftermathBot(Competent):
         )
 
     def score_repair(self, option: Option) -> float:
-        is_an_item = self.table.library.kind(option.card or "") == "item"
+        is_an_item = self.table.index.kind(option.card or "") == "item"
         return self.score_outfit(option) if is_an_item or not option.card else 0.0
 
     def score_assign(self, option: Option) -> float:
@@ -144,7 +153,7 @@ class AftermathBot(Competent):
         return self.gain_from(self.table.state.heroes[option.piece], about.card) if about and about.card else 0.0
 
     def activation(self, card: str | None) -> float:
-        facts = self.table.library.facts.get(card)
+        facts = self.table.index.facts.get(card)
         return _A_WHITE_POINT * facts.number("cost") if facts else 0.0
 
     # A turn
@@ -273,7 +282,7 @@ class AftermathBot(Competent):
             return 0.0
         bonus = sum(modifiers.bonus(table, hero, name) for name in (attribute, roll) if name)
         return skill_tests.odds(
-            table.library.numbers("resolution_die"), skill_tests.total(cards) + bonus - (difficulty or 0), opposed
+            table.index.numbers("resolution_die"), skill_tests.total(cards) + bonus - (difficulty or 0), opposed
         )
 
     def odds_of_hitting(self, attack: Option, defense: int) -> float:

@@ -13,10 +13,10 @@ from bookc.runtime.table.state.table import Context
 
 
 def set_up(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    state, secrets, library = table.state, table.secrets, table.library
+    state, secrets, index = table.state, table.secrets, table.index
     if not state.games:
-        secrets.supply = dict(library.copies)
-    for dial in library.game.dials if not state.games else ["time"]:
+        secrets.supply = dict(index.copies)
+    for dial in index.game.dials if not state.games else ["time"]:
         state.values[table.dial(dial)] = min(table.setting(f"starting_{dial}"), table.top_of(table.dial(dial)))
     state.games += 1
     state.heroes, state.visited, state.discards, state.encounter_discards = [], [], [], []
@@ -34,13 +34,13 @@ def set_up(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]
 
 def _make_item_deck(table: ColonyTable) -> None:
     """Starting items stay out of it, and so does whatever a discovery has yet to give."""
-    library, supply = table.library, table.secrets.supply
+    index, supply = table.index, table.secrets.supply
     for card in table.secrets.items:
         supply[card] += 1
-    starting = [card for id in library.of_kind("character") for card in library.facts[id].names("starts with", "cards")]
-    undiscovered = [id for id in library.of_kind("discovery") if id not in table.state.unpacked]
-    unfound = [card for id in undiscovered for card in library.facts[id].names("gives", "cards")]
-    items = [card for card in supply if library.kind(card) == "item" and card not in unfound]
+    starting = [card for id in index.of_kind("character") for card in index.facts[id].names("starts with", "cards")]
+    undiscovered = [id for id in index.of_kind("discovery") if id not in table.state.unpacked]
+    unfound = [card for id in undiscovered for card in index.facts[id].names("gives", "cards")]
+    items = [card for card in supply if index.kind(card) == "item" and card not in unfound]
     table.secrets.items = [card for card in items for _ in range(supply[card] - starting.count(card))]
     for card in table.secrets.items:
         supply[card] -= 1
@@ -48,18 +48,18 @@ def _make_item_deck(table: ColonyTable) -> None:
 
 
 def _choose_characters(table: ColonyTable) -> Play[None]:
-    library, free = table.library, table.library.of_kind("character")
+    index, free = table.index, table.index.of_kind("character")
     for seat in range(opening.players(table)):
-        choices = [(Option(library.title_of(card), "character", card=card), card) for card in free or [STAND_IN]]
+        choices = [(Option(index.title_of(card), "character", card=card), card) for card in free or [STAND_IN]]
         card = yield from table.ask("character", f"Who is character {seat + 1}?", choices)
         free = [other for other in free if other != card]
         hero = Character(card=card, serial=seat)
         table.state.heroes.append(hero)
         table.say("character", f"Character {seat + 1} is {table.name(hero)}.", hero, card)
         for thing in table.facts(hero).names("starts with", "cards"):
-            if library.is_the_storys(thing):
+            if index.is_the_storys(thing):
                 continue
-            if thing in library.facts:
+            if thing in index.facts:
                 _reclaim(table, thing)
                 yield from equipment.start_with(table, hero, thing)
             else:

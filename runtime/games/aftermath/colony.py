@@ -29,7 +29,7 @@ def pay(table: ColonyTable, dial: str, amount: int) -> None:
 
 
 def price(table: ColonyTable, dial: str, amount: int) -> str:
-    return f"{amount} {table.library.title_of(table.dial(dial))}"
+    return f"{amount} {table.index.title_of(table.dial(dial))}"
 
 
 def affordable(table: ColonyTable, cards: list[Held], verb: str) -> list[tuple[Option, Held | None]]:

@@ -12,7 +12,7 @@ from bookc.runtime.table.state.table import Happening
 
 
 def all_cards(table: ColonyTable) -> Counter[str]:
-    values = table.library.numbers("card_values")
+    values = table.index.numbers("card_values")
     cards = [f"{suit} {value}" for suit in (*COLOR_OF.values(), WHITE, BLACK) for value in values]
     return Counter(cards + [CALAMITY] * table.setting("calamity_cards"))
 
@@ -25,7 +25,7 @@ def cards_in_play(table: ColonyTable) -> Iterator[str]:
 
 
 def resolution_die(table: ColonyTable, what: str = "own roll") -> int:
-    faces = table.library.numbers("resolution_die")
+    faces = table.index.numbers("resolution_die")
     return faces[table.pick(what, faces)]
 
 

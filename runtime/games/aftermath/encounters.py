@@ -13,7 +13,7 @@ from bookc.runtime.table.state.table import Context
 
 
 def _is(table: ColonyTable, card: str, property: str) -> bool:
-    return property in table.library.facts[card].properties
+    return property in table.index.facts[card].properties
 
 
 def encounter(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
@@ -40,7 +40,7 @@ def encounter(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _of_type(table: ColonyTable, tag: str) -> list[str]:
-    hunting = [each.card for each in table.state.hunt if tag in table.library.facts[each.card].tags]
+    hunting = [each.card for each in table.state.hunt if tag in table.index.facts[each.card].tags]
     return enemies.of_type(table, tag) or [card for card in hunting if not _is(table, card, "boss")]
 
 
@@ -68,7 +68,7 @@ def _enter(table: ColonyTable, each: Hunter, serial: int, gives_loot: bool) -> b
         slot = enemies.displace(table, [foe for foe in table.state.foes if not _is(table, foe.card, "boss")])
     if slot is None:
         return False
-    life = 1 if _is(table, card, "swarm") else table.library.facts[card].number("life", otherwise=1)
+    life = 1 if _is(table, card, "swarm") else table.index.facts[card].number("life", otherwise=1)
     for _ in range(each.figures):
         foe = enemies.enter(table, card, slot, serial, len(table.state.heroes) if _is(table, card, "boss") else life)
         foe.gives_loot = gives_loot
@@ -97,7 +97,7 @@ def encounter_card(table: ColonyTable, effect: m.Phrase, context: Context) -> Pl
         secrets.encounters, state.encounter_discards = state.encounter_discards, []
     if not secrets.encounters:
         return
-    card = table.library.facts[table.draw_from(secrets.encounters, "encounter")].card
+    card = table.index.facts[table.draw_from(secrets.encounters, "encounter")].card
     state.encounter_discards.append(card.id)
     enemies.begin(table, card.id, inner)
     table.say("encounter", f"Encounter: {card.title}.", None, card.id)
@@ -109,8 +109,8 @@ def encounter_card(table: ColonyTable, effect: m.Phrase, context: Context) -> Pl
 
 
 def all_encounter_cards(table: ColonyTable) -> Counter[str]:
-    library = table.library
-    return Counter({id: library.facts[id].number("copies", otherwise=1) for id in library.of_kind("encounter")})
+    index = table.index
+    return Counter({id: index.facts[id].number("copies", otherwise=1) for id in index.of_kind("encounter")})
 
 
 def shake_off(table: ColonyTable, hostile: bool) -> None:

@@ -7,7 +7,7 @@ from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held
-from bookc.runtime.table.state.table import Happening, Source
+from bookc.runtime.table.state.table import ActiveScript, Happening
 
 
 def can_nest(table: ColonyTable) -> bool:
@@ -52,7 +52,7 @@ def _repair(table: ColonyTable) -> Play[None]:
             return
         hero = yield from colony.whose(table, held)
         repair = Happening("repair", (held,), (hero,), hero.space)
-        itself, cost = Source(table.facts(held).script, hero, held), colony.repair_cost(table, held)
+        itself, cost = ActiveScript(table.facts(held).script, hero, held), colony.repair_cost(table, held)
         allowed = yield from triggers.allowed(table, repair, itself)
         if not allowed or held not in state.broken or not colony.can_pay(table, "repair_dial", cost):
             refused.append(held)
@@ -60,7 +60,7 @@ def _repair(table: ColonyTable) -> Play[None]:
         colony.pay(table, "repair_dial", cost)
         state.broken.remove(held)
         table.say("repair", f"{table.name(hero)} repairs {table.name(held)}.", hero, held.card)
-        if table.library.kind(held.card) == "vehicle":
+        if table.index.kind(held.card) == "vehicle":
             state.shared.append(held)
         elif not table.stow(held):
             yield from equipment.place_gained(table, hero, held, may_pass_on=False)

@@ -92,7 +92,7 @@ class ColonyTable(Table[Character]):
 
     def dial(self, name: str) -> str:
         """The variable of a dial, or of the dial that a setting chooses."""
-        return self.library.builtins[str(self.library.settings.get(name, name))]
+        return self.index.builtins[str(self.index.settings.get(name, name))]
 
     def top_of(self, dial: str) -> int:
         top = self.setting("dial_top")

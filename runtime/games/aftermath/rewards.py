@@ -15,7 +15,7 @@ PERSONAL = ("ability", "influence")
 
 
 def gain(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    if table.library.kind(effect.name("thing")) == "discovery":
+    if table.index.kind(effect.name("thing")) == "discovery":
         yield from discover(table, effect, context)
     else:
         yield from effects.EFFECTS[effect.row](table, effect, context) or ()
@@ -23,9 +23,9 @@ def gain(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 def lose(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
     card, state = effect.name("thing"), table.state
-    if table.library.kind(card) in PERSONAL and not effect.get("who"):
+    if table.index.kind(card) in PERSONAL and not effect.get("who"):
         yield from _revoke(table, card)
-    elif table.library.kind(card) != "discovery" or card in state.discovered:
+    elif table.index.kind(card) != "discovery" or card in state.discovered:
         state.discovered = [other for other in state.discovered if other != card]
         yield from effects.EFFECTS[effect.row](table, effect, context) or ()
 
@@ -36,32 +36,32 @@ def discover(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[Non
 
 def catch_up(table: ColonyTable) -> Play[None]:
     """Retrieves the discoveries that the story has without having made them, as when play starts in the middle."""
-    for id in table.library.of_kind("discovery"):
+    for id in table.index.of_kind("discovery"):
         if table.story.memory.values[id]:
             yield from _retrieve(table, id, Context())
 
 
 def _retrieve(table: ColonyTable, id: str, context: Context) -> Play[None]:
-    state, library = table.state, table.library
+    state, index = table.state, table.index
     if id in state.discovered:
         return
     state.discovered.append(id)
     state.banished = [card for card in state.banished if card != id]
-    table.say("discover", f"Discovered: {library.title_of(id)}.", None, id)
-    for paragraph in library.facts[id].card.text:
+    table.say("discover", f"Discovered: {index.title_of(id)}.", None, id)
+    for paragraph in index.facts[id].card.text:
         if isinstance(paragraph, m.Prose):
             evaluate.read_aloud(table, paragraph, context)
     _tell_cards(table, "gain", id)
     if id in state.unpacked:
         return
     state.unpacked.append(id)
-    for thing in library.facts[id].names("gives", "cards"):
-        if library.is_the_storys(thing):
+    for thing in index.facts[id].names("gives", "cards"):
+        if index.is_the_storys(thing):
             continue
-        if library.kind(thing) == "item":
+        if index.kind(thing) == "item":
             set_aside, table.secrets.supply[thing] = table.secrets.supply[thing], 0
             table.secrets.items += [thing] * set_aside
-            table.say("gain", f"{library.title_of(thing)} goes under the item deck.", None, thing)
+            table.say("gain", f"{index.title_of(thing)} goes under the item deck.", None, thing)
         else:
             yield from inventory.gain(table, table.active, thing, 1, context)
 
@@ -72,11 +72,11 @@ def _tell_cards(table: ColonyTable, event: str, card: str) -> None:
 
 def owners(table: ColonyTable, card: str) -> list[Character] | None:
     """Those in play whom an ability or an influence card is for; None if it is for anyone."""
-    library, heroes = table.library, table.state.heroes
-    if library.kind(card) == "influence":
-        is_owned = any(library.facts[id].name("influence", "card") == card for id in library.of_kind("character"))
+    index, heroes = table.index, table.state.heroes
+    if index.kind(card) == "influence":
+        is_owned = any(index.facts[id].name("influence", "card") == card for id in index.of_kind("character"))
         return [hero for hero in heroes if table.facts(hero).name("influence", "card") == card] if is_owned else None
-    wanted = library.facts[card].name("class")
+    wanted = index.facts[card].name("class")
     return [hero for hero in heroes if table.facts(hero).name("class") == wanted] if wanted else None
 
 
@@ -85,12 +85,12 @@ def _copies(table: ColonyTable, card: str) -> list[tuple[Character, Held]]:
 
 
 def _are_all_out(table: ColonyTable, card: str) -> bool:
-    return len(_copies(table, card)) >= table.library.facts[card].number("copies", otherwise=1)
+    return len(_copies(table, card)) >= table.index.facts[card].number("copies", otherwise=1)
 
 
 def has_run_out(table: ColonyTable, card: str) -> bool:
     """For the kinds of card whose copies the supply doesn't count."""
-    state, kind = table.state, table.library.kind(card)
+    state, kind = table.state, table.index.kind(card)
     if kind in PERSONAL and (card in state.granted or _are_all_out(table, card)):
         return True
     return card in state.banished or (kind == "vehicle" and any(held.card == card for held in state.broken))
@@ -113,7 +113,7 @@ def grant(table: ColonyTable, held: Held) -> bool:
 def remember(table: ColonyTable) -> None:
     """As a game ends, notes the cards that have no owner but whoever gained them."""
     for hero in table.state.heroes:
-        gained = [held.card for held in hero.held if table.library.kind(held.card) in PERSONAL and not held.starting]
+        gained = [held.card for held in hero.held if table.index.kind(held.card) in PERSONAL and not held.starting]
         if own := [card for card in gained if owners(table, card) is None]:
             table.state.learned[hero.card] = own
 
@@ -138,26 +138,26 @@ def _revoke(table: ColonyTable, card: str) -> Play[None]:
 
 
 def banish(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    state, library, card = table.state, table.library, effect.name("thing")
-    if card == "this" and card not in library.facts and isinstance(context.this, Held):
+    state, index, card = table.state, table.index, effect.name("thing")
+    if card == "this" and card not in index.facts and isinstance(context.this, Held):
         card = context.this.card
-    if card == "random_item" and card not in library.facts and (items := equipment.items(table, table.active)):
+    if card == "random_item" and card not in index.facts and (items := equipment.items(table, table.active)):
         card = table.draw_from(items, "loss").card
-    if card not in library.facts:
-        if not library.is_the_storys(card):
+    if card not in index.facts:
+        if not index.is_the_storys(card):
             yield from inventory.lose(table, table.active, card, 1, context)
         return
     was_had = table.events[-1:] == [e.Changed(card, False)]  # The story has just taken away one of its own.
-    table.say("banish", f"{library.title_of(card)} is banished.", None, card)
-    if library.kind(card) in PERSONAL:
+    table.say("banish", f"{index.title_of(card)} is banished.", None, card)
+    if index.kind(card) in PERSONAL:
         yield from _revoke(table, card)
-    elif library.is_the_storys(card):
+    elif index.is_the_storys(card):
         state.discovered = [other for other in state.discovered if other != card]
         if was_had:
             _tell_cards(table, "lose", card)
     elif not (yield from _give_up_a_copy(table, card, context)):
         return
-    if table.take_card(card) if card in library.copies else card not in state.banished:
+    if table.take_card(card) if card in index.copies else card not in state.banished:
         state.banished.append(card)
 
 

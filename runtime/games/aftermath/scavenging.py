@@ -9,15 +9,15 @@ from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Token
-from bookc.runtime.table.state.table import Action, Context, Happening, Test
+from bookc.runtime.table.state.table import Action, Context, Happening, SkillTest
 
 
 def fresh_prizes(table: ColonyTable) -> list[Prize]:
-    listed = [thing for each in table.library.header if each.row == "property prizes" for thing in each.names("prizes")]
-    things = cycle(listed or [table.library.builtins.get(prize, prize) for prize in PRIZES])
+    listed = [thing for each in table.index.header if each.row == "property prizes" for thing in each.names("prizes")]
+    things = cycle(listed or [table.index.builtins.get(prize, prize) for prize in PRIZES])
     each = range(table.setting("scavenge_tokens_each"))
     prizes = [
-        Prize(difficulty, next(things)) for difficulty in table.library.numbers("scavenge_difficulties") for _ in each
+        Prize(difficulty, next(things)) for difficulty in table.index.numbers("scavenge_difficulties") for _ in each
     ]
     table.shuffle(prizes, "prize")
     return sorted(prizes, key=lambda prize: prize.difficulty)
@@ -47,7 +47,7 @@ def _scavenge(table: ColonyTable, character: Character, token: Token) -> Play[No
     happening = Happening("scavenge", (character,), (character,), character.space)
     if not (yield from triggers.allowed(table, happening)) or character.down:
         return
-    test = Test("instinct", token.difficulty or 0, "the test to scavenge", "scavenge", "scavenge")
+    test = SkillTest("instinct", token.difficulty or 0, "the test to scavenge", "scavenge", "scavenge")
     if (yield from table.take_test(character, test)) and token in table.state.tokens:
         table.state.tokens.remove(token)
         triggers.happen(table, happening)
@@ -56,7 +56,7 @@ def _scavenge(table: ColonyTable, character: Character, token: Token) -> Play[No
 
 
 def award(table: ColonyTable, character: Character, thing: str) -> Play[None]:
-    if not table.library.is_the_storys(thing):
+    if not table.index.is_the_storys(thing):
         yield from inventory.gain(table, character, thing, 1, Context())
 
 

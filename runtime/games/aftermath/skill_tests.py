@@ -17,7 +17,7 @@ from bookc.runtime.games.aftermath.pieces import (
 )
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Test
+from bookc.runtime.table.state.table import SkillTest
 
 Cards = tuple[str, ...]
 _MOST_TO_COMBINE_FREELY = 8
@@ -58,7 +58,7 @@ def odds(faces: tuple[int, ...], margin: int, opposed: bool) -> float:
     return sum(margin + outcome >= 0 for outcome in outcomes) / len(outcomes)
 
 
-def take_test(table: ColonyTable, character: Character, test: Test) -> Play[bool]:
+def take_test(table: ColonyTable, character: Character, test: SkillTest) -> Play[bool]:
     if not table.state.in_turn:
         yield from deck.draw(table, character, deck.hand_size(table, character) - len(character.hand), in_danger=False)
     named = f"{test.purpose} ({test.attribute or 'any attribute'} {test.difficulty}{', opposed' * test.opposed})"
@@ -95,7 +95,7 @@ def take_test(table: ColonyTable, character: Character, test: Test) -> Play[bool
     return score >= needed
 
 
-def _openings(table: ColonyTable, character: Character, test: Test) -> Iterator[tuple[Option, tuple[str, int]]]:
+def _openings(table: ColonyTable, character: Character, test: SkillTest) -> Iterator[tuple[Option, tuple[str, int]]]:
     """Each shows the most that could be played after it."""
     bonuses, for_the_roll = dict[str | None, int](), modifiers.bonus(table, character, test.roll) if test.roll else 0
     for first in openers(character.hand, test.attribute):
@@ -106,9 +106,9 @@ def _openings(table: ColonyTable, character: Character, test: Test) -> Iterator[
         yield option._replace(verb="open", note=f"up to {option.number}"), (first, bonuses[attribute])
 
 
-def _option(table: ColonyTable, test: Test, label: str, cards: Cards, bonus: int) -> Option:
+def _option(table: ColonyTable, test: SkillTest, label: str, cards: Cards, bonus: int) -> Option:
     score = total(cards) + bonus
-    chance = odds(table.library.numbers("resolution_die"), score - test.difficulty, test.opposed)
+    chance = odds(table.index.numbers("resolution_die"), score - test.difficulty, test.opposed)
     return Option(label, "play", pay=cards, number=score, odds=chance, note=f"{score} in all")
 
 

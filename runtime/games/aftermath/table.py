@@ -29,7 +29,7 @@ from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Token
-from bookc.runtime.table.state.table import Context, Effect, Happening, Query, Source, Test
+from bookc.runtime.table.state.table import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.text import bare, fold
 
 _USUAL_LIFE = 3
@@ -43,7 +43,7 @@ def _ride(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
     colony.pay(table, "travel_dial", effect.number("time") or 0)
 
 
-class Aftermath(ColonyTable):
+class AftermathTable(ColonyTable):
     STATE, SECRETS = Colony, ColonySecrets
     EFFECTS: ClassVar[Mapping[str, Effect]] = {
         "effect set up": campaign.set_up,
@@ -131,8 +131,8 @@ class Aftermath(ColonyTable):
             yield from inventory.gain_card(self, hero, status)
 
     def _card_for(self, setting: str) -> str | None:
-        name = fold(str(self.library.settings[setting]))
-        return next((id for id in self.library.of_kind(CARD_SETTINGS[setting]) if fold(bare(id)) == name), None)
+        name = fold(str(self.index.settings[setting]))
+        return next((id for id in self.index.of_kind(CARD_SETTINGS[setting]) if fold(bare(id)) == name), None)
 
     def leave_page(self, was_hostile: bool) -> None:
         state = self.state
@@ -180,19 +180,19 @@ class Aftermath(ColonyTable):
         built = [held.card for held in self.state.shared]
         return (
             self._card_for("travel_structure") in built
-            and any(self.library.kind(card) == "vehicle" for card in built)
+            and any(self.index.kind(card) == "vehicle" for card in built)
             and colony.can_pay(self, "batteries", rides[0].number("batteries") or 0)
             and colony.can_pay(self, "travel_dial", rides[0].number("time") or 0)
         )
 
-    def take_test(self, hero: Character, test: Test) -> Play[bool]:
+    def take_test(self, hero: Character, test: SkillTest) -> Play[bool]:
         return skill_tests.take_test(self, hero, test)
 
     def can_try(self, hero: Character, attribute: str) -> bool:
         return bool(skill_tests.openers(hero.hand, attribute))
 
     def defend(self, hero: Character, strength: int, attacker: str) -> Play[bool]:
-        test = Test(None, strength, "the test to defend", f"defense {attacker}".strip(), "defense", True, True)
+        test = SkillTest(None, strength, "the test to defend", f"defense {attacker}".strip(), "defense", True, True)
         return skill_tests.take_test(self, hero, test)
 
     def full_life(self, hero: Character) -> int:
@@ -234,31 +234,29 @@ class Aftermath(ColonyTable):
         noticed = any(groups.has(self, hero, tag, Context()) for tag in _TOO_EASILY_NOTICED)
         return not noticed and "hide" not in modifiers.forbidden(self, hero)
 
-    def sources(self) -> Iterator[Source]:
-        cards = self.library.facts
+    def sources(self) -> Iterator[ActiveScript]:
+        cards = self.index.facts
         for hero in self.standing:
             for held in hero.held:
                 facts = cards[held.card]
                 if facts.powered and held.equipped and held.batteries >= facts.number("powered", "batteries"):
-                    yield Source(facts.powered, hero, held)
+                    yield ActiveScript(facts.powered, hero, held)
         for held in self.state.stores:
             if cards[held.card].slot == "colony":
-                yield Source(cards[held.card].script, None, held)
+                yield ActiveScript(cards[held.card].script, None, held)
 
     def write(self, variable: str, value: Value, context: Context) -> Value | None:
-        if variable not in map(self.dial, self.library.game.dials):
+        if variable not in map(self.dial, self.index.game.dials):
             return value
         level = max(0, min(int(value), self.top_of(variable)))
         if level == 0 and variable in map(self.dial, colony.VITAL_DIALS) and not self.state.ruined:
             self.state.ruined = True
-            self.say(
-                "loss", f"The colony's {self.library.title_of(variable)} is gone.", None, bare(variable).lstrip("@")
-            )
+            self.say("loss", f"The colony's {self.index.title_of(variable)} is gone.", None, bare(variable).lstrip("@"))
         return level
 
-    def activation_cost(self, source: Source) -> int:
-        is_ability = isinstance(source.this, Held) and self.library.kind(source.this.card) == "ability"
-        return self.library.facts[source.this.card].number("cost") if is_ability and source.this else 0
+    def activation_cost(self, source: ActiveScript) -> int:
+        is_ability = isinstance(source.this, Held) and self.index.kind(source.this.card) == "ability"
+        return self.index.facts[source.this.card].number("cost") if is_ability and source.this else 0
 
     def can_activate(self, hero: Character, cost: int) -> bool:
         return skill_tests.total([card for card in hero.hand if color(card) == WHITE]) >= cost
@@ -314,7 +312,7 @@ class Aftermath(ColonyTable):
         return in_the_deck
 
     def put_back(self, card: str) -> None:
-        if self.library.kind(card) == "item":
+        if self.index.kind(card) == "item":
             self.secrets.items.append(card)
         else:
             super().put_back(card)
@@ -325,7 +323,7 @@ class Aftermath(ColonyTable):
             self.state.granted.remove(held.card)
 
     def stow(self, held: Held) -> bool:
-        state, kind = self.state, self.library.kind(held.card)
+        state, kind = self.state, self.index.kind(held.card)
         if kind in rewards.PERSONAL and not held.starting:
             return rewards.grant(self, held)
         if colony.stays_at_home(self, held):
@@ -343,7 +341,7 @@ class Aftermath(ColonyTable):
     def cards_elsewhere(self) -> Iterator[str]:
         yield from (*self.secrets.items, *(hunter.card for hunter in self.state.hunt))
         yield from (held.card for held in self.state.broken if held.counted)
-        yield from (card for card in self.state.banished if card in self.library.copies)
+        yield from (card for card in self.state.banished if card in self.index.copies)
 
     def forget_elsewhere(self, card: str) -> bool:
         state = self.state
@@ -364,15 +362,15 @@ class Aftermath(ColonyTable):
         colony.pay(self, "repair_dial", -colony.repair_cost(self, held))
 
     def extras(self) -> dict[str, Any]:
-        story, library = self.story.memory.values, self.library
+        story, index = self.story.memory.values, self.index
         return {
-            "dials": {name: colony.level(self, name) for name in (*library.game.dials, *library.game.purses)}
-            | {"clue": story[library.builtins["clue"]]},
-            "allowance": story[library.builtins["allowance"]],
+            "dials": {name: colony.level(self, name) for name in (*index.game.dials, *index.game.purses)}
+            | {"clue": story[index.builtins["clue"]]},
+            "allowance": story[index.builtins["allowance"]],
             "location": story.get(hidden_id("location")),
             "deck": len(self.secrets.deck),
             "items_left": len(self.secrets.items),
-            "goals": [id for id in library.of_kind("character") if story.get(hidden_id(f"goal of {id} complete"))],
+            "goals": [id for id in index.of_kind("character") if story.get(hidden_id(f"goal of {id} complete"))],
         }
 
     def miscounts(self) -> Iterator[str]:

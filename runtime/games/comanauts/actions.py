@@ -12,7 +12,7 @@ from bookc.runtime.table.scripting import reporting, tasks, triggers
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Hero, Token
-from bookc.runtime.table.state.table import Action, Context, Happening, Test
+from bookc.runtime.table.state.table import Action, Context, Happening, SkillTest
 from bookc.runtime.table.state.terrain import COLORS
 from bookc.runtime.text import spoken
 
@@ -145,7 +145,7 @@ def _work(table: DreamTable, avatar: Avatar, task: tasks.OpenTask) -> Play[None]
 def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
     if not (yield from triggers.allowed(table, Happening("search", (avatar,), (avatar,), avatar.space))):
         return
-    test = Test("smarts", table.setting("search_difficulty"), "a search", "search", "search")
+    test = SkillTest("smarts", table.setting("search_difficulty"), "a search", "search", "search")
     if not (yield from table.take_test(avatar, test)) or token not in table.state.tokens:
         return
     table.state.tokens.remove(token)
@@ -153,7 +153,7 @@ def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
         item for each in table.story.page.features if each.row == "property search" for item in each.names("items")
     )
     items = [item for item in dict.fromkeys(listed) if table.secrets.supply.get(item)]
-    choices = [(Option(table.library.title_of(item), "gain", card=item), item) for item in items]
+    choices = [(Option(table.index.title_of(item), "gain", card=item), item) for item in items]
     found = (
         [(yield from table.ask("find", f"{table.name(avatar)}: what do you find?", choices, avatar))] if items else []
     )
@@ -163,7 +163,7 @@ def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
 
 
 def _removals(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
-    def attempt(bearer: Hero, status: Held, test: Test) -> Play[None]:
+    def attempt(bearer: Hero, status: Held, test: SkillTest) -> Play[None]:
         if (yield from table.take_test(avatar, test)):
             yield from inventory.lose_card(table, bearer, status)
 
@@ -174,7 +174,7 @@ def _removals(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
                 name, difficulty = table.name(status), removal.number("difficulty") or 0
                 label = f"Shake off {name}" if bearer is avatar else f"Rid {table.name(bearer)} of {name}"
                 option = Option(label, "recover", None, bearer.serial, status.card, (), attribute, difficulty)
-                test = Test(attribute, difficulty, f"the test to remove {name}", f"removal {status.card}")
+                test = SkillTest(attribute, difficulty, f"the test to remove {name}", f"removal {status.card}")
                 yield Action(
                     option._replace(note=f"tests {attribute} {difficulty}"), partial(attempt, bearer, status, test)
                 )
@@ -188,7 +188,7 @@ def _ways_out(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
             leave = Happening("exit", (avatar,), (avatar,), avatar.space)
             yield Action(Option("Lead the party out", "exit", avatar.space), partial(_leave, table, leave))
     for held in avatar.held:
-        if held.equipped and table.library.kind(held.card) == "totem" and avatar.space in totem_spaces(table, held):
+        if held.equipped and table.index.kind(held.card) == "totem" and avatar.space in totem_spaces(table, held):
             for offer, _ in reporting.offered(table, "totem"):
                 if jump := _jump_by(table, offer, held):
                     option = Option(f"Use {table.name(held)}", "totem", None, held.serial, held.card)

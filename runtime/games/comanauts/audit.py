@@ -36,7 +36,7 @@ def _avatars_add_up(table: DreamTable) -> bool:
 
 
 def mend(table: DreamTable) -> Iterator[str]:
-    state, secrets, kind = table.state, table.secrets, table.library.kind
+    state, secrets, kind = table.state, table.secrets, table.index.kind
     for avatar in state.heroes:
         avatar.sheet = avatar.sheet if kind(avatar.sheet or "") == "sheet" else None
     secrets.reserves = [[card if kind(card) == "avatar" else STAND_IN for card in pile] for pile in secrets.reserves]

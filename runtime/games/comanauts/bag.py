@@ -98,7 +98,7 @@ def _place_threat(table: DreamTable, avatar: Avatar) -> None:
 
 
 def rabbit_holes(table: DreamTable) -> list[str]:
-    events = table.library.offers[table.story.page.id].get("inner child", ())
+    events = table.index.offers[table.story.page.id].get("inner child", ())
     return list(dict.fromkeys(event.name("space") for _, event in events))
 
 

@@ -6,8 +6,8 @@ from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
 from bookc.runtime.bots.item_choices import CRIPPLING, OUTWEIGHS, WORTHWHILE, with_verb
-from bookc.runtime.bots.planning.forking_interpreter import Scout
-from bookc.runtime.bots.planning.question_graph import Atlas, Goal, Step, ending_of
+from bookc.runtime.bots.planning.forking_interpreter import ForkingInterpreter
+from bookc.runtime.bots.planning.question_graph import PlanGoal, QuestionGraph, Transition, ending_of
 from bookc.runtime.games.comanauts import actions, effects, rolls
 from bookc.runtime.games.comanauts.pieces import COLOR_OF, PURPLE
 from bookc.runtime.model import book as m
@@ -34,19 +34,21 @@ _ANYTHING_ELSE = 0.001
 
 
 @lru_cache(maxsize=4)
-def _atlas(book: m.Book) -> Atlas:
-    def outcome(scout: Scout) -> str:
-        asks_where = isinstance(scout.asking, m.Choose) and scout.asking.key == "@nexus"
-        return "win" if "@frame.victory" in scout.memory.seen else "nexus" if asks_where else ending_of(scout)
+def _graph(book: m.Book) -> QuestionGraph:
+    def outcome(interpreter: ForkingInterpreter) -> str:
+        asks_where = isinstance(interpreter.asking, m.Choose) and interpreter.asking.key == "@nexus"
+        return (
+            "win" if "@frame.victory" in interpreter.memory.seen else "nexus" if asks_where else ending_of(interpreter)
+        )
 
-    return Atlas(book, outcome, unread_pages=[page.id for page in book.pages if page.at.made])
+    return QuestionGraph(book, outcome, unread_pages=[page.id for page in book.pages if page.at.made])
 
 
 class ComanautsBot(Competent):
     SLOW = 1.8
 
     def __init__(self, book: m.Book, seed: int) -> None:
-        super().__init__(_atlas(book), seed)
+        super().__init__(_graph(book), seed)
         self._cleared = set[str]()
         """The demons that can't be the Prime."""
 
@@ -54,8 +56,8 @@ class ComanautsBot(Competent):
 
     @property
     def _demon_here(self) -> str:
-        library = self.table.library
-        zone = library.facts.get(self.table.story.memory.values[library.builtins["comazone"]])
+        index = self.table.index
+        zone = index.facts.get(self.table.story.memory.values[index.builtins["comazone"]])
         return str(zone.name("demon")) if zone else ""
 
     def begin_game(self) -> None:
@@ -69,27 +71,27 @@ class ComanautsBot(Competent):
                 self._cleared.add(foe.card)
 
     def _suspects(self) -> list[str]:
-        facts = self.table.library.facts
+        facts = self.table.index.facts
         return [zone for zone in effects.nexus(self.table) if facts[zone].name("demon") not in self._cleared]
 
     def choose_for_the_frame(self) -> str | None:
         if self.question.id != "@nexus":
             return None
-        facts = self.table.library.facts
+        facts = self.table.index.facts
         places = [facts[zone].card.at[:2] for zone in self._suspects()]
         offers = self.table.story.offers
         return str(self.chance.choice([offer for offer in offers if offer.at[:2] in places] or offers).label)
 
-    def next_step(self) -> Step | None:
-        story, demon, prime = self.table.story, self._demon_here, self.table.library.builtins["prime"]
+    def next_step(self) -> Transition | None:
+        story, demon, prime = self.table.story, self._demon_here, self.table.index.builtins["prime"]
         if demon and demon not in self._cleared:
-            hopefully = self.atlas.stop_at(story, {prime: demon})
-            if step := self.route.next_step(hopefully, Goal(("win",), avoiding=self.avoiding)):
+            hopefully = self.graph.stop_at(story, {prime: demon})
+            if step := self.route.next_step(hopefully, PlanGoal(("win",), avoiding=self.avoiding)):
                 return step
-        return self.route.next_step(self.atlas.stop_at(story), Goal(("win", "nexus"), avoiding=self.avoiding))
+        return self.route.next_step(self.graph.stop_at(story), PlanGoal(("win", "nexus"), avoiding=self.avoiding))
 
     def _useful_totems(self) -> list[str]:
-        return [self.table.library.facts[zone].name("totem") for zone in self._suspects()]
+        return [self.table.index.facts[zone].name("totem") for zone in self._suspects()]
 
     def score_totem(self, option: Option) -> float:
         return (option.card in self._useful_totems()) + self.chance.random() / 2

@@ -14,11 +14,11 @@ from bookc.runtime.table.state.table import Context, Effect, Query
 
 
 def _set_up(table: DreamTable, effect: m.Phrase, context: Context) -> Play[None]:
-    library, secrets, seats = table.library, table.secrets, range(opening.players(table))
+    index, secrets, seats = table.index, table.secrets, range(opening.players(table))
     table.clear()
     secrets.bag = list(bag.all_dice(table).elements())
     secrets.signs = vitals.stack_signs(table)
-    avatars, sheets, reserve = library.of_kind("avatar"), library.of_kind("sheet"), table.setting("reserve_avatars")
+    avatars, sheets, reserve = index.of_kind("avatar"), index.of_kind("sheet"), table.setting("reserve_avatars")
     avatars += [STAND_IN] * (len(seats) * (reserve + 1) - len(avatars))
     table.shuffle(sheets, "sheet")
     table.shuffle(avatars, "avatar")
@@ -26,20 +26,20 @@ def _set_up(table: DreamTable, effect: m.Phrase, context: Context) -> Play[None]
     avatars.sort(key=lambda card: card != STAND_IN)
     secrets.reserves = [[avatars.pop(0) for _ in range(reserve)][::-1] for _ in seats]
     for seat in seats:
-        choices = [(Option(library.title_of(card), "avatar", card=card), card) for card in sorted(set(avatars))]
+        choices = [(Option(index.title_of(card), "avatar", card=card), card) for card in sorted(set(avatars))]
         card = yield from table.ask("avatar", f"Player {seat + 1}: who will you be?", choices)
         avatars.remove(card)
         sheet = sheets[seat % len(sheets)] if sheets else None
         avatar = Avatar(card=card, serial=seat, sheet=sheet, clarity=table.setting("starting_clarity"))
         table.state.heroes.append(avatar)
-        role = f", as {library.title_of(sheet)}," if sheet else ""
+        role = f", as {index.title_of(sheet)}," if sheet else ""
         table.say("avatar", f"Player {seat + 1}{role} is {table.name(avatar)}.", avatar, card)
         yield from vitals.outfit(table, avatar)
 
 
 def _enter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
     state, zone = table.state, effect.name("comazone")
-    table.say("comazone", f"You enter {table.library.title_of(zone)}.", None, zone)
+    table.say("comazone", f"You enter {table.index.title_of(zone)}.", None, zone)
     evaluate.expire(table, "comazone")
     bag.rebag_all_but_stored(table)
     for avatar in state.heroes:
@@ -50,7 +50,7 @@ def _enter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
 
 def nexus(table: DreamTable) -> list[str]:
     values = table.story.memory.values
-    return [zone for zone in table.library.of_kind("comazone") if values.get(hidden_id(f"{zone} in the Nexus"))]
+    return [zone for zone in table.index.of_kind("comazone") if values.get(hidden_id(f"{zone} in the Nexus"))]
 
 
 def _reveal_clue(table: DreamTable, effect: m.Phrase, context: Context) -> None:
@@ -61,11 +61,11 @@ def _reveal_clue(table: DreamTable, effect: m.Phrase, context: Context) -> None:
 
 def grant_totem(table: DreamTable) -> Play[None]:
     """After the clue has been read, as the clue is what the choice goes by."""
-    library = table.library
+    index = table.index
     table.state.totems_owed -= 1
-    zones = {library.facts[zone].name("totem"): zone for zone in nexus(table)}
+    zones = {index.facts[zone].name("totem"): zone for zone in nexus(table)}
     choices = [
-        (Option(library.title_of(totem), "totem", card=totem, note=f"of {library.title_of(zone)}"), totem)
+        (Option(index.title_of(totem), "totem", card=totem, note=f"of {index.title_of(zone)}"), totem)
         for totem, zone in zones.items()
         if table.secrets.supply.get(totem)
     ]

@@ -15,7 +15,7 @@ from bookc.runtime.text import bare, fold
 
 
 def is_prime(table: DreamTable, card: str) -> bool:
-    return card == table.story.memory.values[table.library.builtins["prime"]]
+    return card == table.story.memory.values[table.index.builtins["prime"]]
 
 
 def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
@@ -33,7 +33,7 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
     for card in cards:
         slot = enemies.free_slot(table)
         if slot is None and card == demon:
-            slot = enemies.displace(table, [foe for foe in foes if table.library.kind(foe.card) == "enemy"])
+            slot = enemies.displace(table, [foe for foe in foes if table.index.kind(foe.card) == "enemy"])
         if slot is not None:
             _enter(table, card, slot, serial)
         elif card != demon:
@@ -42,7 +42,7 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> None:
-    life = opening.players(table) if is_prime(table, card) else table.library.facts[card].number("life", otherwise=1)
+    life = opening.players(table) if is_prime(table, card) else table.index.facts[card].number("life", otherwise=1)
     enemies.enter(table, card, slot, encounter, life)
 
 
@@ -52,7 +52,7 @@ def return_a_hostile(table: DreamTable) -> Play[None]:
         return
     cards, slot = [card for card in dict.fromkeys(state.fallen) if table.secrets.supply[card]], enemies.free_slot(table)
     if cards and slot is not None and len(state.threat) > table.enemy_cards:
-        choices = [(Option(table.library.title_of(card), "return", card=card), card) for card in cards]
+        choices = [(Option(table.index.title_of(card), "return", card=card), card) for card in cards]
         card = yield from table.ask("returning", "Which hostile returns?", choices)
         state.fallen.remove(card)
         state.returned_in = state.turns
@@ -64,9 +64,9 @@ def return_a_hostile(table: DreamTable) -> Play[None]:
 def must_be_defeated(table: DreamTable, card: str) -> bool:
     """The story won't end a demon's encounter before its defeat, unless the page has a `remove` for it."""
     undefeated = hidden_id(f"{card} undefeated")
-    if table.library.kind(card) != "demon" or not table.story.memory.values.get(undefeated):
+    if table.index.kind(card) != "demon" or not table.story.memory.values.get(undefeated):
         return False
-    cleared = table.library.offers[table.story.page.id].get("cleared", ())
+    cleared = table.index.offers[table.story.page.id].get("cleared", ())
     return any(offer.condition and undefeated in tree.variables_in(offer.condition) for offer, _ in cleared)
 
 
@@ -75,7 +75,7 @@ def admit_a_waiting_demon(table: DreamTable) -> bool:
     state = table.state
     if state.foes or not state.encounters:
         return False
-    demon = next((card for card in table.library.of_kind("demon") if must_be_defeated(table, card)), None)
+    demon = next((card for card in table.index.of_kind("demon") if must_be_defeated(table, card)), None)
     if demon:
         _enter(table, demon, 0, state.encounters[-1].serial)
         enemies.deploy(table)

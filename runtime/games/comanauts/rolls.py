@@ -8,7 +8,7 @@ from bookc.runtime.games.comanauts import bag
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, ATTRIBUTE_OF, COLOR_OF, PURPLE, Avatar, DreamTable
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Test
+from bookc.runtime.table.state.table import SkillTest
 
 Dice = tuple[str, ...]
 
@@ -97,7 +97,7 @@ def _reroll(face: int, short_by: int) -> Option:
     return Option(f"Reroll the {face}", "reroll", number=face, odds=odds(1, face + short_by), note="costs 1 clarity")
 
 
-def take_test(table: DreamTable, avatar: Avatar, test: Test) -> Play[bool]:
+def take_test(table: DreamTable, avatar: Avatar, test: SkillTest) -> Play[bool]:
     assert test.attribute is not None
     lent = [] if table.state.in_turn else _lend(table, avatar)
     color, choices = COLOR_OF[test.attribute], list[tuple[Option, Dice]]()

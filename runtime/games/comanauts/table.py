@@ -12,12 +12,12 @@ from bookc.runtime.table.rules import activation, combat, enemies, inventory, mo
 from bookc.runtime.table.scripting import reporting, triggers
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.paused_story import Teller
+from bookc.runtime.table.state.paused_story import PausedStory
 from bookc.runtime.table.state.pieces import Figure, Foe, Token
-from bookc.runtime.table.state.table import Context, Happening, Source, Test
+from bookc.runtime.table.state.table import ActiveScript, Context, Happening, SkillTest
 
 
-class Comanauts(DreamTable):
+class ComanautsTable(DreamTable):
     STATE, SECRETS = Dream, DreamSecrets
     EFFECTS, QUERIES = effects.EFFECTS, effects.QUERIES
 
@@ -96,7 +96,7 @@ class Comanauts(DreamTable):
         """It can hear of a loss only at a map's table, so the body that it is halfway through is undone."""
         assert self.last_table is not None
         checkpoint, moves = self.last_table
-        log, self.story = self.story.log, Teller(self.book, checkpoint)
+        log, self.story = self.story.log, PausedStory(self.book, checkpoint)
         self.story.log = log
         del self.moves[moves:]
 
@@ -112,7 +112,7 @@ class Comanauts(DreamTable):
         super().game_over()
         self.state.loss, self.state.totems_owed, self.last_table = None, 0, None
 
-    def take_test(self, hero: Avatar, test: Test) -> Play[bool]:
+    def take_test(self, hero: Avatar, test: SkillTest) -> Play[bool]:
         return rolls.take_test(self, hero, test)
 
     def can_try(self, hero: Avatar, attribute: str) -> bool:
@@ -131,10 +131,10 @@ class Comanauts(DreamTable):
         if encounters.is_prime(self, foe.card):
             yield from encounters.win(self, foe, victor)
             return
-        if self.library.kind(foe.card) == "enemy":
+        if self.index.kind(foe.card) == "enemy":
             self.state.fallen.append(foe.card)
         for thing in list(enemies.loot_of(self, foe)):
-            if not victor.down and not self.library.is_the_storys(thing):
+            if not victor.down and not self.index.is_the_storys(thing):
                 yield from inventory.gain(self, victor, thing, 1, Context())
 
     def may_remove(self, foe: Foe) -> bool:
@@ -143,10 +143,10 @@ class Comanauts(DreamTable):
     def look_around(self, hero: Avatar) -> None:
         bag.meet_child(self, hero)
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Iterator[ActiveScript]:
         for avatar in self.standing:
             if avatar.sheet:
-                yield Source(self.library.facts[avatar.sheet].script, avatar, None, avatar.sheet)
+                yield ActiveScript(self.index.facts[avatar.sheet].script, avatar, None, avatar.sheet)
 
     def marks(self, figure: Figure) -> Sequence[str]:
         if not isinstance(figure, Avatar):
@@ -155,11 +155,11 @@ class Comanauts(DreamTable):
 
     def is_counted(self, card: str, holder: Figure | None) -> bool:
         sheet = holder.sheet if isinstance(holder, Avatar) else None
-        is_its_own = sheet is not None and card in self.library.facts[sheet].names("starts with", "cards")
+        is_its_own = sheet is not None and card in self.index.facts[sheet].names("starts with", "cards")
         return not is_its_own and super().is_counted(card, holder)
 
     def _whose_clarity(self, variable: str, context: Context) -> Avatar | None:
-        if variable != self.library.builtins["clarity"] or not self.state.heroes:
+        if variable != self.index.builtins["clarity"] or not self.state.heroes:
             return None
         return context.bearer if isinstance(context.bearer, Avatar) else self.active
 
@@ -204,7 +204,7 @@ class Comanauts(DreamTable):
             "signs_left": len(self.secrets.signs),
             "reserves_left": [len(reserves) for reserves in self.secrets.reserves],
             "nexus": effects.nexus(self),
-            "insight": values[self.library.builtins["insight"]],
+            "insight": values[self.index.builtins["insight"]],
         }
 
     def miscounts(self) -> Iterator[str]:

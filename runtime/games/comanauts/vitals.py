@@ -56,7 +56,7 @@ def enter_morass(table: DreamTable, avatar: Avatar) -> Play[None]:
     avatar.down, avatar.space, avatar.suspicious = True, None, False
     table.state.discards += [*avatar.hand, *([avatar.stored] if avatar.stored else [])]
     avatar.hand, avatar.stored = [], None
-    for held in [held for held in avatar.held if held.starting or table.library.kind(held.card) == "status"]:
+    for held in [held for held in avatar.held if held.starting or table.index.kind(held.card) == "status"]:
         avatar.held.remove(held)
         inventory.release(table, held)
     reveal_sign(table)
@@ -74,17 +74,17 @@ def enter_morass(table: DreamTable, avatar: Avatar) -> Play[None]:
 def outfit(table: DreamTable, avatar: Avatar) -> Play[None]:
     avatar.wounds = 0
     for card in table.facts(avatar).names("starts with", "cards"):
-        if table.library.is_the_storys(card):
+        if table.index.is_the_storys(card):
             continue
-        if card in table.library.facts:
+        if card in table.index.facts:
             yield from equipment.start_with(table, avatar, card)
-        elif card in table.library.table_keeps:
+        elif card in table.index.table_keeps:
             yield from inventory.gain(table, avatar, card, 1, Context())
     yield from equipment.shed(table, avatar)
 
 
 def update_suspicion(table: DreamTable, avatar: Avatar) -> None:
-    here = table.story.memory.values[table.library.builtins["comazone"]]
+    here = table.story.memory.values[table.index.builtins["comazone"]]
     avatar.suspicious = here in table.facts(avatar).names("suspicious", "comazones")
     if avatar.suspicious:
         table.say("suspicious", f"{table.name(avatar)} is suspicious here.", avatar)

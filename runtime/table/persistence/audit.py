@@ -26,7 +26,7 @@ def faults(table: AnyTable) -> list[str]:
     state, found = table.state, [*_damage(table), *table.miscounts()]
     if state.games:
         counted = _out_of_the_supply(table) + Counter(table.secrets.supply)
-        cards = sorted((counted - Counter(table.library.copies)) | (Counter(table.library.copies) - counted))
+        cards = sorted((counted - Counter(table.index.copies)) | (Counter(table.index.copies) - counted))
         found += [f"the copies of `{card}` don't add up" for card in cards]
     if any(equipment.overfull(table, equipment.items(table, hero, True)) for hero in state.heroes):
         found.append("more is equipped than fits")
@@ -41,7 +41,7 @@ def _damage(table: AnyTable) -> Iterator[str]:
     seats = range(len(state.heroes))
     if [hero.serial for hero in state.heroes] != list(seats) or not {state.active, state.bookkeeper} <= {0, *seats}:
         yield "the seats are out of order"
-    if len(seats) > table.library.game.players[-1]:
+    if len(seats) > table.index.game.players[-1]:
         yield "there are too many seats"
     if state.games < 0 or (seats and not state.games) or (not seats and table.story.page.id != _SETUP):
         yield "the game was never set up"
@@ -56,7 +56,7 @@ def _piles(table: AnyTable) -> tuple[list[Held], ...]:
 
 
 def _out_of_the_supply(table: AnyTable) -> Counter[str]:
-    in_slots = {(foe.slot, foe.card) for foe in table.state.foes if foe.card in table.library.copies}
+    in_slots = {(foe.slot, foe.card) for foe in table.state.foes if foe.card in table.index.copies}
     held = (held.card for pile in _piles(table) for held in pile if held.counted)
     return Counter([*held, *(card for _, card in in_slots), *table.cards_elsewhere()])
 
@@ -75,28 +75,28 @@ def mend(table: AnyTable) -> Iterator[str]:
 
 
 def _drop_unknown_cards(table: AnyTable) -> Iterator[str]:
-    state, library, kind = table.state, table.library, table.library.kind
+    state, index, kind = table.state, table.index, table.index.kind
     gone = {hero.card for hero in state.heroes if kind(hero.card) != kind(STAND_IN)}
     for hero in state.heroes:
         hero.card = STAND_IN if hero.card in gone else hero.card
     strangers = {foe.card for foe in state.foes if kind(foe.card) not in ("enemy", "demon")}
     state.foes = [foe for foe in state.foes if foe.card not in strangers]
     for pile in _piles(table):
-        lost = {held.card for held in pile if kind(held.card) in _NEVER_HELD or library.is_the_storys(held.card)}
+        lost = {held.card for held in pile if kind(held.card) in _NEVER_HELD or index.is_the_storys(held.card)}
         pile[:], gone = [held for held in pile if held.card not in lost], gone | lost
         for held in pile:
-            held.counted &= held.card in library.copies
+            held.counted &= held.card in index.copies
             held.equipped |= not equipment.is_item(table, held)
-    tokens = {t.card for t in state.tokens if kind(t.card) != "token" and t.card not in library.game.tokens}
+    tokens = {t.card for t in state.tokens if kind(t.card) != "token" and t.card not in index.game.tokens}
     state.tokens = [token for token in state.tokens if token.card not in tokens]
     yield from changed_cards(table, gone | strangers | tokens)
-    for encounter in [encounter for encounter in state.encounters if encounter.key not in library.encounters]:
+    for encounter in [encounter for encounter in state.encounters if encounter.key not in index.encounters]:
         encounter.key = ""
         yield f"The encounter has been rewritten, so it goes on without its own rules and loot. {notices.ANY_RENAME}"
 
 
 def changed_cards(table: AnyTable, removed: set[str]) -> Iterator[str]:
-    for card in sorted(removed & table.library.facts.keys()):
+    for card in sorted(removed & table.index.facts.keys()):
         yield f"The book has made another kind of card of `{notices.written(card)}`, so it has left play."
 
 
@@ -112,15 +112,15 @@ def _fit_slots(table: AnyTable) -> Iterator[str]:
 
 
 def _fit_variables(table: AnyTable) -> Iterator[str]:
-    library, kept = table.library, dict[str, bool | int | str]()
+    index, kept = table.index, dict[str, bool | int | str]()
     for key, value in table.state.values.items():
         id = key.partition("#")[0]
-        if id not in library.variables:
+        if id not in index.variables:
             yield lost_with(table.book, id, notices.undeclared(id, value))
-        elif id not in library.table_keeps or id in library.facts:
+        elif id not in index.table_keeps or id in index.facts:
             yield notices.afresh(id, value)
         else:
-            nearest = nearest_value(library.variables[id], value)
+            nearest = nearest_value(index.variables[id], value)
             if nearest is not None:
                 kept[key] = nearest
             if nearest != value:
@@ -159,7 +159,7 @@ def _clear_map(table: AnyTable) -> Iterator[str]:
 
 def _recount(table: AnyTable) -> Iterator[str]:
     """The supply is whatever isn't out. If too many are, those that can best be spared stop being counted."""
-    copies = table.library.copies
+    copies = table.index.copies
     for card, extra in (_out_of_the_supply(table) - Counter(copies)).items():
         yield f"The book has fewer copies of `{card}` than this save has out."
         for _ in range(extra):

@@ -11,7 +11,7 @@ from bookc.runtime.model.memory import Memory
 from bookc.runtime.model.renames import Renames
 from bookc.runtime.persistence.restoring import once_marks
 from bookc.runtime.persistence.saves import Loaded
-from bookc.runtime.table.state.book_index import Library
+from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.table.state.pieces import Secrets, State
 from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import fold
@@ -32,11 +32,11 @@ _RESERVE = f"The book no longer has an avatar that was in a reserve, so a stand-
 def carry_over(loaded: Loaded, state: State[Any], secrets: Secrets) -> list[str]:
     """audit.py then takes off the table what is named here."""
     renames, (page, _, memory) = loaded.renames, loaded.save.checkpoint
-    book, library, said = renames.book, Library.of(renames.book), list[str]()
+    book, index, said = renames.book, BookIndex.of(renames.book), list[str]()
     was_in_a_game = loaded.abandoned or page.id not in m.BETWEEN_GAMES
-    rules = (*library.game.tokens, *library.game.supplies, *library.game.statuses, *library.builtins)
+    rules = (*index.game.tokens, *index.game.supplies, *index.game.statuses, *index.builtins)
     known = {
-        "card": lookup.by_fold((*rules, *library.variables, *library.facts)),
+        "card": lookup.by_fold((*rules, *index.variables, *index.facts)),
         "space": lookup.by_fold(space.id for space in (page.map.spaces if page.map else ())),
         "page": lookup.by_fold(each.id for each in book.pages),
     }
@@ -60,7 +60,7 @@ def carry_over(loaded: Loaded, state: State[Any], secrets: Secrets) -> list[str]
         for (one, _, other), kind in borders.items()
     }
     _rename_values(renames, state)
-    return [*said, *_take_over_values(library, memory, state), *_rename_keys(renames, library, page, state)]
+    return [*said, *_take_over_values(index, memory, state), *_rename_keys(renames, index, page, state)]
 
 
 def _mapped(value: Any, field: str, pile: str, today: Callable[[str, str, str], str]) -> Any:
@@ -87,27 +87,27 @@ def _rename_values(renames: Renames, state: State[Any]) -> None:
     state.values = values
 
 
-def _take_over_values(library: Library, story: Memory, state: State[Any]) -> Iterator[str]:
+def _take_over_values(index: BookIndex, story: Memory, state: State[Any]) -> Iterator[str]:
     """The story's copy of a variable leaves its start only if the story kept it when the game was saved."""
-    for id in library.board.table_keeps:
-        value, story.values[id] = story.values[id], library.starts[id]
-        if value != library.starts[id] and (id in library.facts or "/" in id):
+    for id in index.board.table_keeps:
+        value, story.values[id] = story.values[id], index.starts[id]
+        if value != index.starts[id] and (id in index.facts or "/" in id):
             yield notices.afresh(id, value)
-        elif value != library.starts[id]:
+        elif value != index.starts[id]:
             state.values.setdefault(id, value)
 
 
-def _rename_keys(renames: Renames, library: Library, page: m.Page, state: State[Any]) -> Iterator[str]:
+def _rename_keys(renames: Renames, index: BookIndex, page: m.Page, state: State[Any]) -> Iterator[str]:
     labels = [offer.label for offer in page.actions]
     state.excused = [renames.text(label, labels, page.id) for label in state.excused]
     for encounter in state.encounters:
         card = renames.card(encounter.key)
-        encounter.key = card if card in library.encounters else renames.text(card, library.encounters, page.id)
+        encounter.key = card if card in index.encounters else renames.text(card, index.encounters, page.id)
     if state.task and page.map and state.task.label not in labels:
         yield f"The book no longer has the `{state.task.label}`, so its total of {state.task.total} is lost."
         state.discards += state.task.committed
         state.task = None
-    known, spent = lookup.by_fold((*_once_keys(library), *once_marks(renames.book)) if state.spent else ()), {}
+    known, spent = lookup.by_fold((*_once_keys(index), *once_marks(renames.book)) if state.spent else ()), {}
     for stored, lifetime in state.spent.items():
         key, mark, serial = stored.rpartition("#")
         key, copy = (key, mark + serial) if mark and serial.isdecimal() else (stored, "")
@@ -119,11 +119,11 @@ def _rename_keys(renames: Renames, library: Library, page: m.Page, state: State[
     state.spent = spent
 
 
-def _once_keys(library: Library) -> Iterator[str]:
+def _once_keys(index: BookIndex) -> Iterator[str]:
     """Of the cards' triggers and options."""
-    for facts in library.facts.values():
+    for facts in index.facts.values():
         for script in filter(None, (facts.script, facts.powered, *(action.script for action in facts.actions))):
             yield from (listener.key for listeners in script.listeners.values() for listener in listeners)
-    blocks = (block for card in library.board.cards for block in tree.blocks_of(card))
+    blocks = (block for card in index.board.cards for block in tree.blocks_of(card))
     chooses = (each for block in blocks for each in tree.statements(block) if isinstance(each, m.Choose))
     yield from (option.once.key for choose in chooses for option in choose.options if option.once)

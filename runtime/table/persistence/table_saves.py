@@ -26,24 +26,24 @@ VERSION = 1
 _LARGEST_NUMBER = 2**32
 
 
-class Answered(NamedTuple):
+class SavedDecision(NamedTuple):
     question: str
     answer: str
 
 
-class Save(NamedTuple):
+class TableSave(NamedTuple):
     story: Checkpoint
     moves: tuple[str, ...] | None
     state: State[Any]
     secrets: Secrets
     opening: Opening
-    answers: tuple[Answered, ...]
+    answers: tuple[SavedDecision, ...]
     waiting_at: str
     values: Mapping[str, Held]
     """The story's, as they stood when the game was saved, to notice a replay that comes out differently."""
 
 
-def dumps(book: m.Book, save: Save) -> str:
+def dumps(book: m.Book, save: TableSave) -> str:
     story = saves.Save(save.story, 0, save.moves, (), save.waiting_at, save.values, frozenset())
     document = {
         "format": FORMAT,
@@ -59,7 +59,7 @@ def dumps(book: m.Book, save: Save) -> str:
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
 
-def loads(book: m.Book, rules: type[AnyTable], text: str | bytes) -> tuple[Save, Renames, list[str]]:
+def loads(book: m.Book, rules: type[AnyTable], text: str | bytes) -> tuple[TableSave, Renames, list[str]]:
     """Raises FormatError."""
     document = open_envelope(text, FORMAT, VERSION, "save of a game by the full rules")
     if problem := schemas.first_problem("table-save", document):
@@ -71,12 +71,12 @@ def loads(book: m.Book, rules: type[AnyTable], text: str | bytes) -> tuple[Save,
     if not state.games and not state.heroes:
         state, secrets = rules.STATE(), rules.SECRETS(chance=secrets.chance)
     notices += renaming.carry_over(loaded, state, secrets)
-    answers = () if abandoned else tuple(Answered(**answered) for answered in document["answers"])
+    answers = () if abandoned else tuple(SavedDecision(**answered) for answered in document["answers"])
     waiting_at = story.waiting_at if abandoned else document["waiting_at"]
     # A story that waits nowhere has no record of what the turn changed.
     values = story.values if story.waiting_at else {}
     opening = _renamed(renames, Opening(**document["opening"]))
-    save = Save(story.checkpoint, story.earlier_moves, state, secrets, opening, answers, waiting_at, values)
+    save = TableSave(story.checkpoint, story.earlier_moves, state, secrets, opening, answers, waiting_at, values)
     return save, renames, notices
 
 

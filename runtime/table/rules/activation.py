@@ -8,7 +8,7 @@ from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import evaluate, modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Hero
-from bookc.runtime.table.state.table import AnyTable, Context, Happening, Source
+from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, Happening
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import spoken
 
@@ -20,7 +20,7 @@ def activate(table: AnyTable, foe: Foe, value: int) -> Play[None]:
         return
     phrase, act = action.phrase, Happening("act", (foe,), (foe,), foe.space)
     table.say("act", f"{table.name(foe)} acts on a {value}: {phrase.name('title')}.", None, foe.card, value)
-    table.passing.append(Source(action.script, foe, foe))
+    table.passing.append(ActiveScript(action.script, foe, foe))
     try:
         if (yield from triggers.allowed(table, act)) and combat.is_up(table, foe):
             for paragraph in action.text:

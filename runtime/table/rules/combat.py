@@ -8,7 +8,7 @@ from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero
-from bookc.runtime.table.state.table import Action, AnyTable, Happening, Test
+from bookc.runtime.table.state.table import Action, AnyTable, Happening, SkillTest
 
 _WAYS = {"melee": ("strength", "Melee attack"), "ranged": ("agility", "Ranged attack")}
 
@@ -41,7 +41,7 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[N
     if not (yield from triggers.allowed(table, attack)) or not (is_up(table, foe) and is_up(table, hero)):
         return
     purpose = f"a {way} attack on {table.name(foe)}"
-    test = Test(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
+    test = SkillTest(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
     succeeded = yield from table.take_test(hero, test)
     table.state.provoked |= not table.story.hostile
     triggers.happen(table, attack)
@@ -112,7 +112,7 @@ def defeat(table: AnyTable, victim: Figure, by: Figure | None) -> Play[None]:
 
 def attend(table: AnyTable) -> Play[bool]:
     """A figure also falls when its life drops to its wounds."""
-    if "bonus life" in table.library.ruled:
+    if "bonus life" in table.index.ruled:
         for figure in (*table.standing, *table.state.foes):
             if table.wounds(figure) and table.wounds(figure) >= modifiers.life(table, figure):
                 yield from defeat(table, figure, None)

@@ -10,18 +10,18 @@ from bookc.runtime.table.state.table import AnyTable, Context
 
 def worded(table: AnyTable, header: m.Phrase) -> str:
     paid = header.name("paid")
-    return f"{header.number('cost')} {'of this' if paid == 'this' else table.library.title_of(paid)}" if paid else ""
+    return f"{header.number('cost')} {'of this' if paid == 'this' else table.index.title_of(paid)}" if paid else ""
 
 
 def can_pay(table: AnyTable, payer: Hero, header: m.Phrase, context: Context) -> bool:
-    paid, cost, library = header.name("paid"), header.number("cost") or 0, table.library
-    if not paid or (paid == "this" and paid not in library.facts):
+    paid, cost, index = header.name("paid"), header.number("cost") or 0, table.index
+    if not paid or (paid == "this" and paid not in index.facts):
         return True
-    if isinstance(counter := library.variables.get(paid), m.Counter):
+    if isinstance(counter := index.variables.get(paid), m.Counter):
         return int(evaluate.read(table, paid, _of(payer, context))) - cost >= counter.low
-    if library.is_the_storys(paid):
+    if index.is_the_storys(paid):
         return bool(table.story.memory.values[paid])
-    if paid in library.facts:
+    if paid in index.facts:
         piles = (payer.held, *table.party_cards())
         return sum(held.card == paid for pile in piles for held in pile) >= cost
     return table.supply_held(payer, paid) >= cost

@@ -33,7 +33,7 @@ def forces(table: AnyTable, effect: m.Phrase, context: Context) -> Iterator[tupl
 
 def of_type(table: AnyTable, tag: str) -> list[str]:
     """One for each free copy that isn't a boss."""
-    facts = [table.library.facts[id] for id in table.library.of_kind("enemy")]
+    facts = [table.index.facts[id] for id in table.index.of_kind("enemy")]
     fitting = [each.card.id for each in facts if tag in each.tags and "boss" not in each.properties]
     return [id for id in fitting for _ in range(table.secrets.supply[id])]
 
@@ -83,7 +83,7 @@ def remove(table: AnyTable, foe: Foe, to_the_supply: bool = True) -> None:
     foes.remove(foe)
     inventory.strip(table, foe.held)
     is_last_of_its_card = not any(other.slot == foe.slot and other.card == foe.card for other in foes)
-    if to_the_supply and is_last_of_its_card and foe.card in table.library.copies:
+    if to_the_supply and is_last_of_its_card and foe.card in table.index.copies:
         table.put_back(foe.card)
 
 
@@ -94,7 +94,7 @@ def loot_of(table: AnyTable, foe: Foe) -> Iterator[str]:
     if not any(other.encounter == foe.encounter for other in table.state.foes):
         for encounter in table.state.encounters:
             if encounter.serial == foe.encounter:
-                yield from table.library.encounters[encounter.key].loot
+                yield from table.index.encounters[encounter.key].loot
 
 
 def attend(table: AnyTable) -> Play[bool]:
@@ -118,7 +118,7 @@ def attend(table: AnyTable) -> Play[bool]:
             return False  # Nobody came, and the story can hear of that once the turn has started.
         # The story waits to hear of an enemy that never came, or that left without being defeated.
         for offer, event in reporting.offered(table, "defeat"):
-            named = [table.library.kind(group.name("what")) for group in event.phrases("whom")]
+            named = [table.index.kind(group.name("what")) for group in event.phrases("whom")]
             if named == ["enemy"] and offer.label not in state.excused:
                 state.excused.append(offer.label)
                 yield from reporting.report(table, offer)

@@ -13,7 +13,7 @@ from bookc.runtime.table.state.table import Action, AnyTable
 
 
 def is_item(table: AnyTable, held: Held) -> bool:
-    return table.library.kind(held.card) in ("item", "totem")
+    return table.index.kind(held.card) in ("item", "totem")
 
 
 def items(table: AnyTable, hero: Hero, equipped: bool | None = None) -> list[Held]:
@@ -31,7 +31,7 @@ def overfull(table: AnyTable, worn: Iterable[Held]) -> set[str]:
     for held in worn:
         kind, count = fills(table.facts(held).slot)
         needed[kind] += count
-    room = table.library.game.room
+    room = table.index.game.room
     return {kind for kinds in room if sum(needed[k] for k in kinds) > room[kinds] for kind in kinds}
 
 
@@ -46,7 +46,7 @@ def place_gained(table: AnyTable, hero: Hero, held: Held, may_pass_on: bool = Tr
     crowded = bool(overfull(table, [*items(table, hero, True), held]))
     choices: list[tuple[Option, Hero | str]] = [
         (_choice(table, "equip", "Equip it", held, "something must come off" * crowded), "equip"),
-        (_choice(table, "pack", f"Put it in the {table.library.game.pack}", held), "pack"),
+        (_choice(table, "pack", f"Put it in the {table.index.game.pack}", held), "pack"),
     ]
     if may_pass_on:
         choices += [
@@ -90,7 +90,7 @@ def pack(held: Held) -> None:
 
 
 def shed(table: AnyTable, hero: Hero) -> Play[None]:
-    kept_in = table.library.game.pack
+    kept_in = table.index.game.pack
     while len(packed := items(table, hero, False)) > table.setting(f"{kept_in}_size"):
         choices = [(_choice(table, "discard", table.name(held), held), held) for held in packed]
         prompt = f"{table.name(hero)}: the {kept_in} is too full. What is discarded?"

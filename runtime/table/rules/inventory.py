@@ -7,7 +7,7 @@ from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
-from bookc.runtime.table.state.table import AnyTable, Context, Happening, PageTurned, Source
+from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, Happening, PageTurned
 from bookc.runtime.text import spoken
 
 _MANY_MAY_BE_HELD = ("item", "token")
@@ -16,13 +16,13 @@ _MOST_AT_ONCE = 40
 
 
 def gain(table: AnyTable, who: Figure, thing: str, amount: int, context: Context) -> Play[None]:
-    library = table.library
-    if thing == "this" and thing not in library.facts and context.this:
+    index = table.index
+    if thing == "this" and thing not in index.facts and context.this:
         thing = context.this.card
     if amount < 1:
         return
-    if thing in library.facts:
-        for _ in range(min(amount, library.copies.get(thing, _MOST_AT_ONCE))):
+    if thing in index.facts:
+        for _ in range(min(amount, index.copies.get(thing, _MOST_AT_ONCE))):
             yield from gain_card(table, who, thing)
     else:
         yield from _change(table, who, thing, amount, context)
@@ -32,7 +32,7 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
     this = context.this
     if amount < 1:
         return
-    if thing == "this" and thing not in table.library.facts:
+    if thing == "this" and thing not in table.index.facts:
         if isinstance(this, Held):
             holder = next((figure for figure in groups.figures(table) if this in figure.held), None)
             yield from lose_card(table, holder, this)
@@ -42,7 +42,7 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
         elif isinstance(this, Foe) and this in table.state.foes and table.may_remove(this):
             table.say("remove", f"{table.name(this)} is gone.")
             enemies.remove(table, this)
-    elif thing in table.library.facts:
+    elif thing in table.index.facts:
         own = [(who, held) for held in who.held if held.card == thing]
         common = [(None, held) for pile in table.party_cards() for held in pile if held.card == thing]
         for holder, held in [*own, *common][:amount]:
@@ -52,7 +52,7 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
 
 
 def _change(table: AnyTable, who: Figure, thing: str, amount: int, context: Context) -> Play[None]:
-    if isinstance(table.library.variables.get(thing), m.Counter):
+    if isinstance(table.index.variables.get(thing), m.Counter):
         evaluate.change(table, "raise", thing, amount, Context(who, context.this))
     elif isinstance(who, Hero):
         yield from table.change_supply(who, thing, amount)
@@ -65,14 +65,14 @@ def new_copy(table: AnyTable, card: str, holder: Figure | None) -> Held | None:
 
 
 def gain_card(table: AnyTable, who: Figure, card: str) -> Play[None]:
-    kind = table.library.kind(card)
+    kind = table.index.kind(card)
     piles = (who.held, *table.party_cards())
     if kind not in _MANY_MAY_BE_HELD and any(held.card == card for pile in piles for held in pile):
         return
     if held := new_copy(table, card, who):
         yield from receive(table, who, held)
     else:
-        table.say("none left", f"There is no {table.library.title_of(card)} left.", who, card)
+        table.say("none left", f"There is no {table.index.title_of(card)} left.", who, card)
 
 
 def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
@@ -80,7 +80,7 @@ def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
     happening = Happening("gain", (held,), (who,), who.space)
     table.state.loose.append(held)
     try:
-        allowed = yield from triggers.allowed(table, happening, Source(table.facts(held).script, who, held))
+        allowed = yield from triggers.allowed(table, happening, ActiveScript(table.facts(held).script, who, held))
     except PageTurned:
         table.state.loose.remove(held)
         release(table, held)
@@ -99,22 +99,22 @@ def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
         holder = yield from equipment.place_gained(table, who, held)
     else:
         who.held.append(held)
-        verb = "is now" if table.library.kind(held.card) == "status" else "gains"
+        verb = "is now" if table.index.kind(held.card) == "status" else "gains"
         table.say("gain", f"{table.name(who)} {verb} {table.name(held)}.", who, held.card)
     if holder:
         happening.by = (holder,)
         # A card that is now in play as the party's hears of it there, and mustn't hear twice.
         is_heard = any(source.this is held and source.bearer is None for source in _party_sources(table))
-        triggers.happen(table, happening, *([] if is_heard else [Source(table.facts(held).script, holder, held)]))
+        triggers.happen(table, happening, *([] if is_heard else [ActiveScript(table.facts(held).script, holder, held)]))
 
 
-def _party_sources(table: AnyTable) -> list[Source]:
-    return [*table.sources(), *(Source(table.facts(held).script, None, held) for held in table.state.shared)]
+def _party_sources(table: AnyTable) -> list[ActiveScript]:
+    return [*table.sources(), *(ActiveScript(table.facts(held).script, None, held) for held in table.state.shared)]
 
 
 def lose_card(table: AnyTable, holder: Figure | None, held: Held) -> Play[None]:
     happening = Happening("lose", (held,), (holder,) if holder else (), holder.space if holder else None)
-    itself = Source(table.facts(held).script, holder, held)
+    itself = ActiveScript(table.facts(held).script, holder, held)
     piles = [holder.held] if holder else table.party_cards()
     if not any(held in pile for pile in piles) or not (yield from triggers.allowed(table, happening, itself)):
         return
@@ -123,7 +123,7 @@ def lose_card(table: AnyTable, holder: Figure | None, held: Held) -> Play[None]:
         pile.remove(held)
         release(table, held)
         table.released(held)
-        verb = "is no longer" if table.library.kind(held.card) == "status" else "loses"
+        verb = "is no longer" if table.index.kind(held.card) == "status" else "loses"
         table.say(
             "lose", f"{table.name(holder) if holder else 'The party'} {verb} {table.name(held)}.", holder, held.card
         )
@@ -136,6 +136,6 @@ def release(table: AnyTable, held: Held) -> None:
 
 def strip(table: AnyTable, pile: list[Held], *kinds: str) -> None:
     """Takes away the cards of these kinds, or of any. It is no event."""
-    for held in [held for held in pile if not kinds or table.library.kind(held.card) in kinds]:
+    for held in [held for held in pile if not kinds or table.index.kind(held.card) in kinds]:
         pile.remove(held)
         release(table, held)

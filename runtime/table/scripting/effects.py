@@ -40,17 +40,17 @@ def _figures(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> 
 
 def _gain_or_lose(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
     gaining = effect.row in ("effect gain", "effect gains", "effect becomes")
-    thing, library = effect.name("thing") or effect.name("status"), table.library
-    if library.is_the_storys(thing):
+    thing, index = effect.name("thing") or effect.name("status"), table.index
+    if index.is_the_storys(thing):
         # The story has just made the change, unless the party had or lacked the card already.
-        changed = thing in library.facts and table.events[-1:] == [e.Changed(thing, gaining)]
+        changed = thing in index.facts and table.events[-1:] == [e.Changed(thing, gaining)]
         announce(table, effect, context)
         if changed and (hero := groups.hero_concerned(table, context)):
             triggers.happen(table, Happening("gain" if gaining else "lose", (Held(thing, 0),), (hero,), hero.space))
         return
     amount = evaluate.number(table, effect.get("amount"), context)
     named = effect.get("who") is not None
-    if gaining and thing == "this" and thing not in library.facts:
+    if gaining and thing == "this" and thing not in index.facts:
         if not isinstance(context.this, Held | Token):
             return  # Nobody can hold a figure's card, or a sheet.
         thing = context.this.card
@@ -65,13 +65,13 @@ def _unnamed(table: AnyTable, thing: str, gaining: bool, context: Context) -> li
     """With nobody named, an item goes from whoever has it."""
     if (hero := groups.hero_concerned(table, context)) is None:
         return []
-    others = table.state.heroes if not gaining and table.library.kind(thing) == "item" else []
+    others = table.state.heroes if not gaining and table.index.kind(thing) == "item" else []
     return [next((each for each in (hero, *others) if groups.carries(table, each, thing)), hero)]
 
 
 def _can_gain(table: AnyTable, holder: Figure, thing: str) -> bool:
     """The blow that fells a figure doesn't also leave a status on whoever comes back in its place."""
-    is_a_status = table.library.kind(thing) == "status" or thing in table.library.game.statuses
+    is_a_status = table.index.kind(thing) == "status" or thing in table.index.game.statuses
     return combat.is_up(table, holder) or (isinstance(holder, Hero) and not is_a_status)
 
 
@@ -98,7 +98,7 @@ def _attack(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     card, amount = effect.name("token"), evaluate.number(table, effect.get("amount"), context)
     the_storys = groups.story_tokens(table, card) if card in STORY_TOKENS else {}
-    title = wording.capitalized(table.library.title_of(card))
+    title = wording.capitalized(table.index.title_of(card))
     for space in groups.spaces_of(table, _group(table, effect, "at", context)) if amount > 0 else ():
         table.say("place", f"{title} is placed at {spoken(space)}.", None, card)
         for _ in range(0 if space in the_storys else min(amount, _MOST_TOKENS_AT_ONCE)):
@@ -175,11 +175,11 @@ def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
-    library, verb, value = table.library, effect.name("verb"), effect.get("value")
+    index, verb, value = table.index, effect.name("verb"), effect.get("value")
     # The effect gives only a bare name, which a pack may share with its book.
-    named = [id for id in library.board.table_keeps if bare(id) == effect.name("variable") and "/" not in id]
+    named = [id for id in index.board.table_keeps if bare(id) == effect.name("variable") and "/" not in id]
     unit = _unit(effect.at)
-    variable = max(named, key=lambda id: (_unit(library.variables[id].at) == unit, ":" not in id))
+    variable = max(named, key=lambda id: (_unit(index.variables[id].at) == unit, ":" not in id))
     if isinstance(value, m.Value):
         evaluate.change(table, verb, variable, evaluate.number(table, value, context), context)
     else:

@@ -17,7 +17,7 @@ DRAWN = ("prime", "comazone")
 
 
 def seat_players(table: AnyTable, setup: m.Choose) -> Play[str]:
-    labels = dict(zip(table.library.game.players, (offer.label for offer in setup.options), strict=True))
+    labels = dict(zip(table.index.game.players, (offer.label for offer in setup.options), strict=True))
     if table.opening.players is None:
         figures = yield from _ask_how_many(table, setup, labels)
     else:
@@ -40,14 +40,14 @@ def _ask_how_many(table: AnyTable, setup: m.Choose, labels: dict[int, str]) -> P
 
 
 def players(table: AnyTable) -> int:
-    return int(table.story.memory.values[table.library.builtins["players"]])
+    return int(table.story.memory.values[table.index.builtins["players"]])
 
 
 def draw(table: AnyTable, choose: m.Choose) -> m.Offer:
     offers, wanted = list(table.story.offers), _wanted(table) if not table.state.games else {}
     settles = {offer: _puts(offer, wanted) for offer in offers} if wanted else {}
     right = [offer for offer, puts in settles.items() if any(wanted[name] == value for name, value in puts.items())]
-    if choose.key == "@start" and not right and (prime := wanted.get(table.library.builtins["prime"])):
+    if choose.key == "@start" and not right and (prime := wanted.get(table.index.builtins["prime"])):
         right = [offer for offer in offers if not _holds_demon(table, offer, str(prime))]
     offers = right or offers
     return offers[table.pick("story draw", [offer.label for offer in offers])]
@@ -60,22 +60,22 @@ def _puts(offer: m.Offer, wanted: dict[str, Value]) -> dict[str, Value]:
 
 def _holds_demon(table: AnyTable, offer: m.Offer, demon: str) -> bool:
     zones = (put.value for put in tree.statements(offer.body) if isinstance(put, m.Put))
-    return any(zone in table.library.facts and table.library.facts[str(zone)].name("demon") == demon for zone in zones)
+    return any(zone in table.index.facts and table.index.facts[str(zone)].name("demon") == demon for zone in zones)
 
 
 def _wanted(table: AnyTable) -> dict[str, Value]:
     """The opening's values, with the comazone or the mission that its page implies."""
-    library, start, implied = table.library, table.opening.start, dict[str, Value]()
+    index, start, implied = table.index, table.opening.start, dict[str, Value]()
     if start:
         page = table.book.page_of[start]
         zones = (feature.name("comazone") for feature in page.features if feature.row == "property in")
         for zone in zones:
-            implied[library.builtins["comazone"]] = zone
-        missions = [library.facts[id] for id in library.of_kind("mission")]
+            implied[index.builtins["comazone"]] = zone
+        missions = [index.facts[id] for id in index.of_kind("mission")]
         mains = [mission for mission in missions if mission.name("rank") == "main"]
         here = [mission for mission in missions if mission.name("at", "page") == page.id]
         for mission in reversed([*here, *mains]):
-            state = library.builtins["mission"] if mission in mains else hidden_id("side mission")
+            state = index.builtins["mission"] if mission in mains else hidden_id("side mission")
             implied[state] = mission.card.id
     return implied | dict(table.opening.values)
 
@@ -83,18 +83,18 @@ def _wanted(table: AnyTable) -> dict[str, Value]:
 def give_values(table: AnyTable) -> None:
     if table.state.games != 1:
         return
-    library, story = table.library, table.story.memory.values
-    drawn = [library.builtins.get(name) for name in DRAWN]
+    index, story = table.index, table.story.memory.values
+    drawn = [index.builtins.get(name) for name in DRAWN]
     for variable, value in _wanted(table).items():
-        if variable in library.table_keeps and variable in library.facts:
+        if variable in index.table_keeps and variable in index.facts:
             if value and table.state.heroes:
                 table.due.append(partial(inventory.gain_card, table, table.active, variable))
-        elif variable in library.table_keeps:
+        elif variable in index.table_keeps:
             evaluate.write(table, variable, value, Context())
-        elif variable not in drawn or (table.opening.start and variable == library.builtins["prime"]):
+        elif variable not in drawn or (table.opening.start and variable == index.builtins["prime"]):
             story[variable] = value
     if table.opening.start:
-        mission = library.facts.get(str(story.get(library.builtins.get("mission", ""))))
-        if mission and library.builtins["allowance"] not in table.opening.values:
-            story[library.builtins["allowance"]] = mission.number("allowance")
+        mission = index.facts.get(str(story.get(index.builtins.get("mission", ""))))
+        if mission and index.builtins["allowance"] not in table.opening.values:
+            story[index.builtins["allowance"]] = mission.number("allowance")
         story.update({flag: True for flag in [hidden_id("in the dream")] if flag in story})

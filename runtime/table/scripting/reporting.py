@@ -11,7 +11,7 @@ from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.paused_story import Turned
 from bookc.runtime.table.state.pieces import Piece
-from bookc.runtime.table.state.table import AnyTable, Context, Move, PageTurned
+from bookc.runtime.table.state.table import AnyTable, Context, PageTurned, StoryAnswer
 from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import squeeze
 from bookc.runtime.vocabulary import chains
@@ -27,12 +27,12 @@ def is_offered(table: AnyTable, offer: m.Offer) -> bool:
 
 def offered(table: AnyTable, event: str) -> list[tuple[m.Offer, m.Phrase]]:
     """What the story would hear of an event now, each with its header."""
-    return [pair for pair in table.library.offers[table.story.page.id].get(event, ()) if is_offered(table, pair[0])]
+    return [pair for pair in table.index.offers[table.story.page.id].get(event, ()) if is_offered(table, pair[0])]
 
 
 def listening(table: AnyTable, event: str) -> list[tuple[m.Offer, m.Phrase]]:
     """As `offered`, but also while one of the story's own bodies is running."""
-    offers = table.library.offers[table.story.page.id].get(event, ())
+    offers = table.index.offers[table.story.page.id].get(event, ())
     return [pair for pair in offers if evaluate.holds(table, pair[0].condition, Context())]
 
 
@@ -216,5 +216,5 @@ def _is_open(table: AnyTable, offer: m.Offer) -> bool:
 
 def _answer(table: AnyTable, kind: str, answer: str | int, question: str = "") -> None:
     _take_events(table)
-    table.moves.append(Move(kind, answer, question))
+    table.moves.append(StoryAnswer(kind, answer, question))
     table.story.take(table.story.arm_for(answer))

@@ -10,7 +10,7 @@ from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.pieces import Foe, Hero, Piece
-from bookc.runtime.table.state.table import AnyTable, Context, Test
+from bookc.runtime.table.state.table import AnyTable, Context, SkillTest
 from bookc.runtime.text import spoken, squeeze
 
 
@@ -55,7 +55,7 @@ def take_test(table: AnyTable, test: m.Test, context: Context) -> Play[bool]:
         return False
     hero = yield from table.ask("taker", "Who takes the test?", [(table.option_for(each), each) for each in heroes])
     difficulty = evaluate.number(table, test.difficulty, context)
-    trial = Test(test.attribute, difficulty, "the test", test.key, opposed=test.opposed, compulsory=True)
+    trial = SkillTest(test.attribute, difficulty, "the test", test.key, opposed=test.opposed, compulsory=True)
     return (yield from table.take_test(hero, trial))
 
 
@@ -113,7 +113,7 @@ def _offered(table: AnyTable, choose: m.Choose, context: Context) -> Iterator[tu
         if offer.once and evaluate.of_this_copy(offer.once.key, offer.once.per, context) in table.state.spent:
             continue
         if offer.cost:
-            counter = table.library.variables[offer.cost.variable]
+            counter = table.index.variables[offer.cost.variable]
             assert isinstance(counter, m.Counter)
             if int(evaluate.read(table, counter.id, context)) - offer.cost.amount < counter.low:
                 continue
@@ -123,5 +123,5 @@ def _offered(table: AnyTable, choose: m.Choose, context: Context) -> Iterator[tu
 
 def option_of(table: AnyTable, offer: m.Offer, shown: str) -> Option:
     cost = offer.cost
-    note = f"costs {cost.amount} {table.library.title_of(cost.variable)}" if cost else ""
+    note = f"costs {cost.amount} {table.index.title_of(cost.variable)}" if cost else ""
     return Option(offer.label, "choose", note=note, shown=shown)

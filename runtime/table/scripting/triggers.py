@@ -12,7 +12,7 @@ from bookc.runtime.table.state.book_index import Listener, heard_as
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Due, Occurrence
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
-from bookc.runtime.table.state.table import AnyTable, Context, GoesRound, Happening, Source
+from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, GoesRound, Happening
 from bookc.runtime.vocabulary.chains import TURN_END, covered_id
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
@@ -42,7 +42,7 @@ _DESCRIPTIONS = {
 }
 
 
-def happen(table: AnyTable, happening: Happening, *also: Source) -> Occurrence:
+def happen(table: AnyTable, happening: Happening, *also: ActiveScript) -> Occurrence:
     """Who listens is settled now; each one's `if` is tested when its turn comes."""
     occurrence = Occurrence(happening)
     due = list(_listening(table, occurrence, False, also))
@@ -51,7 +51,7 @@ def happen(table: AnyTable, happening: Happening, *also: Source) -> Occurrence:
     return occurrence
 
 
-def allowed(table: AnyTable, happening: Happening, *also: Source) -> Play[bool]:
+def allowed(table: AnyTable, happening: Happening, *also: ActiveScript) -> Play[bool]:
     """Runs the `before` triggers, up to any that cancels the event."""
     for trigger in list(_listening(table, Occurrence(happening), True, also)):
         yield from trigger()
@@ -77,11 +77,11 @@ def settle(table: AnyTable) -> Play[None]:
             return
 
 
-def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tuple[Source, ...]) -> Iterator[Due]:
+def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tuple[ActiveScript, ...]) -> Iterator[Due]:
     happening = occurrence.happening
     assert happening is not None
     name = heard_as(happening.event, before)
-    if name not in table.library.ruled:
+    if name not in table.index.ruled:
         return
     occurrence.fitting = [offer for offer, _ in _fitting(table, name, happening) if offer.label != TURN_END]
     if not before:
@@ -101,7 +101,7 @@ def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tupl
 
 
 def _fitting(table: AnyTable, name: str, happening: Happening) -> list[tuple[m.Offer, m.Phrase]]:
-    offers = table.library.offers[table.story.page.id].get(name, ())
+    offers = table.index.offers[table.story.page.id].get(name, ())
     return [(offer, event) for offer, event in offers if _fits(table, event, happening, Context(happening=happening))]
 
 
@@ -127,7 +127,7 @@ def _fits(table: AnyTable, event: m.Phrase, happening: Happening, context: Conte
     return True
 
 
-def _concerns(source: Source, event: m.Phrase, happening: Happening) -> bool:
+def _concerns(source: ActiveScript, event: m.Phrase, happening: Happening) -> bool:
     """On an enemy's card, an event that names nobody is that enemy's own."""
     if not isinstance(source.this, Foe) or event.get("whom") or event.get("by"):
         return True
@@ -177,12 +177,12 @@ def _report(table: AnyTable, offer: m.Offer, occurrence: Occurrence, visit: int)
 
 def _has_had_its_turn(table: AnyTable, offer: m.Offer, occurrence: Occurrence) -> bool:
     """A book of version 1 has no chains, and is told of each header in turn."""
-    if not occurrence.is_told or covered_id(offer.label, table.story.page.id) not in table.library.variables:
+    if not occurrence.is_told or covered_id(offer.label, table.story.page.id) not in table.index.variables:
         return False
     return not (occurrence.is_paused and offer.at.made)
 
 
-def is_ready(table: AnyTable, source: Source, listener: Listener, context: Context, payer: Hero) -> bool:
+def is_ready(table: AnyTable, source: ActiveScript, listener: Listener, context: Context, payer: Hero) -> bool:
     header, per = listener.trigger.header, listener.trigger.per
     if per and evaluate.of_this_copy(listener.key, per, context) in table.state.spent:
         return False
@@ -193,24 +193,24 @@ def is_ready(table: AnyTable, source: Source, listener: Listener, context: Conte
     return costs.can_pay(table, payer, header, context) and table.can_activate(payer, table.activation_cost(source))
 
 
-def _is_an_ability(table: AnyTable, source: Source, listener: Listener) -> bool:
+def _is_an_ability(table: AnyTable, source: ActiveScript, listener: Listener) -> bool:
     header = listener.trigger.header
     chosen = header.get("paid") or header.get("optional") or listener.event.row == "event action"
-    is_its_own = isinstance(source.this, Hero) or table.library.kind(card_of(source) or "") == "ability"
+    is_its_own = isinstance(source.this, Hero) or table.index.kind(card_of(source) or "") == "ability"
     return table.activation_cost(source) > 0 or (bool(chosen) and is_its_own)
 
 
-def card_of(source: Source) -> str | None:
+def card_of(source: ActiveScript) -> str | None:
     return source.this.card if source.this else source.card
 
 
-def price(table: AnyTable, source: Source, listener: Listener) -> str:
+def price(table: AnyTable, source: ActiveScript, listener: Listener) -> str:
     activation = table.activation_cost(source)
     parts = [costs.worded(table, listener.trigger.header), f"{activation} in white cards" if activation else ""]
     return " and ".join(filter(None, parts))
 
 
-def _fire(table: AnyTable, source: Source, listener: Listener, context: Context) -> Play[None]:
+def _fire(table: AnyTable, source: ActiveScript, listener: Listener, context: Context) -> Play[None]:
     if not table.state.heroes or _has_left_play(table, source, context):
         return
     payer = source.bearer if isinstance(source.bearer, Hero) else table.active
@@ -231,7 +231,7 @@ def _fire(table: AnyTable, source: Source, listener: Listener, context: Context)
     yield from use(table, source, listener, context, payer)
 
 
-def use(table: AnyTable, source: Source, listener: Listener, context: Context, payer: Hero) -> Play[None]:
+def use(table: AnyTable, source: ActiveScript, listener: Listener, context: Context, payer: Hero) -> Play[None]:
     trigger = listener.trigger
     table.count_step(trigger.at)
     if len(table.running) >= _MOST_NESTED:
@@ -257,11 +257,11 @@ def described(table: AnyTable, happening: Happening) -> str:
     return _DESCRIPTIONS.get(happening.event, f"the {happening.event} happens").format(whom=whom, by=by)
 
 
-def _title(table: AnyTable, source: Source) -> str:
-    return table.name(source.this) if source.this else table.library.title_of(source.card or "the_encounter")
+def _title(table: AnyTable, source: ActiveScript) -> str:
+    return table.name(source.this) if source.this else table.index.title_of(source.card or "the_encounter")
 
 
-def _has_left_play(table: AnyTable, source: Source, context: Context) -> bool:
+def _has_left_play(table: AnyTable, source: ActiveScript, context: Context) -> bool:
     """A card still hears of its own loss or defeat, and of whatever it did."""
     this, happening = source.this, context.happening
     if isinstance(this, Token):

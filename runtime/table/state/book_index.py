@@ -47,7 +47,7 @@ class EnemyAction(NamedTuple):
 
 
 @dataclass(eq=False)
-class Facts:
+class CardFacts:
     """A card, with what the rules look up often."""
 
     card: m.Card
@@ -78,7 +78,7 @@ def encounter_key(effect: m.Phrase) -> str:
     return "; ".join([fold(phrase.text) for phrase in (effect, *effect.phrases("rules"))])
 
 
-class Library:
+class BookIndex:
     def __init__(self, book: m.Book) -> None:
         assert book.board is not None and book.rules != "story"
         self.title, self.board, self.game = book.title, book.board, GAMES[book.rules]
@@ -112,9 +112,9 @@ class Library:
                 self._index(statement)
 
     @staticmethod
-    def of(book: m.Book) -> "Library":
+    def of(book: m.Book) -> "BookIndex":
         if book not in _LIBRARIES:
-            _LIBRARIES[book] = Library(book)
+            _LIBRARIES[book] = BookIndex(book)
         return _LIBRARIES[book]
 
     def setting(self, name: str) -> int:
@@ -168,13 +168,13 @@ class Library:
         elif isinstance(statement, m.Do) and statement.effect.row.startswith("effect encounter"):
             self.encounters[encounter_key(statement.effect)] = self._script("", statement.effect.phrases("rules"))
 
-    def _facts(self, card: m.Card) -> Facts:
+    def _facts(self, card: m.Card) -> CardFacts:
         def script_under(feature: m.Feature) -> Script:
             name = f"{card.id}/{fold(feature.phrase.text)}"
             return self._script(name, (inner.phrase for inner in feature.features), feature.triggers)
 
         properties = {feature.phrase.row.partition(" ")[2]: feature.phrase for feature in reversed(card.features)}
-        return Facts(
+        return CardFacts(
             card,
             self._script(card.id, (feature.phrase for feature in card.features), card.triggers),
             frozenset(properties["tags"].names("tags") if "tags" in properties else ()),
@@ -203,7 +203,7 @@ class Library:
         return script
 
 
-_LIBRARIES: "WeakKeyDictionary[m.Book, Library]" = WeakKeyDictionary()
+_LIBRARIES: "WeakKeyDictionary[m.Book, BookIndex]" = WeakKeyDictionary()
 
 
 def _by_event(page: m.Page) -> dict[str, list[tuple[m.Offer, m.Phrase]]]:

@@ -14,32 +14,32 @@ from bookc.runtime.vocabulary.chains import ANOTHER, is_bookkeeping, question_in
 
 
 def read(table: AnyTable, variable: str, context: Context) -> Value:
-    library = table.library
-    if ask := library.asks.get(variable):
+    index = table.index
+    if ask := index.asks.get(variable):
         return answer(table, ask, context)
-    if variable not in library.table_keeps:
+    if variable not in index.table_keeps:
         return table.story.memory.values[variable]
-    if variable in library.facts:
+    if variable in index.facts:
         return any(groups.carries(table, hero, variable) for hero in table.state.heroes) or any(
             held.card == variable for pile in table.party_cards() for held in pile
         )
     own = table.read(variable, context)
-    return table.state.values.get(_key(table, variable, context), library.starts[variable]) if own is None else own
+    return table.state.values.get(_key(table, variable, context), index.starts[variable]) if own is None else own
 
 
 def write(table: AnyTable, variable: str, value: Value, context: Context) -> None:
     if is_bookkeeping(variable):
         return  # A `before` trigger of the story's is interrupting a body, and the story isn't to know.
-    declared, before = table.library.variables[variable], read(table, variable, context)
+    declared, before = table.index.variables[variable], read(table, variable, context)
     kept = table.write(variable, value, context)
     if kept is not None:
         table.state.values[_key(table, variable, context)] = (
             clamped(declared, int(kept)) if isinstance(declared, m.Counter) else kept
         )
     if (now := read(table, variable, context)) != before:
-        name, owner = table.library.title_of(variable), table.owner_of(variable, context)
+        name, owner = table.index.title_of(variable), table.owner_of(variable, context)
         name = f"{table.name(owner)}'s {name}" if owner else name.capitalize()
-        said = ("set" if now else "clear") if isinstance(now, bool) else table.library.title_of(str(now))
+        said = ("set" if now else "clear") if isinstance(now, bool) else table.index.title_of(str(now))
         verb = "are" if variable.removeprefix("@") == "batteries" else "is"
         table.say("value", f"{name} {verb} now {said}.", owner, variable, 0 if isinstance(now, str) else now)
 
@@ -59,11 +59,11 @@ def of_this_copy(key: str, lasts: m.Lifetime, context: Context) -> str:
 
 
 def _key(table: AnyTable, variable: str, context: Context) -> str:
-    return of_this_copy(variable, table.library.variables[variable].lasts, context) if "/" in variable else variable
+    return of_this_copy(variable, table.index.variables[variable].lasts, context) if "/" in variable else variable
 
 
 def expire(table: AnyTable, lifetime: m.Lifetime) -> None:
-    state, variables, ended = table.state, table.library.variables, ENDS_WITH[lifetime]
+    state, variables, ended = table.state, table.index.variables, ENDS_WITH[lifetime]
     state.values = {k: value for k, value in state.values.items() if variables[k.partition("#")[0]].lasts not in ended}
     state.spent = {key: per for key, per in state.spent.items() if per not in ended}
 
@@ -84,8 +84,8 @@ def holds(table: AnyTable, condition: m.Given | None, context: Context) -> bool:
             value = read(table, condition.variable, context)
             # A card may ask after a side mission, which the story keeps apart from the main one.
             return value == condition.value or (
-                condition.variable == table.library.builtins.get("mission")
-                and any(table.story.memory.values[state] == condition.value for state in table.library.missions)
+                condition.variable == table.index.builtins.get("mission")
+                and any(table.story.memory.values[state] == condition.value for state in table.index.missions)
             )
         case m.Compare():
             left, right = number(table, condition.left, context), number(table, condition.right, context)
@@ -116,7 +116,7 @@ def number(table: AnyTable, value: m.Given | None, context: Context, otherwise: 
 
 def answer(table: AnyTable, ask: m.Ask, context: Context) -> str | int:
     """To one of the story's questions about the table."""
-    guess = table.library.variables[ask.variable]
+    guess = table.index.variables[ask.variable]
     if question := question_in(ask):
         # Only a bot that looks ahead asks this here: as the event is reported, its `Occurrence` answers.
         return "yes" if question == ANOTHER else "no"
@@ -145,10 +145,10 @@ class _Values(Mapping[str, Value]):
         return read(self.table, variable, self.context)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.table.library.variables)
+        return iter(self.table.index.variables)
 
     def __len__(self) -> int:
-        return len(self.table.library.variables)
+        return len(self.table.index.variables)
 
 
 class _AtTheTable(Memory):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from bookc.runtime.model import book as m
-from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, Spot, Token
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, SpacePiece, Token
 from bookc.runtime.table.state.table import AnyTable, Context
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
 
@@ -49,16 +49,16 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
     if name in context.picked:
         return [context.picked[name]]
     if name in table.terrain.spaces:
-        return [Spot(name)]
-    if name not in table.library.facts:
+        return [SpacePiece(name)]
+    if name not in table.index.facts:
         if name in ("active", "bearer", "this", "target"):
             return [one] if (one := _the_one(table, name, context)) else []
-        if name in ("everyone", table.library.game.figures):
+        if name in ("everyone", table.index.game.figures):
             return list(table.standing)
         if name == "enemies":
             return list(state.foes)
         if name == "spaces":
-            return list(map(Spot, table.terrain.spaces))
+            return list(map(SpacePiece, table.terrain.spaces))
     found: list[Piece] = [
         figure
         for figure in (*table.standing, *state.foes)
@@ -66,7 +66,7 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
     ]
     found += [token for token in state.tokens if _is_card(table, token.card, name)]
     found += [held for pile in table.party_cards() for held in pile if _is_card(table, held.card, name)]
-    if name in table.library.tags_of_held_cards:
+    if name in table.index.tags_of_held_cards:
         worn = (held for figure in (*table.standing, *state.foes) for held in figure.held if held.equipped)
         found += [held for held in worn if _is_card(table, held.card, name)]
     if name in STORY_TOKENS:
@@ -79,7 +79,7 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
 def story_tokens(table: AnyTable, kind: str) -> dict[str, bool]:
     """Whether each objective or insight token that a trigger waits for is on its space."""
     page, values = table.story.page, table.story.memory.values
-    spaces = [event.name("space") for _, event in table.library.offers[page.id].get(kind, ())]
+    spaces = [event.name("space") for _, event in table.index.offers[page.id].get(kind, ())]
     return {space: is_there(table.book, page, kind, space, values) for space in spaces}
 
 
@@ -94,15 +94,15 @@ def has(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
     """A figure has its tags and cards. Anything on the map has whatever else is on its space."""
     if name == "this" and isinstance(context.this, Held):
         name = context.this.card
-    if not isinstance(piece, Spot) and _is_card(table, piece.card, name):
+    if not isinstance(piece, SpacePiece) and _is_card(table, piece.card, name):
         return True
     if isinstance(piece, Figure):
         if carries(table, piece, name) or (isinstance(piece, Hero) and _party_has(table, name)):
             return True
-        if table.library.kind(name) in ("environment", "vehicle", "structure"):
+        if table.index.kind(name) in ("environment", "vehicle", "structure"):
             return bool(members(table, name, context))
     others = members(table, name, context)
-    if not isinstance(piece, Spot):
+    if not isinstance(piece, SpacePiece):
         # Standing beside someone with a status or a tag isn't having it.
         others = [other for other in others if other is not piece and _is_named(table, other, name, context)]
     return space_of(table, piece) in spaces_of(table, others)
@@ -115,7 +115,7 @@ def _is_named(table: AnyTable, piece: Piece, name: str, context: Context) -> boo
 
 
 def _party_has(table: AnyTable, name: str) -> bool:
-    return name in table.library.facts and table.library.is_the_storys(name) and bool(table.story.memory.values[name])
+    return name in table.index.facts and table.index.is_the_storys(name) and bool(table.story.memory.values[name])
 
 
 def _the_one(table: AnyTable, name: str, context: Context) -> Piece | None:
@@ -131,15 +131,15 @@ def _the_one(table: AnyTable, name: str, context: Context) -> Piece | None:
 
 
 def _is_card(table: AnyTable, card: str, name: str) -> bool:
-    return card == name or ((facts := table.library.facts.get(card)) is not None and name in facts.tags)
+    return card == name or ((facts := table.index.facts.get(card)) is not None and name in facts.tags)
 
 
 def _is(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
     if name in context.picked:
         return piece == context.picked[name]
     if name in table.terrain.spaces or name == "spaces":
-        return isinstance(piece, Spot) and name in (piece.space, "spaces")
-    if isinstance(piece, Spot):
+        return isinstance(piece, SpacePiece) and name in (piece.space, "spaces")
+    if isinstance(piece, SpacePiece):
         return False
     if _is_card(table, piece.card, name) or _is_of_the_rules(table, piece, name, context):
         return True
@@ -151,7 +151,7 @@ def _is_of_the_rules(table: AnyTable, piece: Piece, name: str, context: Context)
         return piece is _the_one(table, name, context) or (name == "this" and piece is context.this)
     if name == "enemies":
         return isinstance(piece, Foe)
-    return isinstance(piece, Hero) and name in ("everyone", table.library.game.figures)
+    return isinstance(piece, Hero) and name in ("everyone", table.index.game.figures)
 
 
 def _passes(table: AnyTable, piece: Piece, group: m.Phrase, context: Context) -> bool:
@@ -159,7 +159,7 @@ def _passes(table: AnyTable, piece: Piece, group: m.Phrase, context: Context) ->
         return True
     if group.get("other"):
         own = actor(table, context)
-        if piece is own or (isinstance(piece, Spot) and own and piece.space == own.space):
+        if piece is own or (isinstance(piece, SpacePiece) and own and piece.space == own.space):
             return False
     return all(FILTERS[each.row](table, piece, each, context) for each in group.phrases("narrowed"))
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held as Value
-from bookc.runtime.table.state.book_index import Library
+from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Secrets, State, Token
 
 if TYPE_CHECKING:
-    from bookc.runtime.table.state.table import Context, Effect, Query, Source, Test
+    from bookc.runtime.table.state.table import ActiveScript, Context, Effect, Query, SkillTest
 
 
 class Hooks(ABC, Generic[H]):
@@ -23,7 +23,7 @@ class Hooks(ABC, Generic[H]):
     QUERIES: ClassVar[Mapping[str, Query]]
     """This game's own rows of the vocabulary."""
 
-    library: Library
+    index: BookIndex
     state: State[H]
     secrets: Secrets
 
@@ -43,7 +43,7 @@ class Hooks(ABC, Generic[H]):
     def leave_page(self, was_hostile: bool) -> None: ...
 
     @abstractmethod
-    def take_test(self, hero: H, test: Test) -> Play[bool]: ...
+    def take_test(self, hero: H, test: SkillTest) -> Play[bool]: ...
 
     @abstractmethod
     def can_try(self, hero: H, attribute: str) -> bool: ...
@@ -141,7 +141,7 @@ class Hooks(ABC, Generic[H]):
 
     # What a game may change: variables and triggers
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Iterator[ActiveScript]:
         """The game's own scripts in play."""
         yield from ()
 
@@ -157,7 +157,7 @@ class Hooks(ABC, Generic[H]):
         """For a variable of which each figure has its own."""
         return None
 
-    def activation_cost(self, source: Source) -> int:
+    def activation_cost(self, source: ActiveScript) -> int:
         """What using a card's triggers takes, beyond what they say."""
         return 0
 
@@ -170,7 +170,7 @@ class Hooks(ABC, Generic[H]):
     # What a game may change: cards and tokens
 
     def is_counted(self, card: str, holder: Figure | None) -> bool:
-        return card in self.library.copies
+        return card in self.index.copies
 
     def take_card(self, card: str) -> bool:
         if self.secrets.supply.get(card, 0) < 1:
@@ -194,7 +194,7 @@ class Hooks(ABC, Generic[H]):
 
     def stow(self, held: Held) -> bool:
         """Takes a gained card that goes somewhere other than to a figure."""
-        if self.library.kind(held.card) != "environment":
+        if self.index.kind(held.card) != "environment":
             return False
         self.state.shared.append(held)
         return True

@@ -5,32 +5,32 @@ from collections.abc import Iterator
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero
-from bookc.runtime.table.state.table import AnyTable, Context, Source
+from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context
 
 
-def in_play(table: AnyTable) -> list[Source]:
+def in_play(table: AnyTable) -> list[ActiveScript]:
     """In the order in which triggers run: page, encounter, cards, book."""
-    library, state, story = table.library, table.state, table.story.memory.values
-    facts = library.facts
-    sources = [Source(library.page_scripts[table.story.page.id])]
-    sources += [Source(library.encounters[encounter.key]) for encounter in state.encounters]
+    index, state, story = table.index, table.state, table.story.memory.values
+    facts = index.facts
+    sources = [ActiveScript(index.page_scripts[table.story.page.id])]
+    sources += [ActiveScript(index.encounters[encounter.key]) for encounter in state.encounters]
     sources += table.passing
     for figure in (*state.heroes, *state.foes):
         if not (isinstance(figure, Hero) and figure.down):
-            sources.append(Source(facts[figure.card].script, figure, figure))
-            sources += [Source(facts[held.card].script, figure, held) for held in figure.held if held.equipped]
+            sources.append(ActiveScript(facts[figure.card].script, figure, figure))
+            sources += [ActiveScript(facts[held.card].script, figure, held) for held in figure.held if held.equipped]
     sources += table.sources()
-    sources += [Source(facts[held.card].script, None, held) for held in state.shared]
-    sources += [Source(facts[token.card].script, None, token) for token in state.tokens if token.card in facts]
-    sources += [Source(facts[card].script) for id in library.missions if (card := str(story[id])) in facts]
-    sources += [Source(facts[card].script) for card in library.story_cards if story[card]]
-    sources.append(Source(library.book_script))
+    sources += [ActiveScript(facts[held.card].script, None, held) for held in state.shared]
+    sources += [ActiveScript(facts[token.card].script, None, token) for token in state.tokens if token.card in facts]
+    sources += [ActiveScript(facts[card].script) for id in index.missions if (card := str(story[id])) in facts]
+    sources += [ActiveScript(facts[card].script) for card in index.story_cards if story[card]]
+    sources.append(ActiveScript(index.book_script))
     return sources
 
 
 def bonus(table: AnyTable, figure: Figure, roll: str) -> int:
     key = f"bonus {roll}"
-    if key not in table.library.ruled:
+    if key not in table.index.ruled:
         return 0
     return sum([rule.number("amount") or 0 for rule in _rules_for(table, figure, key)])
 

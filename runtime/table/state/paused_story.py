@@ -8,7 +8,7 @@ from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.interpreter import Interpreter
 from bookc.runtime.story.questions import Asking, Each
 from bookc.runtime.story.steps import Read, Scene, Step
-from bookc.runtime.table.state.book_index import Library
+from bookc.runtime.table.state.book_index import BookIndex
 
 _NOWHERE = m.Place("", 1, 1, 0)
 _WAITING = m.Ask("", "", "", _NOWHERE)
@@ -21,18 +21,18 @@ class Turned(NamedTuple):
     opened: m.Page
 
 
-class Answered(NamedTuple):
+class ArmTaken(NamedTuple):
     asking: Asking | None
     arm: AnyArm | None
 
 
-Heard = Answered | Turned | m.Do | m.Scene
+Heard = ArmTaken | Turned | m.Do | m.Scene
 """What the story has done, for whoever keeps its `log`."""
 
 
-class Teller(Interpreter):
+class PausedStory(Interpreter):
     def __init__(self, book: m.Book, checkpoint: Checkpoint) -> None:
-        self.library = Library.of(book)
+        self.index = BookIndex.of(book)
         self.waits_for: m.Do | m.Each | Turned | None = None
         self.detour: str | None = None
         """An entry to turn to instead, when the story next turns the page."""
@@ -45,7 +45,7 @@ class Teller(Interpreter):
 
     @property
     def hostile(self) -> bool:
-        return self.memory.values[self.library.builtins["situation"]] == "hostile"
+        return self.memory.values[self.index.builtins["situation"]] == "hostile"
 
     @property
     def at_the_table(self) -> bool:
@@ -61,7 +61,7 @@ class Teller(Interpreter):
         return isinstance(self.waiting, Each) and self.waiting.is_again
 
     def take(self, arm: AnyArm | None) -> None:
-        self.note(Answered(self.asking, arm))
+        self.note(ArmTaken(self.asking, arm))
         super().take(arm)
 
     def call(self, call: Read | Scene) -> None:
@@ -82,7 +82,7 @@ class Teller(Interpreter):
         self.expire("guess")
         if isinstance(job, m.Do):
             self.note(job)
-        if job in self.library.left_to_the_table:
+        if job in self.index.left_to_the_table:
             return then
         self._wait_for(job, then)
         return None

@@ -59,13 +59,13 @@ class Token:
     difficulty: int | None = None
 
 
-class Spot(NamedTuple):
+class SpacePiece(NamedTuple):
     """A space, as a member of a group."""
 
     space: str
 
 
-Piece = Figure | Token | Spot | Held
+Piece = Figure | Token | SpacePiece | Held
 
 
 @dataclass(slots=True, eq=False)

@@ -12,10 +12,10 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint
-from bookc.runtime.table.state.book_index import STAND_IN, Facts, Library, Script
+from bookc.runtime.table.state.book_index import STAND_IN, BookIndex, CardFacts, Script
 from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
 from bookc.runtime.table.state.hooks import Hooks
-from bookc.runtime.table.state.paused_story import Teller
+from bookc.runtime.table.state.paused_story import PausedStory
 from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Hero, Piece, Secrets, State, Token
 from bookc.runtime.table.state.record import Decided, Drawn, Fate
 from bookc.runtime.table.state.terrain import Terrain
@@ -50,7 +50,7 @@ class Happening:
     cancelled: bool = False
 
 
-class Source(NamedTuple):
+class ActiveScript(NamedTuple):
     """A script that is in play."""
 
     script: Script
@@ -72,7 +72,7 @@ class Context:
     """The serial of the encounter card that the block sets up."""
 
 
-class Test(NamedTuple):
+class SkillTest(NamedTuple):
     attribute: str | None
     """None lets the player choose."""
     difficulty: int
@@ -90,7 +90,7 @@ class Action(NamedTuple):
     perform: Callable[[], Play[None]]
 
 
-class Move(NamedTuple):
+class StoryAnswer(NamedTuple):
     """What the story was told: one line of a walkthrough."""
 
     kind: str
@@ -112,12 +112,12 @@ Query = Callable[[Any, m.Phrase, Context], bool | int]
 
 class Table(Hooks[H]):
     def __init__(self, book: m.Book, story: Checkpoint, state: State[H], secrets: Secrets, opening: Opening) -> None:
-        self.book, self.library, self.opening = book, Library.of(book), opening
+        self.book, self.index, self.opening = book, BookIndex.of(book), opening
         self.state, self.secrets = state, secrets
-        self.story = Teller(book, story)
+        self.story = PausedStory(book, story)
         self.terrain = Terrain.of(self.story.page.map, state.borders)
         self.events: list[e.Event | Played] = []
-        self.moves: list[Move] = []
+        self.moves: list[StoryAnswer] = []
         self.record: list[Decided | Drawn] = []
         self.fate: Fate | None = None
         self.reported: list[m.Offer] = []
@@ -127,7 +127,7 @@ class Table(Hooks[H]):
         self.visits = 0
         """So that what fell due on one page isn't reported on the next."""
         self.running: list[object] = []
-        self.passing: list[Source] = []
+        self.passing: list[ActiveScript] = []
         """In play only for now, such as the action that an enemy is taking."""
         self.last_table: tuple[Checkpoint, int] | None = None
         """Where the story last waited on a map, and how many moves it had had."""
@@ -146,18 +146,18 @@ class Table(Hooks[H]):
     def enemy_cards(self) -> int:
         return len({foe.slot for foe in self.state.foes})
 
-    def facts(self, piece: Figure | Held) -> Facts:
-        return self.library.facts[piece.card]
+    def facts(self, piece: Figure | Held) -> CardFacts:
+        return self.index.facts[piece.card]
 
     def setting(self, name: str) -> int:
-        return self.library.setting(name)
+        return self.index.setting(name)
 
     def clear(self) -> None:
         """For a game that keeps nothing of the table from the last but the campaign's variables."""
         state = self.state
         fresh = self.STATE(values=state.values, spent=state.spent, games=state.games + 1)
         vars(state).update(vars(fresh))
-        self.secrets.supply = dict(self.library.copies)
+        self.secrets.supply = dict(self.index.copies)
 
     def serial(self) -> int:
         self.state.last_serial += 1
@@ -201,7 +201,7 @@ class Table(Hooks[H]):
     def name(self, piece: Piece) -> str:
         if not isinstance(piece, Figure | Held | Token):
             return spoken(piece.space)
-        title = self.library.title_of(piece.card)
+        title = self.index.title_of(piece.card)
         if isinstance(piece, Foe) and piece.number:
             return f"{title} {piece.number}"
         return f"{title} {piece.serial + 1}" if piece.card == STAND_IN else title

@@ -13,7 +13,7 @@ from bookc.cli.render.excerpts import Excerpts
 from bookc.cli.render.progress import proof_progress
 from bookc.cli.render.terminal import Terminal
 from bookc.compiler.confirm.planning.marks import Kind
-from bookc.compiler.confirm.tally import Tally
+from bookc.compiler.confirm.tally import PlayTally
 from bookc.compiler.pipeline import Report
 from bookc.dsl.diagnostic import Label
 from bookc.dsl.wording import counted, listing
@@ -131,7 +131,7 @@ def _summary(project: Project, report: Report) -> str:
     return f"{project.name}: {_tally(report)} found in {entries}. The proof is {proof}.{played}"
 
 
-def _played(tally: Tally) -> str:
+def _played(tally: PlayTally) -> str:
     def number(kind: Kind, noun: str, nouns: str = "") -> list[str]:
         return [counted(tally.confirmed[kind], noun, nouns)] if kind in tally.confirmed else []
 

@@ -26,7 +26,7 @@ def refuse_unless_pdf(target: str, options: Sequence[str]) -> None:
         raise BookcError(f"{options[0]} is for `export pdf`")
 
 
-class Options(NamedTuple):
+class ExportOptions(NamedTuple):
     output: Path | None
     printing: Print
     strict: bool
@@ -35,7 +35,7 @@ class Options(NamedTuple):
     force: bool
 
 
-def export(target: str, path: Path, packs: Sequence[Path], options: Options) -> int:
+def export(target: str, path: Path, packs: Sequence[Path], options: ExportOptions) -> int:
     project, terminal, printing = find_source(path, packs), Terminal(sys.stderr), options.printing
     file = options.output or Path("cards" if printing.cards else "book").with_suffix(_SUFFIXES[target])
     output = outputs.Output(file, _kind(target, file, printing), [project], options.force)

@@ -25,14 +25,14 @@ from bookc.studio.app import application
 from bookc.studio.builds import Json, Subject
 from bookc.studio.desk import Desk, new_seed
 from bookc.studio.live import Live
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8420, 8440)
 _LAST_REQUESTS_SECONDS = 2
 
 
-class Options(NamedTuple):
+class ServeOptions(NamedTuple):
     port: int | None = None
     opens_a_browser: bool = True
     seed: int | None = None
@@ -59,11 +59,11 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(path: Path, packs: Sequence[Path], options: Options) -> None:
+def serve(path: Path, packs: Sequence[Path], options: ServeOptions) -> None:
     # A wrong path is refused now. Anything wrong inside the book is for the studio to show.
     project = find_book(path).with_packs(packs)
     subject = Subject(path.absolute(), [pack.absolute() for pack in packs])
-    opening = Opening(new_seed() if options.seed is None else options.seed, options.players)
+    opening = PlayOptions(new_seed() if options.seed is None else options.seed, options.players)
     live = Live(Desk(subject, opening, proves=options.effort > 0), options.effort, _Bulletin().tell)
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
     collect_seldom()

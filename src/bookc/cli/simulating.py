@@ -30,7 +30,7 @@ _MOST_JOBS = 61
 """As many as Windows can wait for."""
 
 
-class Run(NamedTuple):
+class SimulationOptions(NamedTuple):
     games: int
     players: list[int] | None
     seed: int
@@ -58,7 +58,7 @@ def range_in(text: str | None) -> tuple[float, float] | None:
 def simulate(
     path: Path,
     packs: Sequence[Path],
-    run: Run,
+    run: SimulationOptions,
     against: Path | None,
     expected: tuple[float, float] | None,
     as_json: bool,
@@ -94,7 +94,7 @@ def simulate(
     return _INTERRUPTED if summary["interrupted"] else int(bool(summary["missed"] or summary["faults"]))
 
 
-def _why_not_compared(book: Book, old: Book, run: Run) -> str | None:
+def _why_not_compared(book: Book, old: Book, run: SimulationOptions) -> str | None:
     """Found before any game is played, so that a long run isn't lost to it."""
     if old.rules != book.rules:
         return f"it has the rules `{book.rules}`, and the old version has `{old.rules}`"
@@ -117,7 +117,7 @@ def _ignore_ctrl_c() -> None:
 
 
 @contextmanager
-def _workers(run: Run) -> Iterator[Executor | None]:
+def _workers(run: SimulationOptions) -> Iterator[Executor | None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     jobs = min(run.jobs or cores, run.games, _MOST_JOBS)
     if jobs == 1:
@@ -136,7 +136,7 @@ def _workers(run: Run) -> Iterator[Executor | None]:
         pool.shutdown(cancel_futures=True)
 
 
-def _play(book: Book, run: Run, executor: Executor | None, doing: str) -> Json:
+def _play(book: Book, run: SimulationOptions, executor: Executor | None, doing: str) -> Json:
     with status_line() as say:
         return simulating.simulate(
             book,

@@ -16,7 +16,7 @@ from bookc.export.templates import render
 from bookc.runtime.vocabulary.rows import ROWS
 
 
-class Passage(NamedTuple):
+class WrittenPassage(NamedTuple):
     file: str
     line: int
     kind: str
@@ -26,7 +26,7 @@ class Passage(NamedTuple):
 class Section(NamedTuple):
     heading: str
     """What the passages stand under, such as `page quay, entry start`."""
-    passages: list[Passage]
+    passages: list[WrittenPassage]
 
 
 def export(job: Job) -> Exported:
@@ -45,17 +45,19 @@ class _Reader(NamedTuple):
     file: str
     lines: list[str]
 
-    def passages(self, nodes: tuple[s.Node, ...], under: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Passage]]:
+    def passages(
+        self, nodes: tuple[s.Node, ...], under: tuple[str, ...]
+    ) -> Iterator[tuple[tuple[str, ...], WrittenPassage]]:
         for node in nodes:
             head = node.head
             if isinstance(head, s.Walkthrough):
                 continue
             here = (*under, heading) if (heading := _heading(head)) else under
             if isinstance(head, s.Paragraph):
-                yield here, Passage(self.file, node.line, "prose", self._paragraph(head.parts))
+                yield here, WrittenPassage(self.file, node.line, "prose", self._paragraph(head.parts))
             for kind, label in _labels(head):
                 if label and label.text:
-                    yield here, Passage(self.file, node.line, kind, label.text)
+                    yield here, WrittenPassage(self.file, node.line, kind, label.text)
             yield from self.passages(node.children, here)
 
     def _paragraph(self, parts: tuple[s.Part, ...]) -> str:

@@ -31,12 +31,14 @@ def played(project: Project, checker: Checker) -> Played:
 def _steps_passed(book: Book, script: w.Walkthrough) -> dict[int, str]:
     run = runner.run(script, book)
     pages = {made.step.at.line: made.page for made in run.made}
-    moves = [made for made in run.made if isinstance(made.step, w.Move)]
+    moves = [made for made in run.made if isinstance(made.step, w.ScriptedMove)]
     if isinstance(run.game, Game):
         pages |= {made.step.at.line: run.answers[made.answers - 1].page for made in moves}
     else:
         # One decision can take the story through several pages, and the narrator knows where each move was heard.
-        told = (w.Move(cast(Any, kind), answer, script.at, about) for kind, answer, about in run.game.table.moves)
+        told = (
+            w.ScriptedMove(cast(Any, kind), answer, script.at, about) for kind, answer, about in run.game.table.moves
+        )
         heard = runner.run(script._replace(steps=tuple(told)), book)
         where = {count: heard.answers[made.answers - 1].page for count, made in enumerate(heard.made, 1)}
         pages |= {made.step.at.line: where.get(made.told, made.page) for made in moves}

@@ -20,7 +20,7 @@ def respelt(script: w.Walkthrough, book: m.Book, old: str, new: str) -> Iterator
             outcomes[step.at] = replay.fate.respelt
             if fold(replay.answer) != fold(step.answer):
                 yield step.at, quoted(replay.answer)
-        elif isinstance(step, w.Move):
+        elif isinstance(step, w.ScriptedMove):
             today = move_line(*replay.game.table.moves[replay.told - 1])
             if squeeze(today) != squeeze(move_line(step.kind, step.answer, step.about)):
                 yield step.at, today

@@ -13,7 +13,7 @@ from bookc.runtime.model.memory import Held
 from bookc.runtime.persistence import book_json
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
-from bookc.simulation.tally import Tally, conclude, count, trigger_id
+from bookc.simulation.tally import GameTally, conclude, count, trigger_id
 
 MOST_GAMES = 8
 """Of one Aftermath campaign, so that a mission which repeats doesn't drown the others."""
@@ -36,7 +36,9 @@ def _loaded(compiled: str) -> m.Book:
     return book_json.loads(compiled)
 
 
-def play_batch(compiled: str, setup: Setup, players: int | None, seeds: Sequence[int], most: int) -> list[list[Tally]]:
+def play_batch(
+    compiled: str, setup: Setup, players: int | None, seeds: Sequence[int], most: int
+) -> list[list[GameTally]]:
     """It takes the book as text and needs nothing set up first, so that any executor can run it anywhere."""
     return [list(islice(play_seed(_loaded(compiled), setup, players, seed), most)) for seed in seeds]
 
@@ -47,8 +49,8 @@ def begin(book: m.Book, setup: Setup, players: int | None, seed: int) -> Engine 
     return Game(book, seed=seed, start=setup.page, values=setup.values)
 
 
-def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Iterator[Tally]:
-    tally, game = Tally(seed, players), None
+def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Iterator[GameTally]:
+    tally, game = GameTally(seed, players), None
     most_turns = MOST_TURNS if book.board else max(MOST_TURNS, _MOST_ANSWERS_FOR_AN_ENTRY * len(book.entry_by_id))
     try:
         game = begin(book, setup, players, seed)
@@ -62,7 +64,7 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
                     goes_on = book.rules == "aftermath" and game.question and not setup.page
                     if not goes_on or tally.campaign or tally.number == MOST_GAMES:
                         return
-                    tally, answers = Tally(seed, players, tally.number + 1), 0
+                    tally, answers = GameTally(seed, players, tally.number + 1), 0
             if tally.turns > most_turns or answers > MOST_ANSWERS:
                 tally.cause = f"still going after {tally.turns:,} turns, {whereabouts(game.page)}"
                 _count_triggers(tally, game, heard)
@@ -80,7 +82,7 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
     yield tally
 
 
-def _answer_the_story(tally: Tally, game: Game, answer: str | int | None) -> None:
+def _answer_the_story(tally: GameTally, game: Game, answer: str | int | None) -> None:
     assert game.question is not None
     tally.turns += 1
     tally.page_turns[game.page] += 1
@@ -93,7 +95,7 @@ def _answer_the_story(tally: Tally, game: Game, answer: str | int | None) -> Non
     game.answer(answer)
 
 
-def _count_triggers(tally: Tally, game: Engine | Game, heard: int) -> int:
+def _count_triggers(tally: GameTally, game: Engine | Game, heard: int) -> int:
     reported = game.table.reported if isinstance(game, Engine) else []
     tally.read.update(map(trigger_id, reported[heard:]))
     return len(reported)

@@ -10,7 +10,7 @@ from itertools import islice
 from bookc.runtime.model import book as m
 from bookc.runtime.persistence import book_json
 from bookc.simulation.playing import MOST_GAMES, Setup, play_batch, play_seed
-from bookc.simulation.tally import Tally
+from bookc.simulation.tally import GameTally
 
 _GAMES_IN_A_BATCH = 8
 _MOST_BATCHES_OUT = 256
@@ -26,8 +26,8 @@ class _Lane:
     quota: int
     next_seed: int
     stride: int
-    tallies: list[Tally] = field(default_factory=list)
-    out: deque[Future[list[list[Tally]]]] = field(default_factory=deque)
+    tallies: list[GameTally] = field(default_factory=list)
+    out: deque[Future[list[list[GameTally]]]] = field(default_factory=deque)
     seeds_out: int = 0
     seeds_in: int = 0
 
@@ -39,7 +39,7 @@ class _Lane:
         first, self.next_seed = self.next_seed, self.next_seed + count * self.stride
         return range(first, self.next_seed, self.stride)
 
-    def keep(self, games: Sequence[Tally]) -> None:
+    def keep(self, games: Sequence[GameTally]) -> None:
         self.tallies += games[: self.missing]
         self.seeds_in += 1
 
@@ -52,7 +52,7 @@ def run(
     seed: int,
     executor: Executor | None,
     progress: Progress | None,
-) -> tuple[list[Tally], bool]:
+) -> tuple[list[GameTally], bool]:
     """The games by seed, and whether Ctrl-C cut the run short."""
     lanes = [
         _Lane(players, len(range(index, games, len(counts))), seed + index, len(counts))

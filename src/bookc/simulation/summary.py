@@ -10,7 +10,7 @@ from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare
-from bookc.simulation.tally import Tally, trigger_id
+from bookc.simulation.tally import GameTally, trigger_id
 
 SELDOM = 0.05
 _Z = 1.959964
@@ -42,25 +42,25 @@ def _rounded(number: float) -> float:
     return round(number, 4)
 
 
-def _wins(tallies: Sequence[Tally]) -> Json:
+def _wins(tallies: Sequence[GameTally]) -> Json:
     return rate(sum(tally.result == "win" for tally in tallies), len(tallies))
 
 
-def _grouped(tallies: Iterable[Tally], key: Callable[[Tally], Any]) -> list[tuple[Any, list[Tally]]]:
+def _grouped(tallies: Iterable[GameTally], key: Callable[[GameTally], Any]) -> list[tuple[Any, list[GameTally]]]:
     groups = defaultdict(list)
     for tally in tallies:
         groups[key(tally)].append(tally)
     return sorted((name, group) for name, group in groups.items() if name)
 
 
-def _total(tallies: Iterable[Tally], counter: Callable[[Tally], Counter[str]]) -> Counter[str]:
+def _total(tallies: Iterable[GameTally], counter: Callable[[GameTally], Counter[str]]) -> Counter[str]:
     total = Counter[str]()
     for tally in tallies:
         total.update(counter(tally))
     return total
 
 
-def summarize(book: m.Book, tallies: Sequence[Tally], only_page: str | None) -> Json:
+def summarize(book: m.Book, tallies: Sequence[GameTally], only_page: str | None) -> Json:
     subjects = _grouped(tallies, lambda tally: tally.subject in book.card_by_id and not only_page and tally.subject)
     causes = Counter(tally.cause for tally in tallies if tally.result == "loss")
     faults = (tally for tally in tallies if tally.result in ("stall", "broken"))
@@ -82,11 +82,11 @@ def summarize(book: m.Book, tallies: Sequence[Tally], only_page: str | None) -> 
     }
 
 
-def _game(tally: Tally) -> Json:
+def _game(tally: GameTally) -> Json:
     return {"seed": tally.seed, "players": tally.players, "game": tally.number}
 
 
-def _campaigns(tallies: Sequence[Tally]) -> Json:
+def _campaigns(tallies: Sequence[GameTally]) -> Json:
     last = {tally.seed: tally for tally in tallies}.values()
     results = Counter(tally.campaign for tally in last)
     return {"won": results["win"], "lost": results["loss"], "unsettled": results[""]}
@@ -105,7 +105,7 @@ def _length(turns: list[int]) -> Json:
     }
 
 
-def _pages(book: m.Book, tallies: Sequence[Tally]) -> list[Json]:
+def _pages(book: m.Book, tallies: Sequence[GameTally]) -> list[Json]:
     visits, turns = _total(tallies, lambda t: t.visits), _total(tallies, lambda t: t.page_turns)
     wounds, defeats = _total(tallies, lambda t: t.wounds), _total(tallies, lambda t: t.defeats)
     steps, hurt = _total(tallies, lambda t: t.steps_to), _total(tallies, lambda t: t.wounds_at)
@@ -127,7 +127,7 @@ def _pages(book: m.Book, tallies: Sequence[Tally]) -> list[Json]:
     ]
 
 
-def _tests(book: m.Book, tallies: Sequence[Tally]) -> list[Json]:
+def _tests(book: m.Book, tallies: Sequence[GameTally]) -> list[Json]:
     blocks = [routine.body for routine, _ in tree.routines(book)]
     blocks += [block for card in book.card_by_id.values() for block in tree.blocks_of(card)]
     written = {each.key: each for block in blocks for each in tree.statements(block) if isinstance(each, m.Test)}
@@ -149,7 +149,7 @@ def _at(place: m.Place) -> Json:
     return {"file": place.file, "line": place.line}
 
 
-def _seldom_read(book: m.Book, tallies: Sequence[Tally], only_page: str | None) -> list[Json]:
+def _seldom_read(book: m.Book, tallies: Sequence[GameTally], only_page: str | None) -> list[Json]:
     games = Counter(id for tally in tallies for id in tally.read)
     page = book.page_of[only_page] if only_page else None
     texts = {

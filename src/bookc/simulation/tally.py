@@ -19,7 +19,7 @@ Result = Literal["win", "loss", "stall", "broken"]
 
 
 @dataclass
-class Tally:
+class GameTally:
     """One game."""
 
     seed: int
@@ -51,7 +51,7 @@ def trigger_id(offer: m.Offer) -> str:
     return f"{offer.at.file}:{offer.at.line}"
 
 
-def count(tally: Tally, event: e.Event | Played, only_page: str | None) -> bool:
+def count(tally: GameTally, event: e.Event | Played, only_page: str | None) -> bool:
     """Whether the game is over."""
     if isinstance(event, Played):
         _count_played(tally, event)
@@ -65,7 +65,7 @@ def count(tally: Tally, event: e.Event | Played, only_page: str | None) -> bool:
     return isinstance(event, e.Ending | e.Stuck)
 
 
-def _count_played(tally: Tally, event: Played) -> None:
+def _count_played(tally: GameTally, event: Played) -> None:
     what, of_the_party = event.what, event.seat is not None
     if what == "turn":
         tally.turns += 1
@@ -84,7 +84,7 @@ def _count_played(tally: Tally, event: Played) -> None:
         tally.cause = event.text.rstrip(".")
 
 
-def conclude(tally: Tally, game: Engine | Game, last: e.Event | Played, only_page: str | None) -> None:
+def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, only_page: str | None) -> None:
     """`last` ended the game: an ending, a fault, or the opening of another page than the one on trial."""
     book, values = game.book, game.values
     if book.rules == "aftermath":

@@ -8,7 +8,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.text import quoted
-from bookc.studio.plays import Opening, Play, Saved, begun
+from bookc.studio.plays import Play, PlayOptions, SavedPlay, begun
 from bookc.studio.respelling import Respelling
 
 _RESUMED = "After that edit the earlier moves would go differently, so play goes on from how things stood."
@@ -97,14 +97,14 @@ def carried_over(play: Play, book: m.Book) -> Carried:
         return Carried(replayed, False)
     if resumed:
         return Carried(resumed, False)
-    fresh = Play(book, Opening(play.opening.seed, narrator=play.opening.narrator))
+    fresh = Play(book, PlayOptions(play.opening.seed, narrator=play.opening.narrator))
     fresh.notices = (f"After that edit the game can't go on, so this is a new one: {reason}.",)
     return Carried(fresh, False)
 
 
 def _resumed(play: Play, book: m.Book) -> tuple[Play | None, str]:
     try:
-        saved = Saved(play.game.save(), isinstance(play.game, Engine), tuple(play.steps), play.saved)
+        saved = SavedPlay(play.game.save(), isinstance(play.game, Engine), tuple(play.steps), play.saved)
         return Play(book, play.opening, saved), ""
     except BookcError as error:
         return None, str(error)

@@ -8,7 +8,7 @@ from bookc.runtime.errors import BookcError
 from bookc.studio.builds import Json
 from bookc.studio.desk import Desk, new_seed
 from bookc.studio.paragraphs import place_of
-from bookc.studio.plays import Opening
+from bookc.studio.plays import PlayOptions
 
 
 def _field(asked: Json, name: str, *types: type) -> Any:
@@ -21,7 +21,7 @@ def _field(asked: Json, name: str, *types: type) -> Any:
 def _start(desk: Desk, asked: Json) -> None:
     seed = _field(asked, "seed", int, NoneType)
     desk.start(
-        Opening(
+        PlayOptions(
             seed=new_seed() if seed is None else seed,
             players=_field(asked, "players", int, NoneType),
             start=_field(asked, "start", str, NoneType),

@@ -13,7 +13,7 @@ from bookc.runtime.session.engine import Engine
 from bookc.studio import problems, saving_walkthroughs
 from bookc.studio.builds import Build, Json, Subject
 from bookc.studio.carrying_over import Playthrough
-from bookc.studio.plays import Answer, Opening, Play
+from bookc.studio.plays import Answer, Play, PlayOptions
 from bookc.studio.problems import Found
 from bookc.studio.scenes import scene_of, tour_of
 from bookc.studio.tours import Tour, Way, Witness
@@ -29,7 +29,7 @@ class Outdated(BookcError):
 class Desk:
     """Use it from one thread at a time."""
 
-    def __init__(self, subject: Subject, opening: Opening, proves: bool) -> None:
+    def __init__(self, subject: Subject, opening: PlayOptions, proves: bool) -> None:
         self.subject, self._first_opening, self._proves = subject, opening, proves
         self._checker = Checker()
         self.latest: Build | None = None
@@ -86,7 +86,7 @@ class Desk:
         try:
             return Play(build.book, self._first_opening)
         except BookcError as error:
-            play = Play(build.book, Opening(self._first_opening.seed))
+            play = Play(build.book, PlayOptions(self._first_opening.seed))
             play.notices = (f"Play begins in the usual way, as {error}.",)
             return play
 
@@ -117,7 +117,7 @@ class Desk:
 
     # Playing
 
-    def start(self, opening: Opening) -> None:
+    def start(self, opening: PlayOptions) -> None:
         self._own, self._is_carried = Playthrough(Play(self.playable.book, opening)), True
         self._tour = self._scene = None
 

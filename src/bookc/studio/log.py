@@ -4,7 +4,7 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state.decisions import Decision, Played
 from bookc.studio.builds import Build, Json
-from bookc.studio.plays import Event, Play, Step
+from bookc.studio.plays import Event, Play, PlayedAnswer
 
 MOST_STEPS = 300
 
@@ -12,7 +12,7 @@ MOST_STEPS = 300
 def log_of(play: Play, build: Build) -> Json:
     """A step's `number` is how many came before it, which is what winding back to its question keeps."""
     earlier = [(None, step) for step in (play.saved.history if play.saved else ())]
-    steps: list[tuple[int | None, Step]] = [*earlier, *enumerate(play.steps)]
+    steps: list[tuple[int | None, PlayedAnswer]] = [*earlier, *enumerate(play.steps)]
     shown: list[Json] = []
     page, is_unfinished = "", False
     for number, step in steps[-MOST_STEPS:]:
@@ -31,7 +31,7 @@ def log_of(play: Play, build: Build) -> Json:
     return {"left_out": len(steps[:-MOST_STEPS]), "steps": shown}
 
 
-def _said(step: Step) -> str | None:
+def _said(step: PlayedAnswer) -> str | None:
     question, answer = step.question, step.answer
     if question is None:
         return None

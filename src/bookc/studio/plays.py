@@ -20,7 +20,7 @@ Event = e.Event | Played
 _MOST_FOR_A_BOT = 200
 
 
-class Step(NamedTuple):
+class PlayedAnswer(NamedTuple):
     """An answer and what came of it. The first step of a play has only events."""
 
     events: tuple[Event, ...]
@@ -35,7 +35,7 @@ class Step(NamedTuple):
     """The answer with `{names}` in place of any values, which an edit may change."""
 
 
-class Opening(NamedTuple):
+class PlayOptions(NamedTuple):
     seed: int
     players: int | None = None
     start: str | None = None
@@ -43,7 +43,7 @@ class Opening(NamedTuple):
     narrator: bool = False
     draws_by_hand: bool = False
 
-    def respelt(self, book: m.Book) -> "Opening":
+    def respelt(self, book: m.Book) -> "PlayOptions":
         """In the names that the book has now."""
         respelling, values = Respelling(book), {}
         for name, value in self.values.items():
@@ -63,18 +63,18 @@ class Opening(NamedTuple):
         return Game(book, seed=self.seed, draws_by_hand=self.draws_by_hand)
 
 
-class Saved(NamedTuple):
+class SavedPlay(NamedTuple):
     """Where a play goes on from, once an edit has made its earlier moves impossible."""
 
     text: str
     by_the_rules: bool
-    steps: tuple[Step, ...]
+    steps: tuple[PlayedAnswer, ...]
     """Those that led to it, from `before` or else from the opening."""
-    before: "Saved | None"
+    before: "SavedPlay | None"
 
     @property
-    def history(self) -> list[Step]:
-        steps, saved = list[Step](), self
+    def history(self) -> list[PlayedAnswer]:
+        steps, saved = list[PlayedAnswer](), self
         while True:
             steps[:0] = saved.steps
             if saved.before is None:
@@ -86,7 +86,7 @@ class Saved(NamedTuple):
 
 
 class Play:
-    def __init__(self, book: m.Book, opening: Opening, saved: Saved | None = None) -> None:
+    def __init__(self, book: m.Book, opening: PlayOptions, saved: SavedPlay | None = None) -> None:
         self.book, self.opening, self.saved = book, opening.respelt(book), saved
         self._respelling = Respelling(book)
         self._begin()
@@ -96,14 +96,14 @@ class Play:
 
     def _begin(self) -> None:
         self.game = (self.saved or self.opening).begin(self.book)
-        self.steps = [Step(self.game.events)]
+        self.steps = [PlayedAnswer(self.game.events)]
 
     def answer(self, answer: Answer, follows_on: bool = False, outcomes: tuple[str, ...] = ()) -> None:
         page, question = self.game.page, self.game.question
         written = self.game.as_written(answer) if isinstance(answer, str) else answer
         shown = self.game.as_shown(answer) if isinstance(answer, str) else answer
         events = _answered(self.game, answer, outcomes)
-        self.steps.append(Step(events, page, question, shown, follows_on, outcomes, written))
+        self.steps.append(PlayedAnswer(events, page, question, shown, follows_on, outcomes, written))
         self.notices = ()
 
     def leave_the_turn_to_a_bot(self) -> None:
@@ -128,12 +128,12 @@ class Play:
             self.replay(self.steps[:kept])
         self.notices = ()
 
-    def replay(self, steps: Sequence[Step]) -> bool:
+    def replay(self, steps: Sequence[PlayedAnswer]) -> bool:
         """Starts again and gives the same answers, for as long as the same questions are asked."""
         self._begin()
         return self.follow(steps)
 
-    def follow(self, steps: Sequence[Step]) -> bool:
+    def follow(self, steps: Sequence[PlayedAnswer]) -> bool:
         """Gives their answers, which may be from before a rename, for as long as the same questions are asked."""
         for step in steps[1:]:
             question, answer = self.game.asked, step.answer if step.written is None else step.written
@@ -159,7 +159,7 @@ class Play:
 
     def at_the_top_of_the_page(self) -> "Play | None":
         """An edit that spoils the moves made on a page mostly leaves those that led to it as they were."""
-        steps: Sequence[Step] = self.steps
+        steps: Sequence[PlayedAnswer] = self.steps
         saved = self.saved
         while (opened := _page_opened(steps, saved)) is None:
             if saved is None:
@@ -169,14 +169,14 @@ class Play:
         return play if play and play.follow(steps[:opened]) and play.game.page == self.game.page else None
 
 
-def begun(book: m.Book, opening: Opening, saved: Saved | None) -> Play | None:
+def begun(book: m.Book, opening: PlayOptions, saved: SavedPlay | None) -> Play | None:
     try:
         return Play(book, opening, saved)
     except BookcError:
         return None
 
 
-def _page_opened(steps: Sequence[Step], saved: Saved | None) -> int | None:
+def _page_opened(steps: Sequence[PlayedAnswer], saved: SavedPlay | None) -> int | None:
     """How many steps there were on coming to the last page. A save may name its page without having just opened it."""
     opened = (n for n, step in enumerate(steps, 1) if any(isinstance(event, e.PageOpened) for event in step.events))
     return max((count for count in opened if count > 1 or saved is None), default=None)

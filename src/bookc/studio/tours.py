@@ -10,7 +10,7 @@ from bookc.runtime.errors import BookcError
 from bookc.runtime.walkthroughs import runner
 from bookc.runtime.walkthroughs import script as w
 from bookc.studio.builds import Build, Json
-from bookc.studio.plays import Opening, Play, Step
+from bookc.studio.plays import Play, PlayedAnswer, PlayOptions
 
 
 class Witness(NamedTuple):
@@ -36,7 +36,10 @@ class Tour:
         rows = rows_of(list(lines.values()))
         self.lines = ["\n".join(row) for row in rows]
         row_of = dict(zip(lines, (index for index, row in enumerate(rows) for _ in row), strict=True))
-        self._steps = [Step(()), *(Step((), *answered[:3], outcomes=answered.outcomes) for answered in run.answers)]
+        self._steps = [
+            PlayedAnswer(()),
+            *(PlayedAnswer((), *answered[:3], outcomes=answered.outcomes) for answered in run.answers),
+        ]
         answers = {row_of[each.step.at.line]: each.answers for each in run.made}
 
         failure = run.failure
@@ -53,7 +56,7 @@ class Tour:
             self.failure = "The book no longer has what this line names"
 
         narrator = not self.by_the_rules
-        self.play = Play(build.book, Opening(runner.SEED, narrator=narrator, draws_by_hand=narrator))
+        self.play = Play(build.book, PlayOptions(runner.SEED, narrator=narrator, draws_by_hand=narrator))
         self.made = 0
         self.go(min(made, self.possible))
 

@@ -5,7 +5,7 @@ import textwrap
 from unittest.mock import patch
 
 from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, color
-from bookc.runtime.games.aftermath.table import Aftermath
+from bookc.runtime.games.aftermath.table import AftermathTable
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.session import engine
 from bookc.runtime.session.game import Game
@@ -105,7 +105,7 @@ def replayed(text, moves):
     return game
 
 
-class Rigged(Aftermath):
+class Rigged(AftermathTable):
     """Nothing is shuffled, dice show 0, and no threat or calamity is drawn, until a test says otherwise."""
 
     def __init__(self, *arguments):
@@ -113,7 +113,7 @@ class Rigged(Aftermath):
         self.faces, self.next_cards = [], []
 
     def random(self, count):
-        die = self.library.numbers("resolution_die")
+        die = self.index.numbers("resolution_die")
         return die.index(self.faces.pop(0)) if self.faces else die.index(0) if count == len(die) and 0 in die else 0
 
     def shuffle(self, pile, what):

@@ -71,5 +71,5 @@ def export(
         exporting.refuse_unless_pdf(target.value, [option for option, given in for_print.items() if given])
         if effort and not strict:
             raise BookcError("--effort is for the proof, which an export runs only with --strict")
-        options = exporting.Options(output, printing, strict, effort or 1, force)
+        options = exporting.ExportOptions(output, printing, strict, effort or 1, force)
         raise typer.Exit(exporting.export(target.value, path, packs or [], options))

@@ -42,7 +42,7 @@ def play(
     from bookc.cli.play import playing
 
     with refusals():
-        options = playing.Options(
+        options = playing.PlayOptions(
             seed,
             save,
             start,

@@ -26,4 +26,4 @@ def serve(
 
     with refusals():
         budget = proof_effort(quick, effort)
-        serving.serve(path, packs or [], serving.Options(port, not no_open, seed, players, budget))
+        serving.serve(path, packs or [], serving.ServeOptions(port, not no_open, seed, players, budget))

@@ -50,7 +50,7 @@ def simulate(
 
     with refusals():
         values = opening.values_in(settings or [])
-        run = simulating.Run(games, simulating.counts_in(players), seed, bot.value, page, values, jobs)
+        run = simulating.SimulationOptions(games, simulating.counts_in(players), seed, bot.value, page, values, jobs)
         expected = simulating.range_in(expect_win)
         raise typer.Exit(
             simulating.simulate(path, packs or [], run, against, expected, format == Format.json, report, force)

@@ -19,7 +19,7 @@ from bookc.runtime.model.book import Book
 from bookc.runtime.model.lookup import find_variable
 from bookc.runtime.session.game import Game
 from bookc.runtime.walkthroughs.implied_moves import Follower
-from bookc.runtime.walkthroughs.script import Failure, Given, Move, Walkthrough, follow, give
+from bookc.runtime.walkthroughs.script import Failure, Given, ScriptedMove, Walkthrough, follow, give
 from bookc.runtime.walkthroughs.setup_moves import players_answer
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Options:
+class PlayOptions:
     seed: int | None
     save: Path | None
     start: str | None
@@ -51,7 +51,7 @@ class Options:
         return bool(self.start or self.values or self.walkthrough)
 
 
-def play(path: Path, options: Options) -> int:
+def play(path: Path, options: PlayOptions) -> int:
     if options.save and options.record and options.save.resolve() == options.record.resolve():
         raise FileError("--save and --record name the same file")
     if options.record:
@@ -67,7 +67,7 @@ def play(path: Path, options: Options) -> int:
         return _play(path, options)
 
 
-def _play(path: Path, options: Options) -> int:
+def _play(path: Path, options: PlayOptions) -> int:
     book = open_book(path, options.packs, mention_loose_ends=True)
     if book is None:
         return 1
@@ -79,7 +79,7 @@ def _play(path: Path, options: Options) -> int:
     return _play_by_the_rules(path, book, options) if by_the_rules else _play_the_story(path, book, options)
 
 
-def _play_the_story(path: Path, book: Book, options: Options) -> int:
+def _play_the_story(path: Path, book: Book, options: PlayOptions) -> int:
     session = StorySession(_game(book, options), options.save, options.record, options.players)
     _begin_save(session, options)
     if options.as_json:
@@ -95,7 +95,7 @@ def _play_the_story(path: Path, book: Book, options: Options) -> int:
     return _play_at_the_terminal(conversation, path, "", options)
 
 
-def _play_by_the_rules(path: Path, book: Book, options: Options) -> int:
+def _play_by_the_rules(path: Path, book: Book, options: PlayOptions) -> int:
     from bookc.cli.play.engine_session import TableSession, resumed_table
     from bookc.runtime.session.engine import Engine
 
@@ -118,14 +118,14 @@ def _play_by_the_rules(path: Path, book: Book, options: Options) -> int:
     return _play_at_the_terminal(TableConversation(session, options.seed or 0), path, "-table", options)
 
 
-def _begin_save(session: Session[G], options: Options) -> None:
+def _begin_save(session: Session[G], options: PlayOptions) -> None:
     if options.resumes:
         session.keep_old_save()
     elif session.save:
         session.store()
 
 
-def _check_call(book: Book, options: Options) -> None:
+def _check_call(book: Book, options: PlayOptions) -> None:
     if options.bot and options.as_json:
         raise BookcError("--bot prints a log for people to read, so it can't be used with --json")
     if options.games is not None and not options.bot:
@@ -148,7 +148,7 @@ def _check_call(book: Book, options: Options) -> None:
         raise FileError(f"{options.resumes} holds a game already; to start one elsewhere, save it under a new name")
 
 
-def _check_narrators_call(book: Book, rules: str, options: Options) -> None:
+def _check_narrators_call(book: Book, rules: str, options: PlayOptions) -> None:
     if options.bot:
         raise BookcError("a bot plays by the full rules, so --bot can't be used with --narrator")
     if options.start:
@@ -171,7 +171,7 @@ def _check_narrators_call(book: Book, rules: str, options: Options) -> None:
             )
 
 
-def _game(book: Book, options: Options) -> Game:
+def _game(book: Book, options: PlayOptions) -> Game:
     if options.resumes:
         return resumed(book, options.resumes)
     game = Game(book, seed=options.seed, start=options.start, values=options.values, draws_by_hand=True)
@@ -214,7 +214,7 @@ def _replayed(walkthrough: Path, book: Book, seed: int | None) -> "Engine":
 def _follow(walkthrough: Path, game: Game, players: int | None) -> None:
     steps = _script(walkthrough, game.book).steps
     follower = Follower(game, steps)
-    for move in (step for step in steps if isinstance(step, Move | Given)):
+    for move in (step for step in steps if isinstance(step, ScriptedMove | Given)):
         sets_up = isinstance(move, Given) or (game.question is not None and move.answer in game.question.answers)
         if players is not None and not sets_up and (answer := players_answer(game, players)):
             game.answer(answer)
@@ -222,7 +222,7 @@ def _follow(walkthrough: Path, game: Game, players: int | None) -> None:
             raise _failed(walkthrough, failure)
 
 
-def _play_at_the_terminal(conversation: "Conversation[Any]", path: Path, suffix: str, options: Options) -> int:
+def _play_at_the_terminal(conversation: "Conversation[Any]", path: Path, suffix: str, options: PlayOptions) -> int:
     """`suffix` tells this way of playing's autosave from the other's."""
     session, screen, finished = conversation.session, conversation.display, True
     if options.bot:

@@ -11,7 +11,7 @@ from bookc.cli.render import maps
 from bookc.cli.render.piece_signs import Mark, View, marks_by_space
 from bookc.cli.render.screen import flowed, plain
 from bookc.cli.render.terminal import printable
-from bookc.runtime.session.map_layout import Layout, Spot
+from bookc.runtime.session.map_layout import Layout, SpaceLabel
 from bookc.runtime.text import spoken
 
 _ROOM_FOR_FIGURES = 11
@@ -36,7 +36,9 @@ def draw_travel(layout: Layout, width: int) -> list[Text]:
         letter: [Mark(maps.SIGNS[marker], "bold yellow", marker) for marker in spot.markers]
         for letter, spot in layout.spots.items()
     }
-    named = layout._replace(spots={letter: Spot(printable(name), ()) for letter, (name, _) in layout.spots.items()})
+    named = layout._replace(
+        spots={letter: SpaceLabel(printable(name), ()) for letter, (name, _) in layout.spots.items()}
+    )
     return [*_draw(named, on, width), *flowed(_keys(layout, on), width)]
 
 
@@ -75,7 +77,7 @@ def _layout(view: View) -> Layout:
     letter = {space["id"]: space["letter"] for space in map["spaces"]}
     return Layout(
         tuple(tuple(row) for row in map["cells"]),
-        {letter[id]: Spot(printable(spoken(id)), ()) for id in letter},
+        {letter[id]: SpaceLabel(printable(spoken(id)), ()) for id in letter},
         {frozenset((letter[border["one"]], letter[border["other"]])): border["kind"] for border in map["borders"]},
     )
 

@@ -21,20 +21,20 @@ MARK_WORDS: dict[Mark, str] = {
 """Gravest first."""
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     style: str
     """Any of `emphasis`, `strong` and `code`, parted by spaces."""
 
 
-class Passage(NamedTuple):
+class ChartPassage(NamedTuple):
     under: str
     """The arms that it stands in."""
-    runs: list[Run]
+    runs: list[StyledText]
 
 
 @dataclass(eq=False)
-class Node:
+class ChartNode:
     """A page, or something on one. Pages have ids of their own, which other nodes may share."""
 
     id: str
@@ -43,7 +43,7 @@ class Node:
     page: str | None = None
     at: Location | None = None
     caption: str = ""
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[ChartPassage] = field(default_factory=list)
     marks: set[Mark] = field(default_factory=set)
     problems: list[int] = field(default_factory=list)
     """Indexes of the chart's `problems`."""
@@ -54,11 +54,11 @@ class Node:
 
 
 @dataclass(eq=False)
-class Edge:
+class ChartEdge:
     """One way from a node to another."""
 
-    source: Node
-    target: Node
+    source: ChartNode
+    target: ChartNode
     verb: Verb
     label: str = ""
     arms: tuple[Location, ...] = ()
@@ -77,10 +77,10 @@ class Edge:
 @dataclass(eq=False)
 class Chart:
     title: str
-    start: Node
-    pages: dict[str, Node]
-    nodes: list[Node]
-    edges: list[Edge]
+    start: ChartNode
+    pages: dict[str, ChartNode]
+    nodes: list[ChartNode]
+    edges: list[ChartEdge]
     proof: str = "skipped"
     verdict: str = ""
     """A sentence on how far the marks can be trusted."""

@@ -3,7 +3,7 @@
 import textwrap
 
 from bookc.dsl.diagnostic import Diagnostic, Location
-from bookc.export.graph.chart import ENDINGS, MARK_WORDS, Chart, Node
+from bookc.export.graph.chart import ENDINGS, MARK_WORDS, Chart, ChartNode
 from bookc.export.graph.sources import Sources
 
 
@@ -25,7 +25,7 @@ def data_of(chart: Chart, sources: Sources, pages_only: bool) -> dict[str, objec
     }
 
 
-def _node(node: Node, sources: Sources) -> dict[str, object]:
+def _node(node: ChartNode, sources: Sources) -> dict[str, object]:
     quoted = sources.block(node.at) if node.at and node.kind not in ("page", *ENDINGS) else []
     return {
         "id": node.id,

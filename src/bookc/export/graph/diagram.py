@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bookc.export.graph.chart import ENDINGS, MARK_WORDS, Chart, Edge, Node
+from bookc.export.graph.chart import ENDINGS, MARK_WORDS, Chart, ChartEdge, ChartNode
 
 _WIDTH, _MOST_LABELS = 32, 4
 _RESULTS = {"win": "win", "loss": "loss", "end": "ending"}
@@ -48,14 +48,14 @@ class Diagram(NamedTuple):
 
 
 def diagram_of(chart: Chart, pages_only: bool) -> Diagram:
-    def shown(node: Node) -> Node:
+    def shown(node: ChartNode) -> ChartNode:
         return chart.pages[node.page] if pages_only and node.page and node.kind not in ENDINGS else node
 
     ids = {node: f"n{number}" for number, node in enumerate(dict.fromkeys(map(shown, chart.nodes)))}
     boxes: dict[str | None, list[Box]] = defaultdict(list)
     for node, id in ids.items():
         boxes[None if pages_only else node.page].append(_box(id, node, node is shown(chart.start)))
-    ways: dict[tuple[Node, Node], list[Edge]] = defaultdict(list)
+    ways: dict[tuple[ChartNode, ChartNode], list[ChartEdge]] = defaultdict(list)
     for edge in chart.edges:
         source, target = shown(edge.source), shown(edge.target)
         if source is not target or source.kind != "page":
@@ -68,7 +68,7 @@ def diagram_of(chart: Chart, pages_only: bool) -> Diagram:
     return Diagram(chart.title, chart.verdict, clusters, boxes[None], arrows)
 
 
-def _box(id: str, node: Node, is_start: bool) -> Box:
+def _box(id: str, node: ChartNode, is_start: bool) -> Box:
     marks = node.ordered_marks
     notes = [*["start"] * is_start, *filter(None, [_RESULTS.get(node.kind)]), *(MARK_WORDS[mark] for mark in marks)]
     is_loose = node.kind in ("action", "trigger") and node.page in (None, "@cards")
@@ -76,7 +76,7 @@ def _box(id: str, node: Node, is_start: bool) -> Box:
     return Box(id, node.kind, _wrapped(lines), marks[0] if marks else "", is_start)
 
 
-def _arrow(source: str, target: str, edges: list[Edge], from_page: bool) -> Arrow:
+def _arrow(source: str, target: str, edges: list[ChartEdge], from_page: bool) -> Arrow:
     labels = [*dict.fromkeys(edge.outer_label if from_page else edge.label for edge in edges)]
     labels = [label or "by default" for label in labels] if len(labels) > 1 else labels
     if len(labels) > _MOST_LABELS:

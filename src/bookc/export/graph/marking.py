@@ -5,7 +5,7 @@ from collections import defaultdict
 from bookc.compiler.pipeline import Report
 from bookc.dsl.diagnostic import Diagnostic, Location
 from bookc.dsl.wording import counted
-from bookc.export.graph.chart import ENDINGS, Chart, Edge, Mark, Node
+from bookc.export.graph.chart import ENDINGS, Chart, ChartEdge, ChartNode, Mark
 from bookc.export.graph.sources import Sources
 
 _DEAD = ("dead-entry", "dead-branch", "unreachable-entry")
@@ -24,7 +24,7 @@ def mark(chart: Chart, report: Report, sources: Sources) -> None:
         if node.at and node.kind not in ENDINGS
     }
 
-    def holder_of(at: Location) -> Node | None:
+    def holder_of(at: Location) -> ChartNode | None:
         return next(filter(None, (holders.get((at.file, line)) for line in (at.line, *sources.above(at)))), None)
 
     dead_places = set[Location]()
@@ -57,14 +57,14 @@ def _mark_for(problem: Diagnostic) -> Mark:
 
 def _spread_death(chart: Chart, never_read: set[str]) -> None:
     """The report names dead entries, but not the actions and endings that only they lead to."""
-    into: dict[Node, list[Edge]] = defaultdict(list)
-    out_of: dict[Node, list[Edge]] = defaultdict(list)
+    into: dict[ChartNode, list[ChartEdge]] = defaultdict(list)
+    out_of: dict[ChartNode, list[ChartEdge]] = defaultdict(list)
     for edge in chart.edges:
         into[edge.target].append(edge)
         out_of[edge.source].append(edge)
     visited = {node.page for node in chart.nodes if node.kind == "entry" and node.id not in never_read}
 
-    def is_dead(node: Node) -> bool:
+    def is_dead(node: ChartNode) -> bool:
         if node.kind in ENDINGS:
             return all(edge.dead for edge in into[node])
         if node.kind == "entry":
@@ -80,7 +80,7 @@ def _spread_death(chart: Chart, never_read: set[str]) -> None:
 
 
 def _sum_up_pages(chart: Chart) -> None:
-    members: dict[str | None, list[Node]] = defaultdict(list)
+    members: dict[str | None, list[ChartNode]] = defaultdict(list)
     for node in chart.nodes:
         members[node.page].append(node)
     for page in chart.pages.values():

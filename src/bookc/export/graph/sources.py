@@ -1,7 +1,7 @@
 """The writer's own lines. A board book's compiled conditions and triggers are no longer spelt as they were written."""
 
 from bookc.dsl.diagnostic import Location
-from bookc.dsl.parsing.outline import Row, outline, rows_of
+from bookc.dsl.parsing.outline import SourceLine, outline, rows_of
 from bookc.export.folder import relative_name
 from bookc.project import Project
 from bookc.runtime.model import book as m
@@ -12,7 +12,7 @@ class Sources:
         self.locate = project.locate
         self.names = {file: relative_name(file, project) for file in project.texts}
         self._texts = project.texts
-        self._rows: dict[str, dict[int, tuple[Row, ...]]] = {}
+        self._rows: dict[str, dict[int, tuple[SourceLine, ...]]] = {}
         self._lines = {file: text.split("\n") for file, text in project.texts.items()}
 
     def located(self, at: Location) -> Location:
@@ -38,11 +38,11 @@ class Sources:
         """The unindented line that a place stands under."""
         return self._lines[at.file][[at.line, *self.above(at)][-1] - 1]
 
-    def _rows_in(self, file: str) -> dict[int, tuple[Row, ...]]:
+    def _rows_in(self, file: str) -> dict[int, tuple[SourceLine, ...]]:
         """By each line's number, the rows that lead down to it."""
         if file not in self._rows:
             found = self._rows[file] = {}
-            pending: list[tuple[Row, ...]] = [(row,) for row in outline(file, rows_of(self._texts[file]))[0]]
+            pending: list[tuple[SourceLine, ...]] = [(row,) for row in outline(file, rows_of(self._texts[file]))[0]]
             while pending:
                 way = pending.pop()
                 found[way[-1].number] = way

@@ -8,7 +8,7 @@ from bookc.compiler.checks.flow import Flow
 from bookc.compiler.checks.graph import StoryGraph, reachable
 from bookc.dsl.diagnostic import Location
 from bookc.export.graph import frames
-from bookc.export.graph.chart import Chart, Edge, Kind, Node, Passage, Verb, joined
+from bookc.export.graph.chart import Chart, ChartEdge, ChartNode, ChartPassage, Kind, Verb, joined
 from bookc.export.graph.passages import runs_of
 from bookc.export.graph.sources import Sources
 from bookc.runtime.model import book as m
@@ -21,12 +21,12 @@ _CAPTION = 80
 class _Way(NamedTuple):
     """How the walk came to a statement."""
 
-    node: Node
+    node: ChartNode
     labels: tuple[str, ...] = ()
     arms: tuple[Location, ...] = ()
     folded: tuple[str, ...] = ()
     """The compiler's entries that it is in the middle of."""
-    table: Node | None = None
+    table: ChartNode | None = None
     """Where its triggers are heard, if not at `node`."""
 
     @property
@@ -42,21 +42,21 @@ class _Tracer:
     def __init__(self, book: m.Book, sources: Sources) -> None:
         self.book, self.sources, self.flow = book, sources, Flow(StoryGraph(book))
         self.live_links = {link for exits in self.flow.exits.values() for link in exits.links}
-        self.pages: dict[str, Node] = {}
-        self.nodes: dict[str, Node] = {}
-        self.edges: dict[object, Edge] = {}
-        self.tables: dict[str, Node] = {}
-        self.by_line: dict[tuple[str, int], Node] = {}
-        self.heard_from: dict[Node, dict[Node, str]] = defaultdict(dict)
+        self.pages: dict[str, ChartNode] = {}
+        self.nodes: dict[str, ChartNode] = {}
+        self.edges: dict[object, ChartEdge] = {}
+        self.tables: dict[str, ChartNode] = {}
+        self.by_line: dict[tuple[str, int], ChartNode] = {}
+        self.heard_from: dict[ChartNode, dict[ChartNode, str]] = defaultdict(dict)
         """For each trigger and action: where it can fire, and on what condition."""
         self.walked: set[m.Branch] = set()
-        self.next_games: set[Node] = set()
+        self.next_games: set[ChartNode] = set()
 
     def chart(self) -> Chart:
         book, written = self.book, [page for page in self.book.pages if not page.at.made]
         for page in written:
             at = self.sources.locate(page.at)
-            self.pages[page.id] = Node(page.id, "page", page.title or bare(page.id), at=at)
+            self.pages[page.id] = ChartNode(page.id, "page", page.title or bare(page.id), at=at)
             self.tables[page.id] = self._add(f"{page.id}/", "table", "At the table", page.id)
         drawn = {entry: node for entry in book.entry_by_id.values() if (node := self._entry(entry))}
         for entry, node in drawn.items():
@@ -74,16 +74,16 @@ class _Tracer:
 
     def _add(
         self, id: str, kind: Kind, title: str, page: str | None = None, at: Location | None = None, caption: str = ""
-    ) -> Node:
-        node = self.nodes.setdefault(id, Node(id, kind, title, page, at, caption))
+    ) -> ChartNode:
+        node = self.nodes.setdefault(id, ChartNode(id, kind, title, page, at, caption))
         if at and kind in ("entry", "action", "trigger"):
             self.by_line[at.file, at.line] = node
         return node
 
-    def _join(self, source: Node, target: Node, verb: Verb, label: str = "") -> None:
-        self.edges.setdefault((source, target, verb, label), Edge(source, target, verb, label))
+    def _join(self, source: ChartNode, target: ChartNode, verb: Verb, label: str = "") -> None:
+        self.edges.setdefault((source, target, verb, label), ChartEdge(source, target, verb, label))
 
-    def _entry(self, entry: m.Entry) -> Node | None:
+    def _entry(self, entry: m.Entry) -> ChartNode | None:
         page = self.book.page_of.get(entry.id)
         if not entry.at.made:
             return self._add(
@@ -93,7 +93,7 @@ class _Tracer:
         named = frames.NEXUS if is_nexus else frames.NAMED.get(entry.id)
         return named and self._add(entry.id, "frame", named[0], caption=named[1])
 
-    def _any_map(self) -> Node:
+    def _any_map(self) -> ChartNode:
         return self._add("@map", "frame", frames.ANY_MAP[0], caption=frames.ANY_MAP[1])
 
     def _offers(self, page: m.Page) -> None:
@@ -111,7 +111,7 @@ class _Tracer:
         if page.upkeep:
             self._walk(self.book.entry_by_id[page.upkeep].body, _Way(table, folded=(page.upkeep,)))
 
-    def _listener(self, place: m.Place, heard_at: Node, label: str, action: str) -> Node:
+    def _listener(self, place: m.Place, heard_at: ChartNode, label: str, action: str) -> ChartNode:
         """An action or a trigger is one node, on however many pages it listens."""
         at = self.sources.locate(place)
         node = self.by_line.get((at.file, at.line))
@@ -129,7 +129,7 @@ class _Tracer:
     def _walk(self, block: m.Block, way: _Way, action: str = "") -> None:
         for statement in block:
             if isinstance(statement, m.Prose):
-                self._tell(way, Passage(way.label, list(runs_of(statement.parts, self.sources))))
+                self._tell(way, ChartPassage(way.label, list(runs_of(statement.parts, self.sources))))
             elif isinstance(statement, m.Link):
                 self._link(statement, way)
             elif isinstance(statement, m.End):
@@ -146,7 +146,7 @@ class _Tracer:
                     self.walked.add(arm)
                     self._walk(arm.body, _Way(listener))
 
-    def _tell(self, way: _Way, passage: Passage) -> None:
+    def _tell(self, way: _Way, passage: ChartPassage) -> None:
         # What a folded entry reads, such as every demon's clues, is not this node's prose.
         if not way.folded:
             way.node.passages.append(passage)
@@ -194,12 +194,12 @@ class _Tracer:
         if end.then:
             self.next_games.add(ending)
 
-    def _arrive(self, way: _Way, target: Node, verb: Verb, cut_off: bool = False) -> None:
+    def _arrive(self, way: _Way, target: ChartNode, verb: Verb, cut_off: bool = False) -> None:
         source, label = way.node, way.label
-        edge = Edge(source, target, verb, label, way.arms, dead=cut_off)
+        edge = ChartEdge(source, target, verb, label, way.arms, dead=cut_off)
         self.edges.setdefault((source, target, verb, label, way.arms, cut_off), edge)
 
-    def _may_be_diverted(self, node: Node) -> bool:
+    def _may_be_diverted(self, node: ChartNode) -> bool:
         return any(node in self.heard_from.get(edge.source, ()) for edge in self.edges.values())
 
     def _place_triggers(self) -> None:
@@ -214,7 +214,7 @@ class _Tracer:
             elif node.page is None and node in leading and len(maps) > 1 and maps <= heard.keys():
                 heard = {self._any_map(): ""} | {at: label for at, label in heard.items() if at not in maps}
             if node.page is None and node not in leading:
-                node.page = self.pages.setdefault("@cards", Node("@cards", "page", frames.CARDS)).id
+                node.page = self.pages.setdefault("@cards", ChartNode("@cards", "page", frames.CARDS)).id
                 heard = {at: label for at, label in heard.items() if at.kind != "table"}
             for source, label in heard.items():
                 self._join(source, node, "offer", label)
@@ -225,7 +225,7 @@ class _Tracer:
         start = self.nodes[self.book.start]
         roots = [edge.target for edge in self.edges.values() if edge.verb == "turn"] + [*self.tables.values()]
         unread = reachable([*gotos, *((start, root) for root in roots)], start)
-        offered: dict[Node, list[Edge]] = defaultdict(list)
+        offered: dict[ChartNode, list[ChartEdge]] = defaultdict(list)
         for edge in self.edges.values():
             offered[edge.source].append(edge)
         for page in pages:
@@ -247,7 +247,7 @@ class _Tracer:
 
     def _settle_endings(self) -> None:
         """An ending that only one page leads to belongs on it."""
-        pages: dict[Node, set[str | None]] = defaultdict(set)
+        pages: dict[ChartNode, set[str | None]] = defaultdict(set)
         for edge in self.edges.values():
             if edge.verb == "end":
                 pages[edge.target].add(edge.source.page)
@@ -260,7 +260,7 @@ def _is_trigger(arm: tree.AnyArm) -> bool:
     return isinstance(arm, m.Branch) and not arm.at.made and any(isinstance(each, m.Scene) for each in arm.body)
 
 
-def _opening(node: Node) -> str:
+def _opening(node: ChartNode) -> str:
     runs = node.passages[0].runs if node.passages and node.kind != "frame" else []
     words = " ".join("".join(run.text for run in runs).split())
     return words if len(words) <= _CAPTION else f"{words[:_CAPTION].rsplit(' ', 1)[0]}…"

@@ -31,8 +31,8 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
-from bookc.export.pdf.map_setup import Ground, overruled_sight
-from bookc.export.pdf.maps import Spot, drawing
+from bookc.export.pdf.map_setup import MapSetup, overruled_sight
+from bookc.export.pdf.maps import PrintedSpace, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
@@ -66,7 +66,7 @@ class BoardBook(Writer, ABC):
             page: page_chapter(page.id, self.page_numbers[page.id], self.words.plain_label(page.title, page.parts))
             for page in draft.pages
         }
-        self._grounds = {page.id: Ground(self.book, draft, page) for page in draft.pages}
+        self._grounds = {page.id: MapSetup(self.book, draft, page) for page in draft.pages}
         self.standing: list[Standing] = []
 
     @abstractmethod
@@ -228,8 +228,8 @@ class BoardBook(Writer, ABC):
             gained = effect.row not in _LOSING
             verb = "Retrieve the discovery " if effect.row == "effect discover" else "Gain " if gained else "Lose "
             return [do(verb, self.words.name(thing), "."), *self._news(thing, gained)]
-        if effect.row == "effect open task" and (ground := self._grounds.get(setting.page)):
-            return [do(f"A group task opens, in place of any other: {ground.task(effect.name('task'))}.")]
+        if effect.row == "effect open task" and (map_setup := self._grounds.get(setting.page)):
+            return [do(f"A group task opens, in place of any other: {map_setup.task(effect.name('task'))}.")]
         return super().effect(statement, setting)
 
     def change(self, statement: m.Put | m.Store, setting: Setting) -> list[Line]:
@@ -284,15 +284,15 @@ class BoardBook(Writer, ABC):
         if page.map is None:
             chapter.lead += self.arrival(page)
         else:
-            ground = self._grounds[page.id]
-            self.draw(chapter, page.map, ground.spots(page.map))
-            chapter.panels.append(Panel("Setup", [*self.arrival(page), WIPE, *ground.setup(page.map)]))
+            map_setup = self._grounds[page.id]
+            self.draw(chapter, page.map, map_setup.spots(page.map))
+            chapter.panels.append(Panel("Setup", [*self.arrival(page), WIPE, *map_setup.setup(page.map)]))
             rules += [plain(*self.words.feature(f)) for f in self.draft.features if f.row.startswith("rule ")]
             rules += overruled_sight(page.map)
             rows += [*self._standing_rows(page), *self.frame_rows(page)]
         chapter.panels += [Panel(title, lines) for title, lines in (("Rules", rules), ("When…", rows)) if lines]
 
-    def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, Spot]) -> None:
+    def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
         chapter.maps.append(drawing(map, spots))
         if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_READABLE_MAP:
             self.losses.append(Loss(map.at, f"a map {side} cells across is printed too small to play on"))

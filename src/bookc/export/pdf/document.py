@@ -10,7 +10,7 @@ from bookc.dsl.parser import parse
 from bookc.export.job import Exported, ExportError, Job, Loss
 from bookc.export.pdf.board import BoardBook
 from bookc.export.pdf.cards import cards_of
-from bookc.export.pdf.manuscript import Box, Chapter, Json, Line, PageOf, Panel, Passage, Run, as_json
+from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
 from bookc.export.pdf.numbering import number_passages
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
@@ -82,7 +82,7 @@ def _pack_titles(job: Job) -> Iterator[str]:
 def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
     """As the templates see it."""
     match value:
-        case Run() | Box() | Passage() | PageOf():
+        case PrintedText() | RecordBox() | Passage() | PageOf():
             return as_json(value)
         case Line():
             fields = {"kind": value.kind, "spans": value.spans, "depth": value.depth, "cells": value.cells}

@@ -13,13 +13,13 @@ Style = Literal["emphasis", "strong", "term", "aside", "blank"]
 Kind = Literal["prose", "note", "do", "way", "case", "row", "ask", "ending", "picture", "table", "plain"]
 
 
-class Run(NamedTuple):
+class PrintedText(NamedTuple):
     text: str
     styles: tuple[Style, ...]
 
 
 @dataclass(eq=False)
-class Box:
+class RecordBox:
     """A box on the record sheet. One that belongs to a page and lasts a visit shares its letter with other pages'."""
 
     lasts: m.Lifetime
@@ -50,7 +50,7 @@ class PageOf(NamedTuple):
     passage: Passage
 
 
-Span = str | Run | Box | Passage | PageOf
+Span = str | PrintedText | RecordBox | Passage | PageOf
 Spans = list[Span]
 
 
@@ -118,12 +118,12 @@ def row(spans: Sequence[Span], *edge: Span) -> Line:
     return Line("row", spans, cells=[edge] if edge else ())
 
 
-def strong(text: str) -> Run:
-    return Run(text, ("strong",))
+def strong(text: str) -> PrintedText:
+    return PrintedText(text, ("strong",))
 
 
-def term(text: str) -> Run:
-    return Run(text, ("term",))
+def term(text: str) -> PrintedText:
+    return PrintedText(text, ("term",))
 
 
 def indented(lines: Iterable[Line]) -> list[Line]:
@@ -144,9 +144,9 @@ def joined(parts: Iterable[Sequence[Span]], between: str) -> Spans:
 
 def as_json(span: Span) -> object:
     match span:
-        case Run():
+        case PrintedText():
             return {"text": span.text, "styles": span.styles}
-        case Box():
+        case RecordBox():
             return {"box": span.name}
         case Passage():
             return {"text": span.name, "to": span.name}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.dsl.wording import listing
 from bookc.export.pdf.manuscript import Line, plain
-from bookc.export.pdf.maps import Spot
+from bookc.export.pdf.maps import PrintedSpace
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
@@ -13,13 +13,13 @@ from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, in_sight
 from bookc.runtime.vocabulary.markers import DRAWN_BY
 
 
-class Ground:
+class MapSetup:
     def __init__(self, book: m.Book, draft: Draft, page: DraftPage) -> None:
         self._book, self._draft = book, draft
         self._events = [event_of(trigger) for trigger in draft.triggers_on(page)]
         self._effects = [statement.effect for statement in draft.effects_on(page)]
 
-    def spots(self, map: m.Map) -> dict[str, Spot]:
+    def spots(self, map: m.Map) -> dict[str, PrintedSpace]:
         """A token that an entry puts out isn't drawn, since it isn't there at first."""
         markers = {space.id: list(space.markers) for space in map.spaces}
         placed = {(e.name("token"), named(e.get("at"))) for e in self._effects if e.row == "effect place"}
@@ -29,7 +29,7 @@ class Ground:
                 marker, space = "action", named(event.get("at"))
             if marker and space in markers and marker not in markers[space] and (marker, space) not in placed:
                 markers[space].append(marker)
-        return {id: Spot(spoken(id), marked) for id, marked in markers.items()}
+        return {id: PrintedSpace(spoken(id), marked) for id, marked in markers.items()}
 
     def task(self, name: str) -> str:
         tasks = (event for event in self._events if event.row == "event task" and event.name("task") == name)

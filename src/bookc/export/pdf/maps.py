@@ -11,13 +11,13 @@ _NOTHING = "."
 _TINTS = 4
 
 
-class Spot(NamedTuple):
+class PrintedSpace(NamedTuple):
     name: str
     markers: Sequence[str]
     link: Span | None = None
 
 
-def drawing(map: m.Map, spots: Mapping[str, Spot]) -> Json:
+def drawing(map: m.Map, spots: Mapping[str, PrintedSpace]) -> Json:
     """`spots` is by the space's id."""
     letter = {space.id: space.letter for space in map.spaces}
     kinds = {frozenset((letter[border.one], letter[border.other])): border.kind for border in map.borders}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_uppercase
 
-from bookc.export.pdf.manuscript import Box, Json
+from bookc.export.pdf.manuscript import Json, RecordBox
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold, spoken
 
@@ -21,7 +21,7 @@ _PANELS: dict[m.Lifetime, tuple[str, str]] = {
 class Record:
     def __init__(self, book: m.Book, variables: Sequence[m.Variable], page_numbers: Mapping[str, int]) -> None:
         self._book = book
-        self._boxes: dict[Hashable, Box] = {}
+        self._boxes: dict[Hashable, RecordBox] = {}
         self._fields: list[tuple[m.Lifetime, Json]] = []
         self._page_numbers = page_numbers
         self._uses = Counter(fold(self._short_name(variable)) for variable in variables)
@@ -51,11 +51,11 @@ class Record:
         is_built_in = self._book.variable_by_id[variable].at.made
         return self._book.card_by_id[value].title if is_built_in and value in self._book.card_by_id else spoken(value)
 
-    def box(self, key: Hashable, lasts: m.Lifetime, page: str = "") -> Box:
+    def box(self, key: Hashable, lasts: m.Lifetime, page: str = "") -> RecordBox:
         lasts = self._lifetime(lasts)
-        return self._boxes.setdefault(key, Box(lasts, page if lasts == "visit" else ""))
+        return self._boxes.setdefault(key, RecordBox(lasts, page if lasts == "visit" else ""))
 
-    def existing_box(self, key: Hashable) -> Box | None:
+    def existing_box(self, key: Hashable) -> RecordBox | None:
         return self._boxes.get(key)
 
     def _lifetime(self, lasts: m.Lifetime) -> m.Lifetime:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.export.pdf.manuscript import Run, Span, Spans, Style, joined, term
+from bookc.export.pdf.manuscript import PrintedText, Span, Spans, Style, joined, term
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.seals import Seals
 from bookc.runtime.games.registry import GAMES
@@ -39,11 +39,11 @@ class Words:
     def _is_secret(self, condition: m.Condition) -> bool:
         return any(variable in self._secrets for variable in tree.variables_in(condition))
 
-    def name(self, variable: str) -> Run:
+    def name(self, variable: str) -> PrintedText:
         """In small capitals if it is on the record sheet, which tokens are not."""
         purses = GAMES[self.book.rules].purses if self.book.rules != "story" else ()
         is_tokens = variable.removeprefix("@") in purses and self.book.variable_by_id[variable].at.made
-        return Run(self.record.name(variable), () if is_tokens else ("term",))
+        return PrintedText(self.record.name(variable), () if is_tokens else ("term",))
 
     def condition(self, test: m.Condition, entry: str = "", holds: bool = True) -> Spans:
         """A `not` is pushed inwards, since people misread one that stands before a bracket."""
@@ -86,7 +86,7 @@ class Words:
             return [term(f"key {key}"), f" is {nay}{digit}"]
         if self.book.variable_by_id[test.variable].at.made and test.variable.removeprefix("@") == "mission":
             return [f"you are {nay}on the mission ", term(value)]
-        return [self.name(test.variable), f" is {nay}", Run(value, ("emphasis",))]
+        return [self.name(test.variable), f" is {nay}", PrintedText(value, ("emphasis",))]
 
     def value(self, value: m.Value) -> Spans:
         def inner(part: m.Value) -> Spans:
@@ -118,7 +118,7 @@ class Words:
             return [f"{statement.verb.capitalize()} ", name, by, *self.value(statement.value), "."]
         if isinstance(statement.value, str):
             value = self.record.value_name(statement.value, statement.variable)
-            return ["Set ", name, " to ", Run(value, ("emphasis",)), "."]
+            return ["Set ", name, " to ", PrintedText(value, ("emphasis",)), "."]
         if isinstance(self.book.variable_by_id[statement.variable], m.Item):
             return ["Gain " if statement.value else "Lose ", name, "."]
         return ["Tick " if statement.value else "Rub out ", name, "."]
@@ -133,7 +133,7 @@ class Words:
     def prose(self, parts: tuple[m.Part, ...], entry: str = "", styles: tuple[Style, ...] = ()) -> Iterator[Span]:
         for part in parts:
             if isinstance(part, str):
-                yield Run(part, styles) if styles else part
+                yield PrintedText(part, styles) if styles else part
             elif isinstance(part, m.Styled):
                 yield from self.prose(part.parts, entry, (*styles, part.style))
             elif isinstance(part, m.Either):
@@ -144,9 +144,9 @@ class Words:
                     yield from self.prose(part.otherwise.parts, entry, styles)
                 yield from _aside(["]"])
             elif isinstance(variable := self.book.variable_by_id[part.variable], m.Item):
-                yield Run(variable.title, styles)
+                yield PrintedText(variable.title, styles)
             else:
-                yield Run(self.record.name(variable.id), ("blank",))
+                yield PrintedText(self.record.name(variable.id), ("blank",))
 
     def label(self, written: str, parts: m.LabelParts, *styles: Style) -> Spans:
         return list(self.prose(parts or (written,), styles=styles))
@@ -185,8 +185,12 @@ class Words:
 
 def _aside(spans: Spans) -> Iterator[Span]:
     for span in spans:
-        if isinstance(span, str | Run):
-            yield Run(span, ("aside",)) if isinstance(span, str) else Run(span.text, (*span.styles, "aside"))
+        if isinstance(span, str | PrintedText):
+            yield (
+                PrintedText(span, ("aside",))
+                if isinstance(span, str)
+                else PrintedText(span.text, (*span.styles, "aside"))
+            )
         else:
             yield span
 

@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple
 
 from bookc.export.job import Job, Loss
 from bookc.export.pdf.manuscript import (
-    Box,
     Chapter,
     Line,
     PageOf,
     Passage,
-    Run,
+    PrintedText,
+    RecordBox,
     Span,
     Spans,
     case,
@@ -255,7 +255,7 @@ class Writer:
     def destination(self, target: Passage) -> Spans:
         title = target.chapter.title if target.chapter.page else target.heading
         link = PageOf(target) if target.is_start else target
-        return [link, ", ", Run(title, ("emphasis",))] if title else [link]
+        return [link, ", ", PrintedText(title, ("emphasis",))] if title else [link]
 
     def turn(self, target: Passage, turning: Turning = "now") -> Line:
         before, after = _TURNS[turning]
@@ -298,7 +298,7 @@ class Writer:
     def once(self, key: object, per: m.Lifetime, setting: Setting) -> Spans:
         if setting.passage is None:
             return [f"once per {per}"]
-        box: Box = self.record.box(key, per, setting.page)
+        box: RecordBox = self.record.box(key, per, setting.page)
         return ["once\u00a0", box]
 
     def _each(self, statement: m.Each, setting: Setting, tail: Tail, depth: int) -> list[Line]:

@@ -21,7 +21,7 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
-from bookc.export.pdf.maps import Spot
+from bookc.export.pdf.maps import PrintedSpace
 from bookc.export.pdf.writer import GO_BACK, Setting, with_terms
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
@@ -185,7 +185,7 @@ class AftermathBook(BoardBook):
         draft, lines = self.draft, self.travel.lines
         for map in draft.travel:
             spots = {
-                space.id: Spot(
+                space.id: PrintedSpace(
                     draft.title_of_page(space.id), space.markers, self.destination(self.start_of(space.id))[0]
                 )
                 for space in map.spaces
