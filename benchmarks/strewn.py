@@ -1,7 +1,7 @@
 """Hubs whose triggers are strewn at random, with no argument for any verdict and no regard for the proof's methods.
 
 Nobody knows their verdicts, so the suite asks only whether the proof is complete. Small ones are held against the
-brute-force search in `tests/differential/`.
+brute-force search in `tests/compiler/proof/differential/`.
 """
 
 import json

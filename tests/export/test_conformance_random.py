@@ -12,7 +12,7 @@ import pytest
 from bookc.runtime.text import fold, squeeze
 from conformance.generate import FOLDER
 from conformance.recorder import Recorder, document, random_play, trace
-from tests.differential import board_books, books
+from tests.compiler.proof.differential import board_books, books
 from tests.export.books import SHIPPED, shipped
 from tests.export.web import node
 from tests.support import FERRY, check, compiled, in_entry

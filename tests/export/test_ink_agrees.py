@@ -11,7 +11,7 @@ from bookc.cli.starter import new
 from bookc.project import find_shelf
 from bookc.runtime.session.game import Game
 from bookc.runtime.walkthroughs import script as walkthrough
-from tests.differential import board_books, books
+from tests.compiler.proof.differential import board_books, books
 from tests.export.books import SHIPPED, checked, job_of, shipped
 from tests.export.inkjs import compare, job_for, random_answers
 from tests.support import ROOT

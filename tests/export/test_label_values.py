@@ -7,7 +7,7 @@ from bookc.export.graph.drawing import chart_of
 from tests.export.books import checked
 from tests.export.inkjs import compare, job_for, random_answers
 from tests.export.pdf_support import manuscript, passages, text_of
-from tests.runtime.test_labels import BOARD, STORY
+from tests.runtime.story.test_labels import BOARD, STORY
 
 
 def test_ink_agrees(tmp_path):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from bookc.export.pdf.document import manuscript_of
-from tests.differential.board_books import generate
+from tests.compiler.proof.differential.board_books import generate
 from tests.export.books import DEPOT, depot, job_of
 from tests.export.pdf_support import manuscript, passages, text_of, written
 from tests.support import with_header

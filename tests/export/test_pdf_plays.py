@@ -13,7 +13,7 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.session.game import Game
-from tests.differential.books import generate
+from tests.compiler.proof.differential.books import generate
 from tests.export.pdf_player import Player
 from tests.export.pdf_support import manuscript, written
 from tests.support import FERRY, in_entry, with_header

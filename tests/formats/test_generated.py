@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 from bookc import schemas
 from bookc.runtime.persistence import book_json
 from scripts import generate
-from tests.differential import books
+from tests.compiler.proof.differential import books
 from tests.support import ROOT, compiled
 
 

@@ -15,8 +15,8 @@ import bookc as api
 from bookc.runtime.persistence import book_json
 from bookc.simulation import playing
 from bookc.simulation.summary import wilson
-from tests.engine import bot_books
-from tests.engine.soak import shipped
+from tests.runtime.bots import bot_books
+from tests.runtime.bots.soak import shipped
 from tests.support import compiled, with_header
 
 COIN = with_header("""
