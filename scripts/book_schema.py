@@ -27,7 +27,7 @@ def book_schema() -> Schema:
     book = _object(m.Book, {"format": book_json.FORMAT, "version": book_json.VERSION}, definitions)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "$comment": "Generated from runtime/model/book.py and runtime/board/ by `python -m scripts.generate`.",
+        "$comment": "Generated from runtime/model/book.py and runtime/vocabulary/ by `python -m scripts.generate`.",
         "title": "A compiled bookc book",
         **book,
         "$defs": dict(sorted(definitions.items())),

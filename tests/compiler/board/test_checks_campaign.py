@@ -288,4 +288,4 @@ def test_the_catalog_loads_no_lowering_or_expansion():
     script = "import sys, bookc.compiler.catalog; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     board = {name.split(".")[3] for name in loaded if name.startswith("bookc.compiler.board.")}
-    assert board == {"checks", "draft"}
+    assert board == {"analysis", "checks", "draft"}

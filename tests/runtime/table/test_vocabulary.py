@@ -50,7 +50,7 @@ def test_no_shipped_card_is_named_in_the_engines(rules):
     words_of_the_rules = {*GROUPS, *game.supplies, *game.tokens, *game.statuses, *game.dials, *game.deeds}
     cards = set(re.findall(rf"^(?:{'|'.join(CARDS)}) (\w+)", text, re.MULTILINE)) - words_of_the_rules
     runtime = ROOT / "runtime"
-    sources = [runtime / "engine.py", *(path for name in ("table", *GAMES) for path in (runtime / name).glob("*.py"))]
+    sources = [runtime / "session" / "engine.py", *runtime.glob("table/**/*.py"), *runtime.glob("games/*/*.py")]
     texts = {
         (path.name, node.value)
         for path in sources

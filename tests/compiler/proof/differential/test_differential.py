@@ -15,10 +15,10 @@ from tests.compiler.proof.differential.compare import check, disagreements
 from tests.compiler.proof.differential.modes import running
 from tests.compiler.proof.differential.oracle import CODES
 from tests.compiler.proof.differential.written import everything_in, expected_in
+from tests.support import ROOT
 
 SEEDS = range(300)
-FORCED = [(("reduced", "unreduced", "reduced", "walked")[seed % 4], seed) for seed in range(120)]from tests.support import ROOT
-
+FORCED = [(("reduced", "unreduced", "reduced", "walked")[seed % 4], seed) for seed in range(120)]
 CASES = ROOT / "tests" / "cases"
 
 
