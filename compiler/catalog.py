@@ -17,7 +17,9 @@ from bookc.compiler.board.checks import (
 )
 from bookc.compiler.checks import allow, links, pitfalls, stuck, unchecked, variables
 from bookc.compiler.confirm import codes as of_play
+from bookc.compiler.games.aftermath import odds as calamities
 from bookc.compiler.games.aftermath import travel
+from bookc.compiler.games.comanauts import campaign as comazones
 from bookc.compiler.games.comanauts import insight
 from bookc.compiler.lowering import symbols
 from bookc.compiler.verdicts import codes
@@ -26,7 +28,19 @@ from bookc.dsl.diagnostic import Code
 
 _OF_ANY_BOOK = (mistake, symbols, links, stuck, codes, variables, pitfalls, allow, unchecked)
 _OF_MAPS = (maps, walls, shortcuts, ignored, tokens, destinations, cycles)
-_OF_THE_BOARD = (*_OF_MAPS, encounters, groups, cards, odds, long_odds, insight, campaign, travel)
+_OF_THE_BOARD = (
+    *_OF_MAPS,
+    encounters,
+    groups,
+    cards,
+    odds,
+    calamities,
+    long_odds,
+    insight,
+    comazones,
+    campaign,
+    travel,
+)
 
 CODES: dict[str, Code] = {
     code.name: code

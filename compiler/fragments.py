@@ -12,7 +12,9 @@ from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.parser import parse
 from bookc.dsl.parsing.outline import sections_of
 from bookc.dsl.source import Source
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import GAMES
 from bookc.runtime.text import bare, fold
 from bookc.runtime.walkthroughs.script import Given, ScriptedMove, Step, Walkthrough
 
@@ -42,7 +44,7 @@ def scripts_in(source: Source, book: m.Book) -> Iterator[tuple[Walkthrough, list
         symbols.top.variables = {fold(bare(variable.id)): variable for variable in reversed(book.variables)}
         scope = Scope(symbols, source.name, symbols.top)
         for node in nodes:
-            if isinstance(node.head, s.Phrase) and node.head.row == "move given":
+            if isinstance(node.head, s.Phrase) and node.head.row == v.moves.GIVEN.id:
                 steps += _given(scope, node, node.head.get("condition"))
             elif isinstance(node.head, s.Move | s.Phrase):
                 steps += lower_steps(scope, [node])
@@ -71,10 +73,10 @@ def title_in(source: Source) -> str | None:
     sections = sections_of(source.text)
     openings = [sections[0], *(section.partition("\n")[0] for section in sections[1:])]
     headers = [section for section, opening in zip(sections, openings, strict=True) if _is_header(opening)]
-    # A pack's header reads the same in both games.
-    file, _ = parse(Source(source.name, "\n".join(headers)), "top", dialect_of(rules_of([source]) or "aftermath"))
+    # A pack's header reads the same in every game.
+    file, _ = parse(Source(source.name, "\n".join(headers)), "top", dialect_of(rules_of([source]) or next(iter(GAMES))))
     for _, header in having(file.nodes, s.Header):
         return header.title.text
-    packs = (node for node, phrase in having(file.nodes, s.Phrase) if phrase.row == "declaration pack")
+    packs = (node for node, phrase in having(file.nodes, s.Phrase) if phrase.row == v.declarations.PACK.id)
     lines = (phrase for pack in packs for _, phrase in having(pack.children, s.Phrase))
-    return next((phrase.get("book").text for phrase in lines if phrase.row == "property for"), None)
+    return next((phrase.get("book").text for phrase in lines if phrase.row == v.properties.FOR.id), None)

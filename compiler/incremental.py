@@ -54,7 +54,7 @@ class Checker:
         """Each source's tree, as `parse` gives it."""
         rules = rules_of(sources)
         with self._turn:
-            self._stages.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
+            self._stages.parse([*sources, *chain(*packs)], dialect_of(rules) if rules else None)
             return [document.placed() for document in self._stages.documents.values()]
 
 

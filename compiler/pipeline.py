@@ -210,7 +210,7 @@ class Stages:
         if packs and rules is None:
             message = "only a Comanauts or an Aftermath book can have packs"
             return None, [], [SYNTAX.at((packs[0][0].name, 1, 1, 1), message)]
-        parsed = self.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
+        parsed = self.parse([*sources, *chain(*packs)], dialect_of(rules) if rules else None)
         files, found = [file for file, _ in parsed], [problem for _, problems in parsed for problem in problems]
         if rules is None and found:
             from bookc.compiler.board.wrong_rules import written_for_a_board

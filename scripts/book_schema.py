@@ -8,9 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from bookc.runtime import limits
 from bookc.runtime.model import book as m
-from bookc.runtime.persistence import book_json
-from bookc.runtime.vocabulary import slots
-from bookc.runtime.vocabulary.rows import ROWS
+from bookc.runtime.persistence import book_json, slots
 
 Schema = dict[str, Any]
 
@@ -81,9 +79,9 @@ def _family(members: tuple[Any, ...], definitions: dict[str, Schema]) -> Schema:
 
 def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]) -> Schema:
     properties: dict[str, Schema] = {name: {"const": value} for name, value in constants.items()}
-    for name, annotation in book_json.field_types(cls).items():
+    for name, annotation in book_json.field_types(cls, slots.choices()).items():
         if (cls, name) == (m.Board, "settings"):
-            properties[name] = _arguments(slots.SETTINGS, definitions)
+            properties[name] = _arguments(slots.settings(), definitions)
         elif (cls, name) == (m.Phrase, "arguments"):
             properties[name] = {"type": "array"}  # Its row says the rest.
         else:
@@ -101,8 +99,8 @@ def _object(cls: type, constants: dict[str, Any], definitions: dict[str, Schema]
 def _rows(definitions: dict[str, Schema]) -> list[Schema]:
     """Dispatches on the row's kind first, and takes rows with the same slots together, to keep validators quick."""
     kinds: dict[str, dict[tuple[tuple[str, slots.Slot], ...], list[str]]] = defaultdict(lambda: defaultdict(list))
-    for id in slots.COMPILED_ROWS:
-        kinds[ROWS[id].kind][tuple(slots.slots_of(id).items())].append(id)
+    for row in slots.compiled_rows():
+        kinds[row.kind][tuple(slots.slots_of(row).items())].append(row.id)
     return [
         {
             "if": _of_kind(kind),

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bookc.dsl.patterns import spelling
-from bookc.runtime.games.registry import GAMES, GROUPS, GameSpec, Setting
-from bookc.runtime.vocabulary.properties import CARDS
-from bookc.runtime.vocabulary.row import BOTH, COMANAUTS, Kind, Row
+from bookc.runtime import vocabulary as v
+from bookc.runtime.model.row import Kind, Row
+from bookc.runtime.registry import GAMES, GROUPS, GameSpec, Setting, games_with
+from bookc.runtime.vocabulary.declarations import CARDS
+from bookc.runtime.vocabulary.kinds import CardKind, Event
 from bookc.runtime.vocabulary.rows import WRITTEN
 
 _INTRODUCTION = """\
@@ -38,17 +40,17 @@ _FIRES = {
     "page": "Once a visit (Comanauts) or game (Aftermath)",
 }
 _KEPT = ("effect", "query", "value")
-_UNWORDED = {
-    "property in": "The comazone that the page belongs to.",
-    "property available": "When it may be chosen.",
-    "property space": "Names the cells of one letter, and marks them.",
-    **{f"declaration {kind}": "A card." for kind in CARDS},
+_UNWORDED: dict[Row, str] = {
+    v.properties.IN: "The comazone that the page belongs to.",
+    v.properties.AVAILABLE: "When it may be chosen.",
+    v.properties.SPACE: "Names the cells of one letter, and marks them.",
+    **{row: "A card." for row in WRITTEN if isinstance(row, CardKind)},
 }
 
 
 def vocabulary_page() -> str:
     blocks = [
-        "<!-- Generated from runtime/board/ by `python -m scripts.generate`. -->",
+        "<!-- Generated from runtime/vocabulary/ by `python -m scripts.generate`. -->",
         "# The board's vocabulary",
         _INTRODUCTION,
     ]
@@ -61,11 +63,13 @@ def vocabulary_page() -> str:
 
 
 def _cells(row: Row) -> dict[str, str]:
-    cells = {"Spelling": f"`{spelling(row.pattern)}`", "Rules": "Both" if row.rules == BOTH else row.rules[0].title()}
+    games = games_with(row)
+    cells = {"Spelling": f"`{spelling(row.pattern)}`", "Rules": games[0].title if row.opt_in else "Both"}
     if row.kind in _KEPT:
         cells["Kept by"] = row.owner.title()
-    if row.kind == "event":
-        cells["Fires"] = _FIRES["visit" if row.usually == "page" and row.rules == COMANAUTS else row.usually]
+    if isinstance(row, Event):
+        is_by_the_visit = row.usually == "page" and all(game.page_triggers_last == "visit" for game in games)
+        cells["Fires"] = _FIRES["visit" if is_by_the_visit else row.usually]
     if row.on:
         cells["Under"] = "any card" if set(row.on) == set(CARDS) else ", ".join(row.on)
     return cells | {"Meaning": _meaning(row)}
@@ -76,7 +80,7 @@ def _meaning(row: Row) -> str:
     said = said.replace("[ ", " [").replace(" ]", "] ").strip()
     if said and (row.meaning or row.many) and said.rstrip("]")[-1] not in ".:":
         said += "."
-    parts = (said and f"*{said}*", row.meaning or _UNWORDED.get(row.id), "May be repeated." * row.many)
+    parts = (said and f"*{said}*", row.meaning or _UNWORDED.get(row), "May be repeated." * row.many)
     return " ".join(filter(None, parts))
 
 

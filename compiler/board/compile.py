@@ -8,16 +8,15 @@ from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import board_checks, without_echoes
 from bookc.compiler.board.default_answers import with_plain_answers
 from bookc.compiler.board.expand.expansion import expand
+from bookc.compiler.board.game_compiler import compiler_for
 from bookc.compiler.board.typecheck.lower import lower_board
-from bookc.compiler.checks import allow, links, pitfalls, stuck, variables
-from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION
+from bookc.compiler.checks import allow, links, pitfalls, variables
 from bookc.compiler.lowering.lower import Lowered
 from bookc.compiler.verdicts import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
-from bookc.runtime.model import tree
-from bookc.runtime.vocabulary.row import Rules
 
 _OF_THE_WRITERS_OWN = {
     code.name
@@ -32,29 +31,27 @@ _OF_THE_WRITERS_OWN = {
 }
 
 
-def compile_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Lowered:
-    draft, walkthroughs, problems = lower_board(rules, files, packs, damaged)
+def compile_board(rules: str, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Lowered:
+    game = compiler_for(rules)
+    draft, walkthroughs, problems = lower_board(rules, game.builtins, files, packs, damaged)
     if problems or damaged:
         return Lowered(m.Book(draft.title, rules, "", (), (), (), ()), walkthroughs, problems)
-    book, walkthroughs, demands, problems = expand(draft, walkthroughs)
+    book, walkthroughs, demands, problems = expand(draft, game.frame, walkthroughs)
     allowed = [each for file in chain(files, *packs) for each in allow.allowances(file.name, file.nodes)]
     survey = Survey(draft, lambda finding: finding not in allow.apply(allowed, [finding], ()))
-    walkthroughs, findings = with_plain_answers(survey, book, walkthroughs), board_checks(survey)
+    walkthroughs = with_plain_answers(survey, book, walkthroughs)
+    findings = board_checks(survey, game.best_figure(survey) if game.best_figure else None, game.checks)
     return Lowered(book, walkthroughs, problems, demands, frozenset(draft.mentioned), tuple(findings))
 
 
 def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """Drops what concerns only the compiler's own statements, and puts the rest on the lines they were made for."""
-    entry = book.entry_by_id.get(CHOOSE_MISSION)
-    choosing = {Location(*statement.at) for statement in tree.statements(entry.body if entry else ())}
+    game = compiler_for(book.rules)
     # Every map page must have an `on threat`, even one that is never safe.
     offers = (offer for page in book.pages for offer in page.actions if offer.event)
-    required = {Location(*offer.at) for offer in offers if offer.event and offer.event.row == "event threat"}
+    required = {Location(*offer.at) for offer in offers if offer.event and offer.event.row == v.events.THREAT}
     kept: dict[object, Diagnostic] = {}
-    for diagnostic in without_echoes(diagnostics):
-        if diagnostic.code == stuck.DEAD_END.name and diagnostic.at in choosing:
-            help = "Let a main mission `repeat`, or make one available until the campaign is won."
-            diagnostic = replace(diagnostic, message="a game can begin with no main mission on offer", help=help)
+    for diagnostic in (game.reworded(book, each) for each in without_echoes(diagnostics)):
         if diagnostic.code not in _OF_THE_WRITERS_OWN or (diagnostic.at.end and diagnostic.at not in required):
             kept.setdefault((diagnostic.code, diagnostic.at, diagnostic.message), diagnostic)
     return [replace(each, at=shown(each.at), related=tuple(map(shown_label, each.related))) for each in kept.values()]

@@ -3,6 +3,7 @@
 from bookc.compiler.board.analysis.supply import Supply
 from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.draft import Draft
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.walkthroughs.implied_moves import Unsaid
@@ -40,14 +41,14 @@ def _needed_by(question: m.Ask | m.Each) -> list[str]:
     if not isinstance(query, m.Phrase):
         return []
     groups = [group for slot in ("group", "who", "at") for group in query.phrases(slot)]
-    held = [each.name("of") for group in groups for each in group.phrases("narrowed") if each.row == "filter with"]
+    held = [each.name("of") for group in groups for each in group.phrases("narrowed") if each.row == v.groups.WITH]
     return [query.name("card"), query.name("who"), *(group.name("what") for group in groups), *held]
 
 
 def _untouched(draft: Draft, question: m.Ask | m.Each) -> str | int:
     """The answer at a table where nothing has happened yet."""
     query = question.query if isinstance(question, m.Ask) else None
-    if isinstance(query, m.Phrase) and query.row.startswith("value"):
+    if isinstance(query, m.Phrase) and query.row.kind == "value":
         return 0
     id = query.variable if isinstance(query, m.Count) else query
     match next((each for each in draft.variables if each.id == id), None) if isinstance(id, str) else None:

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bookc.runtime.games.registry import GAMES, GameSpec, Setting
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
+from bookc.runtime.registry import GAMES, GameSpec, Setting
 from bookc.runtime.text import bare, fold
-from bookc.runtime.vocabulary.row import Rules
 
-ENCOUNTERS = ("effect encounter", "effect encounter demon", "effect encounter hunt", "effect encounter card")
-FRAME_EVENTS = ("event success", "event failure", "event mission end", "event campaign won", "event campaign lost")
 _STORY_CARDS = ("comazone", "mission", "discovery")
 
 
@@ -25,9 +24,9 @@ def event_of(trigger: m.Trigger) -> m.Phrase:
 def label_of(trigger: m.Trigger) -> str:
     """What players report for it, and what a walkthrough writes."""
     event = event_of(trigger)
-    if event.row == "event action":
+    if event.row == v.events.ACTION:
         return event.name("label")
-    header = f"task {event.name('task')}" if event.row == "event task" else event.text
+    header = f"task {event.name('task')}" if event.row == v.events.TASK else event.text
     return fold(f"before {header}" if trigger.header.get("before") else header)
 
 
@@ -38,7 +37,7 @@ def named(group: m.Given | None) -> str:
 
 
 def is_story_card(card: m.Card) -> bool:
-    return card.kind in _STORY_CARDS or card.its("quest") is not None
+    return card.kind in _STORY_CARDS or card.its(v.properties.QUEST) is not None
 
 
 @dataclass(eq=False)
@@ -55,7 +54,7 @@ class DraftPage:
 
     @property
     def comazone(self) -> str:
-        return next((feature.name("comazone") for feature in self.features if feature.row == "property in"), "")
+        return next((feature.name("comazone") for feature in self.features if feature.row == v.properties.IN), "")
 
     def space(self, id: str) -> m.Space | None:
         return next((space for space in self.map.spaces if space.id == id), None) if self.map else None
@@ -63,7 +62,7 @@ class DraftPage:
 
 @dataclass(eq=False)
 class Draft:
-    rules: Rules
+    rules: str
     at: m.Place
     """The header's."""
     title: str = ""
@@ -93,13 +92,18 @@ class Draft:
     def game(self) -> GameSpec:
         return GAMES[self.rules]
 
-    def feature(self, property: str) -> m.Phrase | None:
-        return next((feature for feature in self.features if feature.row == f"property {property}"), None)
+    def feature(self, property: Row) -> m.Phrase | None:
+        return next((feature for feature in self.features if feature.row is property), None)
 
     def setting(self, name: str) -> int:
         value = self.settings[name]
         assert isinstance(value, int)
         return value
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """The settings that are one number."""
+        return {name: value for name, value in self.settings.items() if isinstance(value, int)}
 
     def of_kind(self, *kinds: str) -> list[m.Card]:
         return [card for card in self.cards.values() if card.kind in kinds]

@@ -16,6 +16,7 @@ from bookc.compiler.confirm.planning.errands import Want, wants_of_step
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.confirm.planning.routes import Route, Router, Waypoint
 from bookc.compiler.confirm.player import Mood, Player
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.table.state.decisions import Played as Told
@@ -366,7 +367,7 @@ def _ending(played: PlayedTurn, table: AnyTable) -> m.Place | str:
 
 def _cancels(played: PlayedTurn, table: AnyTable) -> Iterator[m.Place | None]:
     """None for one by an ordinary card, which the story doesn't hear of."""
-    own = [heard.at for heard in played.log if isinstance(heard, m.Do) and heard.effect.row == "effect cancel"]
+    own = [heard.at for heard in played.log if isinstance(heard, m.Do) and heard.effect.row == v.effects.CANCEL]
     cancelled = any(isinstance(event, Told) and event.what == "cancel" for event in table.events)
     yield from own
     if cancelled and not own:

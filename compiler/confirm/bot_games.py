@@ -9,6 +9,7 @@ from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.bots import make_bot
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup
+from bookc.runtime.registry import GAMES
 from bookc.runtime.session.engine import Engine
 
 _GAMES, _SEEDS = 6, 300
@@ -19,6 +20,8 @@ _ANSWERS_A_TURN = 2
 
 
 def bot_games(book: m.Book, win: Mark, players: int, work: Work) -> Iterator[Script]:
+    if GAMES[book.rules].bot is None:
+        return
     until = min(work.most, work.total + _MOST_WORK)
     games = (_played(book, win, players, seed, work) for seed in range(_SEEDS) if work.total < until)
     for game in islice(filter(None, games), _GAMES):

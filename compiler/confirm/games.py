@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from bookc.compiler.confirm.planning.marks import WON, Mark, is_the_nexus, mark_of
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
-from bookc.runtime.session.engine import RULES
+from bookc.runtime.session.engine import table_class
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.table import turns
 from bookc.runtime.table.scripting.reporting import StoryOver
@@ -55,7 +56,7 @@ class Position:
 
     @staticmethod
     def opening(book: m.Book, players: int) -> "Position":
-        rules = RULES[book.rules]
+        rules = table_class(book)
         story = Checkpoint(book.page_of[book.start], book.entry_by_id[book.start], Memory.fresh(book))
         return Position(story, pickle.dumps((rules.STATE(), rules.SECRETS())), None, players)
 
@@ -66,7 +67,7 @@ class Position:
 
     def table(self, book: m.Book) -> AnyTable:
         state, secrets = pickle.loads(self.pieces)
-        table = RULES[book.rules](book, self.story, state, secrets, Opening())
+        table = table_class(book)(book, self.story, state, secrets, Opening())
         table.story.log = []
         return table
 
@@ -120,12 +121,12 @@ def _marks(table: AnyTable, log: Sequence[Heard], inside: str) -> list[Mark]:
             resorted |= isinstance(heard.arm, m.Offer) and heard.arm.last_resort
         elif isinstance(heard, m.Do):
             marks += filter(None, [mark_of(heard.effect)])
-            inside = heard.effect.name("comazone") if heard.effect.row == "effect enter" else inside
+            inside = heard.effect.name("comazone") if heard.effect.row == v.directions.ENTER else inside
         else:
             marks += [Mark("page left", heard.left.id)] * (heard.opened is not heard.left and not resorted)
             if inside in table.index.facts and is_the_nexus(heard.opened):
                 prime = table.story.memory.values[table.index.builtins["prime"]]
-                marks += [Mark("comazone left", inside)] * (table.index.facts[inside].name("demon") != prime)
+                marks += [Mark("comazone left", inside)] * (table.index.facts[inside].name(v.properties.DEMON) != prime)
             inside, resorted = "" if heard.opened.at.made else inside, False
     for event in table.events:
         if isinstance(event, e.EntryBegun):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bookc.compiler.confirm.planning.marks import WON, Mark
-from bookc.runtime.games.registry import GAMES
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import GAMES
 from bookc.runtime.text import bare
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def goals_of(book: m.Book, limits: "Limits", never_read: Container[m.Entry], can
         if (code, at[:2]) not in unmet
     ]
     for card in book.card_by_id.values():
-        if card.kind == "character" and (goal := card.its("goal")) and goal.at not in limits.never_taken:
+        if card.kind == "character" and (goal := card.its(v.properties.GOAL)) and goal.at not in limits.never_taken:
             goals.append(Goal(Mark("goal done", card.id), counts, goal.at, f"meet the goal of `{bare(card.id)}`"))
     # The campaign's win is made of the characters' goals, so it comes after them.
     goals.sort(key=lambda goal: goal.mark == WON)
@@ -77,7 +78,11 @@ def _triggers(book: m.Book) -> list[m.Place]:
 
 def _wins(book: m.Book, can_be_won: bool) -> Iterator[tuple[str, Mark, m.Place, str]]:
     """Each with the code that the proof gives if it can't be done."""
-    zones = [(card, its) for card in book.card_by_id.values() if card.kind == "comazone" and (its := card.its("demon"))]
+    zones = [
+        (card, its)
+        for card in book.card_by_id.values()
+        if card.kind == "comazone" and (its := card.its(v.properties.DEMON))
+    ]
     for zone, demon in zones:
         yield "unwinnable-comazone", Mark("sticker", demon.name("demon")), zone.at, f"win `{bare(zone.id)}`"
         if len(zones) > 1:

@@ -3,15 +3,18 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
+from functools import cached_property
 from typing import NamedTuple
 
 from bookc.compiler.confirm.archive import Archive
-from bookc.compiler.confirm.loaded_dice import Wishes, is_for, loaded
+from bookc.compiler.confirm.loaded_dice import Luck, Wishes
 from bookc.compiler.confirm.planning.aims import Aim, aim_of, fight
 from bookc.compiler.confirm.planning.routes import Waypoint
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots.aims import NO_WAY, togo
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import load
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.decisions import Decision, Option
@@ -116,7 +119,7 @@ class Player:
             rolled = self._taken[asking.key] % asking.dice
             self._taken[asking.key] += 1
             return (waypoint.arm.low + rolled) // asking.dice - 1
-        picked = loaded(what, outcomes, self._wishes(), self.chance) if self.mood.lucky else None
+        picked = self._luck.loaded(what, outcomes, self._wishes()) if self.mood.lucky else None
         hinted = [index for index, outcome in enumerate(outcomes) if outcome in self.hints]
         if picked is None and hinted and what != "item":
             return self.chance.choice(hinted)
@@ -135,6 +138,11 @@ class Player:
         offers = [offer for offer in self.table.story.offers if offer.label in outcomes]
         return outcomes.index(self._offer([each for each in offers if each.label not in later] or offers, wanted).label)
 
+    @cached_property
+    def _luck(self) -> Luck:
+        luck: type[Luck] = load(self.table.index.game.luck)
+        return luck(self.chance)
+
     def _wishes(self) -> Wishes:
         asking, aim = self.table.story.asking, self._aim
         failing = self._provoking or aim.verb == "suffer"
@@ -146,7 +154,7 @@ class Player:
     def _attribute_for(self, aim: Aim) -> str | None:
         if aim.verb != "fight":
             return None
-        if self.table.book.rules == "aftermath" and not self.table.story.hostile:
+        if self.table.index.game.has(v.events.COMMUNICATE) and not self.table.story.hostile:
             return "instinct"
         return "strength" if self.table.active.space in togo(self.table.terrain, aim.spaces, _SLOW) else "agility"
 
@@ -208,7 +216,7 @@ class Player:
         return self.chance.choice(hinted if hinted and self.chance.random() < 0.7 else done or options)
 
     def _is_needed(self, paid: str) -> bool:
-        return is_for(paid, self._aim.attribute or self._attribute_for(self._aim))
+        return self._luck.is_for(paid, self._aim.attribute or self._attribute_for(self._aim))
 
     def _stake(self, options: list[Option]) -> Option:
         """With loaded dice, the least that could pass does."""
@@ -248,7 +256,7 @@ class Player:
         hinted = [piece for name in sorted(self.hints) for piece in groups.members(table, name, context)]
         kinds: list[Sequence[m.Offer | Aim]] = [
             offers,
-            [each for each in offers if each.event and each.event.row == "event action"],
+            [each for each in offers if each.event and each.event.row == v.events.ACTION],
             [Aim("", "", (space,)) for space in groups.spaces_of(table, hinted)],
             [Aim("", "", (space,)) for space in table.terrain.spaces],
             [Aim(token.card, "", (token.space,)) for token in table.state.tokens],

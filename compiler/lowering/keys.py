@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bookc.dsl import syntax as s
+from bookc.runtime import vocabulary as v
 from bookc.runtime.text import fold
 
 _Candidates = tuple[str, ...]
@@ -67,7 +68,7 @@ def _is_plain(node: s.Node, option: s.Option) -> bool:
 
 
 def _question_name(head: s.Head) -> str:
-    if isinstance(head, s.Phrase) and head.row == "effect test":
+    if isinstance(head, s.Phrase) and head.row == v.effects.TEST.id:
         return f"test {fold(head.get('attribute').text)}"
     if isinstance(head, s.Test):
         return f"test {fold(head.attribute.text)}"

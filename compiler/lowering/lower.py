@@ -16,7 +16,9 @@ from bookc.compiler.lowering.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
+from bookc.dsl.wording import names
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import GAMES
 from bookc.runtime.text import fold
 from bookc.runtime.walkthroughs.script import Walkthrough
 
@@ -117,7 +119,7 @@ def lower_header(symbols: Symbols, files: Sequence[s.File]) -> Header:
                     child.line,
                     name,
                     f"this bookc has no rules called `{name.text}`",
-                    help="Write `story`, `comanauts` or `aftermath`.",
+                    help=f"Write {names(['story', *GAMES], 'or')}.",
                 )
     return Header(header.title.text, start or "")
 

@@ -6,6 +6,7 @@ from typing import Literal
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 from bookc.runtime.walkthroughs import script as w
@@ -25,7 +26,7 @@ def lower_steps(scope: Scope, nodes: Sequence[s.Node]) -> tuple[w.Step, ...]:
 
 
 def _steps(scope: Scope, node: s.Node) -> list[w.Step | None]:
-    if isinstance(node.head, s.Phrase) and node.head.row == "move decide":
+    if isinstance(node.head, s.Phrase) and node.head.row == v.moves.DECIDE.id:
         return [w.Decide(label.text, scope.place(node.line, label.span)) for label in node.head.get("answers").items]
     return [_step(scope, node)]
 

@@ -10,8 +10,9 @@ from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.jumps import Jump, Reading
 from bookc.compiler.proof.program import Move
 from bookc.compiler.proof.terms import TRUE, Term
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
-from bookc.runtime.story.questions import EACH, guessed, table_answers
+from bookc.runtime.story.questions import guessed, table_answers
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.flatten import Flattener
@@ -70,7 +71,7 @@ class BoardLayout:
         elif statement.asks:
             no, yes = (Move("table", answer, statement.at, statement.key) for answer in ("no", "yes"))
             self.flat.edge(point, TRUE, Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
-            goes_round = statement.over.row == EACH
+            goes_round = statement.over.row is v.effects.EACH
             then = Jump((), point) if goes_round else after
             first = self.translate.expiring("guess", reading.page) + self.translate.straying(statement.key, 1, 2)
             self.flat.arm(point, TRUE, statement.arm, then, reading, yes, first)

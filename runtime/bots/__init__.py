@@ -4,9 +4,9 @@ from typing import Literal, Protocol
 
 from bookc.runtime.bots.random_bot import RandomBot
 from bookc.runtime.bots.story_bot import Reader
-from bookc.runtime.games.aftermath.bot import AftermathBot
-from bookc.runtime.games.comanauts.bot import ComanautsBot
+from bookc.runtime.errors import BookcError
 from bookc.runtime.model.book import Book
+from bookc.runtime.registry import GAMES, load
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
 
@@ -24,4 +24,8 @@ def make_bot(skill: Skill, book: Book, seed: int) -> Bot:
         return RandomBot(seed)
     if book.rules == "story":
         return Reader(book, seed)
-    return ComanautsBot(book, seed) if book.rules == "comanauts" else AftermathBot(book, seed)
+    competent = load(GAMES[book.rules].bot)
+    if competent is None:
+        raise BookcError(f"{GAMES[book.rules].title} has no competent bot; use the random one")
+    bot: Bot = competent(book, seed)
+    return bot

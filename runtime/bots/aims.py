@@ -41,7 +41,7 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     header, context = offer.event, Context()
     if header is None:
         return Aim("action", offer)
-    event = header.row.removeprefix("event ")
+    event = header.row.name
     if event in FOUGHT_FOR and table.state.foes:
         named = [piece for group in header.phrases("whom") for piece in groups.select(table, group, context)]
         foes = tuple([foe for foe in named if isinstance(foe, Foe)] or table.state.foes)

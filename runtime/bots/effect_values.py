@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.book_index import Script
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece
@@ -24,7 +26,13 @@ _ROLLS = {
     "dice": 2.5,
     "cards": 2.0,
 }
-_FIXED = {"reveal clue": 2.0, "reveal vital sign": -6.0, "discover": 6.0, "hostile": -2.0, "set border": 0.3}
+_FIXED: dict[Row, float] = {
+    v.effects.REVEAL_CLUE: 2.0,
+    v.effects.REVEAL_VITAL_SIGN: -6.0,
+    v.effects.DISCOVER: 6.0,
+    v.effects.HOSTILE: -2.0,
+    v.effects.SET_BORDER: 0.3,
+}
 _ENCOUNTER, _THREAT, _STEP, _OTHER_PRICE, _OTHER_ROLL, _OTHER_CANCEL = -2.0, -0.8, 0.8, 0.3, 0.5, 1.8
 """Each of one: `_STEP` is toward where the party wants to be. The last three are of whatever no table lists."""
 _MOST_STEPS = 4
@@ -42,11 +50,15 @@ def of_card(table: AnyTable, card: str) -> float:
     facts = table.index.facts[card]
     worth = (
         _of_rules(facts.script)
-        + _RANGE * facts.number("range")
+        + _RANGE * facts.number(v.properties.RANGE)
         + (_SOMETIMES * _of_rules(facts.powered) if facts.powered else 0)
     )
     if facts.card.kind == "status":
-        return min(worth, _BAD_STATUS) if {"removal", "negative"} & facts.properties.keys() else worth
+        return (
+            min(worth, _BAD_STATUS)
+            if {v.properties.REMOVAL, v.properties.NEGATIVE} & facts.properties.keys()
+            else worth
+        )
     return worth + _A_TRIGGER * bool(facts.script.listeners) + _TOTEM * (facts.card.kind == "totem")
 
 
@@ -79,17 +91,14 @@ class Judge:
         table = self.table
         match statement:
             case m.Do():
-                effect, name = statement.effect, statement.effect.row.removeprefix("effect ")
-                judged = _JUDGED.get(name)
-                return (
-                    judged(self, effect, context)
-                    if judged
-                    else _FIXED.get(name, _ENCOUNTER * name.startswith("encounter"))
-                )
+                row = statement.effect.row
+                if judged := _JUDGED.get(row):
+                    return judged(self, statement.effect, context)
+                return _FIXED.get(row, _ENCOUNTER * (row in v.effects.ENCOUNTERS))
             case m.Each():
                 pieces = groups.select(table, statement.over.phrases("group")[0], context)
                 worths = [self.picking(statement, piece, context) for piece in pieces]
-                return sum(worths) if statement.over.row == "effect each" else max(worths, default=0.0)
+                return sum(worths) if statement.over.row == v.effects.EACH else max(worths, default=0.0)
             case m.If():
                 holding = (arm for arm in statement.branches if evaluate.holds(table, arm.condition, context))
                 return self.block(arm.body, context) if (arm := next(holding, statement.otherwise)) else 0.0
@@ -123,7 +132,7 @@ class Judge:
 
     def _having(self, effect: m.Phrase, context: Context) -> float:
         table, thing = self.table, effect.name("thing") or effect.name("status")
-        gaining, total = effect.row not in ("effect lose", "effect loses"), 0.0
+        gaining, total = effect.row not in (v.effects.LOSE, v.effects.LOSES), 0.0
         if thing == "this":
             return -of_card(table, context.this.card) * _USED_UP if isinstance(context.this, Held) else 0.0
         for figure in self._figures(effect, "who", context):
@@ -180,13 +189,15 @@ class Judge:
         return _OTHER_CANCEL
 
 
-_JUDGED: dict[str, Callable[[Judge, m.Phrase, Context], float]] = {
-    **dict.fromkeys(("gain", "lose", "gains", "loses", "becomes"), Judge._having),
-    "takes": Judge._takes,
-    "attack": Judge._attack,
-    "heals": Judge._heals,
-    "move": Judge._move,
-    "add threat": Judge._threat,
-    "change": Judge._change,
-    "cancel": Judge._cancel,
+_JUDGED: dict[Row, Callable[[Judge, m.Phrase, Context], float]] = {
+    **dict.fromkeys(
+        (v.effects.GAIN, v.effects.LOSE, v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES), Judge._having
+    ),
+    v.effects.TAKES: Judge._takes,
+    v.effects.ATTACK: Judge._attack,
+    v.effects.HEALS: Judge._heals,
+    v.effects.MOVE: Judge._move,
+    v.effects.ADD_THREAT: Judge._threat,
+    v.directions.CHANGE: Judge._change,
+    v.effects.CANCEL: Judge._cancel,
 }

@@ -10,9 +10,9 @@ from typing import Any
 from bookc.runtime.bots import effect_values
 from bookc.runtime.bots.aims import NO_WAY, Aim
 from bookc.runtime.bots.planning.question_graph import QuestionGraph
-from bookc.runtime.games.registry import fills
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import fills
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups, modifiers

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from itertools import product
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import Aim
 from bookc.runtime.bots.planning.plan_following import PlanFollower
@@ -126,7 +127,7 @@ def _supplied(table: AnyTable, more: set[str], fewer: set[str]) -> Iterator[Aim]
             if _touch(effects, _BRINGS, more) or _touch(effects, _TAKES_AWAY, fewer):
                 yield aims.aim_of(table, offer)
     listed = {
-        name for each in table.story.page.features if each.row == "property search" for name in each.names("items")
+        name for each in table.story.page.features if each.row == v.properties.SEARCH for name in each.names("items")
     }
     for event, finds in (("search", listed), ("scavenge", _SCAVENGED)):
         if more & finds and (spaces := aims.tokens(table, event)):
@@ -144,6 +145,6 @@ def _effects(book: m.Book, block: m.Block, entered: set[str]) -> Iterator[m.Phra
 
 def _touch(effects: list[m.Phrase], verbs: tuple[str, ...], things: set[str]) -> bool:
     return any(
-        (effect.name("verb") or effect.row.split()[1]) in verbs and not things.isdisjoint(_names_in(effect))
+        (effect.name("verb") or effect.row.name.split()[0]) in verbs and not things.isdisjoint(_names_in(effect))
         for effect in effects
     )

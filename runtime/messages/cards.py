@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 
@@ -46,7 +47,7 @@ class CardReader:
             terms.append(f"once per {trigger.per}")
         if isinstance(condition := header.get("if"), m.Condition):
             terms.append(f"if {self._if(condition)}")
-        if event.row == "event action":
+        if event.row == v.events.ACTION:
             label = event.name("label")
             said = (self._prose(trigger.parts) or label) + wording.word(event, book).removeprefix(label)
             return f"Action: {', '.join([said, *terms])}:"
@@ -131,4 +132,4 @@ class CardReader:
 
 def _is_brief(feature: m.Feature) -> bool:
     row = feature.phrase.row
-    return row.startswith("property ") and row not in ("property action", "property powered", "property goal")
+    return row.kind == "property" and row not in (v.properties.ACTION, v.properties.POWERED, v.properties.GOAL)

@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
-from bookc.runtime.games.registry import GAMES
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.labels import with_blanks
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
+from bookc.runtime.registry import GAMES
 from bookc.runtime.text import spoken
-from bookc.runtime.vocabulary.chains import QUESTIONS
-from bookc.runtime.vocabulary.rows import ROWS
 
 _OPTIONAL_PART = re.compile(r"\[([^\[\]]*)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -19,41 +18,30 @@ _FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"])
 _ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an enemy", "spaces": "a space"}
 _IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
 _DENIED = {" is ": " is not ", " has ": " does not have "}
-_OPPOSITES = {"query any": "query no", "query no": "query any"}
-_DONE_BY_ONESELF = ("event move", "event act")
-_DONE_TO_THINGS = ("event repair", "event gain", "event lose")
+_OPPOSITES = {v.queries.ANY: v.queries.NO, v.queries.NO: v.queries.ANY}
+_DONE_BY_ONESELF = (v.events.MOVE, v.events.ACT)
+_DONE_TO_THINGS = (v.events.REPAIR, v.events.GAIN, v.events.LOSE)
 _PRICE = {"cost": "number", "paid": "thing"}
 """An action's event carries its trigger's cost."""
 _AS_TYPED = ("label", "text")
-_ASKED = {
-    "query any": "Is there {group}?",
-    "query no": "Is there no {group}?",
-    "query at": "Is {who} at {at}?",
-    "query has": "Does {who} have {card}?",
-    "query suspicious": "Is {who} suspicious?",
-    "query colony lost": "Is population or morale at 0?",
-    "value count": "Count {group}. How many are there?",
-    "value inner child die": "What does the inner child die show? Say 0 if it isn't parked.",
-    **{row.id: row.says for row in QUESTIONS},
-}
 _COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 
 
 def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
     """With a `memory`, the story's own numbers are filled in."""
-    if phrase.row == "effect change":
+    if phrase.row == v.directions.CHANGE:
         value = phrase.get("value")
         to = None if value is None else _argument(value, "value", "word", book, memory)
         return _change(phrase.name("verb"), phrase.name("variable"), to, book)
-    said = _filled(ROWS[phrase.row].says, phrase, book, memory)
-    if phrase.row.startswith("event ") and phrase.row != "event action":
+    said = _filled(phrase.row.says, phrase, book, memory)
+    if phrase.row.kind == "event" and phrase.row != v.events.ACTION:
         return capitalized(said)
     return " ".join([said, *(sentence(rule, book, memory) for rule in phrase.phrases("rules"))])
 
 
 def clause(event: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
     """An event, to follow `when` or `before`."""
-    return _filled(uncapitalized(ROWS[event.row].says), event, book, memory)
+    return _filled(uncapitalized(event.row.says), event, book, memory)
 
 
 def sentence(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
@@ -70,8 +58,8 @@ def uncapitalized(text: str) -> str:
 
 def question(ask: m.Ask, book: m.Book) -> str:
     query = ask.query
-    if isinstance(query, m.Phrase) and query.row in _ASKED:
-        return _filled(_ASKED[query.row], query, book, None)
+    if isinstance(query, m.Phrase) and query.row.asks:
+        return _filled(query.row.asks, query, book, None)
     if isinstance(query, m.Has):
         return f"Does anyone have {title_of(query.variable, book)}?"
     if isinstance(query, m.IsSet):
@@ -109,7 +97,7 @@ def condition(test: m.Condition, book: m.Book, memory: Memory | None = None) -> 
         case m.Not(condition=m.Phrase() as query) if query.row in _OPPOSITES:
             return word(replace(query, row=_OPPOSITES[query.row]), book, memory)
         case m.Not(condition=m.Phrase() as query) if not query.get("not") and not _is_plural(query.get("who")):
-            return _filled(_swapped(ROWS[query.row].says, _DENIED), query, book, memory)
+            return _filled(_swapped(query.row.says, _DENIED), query, book, memory)
         case m.Not():
             return f"not ({condition(test.condition, book, memory)})"
     return spell(test).replace("_", " ")
@@ -165,19 +153,19 @@ def _variable(id: str, book: m.Book) -> str:
 
 
 def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None) -> str:
-    slots = ROWS[phrase.row].slots | _PRICE
+    slots = phrase.row.slots | _PRICE
     filled = {
         argument.name: _argument(argument.value, argument.name, slots[argument.name], book, memory)
         for argument in phrase.arguments
         if argument.name in slots
     }
-    if phrase.row.startswith("event "):
+    if phrase.row.kind == "event":
         filled = _of_one_event(phrase, filled, book, memory)
     elif phrase.row in _OPPOSITES:
-        filled["group"] = _one_of(phrase.get("group"), filled["group"], article=phrase.row == "query any")
-    elif phrase.row.startswith("query ") and _is_plural(phrase.get("who")):
+        filled["group"] = _one_of(phrase.get("group"), filled["group"], article=phrase.row == v.queries.ANY)
+    elif phrase.row.kind == "query" and _is_plural(phrase.get("who")):
         template = _swapped(template, _IN_THE_PLURAL)
-    elif phrase.row == "effect open task":
+    elif phrase.row == v.effects.OPEN_TASK:
         filled["task"] = _task(phrase, book) or filled["task"]
     if filled.get("amount") == "1":
         template = template.replace("wounds", "wound")
@@ -191,7 +179,7 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
 
 def _of_one_event(event: m.Phrase, filled: dict[str, str], book: m.Book, memory: Memory | None) -> dict[str, str]:
     """An event befalls one member of a group at a time."""
-    if event.row == "event before":
+    if event.row == v.directions.BEFORE:
         return {"event": clause(event.phrases("event")[0], book, memory)}
     filled = {
         slot: _one_of(event.get(slot), said) if _is_plural(event.get(slot)) else said for slot, said in filled.items()
@@ -226,7 +214,7 @@ def _swapped(template: str, swaps: dict[str, str]) -> str:
 def _task(opening: m.Phrase, book: m.Book) -> str | None:
     """Its label and its test, unless pages differ on what a task of that name is."""
     events = (offer.event for page in book.pages for offer in page.actions if offer.event)
-    tasks = (event for event in events if event.row == "event task" and event.name("task") == opening.name("task"))
+    tasks = (event for event in events if event.row == v.events.TASK and event.name("task") == opening.name("task"))
     found = {_filled("{label} ({attribute} {difficulty}[, at {at}])", task, book, None) for task in tasks}
     return found.pop() if len(found) == 1 else None
 

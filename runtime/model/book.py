@@ -1,7 +1,7 @@
 """The compiled book: the writer's own tree, with names resolved.
 
-These classes are the format. codec.py reads and writes their fields as JSON, and the JSON Schema is
-generated from them and their docstrings. Nodes compare by identity, so they can key dictionaries.
+These classes are the format. persistence/book_json.py reads and writes their fields as JSON, and the JSON Schema
+is generated from them and their docstrings. Nodes compare by identity, so they can key dictionaries.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
 from bookc.runtime.model.records import node, record
+from bookc.runtime.model.row import Row
 
 Lifetime = Literal["guess", "turn", "visit", "comazone", "game", "campaign"]
 """Shortest first. A `guess` is an answer from the table, kept until something could have changed it."""
@@ -112,7 +113,7 @@ class Phrase:
     """A use of one row of the vocabulary. `text` is how it was written."""
 
     op: ClassVar = "phrase"
-    row: str
+    row: Row
     arguments: tuple[Argument, ...]
     text: str
     at: Place
@@ -375,7 +376,7 @@ class Offer:
     @property
     def reports(self) -> bool:
         """Its label is an event's header, and not an action's words."""
-        return self.event is not None and self.event.row != "event action"
+        return self.event is not None and self.event.row.name != "action"
 
 
 @node
@@ -724,10 +725,11 @@ class Card:
     at: Place
     code: str | None = None
 
-    def having(self, property: str) -> list[Feature]:
-        return [feature for feature in self.features if feature.phrase.row == f"property {property}"]
+    def having(self, property: Row) -> list[Feature]:
+        assert isinstance(property, Row)  # TEMP
+        return [feature for feature in self.features if feature.phrase.row is property]
 
-    def its(self, property: str) -> Phrase | None:
+    def its(self, property: Row) -> Phrase | None:
         return next((feature.phrase for feature in self.having(property)), None)
 
 
@@ -804,7 +806,7 @@ class Book:
     """A compiled Adventure Book. A page's own variable has the id `page.name`."""
 
     title: str
-    rules: Literal["story", "comanauts", "aftermath"]
+    rules: str
     start: str
     variables: tuple[Variable, ...]
     shared: tuple[Entry, ...]

@@ -1,7 +1,7 @@
 """The compiled book as JSON text."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import GenericAlias, NoneType, UnionType
@@ -10,9 +10,12 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from bookc.runtime import limits
 from bookc.runtime.errors import FormatError
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
+from bookc.runtime.persistence import slots
 from bookc.runtime.persistence.book_validation import verify
 from bookc.runtime.persistence.envelope import open_envelope
-from bookc.runtime.vocabulary import slots
+from bookc.runtime.registry import GAMES
+from bookc.runtime.vocabulary.rows import ROWS
 
 FORMAT = "bookc-book"
 VERSION = 2
@@ -38,13 +41,13 @@ def loads(text: str | bytes) -> m.Book:
     return book
 
 
-@cache
-def field_types(cls: type) -> dict[str, Any]:
+def field_types(cls: type, choices: Mapping[tuple[type, str], tuple[str, ...]]) -> dict[str, Any]:
+    """As the JSON has them."""
     hints = get_type_hints(cls)
-    for (owner, name), words in slots.CHOICES.items():
+    for (owner, name), words in choices.items():
         if owner is cls:
             choice: Any = Literal[words]
-            hints[name] = choice if hints[name] is str else GenericAlias(tuple, (choice, ...))
+            hints[name] = choice if hints[name] in (str, Row) else GenericAlias(tuple, (choice, ...))
     return {field.name: hints[field.name] for field in fields(cls)}
 
 
@@ -63,7 +66,9 @@ def _keys(cls: type) -> tuple[str, ...]:
     return (*(["op"] if hasattr(cls, "op") else []), *(field.name for field in fields(cls)))
 
 
-def _encode(node: Any) -> dict[str, Any]:
+def _encode(node: Any) -> Any:
+    if isinstance(node, Row):
+        return node.id
     all_fields, usual = _layout(node.__class__)
     encoded = all_fields(node)
     for key, default in usual:
@@ -149,8 +154,9 @@ def _list(member: Any, value: Any, depth: int) -> tuple[Any, ...]:
 
 
 @cache
-def _field_decoders(cls: type) -> dict[str, _Decoder]:
-    return {name: _decoder(annotation) for name, annotation in field_types(cls).items()}
+def _field_decoders(cls: type, games: int) -> dict[str, _Decoder]:
+    """Each game that is registered may bring more choices."""
+    return {name: _decoder(annotation) for name, annotation in field_types(cls, slots.choices()).items()}
 
 
 def _node(cls: type, value: Any, depth: int) -> Any:
@@ -161,15 +167,15 @@ def _node(cls: type, value: Any, depth: int) -> Any:
     if odd := (value.keys() | defaults(cls).keys()) ^ set(_keys(cls)):
         raise _Malformed(f"{json.dumps(min(odd))} is {'not expected' if min(odd) in value else 'missing'}")
     arguments = []
-    for name, decode in _field_decoders(cls).items():
+    for name, decode in _field_decoders(cls, len(GAMES)).items():
         try:
             arguments.append(decode(value[name], depth + 1) if name in value else defaults(cls)[name])
         except _Malformed as error:
             error.path.append(name)
             raise
-    node = cls(*arguments)
+    node: Any = m.Phrase(ROWS[arguments[0]], *arguments[1:]) if cls is m.Phrase else cls(*arguments)
     if cls is m.Phrase and (problem := slots.misfit(node.arguments, slots.slots_of(node.row))):
         raise _Malformed(problem)
-    if cls is m.Board and (problem := slots.misfit(node.settings, slots.SETTINGS)):
+    if cls is m.Board and (problem := slots.misfit(node.settings, slots.settings())):
         raise _Malformed(problem)
     return node

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bookc.runtime import limits
+from bookc.runtime import vocabulary as v
 from bookc.runtime.errors import FormatError
-from bookc.runtime.games.registry import CARD_SETTINGS, GAMES
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.vocabulary.rows import ROWS
+from bookc.runtime.registry import CARD_SETTINGS, GAMES
 
 
 def verify(book: m.Book) -> None:
@@ -171,7 +171,7 @@ class _Names:
             case m.Do():
                 return self.phrase(statement.effect, "effect")
             case m.Each():
-                return statement.over.row in ("effect pick", "effect each") and self.phrase(statement.over, "effect")
+                return statement.over.row in (v.effects.PICK, v.effects.EACH) and self.phrase(statement.over, "effect")
             case m.Ask():
                 askable = isinstance(statement.query, m.Condition | m.Value) and self.worded.given(statement.query)
                 return book.board is not None and askable and self._holds_a_guess(statement.variable)
@@ -197,7 +197,7 @@ class _Names:
         )
 
     def phrase(self, phrase: m.Phrase | None, *kinds: str) -> bool:
-        return phrase is None or (ROWS[phrase.row].kind in kinds and self.worded.given(phrase))
+        return phrase is None or (phrase.row.kind in kinds and self.worded.given(phrase))
 
     def given(self, given: m.Given) -> bool:
         if isinstance(given, str | bool):
@@ -205,7 +205,7 @@ class _Names:
         if isinstance(given, m.Listed):
             return all(map(self.given, given.items))
         if isinstance(given, m.Phrase):
-            ours = self.book.rules in ROWS[given.row].rules
+            ours = self.book.rules in GAMES and GAMES[self.book.rules].has(given.row)
             return ours and all(self.given(argument.value) for argument in given.arguments)
         return self._value(given) if isinstance(given, m.Value) else self.condition(given)
 

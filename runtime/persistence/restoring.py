@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.errors import FormatError
 from bookc.runtime.messages import notices
 from bookc.runtime.model import book as m
@@ -111,7 +112,11 @@ def _unwinnable(renames: Renames, stored: Mapping[str, Held], values: Mapping[st
 
 
 def _can_be_met(book: m.Book, demon: str, values: Mapping[str, Held]) -> bool:
-    homes = [id for id, card in book.card_by_id.items() if (its := card.its("demon")) and its.name("demon") == demon]
+    homes = [
+        id
+        for id, card in book.card_by_id.items()
+        if (its := card.its(v.properties.DEMON)) and its.name("demon") == demon
+    ]
     if homes:
         return any(values.get(hidden_id(id + _IN_THE_NEXUS)) for id in homes)
     return any(offer.label == f"defeat {fold(bare(demon))}" for page in book.pages for offer in page.actions)

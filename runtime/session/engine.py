@@ -8,9 +8,6 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
-from bookc.runtime.games.aftermath.table import AftermathTable
-from bookc.runtime.games.comanauts.table import ComanautsTable
-from bookc.runtime.games.registry import check_players
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels
 from bookc.runtime.messages.notices import ANY_RENAME
@@ -19,6 +16,7 @@ from bookc.runtime.model import lookup
 from bookc.runtime.model.memory import Held, Memory
 from bookc.runtime.model.renames import Renames
 from bookc.runtime.persistence import saves
+from bookc.runtime.registry import GAMES, load
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.moves import holds_names, move_line
 from bookc.runtime.table import starting_values, turns
@@ -32,7 +30,6 @@ from bookc.runtime.table.state.table import MOST_STEPS_UNASKED, AnyTable, Contex
 from bookc.runtime.table.view import view
 from bookc.runtime.text import fold, quoted
 
-RULES: dict[str, type[AnyTable]] = {"comanauts": ComanautsTable, "aftermath": AftermathTable}
 _MOST_TOLD_OF_A_LOOP = 40
 _CHANCE = "@chance"
 """Among a save's answers, it marks an outcome."""
@@ -73,7 +70,7 @@ class Engine:
         values: Mapping[str, Held] | None = None,
         fate: Fate | None = None,
     ) -> None:
-        rules, opening = _rules_of(book), _opening(book, players, start, values or {})
+        rules, opening = table_class(book), _opening(book, players, start, values or {})
         secrets = rules.SECRETS(chance=random.getrandbits(32) if seed is None else seed % 2**32)
         story = Checkpoint(book.page_of[book.start], book.entry_by_id[book.start], Memory.fresh(book))
         steered = {lookup.builtin(book, name) for name in ("prime", "comazone")}
@@ -86,7 +83,7 @@ class Engine:
     @classmethod
     def resume(cls, book: m.Book, save: str | bytes, *, players: int | None = None) -> "Engine":
         """Opens what `save()` returned. `notices` says what, if anything, edits to the book have cost."""
-        rules = _rules_of(book)
+        rules = table_class(book)
         saved, renames, notices = table_saves.loads(book, rules, save)
         engine = cls.__new__(cls)
         engine._open(book, _still_valid(book, saved.opening), saved.moves)
@@ -325,16 +322,16 @@ class Engine:
         return None if self._earlier_moves is None else (*self._earlier_moves, *(move_line(*move) for move in moves))
 
 
-def _rules_of(book: m.Book) -> type[AnyTable]:
-    if book.rules not in RULES:
+def table_class(book: m.Book) -> type[AnyTable]:
+    if book.rules not in GAMES:
         raise BookcError("a story book has no rules to run; play it with a `Game`")
-    return RULES[book.rules]
+    table: type[AnyTable] = load(GAMES[book.rules].table)
+    return table
 
 
 def _opening(book: m.Book, players: int | None, start: str | None = None, values: Mapping[str, Held] = {}) -> Opening:
-    assert book.rules != "story"
     if players is not None:
-        check_players(book.rules, players)
+        GAMES[book.rules].check_players(players)
     entry = lookup.find_entry(book, start) if start else None
     if entry and (entry.id not in book.page_of or entry.at.made):
         raise BookcError(f"`{entry.id}` isn't on one of the book's pages, so play can't start there")

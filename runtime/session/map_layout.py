@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.wording import title_of
 from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import builtin
@@ -45,7 +46,7 @@ def party_is_on(game: "Game | Engine", map: m.Map) -> bool:
 
 def of_travel(game: "Game | Engine", map: m.Map) -> Layout:
     values = game.values
-    aims = {at.name("page") for card in cards_in_force(game) if (at := card.its("at"))}
+    aims = {at.name("page") for card in cards_in_force(game) if (at := card.its(v.properties.AT))}
     spots = {
         space.id: SpaceLabel(
             title_of(space.id, game.book),

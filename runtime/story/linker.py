@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import prose
 from bookc.runtime.model import book as m
@@ -156,7 +157,7 @@ class LinkedBook:
         forget = m.Expire("guess", each.at)  # The answers so far were about someone else.
         yes = m.Arm((forget, *each.arm.body), each.at)
         arms: q.Arms = {None: then}
-        arms[yes] = self.link(yes.body, q.Each(each, arms, yes, True) if each.over.row == q.EACH else then)
+        arms[yes] = self.link(yes.body, q.Each(each, arms, yes, True) if each.over.row is v.effects.EACH else then)
         return q.Each(each, arms, yes, False)
 
 

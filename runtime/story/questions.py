@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels, wording
 from bookc.runtime.model import book as m
@@ -21,8 +22,6 @@ Asking = m.Choose | m.Test | m.Roll | m.Riddle | m.Ask | m.Each | m.Page
 """Where play waits. A page stands for its table."""
 Arms = dict[AnyArm | None, Step]
 """The first step of each arm. None leads on below the statement."""
-
-EACH = "effect each"
 
 
 class Wait(Step):
@@ -207,7 +206,7 @@ class Each(Wait):
 
     def question(self, play: Interpreter) -> e.Question:
         over = self.asking.over
-        prompt = f"{_word(over, play)} Is there {'another' if over.row == EACH else 'one'}?"
+        prompt = f"{_word(over, play)} Is there {'another' if over.row is v.effects.EACH else 'one'}?"
         return e.Question("table", self.asking.key, prompt, ("no", "yes"))
 
     def arm_for(self, play: Interpreter, answer: str | int) -> m.Arm | None:

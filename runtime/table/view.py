@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import tasks
@@ -29,8 +30,8 @@ def view(table: AnyTable) -> dict[str, Any]:
         "rules": table.book.rules,
         "page": page.id,
         "title": table.story.filled(page.parts) or page.title,
-        "goal": next((each.name("goal") for each in page.features if each.row == "property goal"), None),
-        "page_rules": [wording.sentence(each, table.book) for each in page.features if each.row.startswith("rule ")],
+        "goal": next((each.name("goal") for each in page.features if each.row == v.properties.GOAL), None),
+        "page_rules": [wording.sentence(each, table.book) for each in page.features if each.row.kind == "rule"],
         "hostile": table.story.hostile,
         "leaving": table.story.leaving,
         "in_force": [story[id] for id in index.missions if story[id] in index.facts],

@@ -1,1 +1,25 @@
-"""What board books can say: one closed vocabulary, as rows."""
+"""What board books can say, as rows. Code names a row by its object, as in `v.effects.OPEN_TASK`."""
+
+from bookc.runtime.vocabulary import (
+    declarations,
+    directions,
+    effects,
+    events,
+    groups,
+    moves,
+    properties,
+    queries,
+    standing_rules,
+)
+
+__all__ = [
+    "declarations",
+    "directions",
+    "effects",
+    "events",
+    "groups",
+    "moves",
+    "properties",
+    "queries",
+    "standing_rules",
+]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id, page_and_name
-from bookc.runtime.vocabulary.row import Row
+from bookc.runtime.vocabulary.kinds import ChainQuestion
 
 TURN_START, TURN_END = "turn start", "turn end"
 
@@ -20,34 +20,6 @@ UNTRACKED, DUE, UNDER_WAY, ENDING = PHASES = ("untracked", "yet to start", "unde
 STIRRED = hidden_id("stirred ?")
 """Set once the story may have caused an event since a turn last started or ended."""
 
-ALSO, ANOTHER, TOO_LATE, READ_AHEAD, CARD_FIRST, AFTER_A_CARD, CANCELLED, UNDEFEATED = (
-    "also", "another event", "too late", "read ahead", "card first", "after a card", "cancelled", "undefeated"
-)  # fmt: skip
-QUESTIONS = (
-    Row("query", ALSO, "{event:event}", "Was it also this: {event}?"),
-    Row("query", ANOTHER, "", "Your last report covered this. Has it happened again?"),
-    Row("query", TOO_LATE, "", "Did the book's own instruction cause this, or did you report it just before?"),
-    Row("query", READ_AHEAD, "", "Did you report this just before it happened?"),
-    Row("query", CARD_FIRST, "", "Does a card take effect on this? If so, resolve it and then report this again."),
-    Row("query", AFTER_A_CARD, "", "Are you reporting this again, after a card?"),
-    Row("query", CANCELLED, "", "Did a card cancel this?"),
-    Row("query", UNDEFEATED, "", "Is it gone without having been defeated?"),
-)
-"""A walkthrough answers each by its name. That of `also` is followed by the event's header."""
-CARDS_NOW = Row("effect", "cards now", "", "Resolve any cards that take effect on this.")
-
-_HOLDING = ("gain", "lose")
-_HARM = ("defeat", *_HOLDING)
-EVENTS_OF = {
-    "effect attack": ("attack", "hit", *_HARM),
-    "effect takes": _HARM,
-    "effect move": ("move",),
-    **dict.fromkeys(("effect lose", "effect loses"), _HARM),  # What is lost may be life.
-    **dict.fromkeys(("effect gain", "effect gains", "effect becomes", "effect remove"), _HOLDING),
-    **dict.fromkeys(("effect discover", "effect banish", "effect reveal clue"), _HOLDING),
-}
-"""The events with a `before` that an effect can bring about."""
-
 _OF_THE_STORY = (m.Put, m.Store, m.Link, m.End, m.Expire, m.Depart)
 
 
@@ -56,10 +28,10 @@ def covered_id(label: str, page: str) -> str:
     return hidden_id(f"{label} covered ?", page)
 
 
-def question_in(ask: object) -> str | None:
+def question_in(ask: object) -> ChainQuestion | None:
     """Which of a chain's questions this is, if it is one."""
     row = ask.query.row if isinstance(ask, m.Ask) and isinstance(ask.query, m.Phrase) else None
-    return next((each.name for each in QUESTIONS if each.id == row), None)
+    return row if isinstance(row, ChainQuestion) else None
 
 
 def is_bookkeeping(variable: str) -> bool:

@@ -7,6 +7,9 @@ Cell = tuple[int, int]
 Grid = Mapping[Cell, str]
 """The space at each row and column."""
 
+BORDERS = "open|red|green|blue|yellow|door|locked|wall|gap"
+BORDER_KIND = f"{{kind:{BORDERS}}} [door]"
+"""How a pattern names the kind of a border."""
 IMPASSABLE = ("wall", "gap", "locked")
 BLOCKS_SIGHT = ("wall", "door", "locked")
 

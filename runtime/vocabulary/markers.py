@@ -6,14 +6,9 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import Held
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.kinds import event_row
 
 STORY_TOKENS = ("objective", "insight")
-DRAWN_BY = {
-    "event reach": "point of interest",
-    "event inner child": "rabbit hole",
-    "event exit": "exit",
-    **{f"event {token}": token for token in STORY_TOKENS},
-}
 SECOND_VISIT = "second visit"
 """Names a page's hidden flag."""
 
@@ -26,8 +21,8 @@ def token_name(token: str, space: str) -> str:
 def drawn_on(page: m.Page) -> Iterator[tuple[str, str]]:
     """Each marker or token that a trigger waits at, with its space. No `before` can have such an event."""
     for event in (offer.event for offer in page.actions if offer.event):
-        if event.row in DRAWN_BY:
-            yield DRAWN_BY[event.row], event.name("space")
+        if marker := event_row(event).draws:
+            yield marker, event.name("space")
 
 
 def is_there(book: m.Book, page: m.Page, token: str, space: str, values: Mapping[str, Held]) -> bool:

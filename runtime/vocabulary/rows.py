@@ -1,20 +1,44 @@
-"""Every row, for parsing, typing, the schema, the narrator and the reference to derive from."""
+"""Every row by its id, for parsing, typing, the schema, the narrator and the reference to derive from."""
 
-from bookc.runtime.vocabulary import chains, effects, events, properties
-from bookc.runtime.vocabulary.row import Row
+import copyreg
 
-WRITTEN: tuple[Row, ...] = (
-    *properties.DECLARATIONS,
-    *properties.PROPERTIES,
-    *effects.STANDING_RULES,
-    events.TRIGGER,
-    *events.EVENTS,
-    *effects.EFFECTS,
-    *effects.QUERIES,
-    *effects.PARTS,
-    *events.MOVES,
+from bookc.runtime.model.row import Row, rows_in
+from bookc.runtime.vocabulary import (
+    declarations,
+    directions,
+    effects,
+    events,
+    groups,
+    moves,
+    properties,
+    queries,
+    standing_rules,
 )
-"""What a writer can spell. Where two patterns fit a line, the earlier wins."""
+from bookc.runtime.vocabulary.kinds import CardKind
 
-_MADE = (*events.OFFERED_BY_THE_FRAME, *effects.DIRECTIONS, *chains.QUESTIONS, chains.CARDS_NOW)
-ROWS: dict[str, Row] = {row.id: row for row in (*WRITTEN, *_MADE)}
+WRITTEN: list[Row] = []
+"""What a writer can spell. Where two patterns fit a line, the earlier wins."""
+ROWS: dict[str, Row] = {}
+
+
+def add_row(row: Row, is_written: bool = True) -> None:
+    if ROWS.setdefault(row.id, row) is not row:
+        raise ValueError(f"there is another row called `{row.id}`")
+    if is_written:
+        WRITTEN.append(row)
+    # Rows are compared by identity, so a copied or pickled book must come back with the same ones.
+    copyreg.pickle(type(row), lambda row: (row_by_id, (row.id,)))
+
+
+def row_by_id(id: str) -> Row:
+    return ROWS[id]
+
+
+def card_kinds() -> list[str]:
+    return [row.name for row in WRITTEN if isinstance(row, CardKind)]
+
+
+for _row in rows_in(declarations, properties, standing_rules, events, effects, queries, groups, moves):
+    add_row(_row)
+for _row in rows_in(directions):
+    add_row(_row, is_written=False)

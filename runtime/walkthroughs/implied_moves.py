@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice, pairwise, takewhile
 from typing import Literal, NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -12,6 +13,8 @@ from bookc.runtime.session.game import Game
 from bookc.runtime.text import fold, squeeze
 from bookc.runtime.vocabulary import chains
 from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
+from bookc.runtime.vocabulary.kinds import Effect
+from bookc.runtime.vocabulary.rows import ROWS
 from bookc.runtime.walkthroughs.setup_moves import is_setting_up
 
 _BEFORE = "before "
@@ -21,6 +24,7 @@ _MOST_UNSAID = 100
 """In a row, as a book may go round asking the same thing."""
 Unsaid = Mapping[object, str | int]
 """By the statement that asks."""
+_AFTER_A_REPEAT = (v.directions.ANOTHER_EVENT.name, v.directions.AFTER_A_CARD.name)
 
 
 class ScriptedMove(NamedTuple):
@@ -98,18 +102,20 @@ class Follower:
         ask = self.game.story.asking
         if self.game.question is None:
             return False
-        if not isinstance(ask, m.Ask) or not (name := chains.question_in(ask)):
+        if not isinstance(ask, m.Ask) or not (question := chains.question_in(ask)):
             if ask not in self._unsaid or self._unsaid_in_a_row == _MOST_UNSAID:
                 return False
             self._unsaid_in_a_row += 1
             self._answer(self._unsaid[ask])
             return True
-        if name == chains.ALSO:
-            is_so = squeeze(ask.key.removeprefix(name)) in self._repeats
-        elif name in (chains.TOO_LATE, chains.READ_AHEAD):
-            is_so = self._announced[self._kind] >= 0 or (name == chains.TOO_LATE and self._kind in self._caused)
+        if question is v.directions.ALSO:
+            is_so = squeeze(ask.key.removeprefix(question.name)) in self._repeats
+        elif question in (v.directions.TOO_LATE, v.directions.READ_AHEAD):
+            is_so = self._announced[self._kind] >= 0 or (
+                question is v.directions.TOO_LATE and self._kind in self._caused
+            )
         else:
-            is_so = name == chains.ANOTHER
+            is_so = question is v.directions.ANOTHER_EVENT
         self._answer("yes" if is_so else "no")
         return True
 
@@ -122,8 +128,9 @@ class Follower:
         self._earlier = () if is_written else (*self._earlier, *game.events)
         for event in game.answer(answer):
             if isinstance(event, e.Effect):
-                self._caused.update(chains.EVENTS_OF.get(event.row, ()))
-                self._announced[self._kind] -= event.row == "effect cancel"
+                row = ROWS[event.row]
+                self._caused.update(row.causes if isinstance(row, Effect) else ())
+                self._announced[self._kind] -= row is v.effects.CANCEL
 
     def _count(self, offer: m.Offer) -> None:
         self._kind = _kind_of(offer.label) if offer.reports else ""
@@ -163,7 +170,7 @@ def _ascending_runs(offers: list[m.Offer], in_order: list[m.Offer]) -> list[list
 def _reports_in(moves: Iterable[ScriptedMove]) -> Iterator[str]:
     """Up to one that is said to be of another event."""
     for move, following in pairwise(chain(moves, [None])):
-        if following and squeeze(following.about) in map(squeeze, (chains.ANOTHER, chains.AFTER_A_CARD)):
+        if following and squeeze(following.about) in map(squeeze, _AFTER_A_REPEAT):
             return
         if move and move.kind in ("event", "action"):
             yield squeeze(str(move.answer))
@@ -171,7 +178,7 @@ def _reports_in(moves: Iterable[ScriptedMove]) -> Iterator[str]:
 
 def _implies(one: m.Offer, other: m.Offer) -> bool:
     """For two headers that overlap."""
-    key = f"{chains.ALSO} {other.label}"
+    key = f"{v.directions.ALSO.name} {other.label}"
     return not any(isinstance(each, m.Ask) and each.key == key for each in tree.statements(one.body))
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from bookc.runtime import games as _shipped_games  # noqa: F401 (importing them registers them)
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
 from bookc.runtime.model.book import Book
 from bookc.runtime.session.game import Game

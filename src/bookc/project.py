@@ -187,7 +187,9 @@ class Project:
         rules = rules_of(self.sources[0])
         for unit in (self, *self.packs):
             nodes = [
-                node for file in unit.files for node in parse(file.source, "top", rules and dialect_of(rules))[0].nodes
+                node
+                for file in unit.files
+                for node in parse(file.source, "top", dialect_of(rules) if rules else None)[0].nodes
             ]
             for node in nodes:
                 nodes += node.children
@@ -214,12 +216,13 @@ class Project:
 
     def draft(self) -> "Draft | None":
         """A board book that compiles, as it was written: its triggers aren't yet expanded. None for a story book."""
+        from bookc.compiler.board.game_compiler import compiler_for
         from bookc.compiler.board.typecheck.lower import lower_board
 
         if (rules := rules_of(self.sources[0])) is None:
             return None
         book, *packs = ([parse(source, "top", dialect_of(rules))[0] for source in unit] for unit in self.sources)
-        return lower_board(rules, book, packs, damaged=False).draft
+        return lower_board(rules, compiler_for(rules).builtins, book, packs, damaged=False).draft
 
     def located(self, diagnostic: Diagnostic) -> Diagnostic:
         return replace(diagnostic, at=self.locate(diagnostic.at), related=self._located_labels(diagnostic.related))

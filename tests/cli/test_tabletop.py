@@ -11,6 +11,7 @@ import pytest
 import bookc as api
 from bookc import schemas
 from bookc.cli.play import playing, spectating
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import make_bot
 from bookc.runtime.persistence import book_json
 from tests.cli.tabletop_books import LOFT, compiled, shipped
@@ -298,7 +299,7 @@ def _other_secrets(save, book):
     prime = api.Engine.resume(book, json.dumps(save)).values["prime"]
     dealt = api.Engine.resume(book, json.dumps(save)).values
     zones = [card for card in book.board.cards if dealt.get(f"{card.id} in the Nexus")]
-    other = next(demon for zone in zones if (demon := zone.its("demon").name("demon")) != prime)
+    other = next(demon for zone in zones if (demon := zone.its(v.properties.DEMON).name("demon")) != prime)
     return json.loads(json.dumps(save).replace(f'"prime": "{prime}"', f'"prime": "{other}"'))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Print
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from tests.export.books import SHIPPED, job_of, shipped
@@ -86,9 +87,11 @@ def test_cards_come_in_their_copies_nine_to_a_sheet_with_cut_marks(name, paper, 
     assert pdf.strays(margin=7) == [] and pdf.losses == ()
     assert "toomuchtofit" not in pdf.text
     for card in pdf.job.book.board.cards:
-        copies = card.its("copies").number("copies") if card.its("copies") else 1
+        copies = card.its(v.properties.COPIES).number("copies") if card.its(v.properties.COPIES) else 1
         assert pdf.text.count(squeezed(card.title) + card.kind) == copies, card.title
-        for secret in (s for feature in card.having("clue") + card.having("ending") for s in feature.body):
+        for secret in (
+            s for feature in card.having(v.properties.CLUE) + card.having(v.properties.ENDING) for s in feature.body
+        ):
             assert longest_stretch(secret.parts) not in pdf.text
     with pdf.plumbed() as sheets:
         marks = [line for line in sheets.pages[-1].lines if round(line["width"] + line["height"]) == 11]

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 
 from bookc.compiler.board.analysis.survey import Survey
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-
-_LEAVING = ("effect travel", "effect end game", "effect mission succeeds", "effect mission fails")
+from bookc.runtime.vocabulary.kinds import effect_row
 
 
 def is_a_turn(node: object) -> bool:
     if isinstance(node, m.Do):
-        return node.effect.row in ("effect travel", "effect end game")
+        return node.effect.row in (v.effects.TRAVEL, v.effects.END_GAME)
     return isinstance(node, m.Link) and node.verb == "turn"
 
 
 def may_leave(statement: m.Statement) -> bool:
     """Whether play might not go on below it."""
     return any(
-        isinstance(each, m.Link | m.End | m.Stop) or (isinstance(each, m.Do) and each.effect.row in _LEAVING)
+        isinstance(each, m.Link | m.End | m.Stop) or (isinstance(each, m.Do) and effect_row(each.effect).leaves)
         for each in tree.statements((statement,))
     )
 

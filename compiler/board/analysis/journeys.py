@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from bookc.compiler.board.analysis.bounds import bounds
 from bookc.compiler.board.analysis.survey import Survey, change_to, only
-from bookc.compiler.board.draft import FRAME_EVENTS, Draft, DraftPage, event_of
+from bookc.compiler.board.draft import Draft, DraftPage, event_of
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
@@ -43,9 +44,9 @@ class Journeys:
         if home is None:
             return None
         colony = next(space.id for space in home.spaces if "start" in space.markers)
-        later = self.draft.feature("later games")
+        later = self.draft.feature(v.properties.LATER_GAMES)
         openings = {self.draft.start or _TRAVELS: 0, f"{later.name('page')}.start" if later else _TRAVELS: 0}
-        openings |= self._block(tuple(each for setup in mission.having("setup") for each in setup.body))
+        openings |= self._block(tuple(each for setup in mission.having(v.properties.SETUP) for each in setup.body))
         pending = sorted((time, way, colony, tuple[str, ...]()) for way, time in openings.items())
         seen = set[tuple[str, str]]()
         while pending:
@@ -65,9 +66,9 @@ class Journeys:
 
     def _roads(self, mission: m.Card, goal: str, location: str) -> Ways:
         ways = {f"{page}.start": 0 for page in self.roads[location]}
-        if vehicle := mission.its("vehicle travel"):
+        if vehicle := mission.its(v.properties.VEHICLE_TRAVEL):
             ways[f"{vehicle.name('page')}.start"] = 0
-        if fast := mission.its("fast travel"):
+        if fast := mission.its(v.properties.FAST_TRAVEL):
             ways.setdefault(
                 f"{goal}.start", (fast.number("time") or 0) * (self.draft.settings["travel_dial"] == "time")
             )
@@ -76,7 +77,7 @@ class Journeys:
     def _visit(self, page: DraftPage, entry: str) -> Ways:
         if page not in self._of_table:
             triggers = self.draft.triggers_on(page) + self.survey.visiting_triggers(page)
-            bodies = (trigger.body for trigger in triggers if event_of(trigger).row not in FRAME_EVENTS)
+            bodies = (trigger.body for trigger in triggers if event_of(trigger).row not in v.events.OF_THE_FRAME)
             self._of_table[page] = _cheapest(map(self._block, bodies))
         ways = self._of_entry[entry]
         return _cheapest([ways, _after(ways[_RUNS_OUT], self._of_table[page])]) if _RUNS_OUT in ways else ways
@@ -114,9 +115,9 @@ class Journeys:
                 return ways if statement.verb == "read" else _renamed(ways, _RUNS_OUT, _STOPS)
             case m.Stop():
                 return {_STOPS: 0}
-            case m.Do(effect=m.Phrase(row="effect travel")):
+            case m.Do(effect=m.Phrase(row=v.effects.TRAVEL)):
                 return {_TRAVELS: 0}
-            case m.End() | m.Do(effect=m.Phrase(row="effect end game")):
+            case m.End() | m.Do(effect=m.Phrase(row=v.effects.END_GAME)):
                 return {}
         arms = [self._block(arm.body) for arm in tree.arms(statement)]
         return _cheapest([*arms, {_RUNS_OUT: 0}] if not arms or tree.can_skip_arms(statement) else arms)

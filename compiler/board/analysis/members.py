@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from bookc.compiler.board.analysis.survey import Survey, only, tags_of
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 
 Sort = Literal["hero", "enemy", "card", "token", "space"]
@@ -56,9 +57,9 @@ class Members:
         if pieces is None or not filters:
             return pieces
         having = tuple(
-            (each.name("of"), each.row == "filter with")
+            (each.name("of"), each.row == v.groups.WITH)
             for each in filters
-            if each.row in ("filter with", "filter without") and not self.is_picked(each, "of")
+            if each.row in (v.groups.WITH, v.groups.WITHOUT) and not self.is_picked(each, "of")
         )
         if (pieces, having) not in self._known:
             fitting = (piece for piece in pieces if all(self.may_have(piece, *each) for each in having))

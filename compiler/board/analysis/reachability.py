@@ -11,7 +11,8 @@ from typing import NamedTuple
 from bookc.compiler.board.analysis.journeys import roads_of
 from bookc.compiler.board.analysis.supply import GIVING, HANDING_OUT, Supply
 from bookc.compiler.board.analysis.survey import Survey, only, phrases_in
-from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, named
+from bookc.compiler.board.draft import DraftPage, event_of, named
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.memory import Memory, starting_value
@@ -23,7 +24,7 @@ Fact = Hashable
 Outcome = tree.AnyArm | m.Test
 """A test stands for its own passing if it has no `pass` arm."""
 _TRAVELS, _GAME_ENDS = ("travels",), ("game ends",)
-_OF_A_FIGHT = ("event cleared", "event hostile", "event act", "event communicate")
+_OF_A_FIGHT = (v.events.CLEARED, v.events.HOSTILE, v.events.ACT, v.events.COMMUNICATE)
 
 
 class Milestone(NamedTuple):
@@ -103,9 +104,9 @@ class Reachability(HornRules):
 
     def _frame(self) -> None:
         draft, survey = self._draft, self._survey
-        for start in (draft.start, *(f"{each.name('page')}.start" for each in survey.phrases("property start"))):
+        for start in (draft.start, *(f"{each.name('page')}.start" for each in survey.phrases(v.properties.START))):
             self._turn([], start or "")
-        if later := draft.feature("later games"):
+        if later := draft.feature(v.properties.LATER_GAMES):
             self._turn([_GAME_ENDS], f"{later.name('page')}.start")
         else:
             self.add([_GAME_ENDS], _TRAVELS)
@@ -134,13 +135,13 @@ class Reachability(HornRules):
                 self.add([standing_on(border.one), *opened], standing_on(border.other))
                 self.add([standing_on(border.other), *opened], standing_on(border.one))
         written = self._survey.under[page]
-        placed = {(each.name("token"), named(each.get("at"))) for each in phrases_in(written, "effect place")}
-        opened_tasks = {each.name("task") for each in phrases_in(written, "effect open task")}
+        placed = {(each.name("token"), named(each.get("at"))) for each in phrases_in(written, v.effects.PLACE)}
+        opened_tasks = {each.name("task") for each in phrases_in(written, v.effects.OPEN_TASK)}
         for event in only(m.Phrase, written):
-            token, space = event.row.removeprefix("event "), event.name("space")
+            token, space = event.row.name, event.name("space")
             if token in STORY_TOKENS:
                 self.add([("token", token, page)] if (token, space) in placed else [], ("token", token, space))
-            elif event.row == "event task" and event.name("task") not in opened_tasks:
+            elif event.row == v.events.TASK and event.name("task") not in opened_tasks:
                 self.assume(("task", page, event.name("task")))
         for trigger in page.triggers:
             self._trigger(trigger, [page], page)
@@ -149,17 +150,17 @@ class Reachability(HornRules):
         event, condition = event_of(trigger), trigger.header.get("if")
         needs = [*needs, *(self._needs(condition) if isinstance(condition, m.Condition) else ())]
         needs += self._price(trigger.header.name("paid"), trigger.header.number("cost") or 0)
-        space = event.name("space") or (named(event.get("at")) if event.row in ("event action", "event task") else "")
+        space = event.name("space") or (named(event.get("at")) if event.row in (v.events.ACTION, v.events.TASK) else "")
         subject = self._draft.cards.get(named(event.get("whom")))
         if page and page.space(space):
             needs.append(standing_on(space))
-        if page and (token := event.row.removeprefix("event ")) in STORY_TOKENS:
+        if page and (token := event.row.name) in STORY_TOKENS:
             needs.append(("token", token, space))
-        elif page and event.row == "event task":
+        elif page and event.row == v.events.TASK:
             needs.append(("task", page, event.name("task")))
         elif page and (event.row in _OF_A_FIGHT or (subject and subject.kind in ("enemy", "demon"))):
             needs.append(("fight", page))
-        elif subject and event.row in ("event gain", "event lose"):
+        elif subject and event.row in (v.events.GAIN, v.events.LOSE):
             needs.append(("has", subject.id))
         self.add(needs, trigger)
         self._routine(trigger, [trigger], page)
@@ -235,24 +236,24 @@ class Reachability(HornRules):
             yield ("has", effect.name(GIVING[row]))
         if thing := effect.name("thing"):
             yield ("changed", thing)
-        elif row in ENCOUNTERS:
+        elif row in v.effects.ENCOUNTERS:
             yield ("fight", page)
             yield from [Milestone("demon", demon), Milestone("win")] if (demon := effect.name("demon")) else []
-        elif row == "effect set border" and effect.name("kind") not in IMPASSABLE:
+        elif row == v.effects.SET_BORDER and effect.name("kind") not in IMPASSABLE:
             yield ("opened", frozenset((effect.name("one"), effect.name("other"))))
-        elif row == "effect move":
+        elif row == v.effects.MOVE:
             yield standing_on(named(effect.get("to")))
-        elif row == "effect place":
+        elif row == v.effects.PLACE:
             space = named(effect.get("at"))
             yield ("token", effect.name("token"), space if page and page.space(space) else page)
-        elif row == "effect open task":
+        elif row == v.effects.OPEN_TASK:
             yield ("task", page, effect.name("task"))
-        elif row == "effect travel":
+        elif row == v.effects.TRAVEL:
             yield _TRAVELS
-        elif row == "effect mission succeeds":
+        elif row == v.effects.MISSION_SUCCEEDS:
             location = page.id if page and page.id in self._roads else ""
             yield from (Milestone("mission", effect.name("mission") or location), Milestone("win"), _GAME_ENDS)
-        elif row in ("effect mission fails", "effect end game"):
+        elif row in (v.effects.MISSION_FAILS, v.effects.END_GAME):
             yield _GAME_ENDS
 
     def _price(self, thing: str, amount: int) -> list[Fact]:
@@ -282,7 +283,7 @@ class Reachability(HornRules):
                 for variable in tree.variables_in(condition):
                     self.add([("changed", variable)], (condition, holds))
                 return [(condition, holds)]
-            case m.Phrase(row="query has") if holds and condition.name("card") in self._variables:
+            case m.Phrase(row=v.queries.HAS) if holds and condition.name("card") in self._variables:
                 return [("has", condition.name("card"))]
         return []
 

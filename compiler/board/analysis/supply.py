@@ -4,26 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from bookc.compiler.board.analysis.survey import GAINING, Holder, Survey, only, phrases_in, tags_of
+from bookc.compiler.board.analysis.survey import Holder, Survey, only, phrases_in, tags_of
 from bookc.compiler.board.draft import DraftPage
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row, rows_in
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.kinds import Effect
 
-GIVING = {
-    **dict.fromkeys(GAINING, "thing"),
-    "effect becomes": "status",
-    "effect discover": "discovery",
-    "effect place": "token",
-}
+GIVING: dict[Row, str] = {row: row.gives for row in rows_in(v.effects) if isinstance(row, Effect) and row.gives}
 """The effects that give a card, each with the slot that names it."""
-HANDING_OUT = {
-    "property starts with": "cards",
-    "property gives": "cards",
-    "property loot": "loot",
-    "property search": "items",
-    "property totem": "totem",
+HANDING_OUT: dict[Row, str] = {
+    v.properties.STARTS_WITH: "cards",
+    v.properties.GIVES: "cards",
+    v.properties.LOOT: "loot",
+    v.properties.SEARCH: "items",
+    v.properties.TOTEM: "totem",
 }
-_BRINGING = GIVING | HANDING_OUT | {"force named": "enemy", "effect encounter demon": "demon"}
+_BRINGING = GIVING | HANDING_OUT | {v.groups.NAMED_FORCE: "enemy", v.effects.ENCOUNTER_DEMON: "demon"}
 _DEALT_BY_THE_RULES = ("avatar", "character", "sheet", "comazone", "mission")
 _FROM_THE_ITEM_DECK = ("random_item", "broken_item")
 _ENCOUNTER_DECK, _SCAVENGE = "@encounter deck", "scavenge"
@@ -75,15 +73,15 @@ class Supply:
     def _enemies(self, nodes: list[object]) -> set[str] | None:
         names = set(self._brought(nodes))
         drawn = self._encounter_deck if _ENCOUNTER_DECK in names else set[str]()
-        return None if drawn is None or phrases_in(nodes, "effect encounter hunt") else names | drawn
+        return None if drawn is None or phrases_in(nodes, v.effects.ENCOUNTER_HUNT) else names | drawn
 
     def _brought(self, nodes: list[object]) -> Iterator[str]:
         for phrase in only(m.Phrase, nodes):
             if slot := _BRINGING.get(phrase.row):
                 yield from phrase.names(slot)
-            elif phrase.row == "force random":
+            elif phrase.row == v.groups.RANDOM_FORCE:
                 yield from self._drawn_by_tag[phrase.name("tag")]
-            elif phrase.row == "effect encounter card":
+            elif phrase.row == v.effects.ENCOUNTER_CARD:
                 yield _ENCOUNTER_DECK
         yield from (put.variable for put in only(m.Put, nodes) if put.value is True)
 
@@ -93,13 +91,17 @@ class Supply:
             return self._brought(self.survey.under[card])
         if name == _ENCOUNTER_DECK:
             return [card.id for card in draft.of_kind("encounter")]
-        if name == _SCAVENGE and draft.rules == "aftermath":
-            prizes = [prize for each in self.survey.phrases("property prizes") for prize in each.names("prizes")]
+        if name == _SCAVENGE and _SCAVENGE in draft.game.tokens:
+            prizes = [prize for each in self.survey.phrases(v.properties.PRIZES) for prize in each.names("prizes")]
             self.by_the_rules.update(prizes)
             return prizes or _FROM_THE_ITEM_DECK
         if name in _FROM_THE_ITEM_DECK:
-            held_back = {id for each in self.survey.phrases("property gives") for id in each.names("cards")}
-            deck = [item.id for item in draft.of_kind("item") if not item.its("quest") and item.id not in held_back]
+            held_back = {id for each in self.survey.phrases(v.properties.GIVES) for id in each.names("cards")}
+            deck = [
+                item.id
+                for item in draft.of_kind("item")
+                if not item.its(v.properties.QUEST) and item.id not in held_back
+            ]
             self.by_the_rules.update(deck)
             return deck
         return ()

@@ -6,20 +6,19 @@ from typing import TypeVar
 
 from bookc.compiler.board.draft import Draft, DraftPage, is_story_card
 from bookc.dsl.diagnostic import Diagnostic
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 
 _T = TypeVar("_T")
 Holder = DraftPage | m.Card | None
 """None stands for the headers and the shared entries."""
 
-GAINING = ("effect gain", "effect gains")
-LOSING = ("effect lose", "effect loses", "effect banish")
-
 
 class Survey:
     def __init__(self, draft: Draft, is_allowed: Callable[[Diagnostic], bool] = lambda _: False) -> None:
         self.draft, self.is_allowed = draft, is_allowed
-        self.is_draft = draft.feature("draft") is not None
+        self.is_draft = draft.feature(v.properties.DRAFT) is not None
         self.map_pages = [(page, page.map) for page in draft.pages if page.map]
         self.entries = {entry.id: entry for entry in draft.shared}
         self.entries |= {entry.id: entry for page in draft.pages for entry in page.entries}
@@ -60,7 +59,7 @@ class Survey:
     def _phrases(self) -> list[m.Phrase]:
         return only(m.Phrase, self.everything)
 
-    def phrases(self, *rows: str) -> list[m.Phrase]:
+    def phrases(self, *rows: Row) -> list[m.Phrase]:
         return [phrase for phrase in self._phrases if phrase.row in rows]
 
     def visiting_triggers(self, page: DraftPage | None) -> list[m.Trigger]:
@@ -82,7 +81,7 @@ def only(kind: type[_T], nodes: Iterable[object]) -> list[_T]:
     return [node for node in nodes if isinstance(node, kind)]
 
 
-def phrases_in(nodes: Iterable[object], *rows: str) -> list[m.Phrase]:
+def phrases_in(nodes: Iterable[object], *rows: Row) -> list[m.Phrase]:
     return [node for node in nodes if isinstance(node, m.Phrase) and node.row in rows]
 
 
@@ -95,12 +94,12 @@ def change_to(counter: str, node: object) -> tuple[str, m.Value] | None:
     if isinstance(node, m.Store) and node.variable == counter:
         return node.verb, node.value
     if isinstance(node, m.Do) and node.effect.name("thing") == counter:
-        return "raise" if node.effect.row in GAINING else "lower", amount_of(node.effect)
+        return "raise" if node.effect.row in v.effects.GAINING else "lower", amount_of(node.effect)
     return None
 
 
 def tags_of(card: m.Card) -> list[str]:
-    return tags.names("tags") if (tags := card.its("tags")) else []
+    return tags.names("tags") if (tags := card.its(v.properties.TAGS)) else []
 
 
 def moves_enemies(draft: Draft, move: m.Phrase) -> bool:

@@ -3,8 +3,9 @@
 Story books load these modules for their codes, so none may import the board's lowering or expansion at its top.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+from bookc.compiler.board.analysis.best_figure import BestFigure
 from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import (
     campaign,
@@ -21,9 +22,9 @@ from bookc.compiler.board.checks import (
     tokens,
     walls,
 )
-from bookc.compiler.games.aftermath import travel
-from bookc.compiler.games.comanauts import insight
 from bookc.dsl.diagnostic import Diagnostic
+
+Check = Callable[[Survey], Iterator[Diagnostic]]
 
 _CHECKS = (
     maps.no_threat,
@@ -47,17 +48,7 @@ _CHECKS = (
     cards.starting_items,
     cards.permanent_statuses,
     cards.out_of_the_story,
-    odds.impossible_tests,
-    odds.impossible_calamities,
-    long_odds.long_odds,
-    insight.endless_insight,
-    campaign.incomplete_comazones,
-    campaign.unfinished_demons,
-    campaign.too_few_cards,
     campaign.discoveries_never_granted,
-    travel.cut_off_locations,
-    travel.missions_off_the_map,
-    travel.short_allowances,
 )
 _IDLE = ("dead-branch", "unused-name")
 _ECHOES = {
@@ -72,9 +63,12 @@ _ECHOES = {
 _BEHIND_A_WALL = ("dead-entry", "unwinnable-comazone", "no-way-out", "impossible-mission", "broken-promise")
 
 
-def board_checks(survey: Survey) -> Iterator[Diagnostic]:
-    for check in _CHECKS:
+def board_checks(survey: Survey, best: BestFigure | None, of_the_game: Sequence[Check]) -> Iterator[Diagnostic]:
+    for check in (*_CHECKS, *of_the_game):
         yield from check(survey)
+    if best:
+        yield from odds.impossible_tests(survey, best)
+        yield from long_odds.long_odds(survey, best)
 
 
 def without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

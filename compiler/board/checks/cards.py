@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bookc.compiler.board.analysis.survey import LOSING, Survey, phrases_in, tags_of
+from bookc.compiler.board.analysis.survey import Survey, phrases_in, tags_of
 from bookc.compiler.board.draft import Draft, event_of, is_story_card
 from bookc.dsl.diagnostic import Code, Diagnostic, label
-from bookc.dsl.wording import counted, listing, names
-from bookc.runtime.games.registry import fills
+from bookc.dsl.wording import a, counted, listing, names
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import fills
 from bookc.runtime.text import bare
 
 ACTION_TABLE = Code(
@@ -43,7 +44,7 @@ def action_tables(survey: Survey) -> Iterator[Diagnostic]:
     help = f"A threat {source} shows {_either(values)}, and each needs exactly one action."
     for card in survey.draft.of_kind("enemy", "demon"):
         chosen: dict[int, m.Phrase] = {}
-        for action in (feature.phrase for feature in card.having("action")):
+        for action in (feature.phrase for feature in card.having(v.properties.ACTION)):
             low, high = action.number("low") or 0, action.number("high")
             covered = [value for value in values if low <= value <= (low if high is None else high)]
             if twice := [value for value in covered if value in chosen]:
@@ -85,9 +86,13 @@ INCOMPLETE_ENEMY = Code(
 
 def incomplete_enemies(survey: Survey) -> Iterator[Diagnostic]:
     for card in survey.draft.of_kind("enemy", "demon"):
-        missing = {} if card.its("defense") else {"defense": "defense 4"}
-        life = (said := card.its("life")) and said.number("life")
-        if survey.draft.rules == "aftermath" and not (card.its("boss") or card.its("swarm")) and (life or 0) < 1:
+        missing = {} if card.its(v.properties.DEFENSE) else {"defense": "defense 4"}
+        life = (said := card.its(v.properties.LIFE)) and said.number("life")
+        if (
+            survey.draft.game.enemies_need_life
+            and not (card.its(v.properties.BOSS) or card.its(v.properties.SWARM))
+            and (life or 0) < 1
+        ):
             missing["life"] = "life 1"
         if missing:
             message = f"`{bare(card.id)}` has no {' and no '.join(missing)}, so nobody can fight it"
@@ -118,25 +123,19 @@ STARTING_ITEMS = Code(
     """,
     fix="Start with fewer items, or change an item's `slot`.",
 )
-_WORN: dict[tuple[str, ...], str] = {("head",): "one head slot", ("body",): "one body slot"}
-_ROOM_IN_WORDS = {
-    "aftermath": _WORN | {("hand",): "two paws", ("accessory",): "one accessory slot"},
-    "comanauts": {
-        **_WORN,
-        ("hand",): "two hands",
-        ("accessory",): "two slots for accessories",
-        ("hand", "accessory"): "three slots for hands and accessories together",
-    },
-}
 
 
 def starting_items(survey: Survey) -> Iterator[Diagnostic]:
     draft = survey.draft
     for hero in draft.of_kind("avatar", "character"):
-        if (starts := hero.its("starts with")) is None:
+        if (starts := hero.its(v.properties.STARTS_WITH)) is None:
             continue
         cards = [card for id in starts.names("cards") if (card := draft.cards.get(id))]
-        items = [(card, _slots_of(card)) for card in cards if card.kind in ("item", "totem") and not card.its("quest")]
+        items = [
+            (card, _slots_of(card))
+            for card in cards
+            if card.kind in ("item", "totem") and not card.its(v.properties.QUEST)
+        ]
         used = Counter(slot for _, slots in items for slot in slots)
         for shared, room, words in _room(draft):
             if sum(used[slot] for slot in shared) > room:
@@ -147,16 +146,15 @@ def starting_items(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def _slots_of(item: m.Card) -> tuple[str, ...]:
-    kind, count = fills(said.name("slot").lower() if (said := item.its("slot")) else "none")
+    kind, count = fills(said.name("slot").lower() if (said := item.its(v.properties.SLOT)) else "none")
     return (kind,) * count
 
 
 def _room(draft: Draft) -> list[tuple[tuple[str, ...], int, str]]:
     """Slots that share room, how much they have, and that in words."""
     game, size = draft.game, draft.setting(f"{draft.game.pack}_size")
-    worn = [(kinds, room, _ROOM_IN_WORDS[draft.rules][kinds]) for kinds, room in game.room.items()]
-    article = "an" if game.pack == "inventory" else "a"
-    return [*worn, (("none",), size, f"{article} {game.pack} for {counted(size, 'item')}")]
+    worn = [(kinds, *room) for kinds, room in game.room.items()]
+    return [*worn, (("none",), size, f"{a(game.pack)} for {counted(size, 'item')}")]
 
 
 NO_REMOVAL = Code(
@@ -185,13 +183,17 @@ NO_REMOVAL = Code(
 def permanent_statuses(survey: Survey) -> Iterator[Diagnostic]:
     taken_anywhere = _taken_away(survey.everything)
     for status in survey.draft.of_kind("status"):
-        ends_itself = status.its("removal") or status.its("negative") or "this" in _taken_away(survey.under[status])
+        ends_itself = (
+            status.its(v.properties.REMOVAL)
+            or status.its(v.properties.NEGATIVE)
+            or "this" in _taken_away(survey.under[status])
+        )
         if not ends_itself and taken_anywhere.isdisjoint([status.id, *tags_of(status)]):
             yield NO_REMOVAL.at(status.at, f"nothing ever ends the status `{bare(status.id)}`", help=NO_REMOVAL.fix)
 
 
 def _taken_away(nodes: list[object]) -> set[str]:
-    losses = phrases_in(nodes, *LOSING, "effect remove", "trigger on")
+    losses = phrases_in(nodes, *v.effects.LOSING, v.effects.REMOVE, v.events.ON)
     return {loss.name(slot) for loss in losses for slot in ("thing", "what", "paid")}
 
 
@@ -220,14 +222,20 @@ OUT_OF_THE_STORY = Code(
     """,
     fix="Write it in a page's trigger instead, as in `on defeat rat: gain key`.",
 )
-_HANDED_OUT = {"loot": "loot", "starts with": "cards", "search": "items", "gives": "cards", "prizes": "prizes"}
+_HANDED_OUT = {
+    v.properties.LOOT: "loot",
+    v.properties.STARTS_WITH: "cards",
+    v.properties.SEARCH: "items",
+    v.properties.GIVES: "cards",
+    v.properties.PRIZES: "prizes",
+}
 
 
 def out_of_the_story(survey: Survey) -> Iterator[Diagnostic]:
     draft, fix = survey.draft, OUT_OF_THE_STORY.fix
     the_storys = {variable.id for variable in draft.variables}.difference(draft.table_keeps)
     for property, slot in _HANDED_OUT.items():
-        for phrase in survey.phrases(f"property {property}"):
+        for phrase in survey.phrases(property):
             if things := [bare(thing) for thing in phrase.names(slot) if thing in the_storys]:
                 yield OUT_OF_THE_STORY.at(
                     phrase.at, f"the story keeps {names(things)}, so this line can't give that", help=fix
@@ -237,5 +245,5 @@ def out_of_the_story(survey: Survey) -> Iterator[Diagnostic]:
             if (paid := trigger.header.name("paid")) in the_storys:
                 message = f"the story keeps `{bare(paid)}`, so an ordinary card can't cost that"
                 yield OUT_OF_THE_STORY.at(trigger.at, message, help=fix)
-            elif event_of(trigger).row == "event task":
+            elif event_of(trigger).row == v.events.TASK:
                 yield OUT_OF_THE_STORY.at(trigger.at, "an ordinary card can't hold a group task", help=fix)

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from bookc.compiler.board.analysis.bodies import may_leave, sure_statements
 from bookc.compiler.board.analysis.graphs import strong_components
 from bookc.compiler.board.analysis.supply import Supply
-from bookc.compiler.board.analysis.survey import LOSING, Holder, Survey, only, phrases_in, tags_of
+from bookc.compiler.board.analysis.survey import Holder, Survey, only, phrases_in, tags_of
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 
 TRIGGER_CYCLE = Code(
     "trigger-cycle",
@@ -39,11 +41,11 @@ TRIGGER_CYCLE = Code(
     """,
     fix="Say `once per turn` on one of them, or guard it with a flag that it sets.",
 )
-_EVENTS = {
-    **dict.fromkeys(("effect gain", "effect gains", "effect becomes", "effect discover"), "gain"),
-    **dict.fromkeys((*LOSING, "effect remove"), "lose"),
-    "effect move": "move",
-    "effect attack": "attack",
+_EVENTS: dict[Row, str] = {
+    **dict.fromkeys((v.effects.GAIN, v.effects.GAINS, v.effects.BECOMES, v.effects.DISCOVER), "gain"),
+    **dict.fromkeys((*v.effects.LOSING, v.effects.REMOVE), "lose"),
+    v.effects.MOVE: "move",
+    v.effects.ATTACK: "attack",
 }
 _OPPOSITE = {"gain": "lose", "lose": "gain"}
 _PARTY, _ANYONE = "@party", "@anyone"
@@ -97,7 +99,7 @@ class _Graph:
             (trigger, holder)
             for holder in Supply(survey).in_play()
             for trigger in only(m.Trigger, survey.under[holder])
-            if event_of(trigger).row.removeprefix("event ") in _EVENTS.values()
+            if event_of(trigger).row.name in _EVENTS.values()
         ]
         self._bodies = {trigger: survey.with_entries_read(survey.nodes(trigger.body)) for trigger, _ in heard}
         run = [node for body in self._bodies.values() for node in body]
@@ -111,11 +113,11 @@ class _Graph:
 
     def _add(self, trigger: m.Trigger, holder: Holder) -> None:
         event, header, body = event_of(trigger), trigger.header, self._bodies[trigger]
-        name, page = event.row.removeprefix("event "), holder if isinstance(holder, DraftPage) else None
+        name, page = event.row.name, holder if isinstance(holder, DraftPage) else None
         about, who, rest = ("whom", "by", "at") if name in _OPPOSITE else ("at", "whom", "by")
         subject = self._card(named(event.get(about)), holder)
         ends = any(isinstance(node, m.End) for node in body)
-        if trigger.per is None and (ends or phrases_in(body, "effect cancel")):
+        if trigger.per is None and (ends or phrases_in(body, v.effects.CANCEL)):
             self._stopped.add((page, name, subject))
         narrowed = any(event.get(slot) and not named(event.get(slot)) for slot in (about, who)) or event.get(rest)
         condition = header.get("if")

@@ -8,9 +8,11 @@ from bookc.compiler.board.analysis.bodies import is_a_turn, sure_turns
 from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.draft import event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 from bookc.runtime.text import bare, fold
 
 SECOND_DESTINATION = Code(
@@ -42,7 +44,14 @@ SECOND_DESTINATION = Code(
     fix="Give the first an `if`, move one to another space, or join them with a `choose`.",
 )
 _LIFETIMES: tuple[m.Lifetime, ...] = get_args(m.Lifetime)
-_AFTER_REACHING = ("event objective", "event insight", "event inner child", "event exit", "event action", "event task")
+_AFTER_REACHING = (
+    v.events.OBJECTIVE,
+    v.events.INSIGHT,
+    v.events.INNER_CHILD,
+    v.events.EXIT,
+    v.events.ACTION,
+    v.events.TASK,
+)
 
 
 def second_destinations(survey: Survey) -> Iterator[Diagnostic]:
@@ -57,7 +66,7 @@ def second_destinations(survey: Survey) -> Iterator[Diagnostic]:
 def _overridden(survey: Survey, leading: list[m.Trigger], triggers: list[m.Trigger]) -> Iterator[Diagnostic]:
     """`leading` are the first of the `triggers`: those that listen whenever any of them does."""
     order = {trigger: index for index, trigger in enumerate(triggers)}
-    turning: dict[tuple[str, str], list[tuple[m.Trigger, list[m.Statement]]]] = defaultdict(list)
+    turning: dict[tuple[Row, str], list[tuple[m.Trigger, list[m.Statement]]]] = defaultdict(list)
     for trigger in leading:
         is_sure = not trigger.header.get("optional") and not trigger.header.get("paid")
         if is_sure and (turns := sure_turns(survey, trigger.body)):
@@ -66,7 +75,7 @@ def _overridden(survey: Survey, leading: list[m.Trigger], triggers: list[m.Trigg
         event = event_of(second)
         rivals = [each for each in turning[event.row, event.name("space")] if _runs_ahead(each[0], second, order)]
         if event.row in _AFTER_REACHING:
-            reached = turning["event reach", event.name("space") or named(event.get("at"))]
+            reached = turning[v.events.REACH, event.name("space") or named(event.get("at"))]
             rivals += [each for each in reached if _fires_each_visit(each[0]) and not each[0].header.get("if")]
         for first, turns in rivals[:1]:
             recorded = set(map(_destination, turns))
@@ -86,7 +95,7 @@ def _destination(turn: m.Statement) -> str:
     if isinstance(turn, m.Link):
         page, _, entry = turn.entry.rpartition(".")
         return f"`{bare(page).removeprefix('@')}{'' if entry == 'start' else f'.{bare(entry)}'}`"
-    return "the travel map" if isinstance(turn, m.Do) and turn.effect.row == "effect travel" else "the game's end"
+    return "the travel map" if isinstance(turn, m.Do) and turn.effect.row == v.effects.TRAVEL else "the game's end"
 
 
 def _runs_ahead(first: m.Trigger, second: m.Trigger, order: dict[m.Trigger, int]) -> bool:

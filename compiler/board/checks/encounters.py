@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from bookc.compiler.board.analysis.bounds import bounds, counts_allowed, with_player_counts
 from bookc.compiler.board.analysis.survey import Survey, amount_of, moves_enemies, phrases_in, tags_of
-from bookc.compiler.board.draft import ENCOUNTERS, Draft, event_of
+from bookc.compiler.board.draft import Draft, event_of
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import counted
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
@@ -37,11 +38,11 @@ def nowhere_to_stand(survey: Survey) -> Iterator[Diagnostic]:
         if any("enemies" in space.markers for space in map.spaces):
             continue
         visiting = survey.visiting_triggers(page)
-        threats = [each for each in visiting if event_of(each).row == "event threat" and not each.header.get("if")]
+        threats = [each for each in visiting if event_of(each).row == v.events.THREAT and not each.header.get("if")]
         for routine in (*page.entries, *page.triggers, *threats):
             nodes = survey.with_entries_read(survey.nodes(routine))
-            fights = phrases_in(nodes, *ENCOUNTERS)
-            if fights and not any(moves_enemies(survey.draft, move) for move in phrases_in(nodes, "effect move")):
+            fights = phrases_in(nodes, *v.effects.ENCOUNTERS)
+            if fights and not any(moves_enemies(survey.draft, move) for move in phrases_in(nodes, v.effects.MOVE)):
                 yield NO_ENEMY_START.at(
                     map.at,
                     "enemies are encountered here, but this map has nowhere for them to stand",
@@ -77,12 +78,12 @@ EMPTY_ENCOUNTER = Code(
 
 def nobody_to_draw(survey: Survey) -> Iterator[Diagnostic]:
     draft = survey.draft
-    for effect in survey.phrases(*ENCOUNTERS):
+    for effect in survey.phrases(*v.effects.ENCOUNTERS):
         forces = effect.phrases("forces")
-        if effect.row == "effect encounter card" and not any(map(_copies, draft.of_kind("encounter"))):
+        if effect.row == v.effects.ENCOUNTER_CARD and not any(map(_copies, draft.of_kind("encounter"))):
             help = 'Write one, as in `encounter ambush "Ambush"`, or name an enemy here.'
             yield EMPTY_ENCOUNTER.at(effect.at, "this book has no encounter cards to draw", help=help)
-        elif effect.row == "effect encounter" and all(bounds(draft, amount_of(force))[1] < 1 for force in forces):
+        elif effect.row == v.effects.ENCOUNTER and all(bounds(draft, amount_of(force))[1] < 1 for force in forces):
             yield EMPTY_ENCOUNTER.at(effect.at, "this encounter never brings anybody", help="Ask for at least 1.")
         for force in forces:
             if (tag := force.name("tag")) and not _pool(draft, tag):
@@ -128,7 +129,7 @@ def too_few_copies(survey: Survey) -> Iterator[Diagnostic]:
         condition = routine.header.get("if") if isinstance(routine, m.Trigger) else None
         allowed = counts_allowed(draft, condition, draft.game.players)
         for statement, counts in with_player_counts(draft, routine.body, allowed):
-            if isinstance(statement, m.Do) and statement.effect.row in ENCOUNTERS and counts:
+            if isinstance(statement, m.Do) and statement.effect.row in v.effects.ENCOUNTERS and counts:
                 yield from _shortfalls(draft, statement.effect.phrases("forces"), counts)
 
 
@@ -136,7 +137,7 @@ def _shortfalls(draft: Draft, forces: list[m.Phrase], counts: Sequence[int]) -> 
     for force in {(force.name("enemy"), force.name("tag")): force for force in forces}.values():
         enemy, tag = force.name("enemy"), force.name("tag")
         pool = [draft.cards[enemy]] if enemy else _pool(draft, tag)
-        if not pool or any(card.its("swarm") for card in pool):
+        if not pool or any(card.its(v.properties.SWARM) for card in pool):
             continue
         ids, wanted = {card.id for card in pool}, Counter[int]()
         for rival in (each for each in forces if each.name("enemy") in ids or (tag and each.name("tag") == tag)):
@@ -155,8 +156,12 @@ def _shortfalls(draft: Draft, forces: list[m.Phrase], counts: Sequence[int]) -> 
 
 
 def _copies(card: m.Card) -> int:
-    return (copies.number("copies") or 0) if (copies := card.its("copies")) else 1
+    return (copies.number("copies") or 0) if (copies := card.its(v.properties.COPIES)) else 1
 
 
 def _pool(draft: Draft, tag: str) -> list[m.Card]:
-    return [card for card in draft.of_kind("enemy") if tag in tags_of(card) and not card.its("boss") and _copies(card)]
+    return [
+        card
+        for card in draft.of_kind("enemy")
+        if tag in tags_of(card) and not card.its(v.properties.BOSS) and _copies(card)
+    ]

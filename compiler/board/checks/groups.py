@@ -14,9 +14,10 @@ from bookc.compiler.board.draft import DraftPage, named
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import listing, names
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.text import bare
-from bookc.runtime.vocabulary.rows import ROWS
 
 EMPTY_GROUP = Code(
     "empty-group",
@@ -100,24 +101,32 @@ _HERO: tuple[Sort, ...] = ("hero",)
 _CARD: tuple[Sort, ...] = ("card",)
 # A space or a token stands for whoever is on it in these effects.
 _ON_THE_MAP: tuple[Sort, ...] = (*FIGURES, "token", "space")
-_WANTED: dict[str, dict[str, tuple[Sort, ...]]] = {
-    **{f"event {name}": {"whom": _HERO, "by": _HERO} for name in ("turn start", "turn end", "scavenge", "nest")},
-    **{f"event {name}": {"whom": FIGURES, "by": FIGURES} for name in ("move", "attack", "hit", "defeat")},
-    **{f"event {name}": {"whom": _CARD, "by": FIGURES} for name in ("gain", "lose")},
-    **{f"effect {name}": {"who": _ON_THE_MAP} for name in ("gains", "loses", "becomes", "takes", "heals")},
-    "event act": {"whom": ("enemy",), "by": ("enemy",)},
-    "event search": {"whom": ("hero", "card"), "by": _HERO},
-    "event communicate": {"whom": ("enemy",), "by": _HERO},
-    "event repair": {"whom": _CARD, "by": _HERO},
-    "effect attack": {"whom": _ON_THE_MAP},
-    "effect move": {"who": (*FIGURES, "token")},
-    "effect remove": {"what": (*FIGURES, "token", "card")},
-    "query suspicious": {"who": _HERO},
-    "rule bonus": {"for": FIGURES},
-    "rule forbid": {"for": FIGURES},
+_WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
+    **{
+        row: {"whom": _HERO, "by": _HERO}
+        for row in (v.events.TURN_START, v.events.TURN_END, v.events.SCAVENGE, v.events.NEST)
+    },
+    **{
+        row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT)
+    },
+    **{row: {"whom": _CARD, "by": FIGURES} for row in (v.events.GAIN, v.events.LOSE)},
+    **{
+        row: {"who": _ON_THE_MAP}
+        for row in (v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES, v.effects.TAKES, v.effects.HEALS)
+    },
+    v.events.ACT: {"whom": ("enemy",), "by": ("enemy",)},
+    v.events.SEARCH: {"whom": ("hero", "card"), "by": _HERO},
+    v.events.COMMUNICATE: {"whom": ("enemy",), "by": _HERO},
+    v.events.REPAIR: {"whom": _CARD, "by": _HERO},
+    v.effects.ATTACK: {"whom": _ON_THE_MAP},
+    v.effects.MOVE: {"who": (*FIGURES, "token")},
+    v.effects.REMOVE: {"what": (*FIGURES, "token", "card")},
+    v.queries.SUSPICIOUS: {"who": _HERO},
+    v.standing_rules.BONUS: {"for": FIGURES},
+    v.standing_rules.FORBID: {"for": FIGURES},
 }
 """What the rules ever put in these slots, or do anything to."""
-_COUNTING = ("query any", "value count")
+_COUNTING = (v.queries.ANY, v.queries.COUNT)
 
 
 def groups_that_are_never_there(survey: Survey) -> Iterator[Diagnostic]:
@@ -136,7 +145,7 @@ def _wrong_sorts(survey: Survey, members: Members) -> Iterator[Diagnostic]:
             if phrase.name(slot):
                 yield from _wrong_sort(members, phrase, slot, wanted, in_an_event=False)
             for group in phrase.phrases(slot):
-                yield from _wrong_sort(members, group, "what", wanted, phrase.row.startswith("event"))
+                yield from _wrong_sort(members, group, "what", wanted, phrase.row.kind == "event")
         if phrase.row in _COUNTING and named(phrase.get("group")) in members.spaces:
             yield from _wrong_sort(members, phrase.phrases("group")[0], "what", FIGURES, in_an_event=False)
 
@@ -161,14 +170,14 @@ def _wrong_sort(
 
 
 def _empty_groups(survey: Survey, members: Members) -> Iterator[Diagnostic]:
-    for group in survey.phrases("group group"):
+    for group in survey.phrases(v.groups.GROUP):
         if clash := _contradiction(members, group):
             message = f"nothing fits `{group.text}`: {names(each.text for each in clash)} rule each other out"
             yield EMPTY_GROUP.at(group.at, message, help="Take one of them out.", covers=(Location(*group.at),))
         elif members.of_group(group) == frozenset():
             help = f"Each word after `{bare(group.name('what'))}` narrows it down. {EMPTY_GROUP.fix}"
             yield EMPTY_GROUP.at(group.at, f"no card fits `{group.text}`", help=help, covers=(Location(*group.at),))
-    for query in survey.phrases("query has"):
+    for query in survey.phrases(v.queries.HAS):
         who, tag = query.phrases("who")[0], query.name("card")
         pieces = None if members.is_picked(query, "card") else members.of_group(who)
         if pieces and not any(members.may_have(piece, tag) for piece in pieces):
@@ -179,9 +188,9 @@ def _empty_groups(survey: Survey, members: Members) -> Iterator[Diagnostic]:
 def _contradiction(members: Members, group: m.Phrase) -> tuple[m.Phrase, ...]:
     for one, other in combinations(group.phrases("narrowed"), 2):
         same, negated = one.name("of") == other.name("of"), [bool(each.get("not")) for each in (one, other)]
-        if same and {one.row, other.row} == {"filter with", "filter without"}:
+        if same and {one.row, other.row} == {v.groups.WITH, v.groups.WITHOUT}:
             return one, other
-        if one.row == other.row == "filter at":
+        if one.row == other.row == v.groups.AT:
             two_spaces = not same and not any(negated) and {one.name("of"), other.name("of")} <= members.spaces
             if two_spaces or (same and negated[0] != negated[1]):
                 return one, other
@@ -220,7 +229,7 @@ class _Absences:
         card, help = self.draft.cards.get(name), NEVER_GIVEN.fix
         if card and card.kind == "status":
             help = f"Give it, as in `active becomes {bare(name)}`."
-        elif card and (card.kind != "item" or card.its("quest")):
+        elif card and (card.kind != "item" or card.its(v.properties.QUEST)):
             help = f"Add `gain {bare(name)}` where the party comes by it."
         if giver := self._givers.get(name):
             help = f"`{bare(giver)}` would give it, but never comes into play. {help}"
@@ -263,10 +272,10 @@ class _Absences:
         for node in self.survey.under[holder]:
             if isinstance(node, m.Has):
                 yield node.variable, self._itself(node.variable), node.at
-            elif isinstance(node, m.Phrase) and node.row == "trigger on":
+            elif isinstance(node, m.Phrase) and node.row == v.events.ON:
                 yield node.name("paid"), self._itself(node.name("paid")), node.at
             elif isinstance(node, m.Phrase):
-                for slot in (slot for slot, kind in ROWS[node.row].slots.items() if kind == "member"):
+                for slot in (slot for slot, kind in node.row.slots.items() if kind == "member"):
                     if node.name(slot) and not self.members.is_picked(node, slot):
                         yield from self._member(node, slot)
 
@@ -275,9 +284,9 @@ class _Absences:
         card = self.draft.cards.get(name)
         if card and card.kind not in ("enemy", "demon", "avatar", "character"):
             # To take a card away needs none, and `never-placed` speaks for tokens.
-            if phrase.row != "effect remove" and card.kind != "token":
+            if phrase.row != v.effects.REMOVE and card.kind != "token":
                 yield name, self._itself(name), phrase.at
-        elif phrase.row == "group group" and (narrowed := self.members.of_group(phrase)) != pieces:
+        elif phrase.row == v.groups.GROUP and (narrowed := self.members.of_group(phrase)) != pieces:
             yield phrase.text, narrowed, phrase.at
         else:
             yield name, pieces, phrase.at

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bookc.compiler.board.analysis.survey import Survey, only
 from bookc.dsl.diagnostic import Code, Diagnostic
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
@@ -29,19 +30,15 @@ IGNORED_WORD = Code(
     """,
     fix="Take the word out, or write the one that these rules use.",
 )
-_OF_THE_OTHER_GAME = {
-    "comanauts": ("scavenge", "hiding", "stash", "colony", "toxic", "opposed"),
-    "aftermath": ("search",),
-}
 _INSTEAD = {"search": "Did you mean `scavenge`?", "scavenge": "Did you mean `search`?"}
 _MAY_SAY_DOOR = ("locked", "open", "door")
 
 
 def the_other_games_words(survey: Survey) -> Iterator[Diagnostic]:
-    rules = survey.draft.rules
+    game = survey.draft.game
     for word, at in _words_of_one_game(survey):
-        if word in _OF_THE_OTHER_GAME[rules]:
-            message = f"{rules.capitalize()} has no `{word}`, so it does nothing here"
+        if word in game.ignored_words:
+            message = f"{game.title} has no `{word}`, so it does nothing here"
             yield IGNORED_WORD.at(at, message, help=_INSTEAD.get(word, "Take it out."))
 
 
@@ -51,7 +48,7 @@ def _words_of_one_game(survey: Survey) -> Iterator[tuple[str, m.Place]]:
     for phrase in only(m.Phrase, survey.everything):
         if phrase.get("toxic"):
             yield "toxic", phrase.at
-        elif phrase.row in ("property slot", "property used at"):
+        elif phrase.row in (v.properties.SLOT, v.properties.USED_AT):
             yield phrase.name("slot") or phrase.name("marker"), phrase.at
     yield from (("opposed", test.at) for test in only(m.Test, survey.everything) if test.opposed)
 
@@ -64,7 +61,7 @@ def markers_on_travel_maps(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def doors_that_arent(survey: Survey) -> Iterator[Diagnostic]:
-    for phrase in (*survey.draft.border_lines, *survey.phrases("effect set border", "query border")):
+    for phrase in (*survey.draft.border_lines, *survey.phrases(v.effects.SET_BORDER, v.queries.BORDER)):
         if (kind := phrase.name("kind")) not in _MAY_SAY_DOOR and fold(phrase.text).endswith(" door"):
             help = f"Write `{kind}` alone, or else `door` or `locked door`."
             yield IGNORED_WORD.at(phrase.at, f"a `{kind}` border has no door in it", help=help)

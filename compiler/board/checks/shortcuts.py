@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from bookc.compiler.board.analysis.bodies import is_a_turn, sure_statements
-from bookc.compiler.board.analysis.survey import GAINING, Survey, moves_enemies, only, phrases_in
+from bookc.compiler.board.analysis.survey import Survey, moves_enemies, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import names
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
@@ -55,7 +56,7 @@ def exits_on_start(survey: Survey) -> Iterator[Diagnostic]:
         for trigger in page.triggers if len(starts) < len(map.spaces) else ():
             event = event_of(trigger)
             is_guarded = any(trigger.header.get(slot) for slot in ("if", "paid"))
-            if event.row not in ("event exit", "event reach") or event.name("space") not in starts or is_guarded:
+            if event.row not in (v.events.EXIT, v.events.REACH) or event.name("space") not in starts or is_guarded:
                 continue
             *_, way = None, *sure_statements(survey, trigger.body)
             goes_back = leads_back(way, page) if isinstance(way, m.Link) else is_a_turn(way)
@@ -73,13 +74,13 @@ def _page_of(link: m.Link) -> str:
 
 
 def _leads_on(node: object) -> bool:
-    if isinstance(node, m.Do) and node.effect.row in ("effect encounter demon", "effect mission succeeds"):
+    if isinstance(node, m.Do) and node.effect.row in (v.effects.ENCOUNTER_DEMON, v.effects.MISSION_SUCCEEDS):
         return True
     return is_a_turn(node) or (isinstance(node, m.End) and node.result != "loss")
 
 
 def _party_is_moved(survey: Survey, page: DraftPage) -> bool:
-    moves = phrases_in(survey.with_entries_read(survey.nodes(*page.entries)), "effect move")
+    moves = phrases_in(survey.with_entries_read(survey.nodes(*page.entries)), v.effects.MOVE)
     return not all(moves_enemies(survey.draft, move) for move in moves)
 
 
@@ -112,17 +113,24 @@ NEEDLESS_DOOR = Code(
     fix="Put a `wall` on the way round, or take the door out.",
 )
 _MOST_EXTRA_STEPS = 2
-_HARMLESS = (*GAINING, "effect heals", "effect set border", "effect discover", "effect reveal clue", "effect open task")
-_CHOSEN = ("event action", "event task", "event exit")
+_HARMLESS = (
+    *v.effects.GAINING,
+    v.effects.HEALS,
+    v.effects.SET_BORDER,
+    v.effects.DISCOVER,
+    v.effects.REVEAL_CLUE,
+    v.effects.OPEN_TASK,
+)
+_CHOSEN = (v.events.ACTION, v.events.TASK, v.events.EXIT)
 
 
 def needless_doors(survey: Survey) -> Iterator[Diagnostic]:
     for page, map in survey.map_pages:
         written = survey.under[page]
-        changes = phrases_in(written, "effect set border")
+        changes = phrases_in(written, v.effects.SET_BORDER)
         opened = {_sides(each) for each in changes if each.name("kind") not in IMPASSABLE}
         # A door that the story asks about matters, however it is walked round.
-        opened -= {_sides(each) for each in phrases_in(written, "query border")}
+        opened -= {_sides(each) for each in phrases_in(written, v.queries.BORDER)}
         doors = [each for each in map.borders if each.kind in IMPASSABLE and {each.one, each.other} in opened]
         if not doors:
             continue
@@ -167,7 +175,7 @@ def _opens_from(survey: Survey, page: DraftPage, door: m.Border, side: str) -> b
     """A door that is opened from behind is a short cut, which is meant to be walked round first."""
     return any(
         side in (event_of(trigger).name("space"), named(event_of(trigger).get("at")))
-        and frozenset((door.one, door.other)) in map(_sides, phrases_in(survey.nodes(trigger), "effect set border"))
+        and frozenset((door.one, door.other)) in map(_sides, phrases_in(survey.nodes(trigger), v.effects.SET_BORDER))
         for trigger in page.triggers
     )
 
@@ -183,9 +191,9 @@ def _dangerous_spaces(survey: Survey, page: DraftPage) -> set[str]:
         if harms and event.row not in _CHOSEN:
             spaces |= {event.name("space"), named(event.get("at"))}
     harmless = {
-        place.get("at") for place in phrases_in(survey.under[page], "effect place") if _is_a_find(survey, place)
+        place.get("at") for place in phrases_in(survey.under[page], v.effects.PLACE) if _is_a_find(survey, place)
     }
-    for phrase in phrases_in(survey.under[page], "group group", "filter at", "filter within", "filter next to"):
+    for phrase in phrases_in(survey.under[page], v.groups.GROUP, v.groups.AT, v.groups.WITHIN, v.groups.NEXT_TO):
         if phrase not in where_it_happens and phrase not in harmless:
             spaces.add(phrase.name("what") or phrase.name("of"))
     return spaces

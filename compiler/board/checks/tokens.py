@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.analysis.survey import GAINING, Survey, only, phrases_in
+from bookc.compiler.board.analysis.survey import Survey, only, phrases_in
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
-from bookc.runtime.vocabulary.rows import ROWS
 
 NEVER_PLACED = Code(
     "never-placed",
@@ -33,8 +33,7 @@ NEVER_PLACED = Code(
     """,
     fix="Add a `place` for it, or remove what waits for it.",
 )
-_TAKEN = ("event objective", "event insight")
-_SOUGHT = {"event search": "search", "event scavenge": "scavenge", "property search": "search"}
+_SOUGHT = {v.events.SEARCH: "search", v.events.SCAVENGE: "scavenge", v.properties.SEARCH: "search"}
 
 
 def tokens_never_placed(survey: Survey) -> Iterator[Diagnostic]:
@@ -54,19 +53,21 @@ def _markers(page: DraftPage) -> set[str]:
 
 
 def _put_out(nodes: list[object]) -> set[str]:
-    placed = {place.name("token") for place in phrases_in(nodes, "effect place")}
-    return placed | {event.row.removeprefix("event ") for event in phrases_in(nodes, *_TAKEN)}
+    placed = {place.name("token") for place in phrases_in(nodes, v.effects.PLACE)}
+    return placed | {event.row.name for event in phrases_in(nodes, *v.events.OF_STORY_TOKENS)}
 
 
 def _carried(survey: Survey) -> set[str]:
-    gifts = survey.phrases(*GAINING, "property starts with", "property gives", "property loot", "property prizes")
+    gifts = survey.phrases(
+        *v.effects.GAINING, v.properties.STARTS_WITH, v.properties.GIVES, v.properties.LOOT, v.properties.PRIZES
+    )
     return {name for gift in gifts for slot in ("thing", "cards", "loot", "prizes") for name in gift.names(slot)}
 
 
 def _missing(nodes: list[object], absent: set[str], where: str) -> Iterator[Diagnostic]:
     waits: dict[str, list[m.Place]] = {}
     for phrase in only(m.Phrase, nodes):
-        members = [phrase.name(slot) for slot, kind in ROWS[phrase.row].slots.items() if kind == "member"]
+        members = [phrase.name(slot) for slot, kind in phrase.row.slots.items() if kind == "member"]
         for token in sorted(absent.intersection([*members, _SOUGHT.get(phrase.row, "")])):
             waits.setdefault(token, []).append(phrase.at)
     for token, places in waits.items():
@@ -81,12 +82,12 @@ def _missing(nodes: list[object], absent: set[str], where: str) -> Iterator[Diag
 
 def tokens_that_wait_for_themselves(survey: Survey) -> Iterator[Diagnostic]:
     for page, _ in survey.map_pages:
-        places = phrases_in(survey.under[page], "effect place")
+        places = phrases_in(survey.under[page], v.effects.PLACE)
         # Those with no `place` start on the map. The rest drop out as a `place` that can happen is found.
         waiting = {
             trigger: own
             for trigger in survey.draft.triggers_on(page)
-            if event_of(trigger).row in _TAKEN and (own := _places_for(trigger, places))
+            if event_of(trigger).row in v.events.OF_STORY_TOKENS and (own := _places_for(trigger, places))
         }
         while waiting:
             blocked = {node for trigger in waiting for node in survey.nodes(trigger)}
@@ -107,7 +108,7 @@ def tokens_that_wait_for_themselves(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def _token_of(trigger: m.Trigger) -> str:
-    return event_of(trigger).row.removeprefix("event ")
+    return event_of(trigger).row.name
 
 
 def _places_for(trigger: m.Trigger, places: list[m.Phrase]) -> list[m.Phrase]:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from bookc.compiler.board.analysis.reachability import Fact, Milestone, Reachability, standing_on
 from bookc.compiler.board.analysis.survey import Survey, moves_enemies, only, phrases_in
-from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, named
+from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
 from bookc.dsl.wording import names
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
@@ -59,7 +60,14 @@ STRANDED_MARKER = Code(
     """,
     fix="Open a way there, or move the marker.",
 )
-_IN_PERSON = {f"event {name}" for name in ("action", "reach", "insight", "objective", "inner child", "exit", "task")}
+_IN_PERSON = (
+    v.events.ACTION,
+    v.events.REACH,
+    *v.events.OF_STORY_TOKENS,
+    v.events.INNER_CHILD,
+    v.events.EXIT,
+    v.events.TASK,
+)
 
 
 def walled_off_spaces(survey: Survey) -> Iterator[Diagnostic]:
@@ -118,7 +126,12 @@ def _places_of(survey: Survey, page: DraftPage, lost: list[Fact]) -> Iterator[m.
     draft, goals = survey.draft, only(Milestone, lost)
     yield from (entry.at for entry in only(m.Entry, lost))
     for card in draft.of_kind("comazone", "mission") if goals else ():
-        named_by = [its.name(slot) for slot in ("demon", "page") for its in (card.its("demon"), card.its("at")) if its]
+        named_by = [
+            its.name(slot)
+            for slot in ("demon", "page")
+            for its in (card.its(v.properties.DEMON), card.its(v.properties.AT))
+            if its
+        ]
         if any(goal.of in (card.id, *filter(None, named_by)) or goal == ("mission", "") for goal in goals):
             yield card.at
     if Milestone("win") in goals:
@@ -135,15 +148,15 @@ def _waiting_at(survey: Survey, page: DraftPage, space: m.Space) -> list[m.Trigg
 
 def _stranded(survey: Survey, page: DraftPage, map: m.Map, space: m.Space, walkable: set[str]) -> str:
     written = survey.under[page]
-    moves = phrases_in(written, "effect move")
+    moves = phrases_in(written, v.effects.MOVE)
     # A move to a picked space might be to this one.
     carried = any(page.space(named(move.get("to"))) is None for move in moves)
     if not carried and (spot := next((each for each in space.markers if each in ("search", "scavenge")), None)):
         return f"nobody can get to the {spot} spot on `{bare(space.id)}`"
-    if "enemies" not in space.markers or not phrases_in(written, *ENCOUNTERS):
+    if "enemies" not in space.markers or not phrases_in(written, *v.effects.ENCOUNTERS):
         return ""
     seen = any(sight.space in walkable and space.id in sight.sees for sight in map.sight)
-    may_change = phrases_in(written, "effect set border") or any(moves_enemies(survey.draft, move) for move in moves)
+    may_change = phrases_in(written, v.effects.SET_BORDER) or any(moves_enemies(survey.draft, move) for move in moves)
     if seen or carried or may_change:
         return ""
     return f"enemies start on `{bare(space.id)}`, where the party can neither reach nor see them"

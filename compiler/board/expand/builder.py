@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bookc.compiler.board.draft import made
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.model.row import Row
 
 
 class Builder:
@@ -62,9 +63,9 @@ class Builder:
         return m.Offer(label, None, None, condition, body, self.at, None, last_resort)
 
     def report(
-        self, event: str, condition: m.Condition | None, *body: m.Statement, last_resort: bool = False
+        self, event: Row, condition: m.Condition | None, *body: m.Statement, last_resort: bool = False
     ) -> m.Offer:
-        return m.Offer(event, None, None, condition, body, self.at, self.phrase(f"event {event}"), last_resort)
+        return m.Offer(event.name, None, None, condition, body, self.at, self.phrase(event), last_resort)
 
     def choose(self, key: str, options: Iterable[m.Offer], otherwise: m.Arm | None = None) -> m.Statement:
         return m.Choose(key, tuple(options), otherwise, self.at)
@@ -84,12 +85,12 @@ class Builder:
     def entry(self, id: str, *body: m.Statement) -> m.Entry:
         return m.Entry(id, 0, body, self.at)
 
-    def phrase(self, row: str, **slots: m.Given | None) -> m.Phrase:
+    def phrase(self, row: Row, **slots: m.Given | None) -> m.Phrase:
         arguments = tuple(m.Argument(name, value) for name, value in slots.items() if value is not None and value != "")
-        return m.Phrase(row, arguments, row.partition(" ")[2], self.at)
+        return m.Phrase(row, arguments, row.name, self.at)
 
-    def direct(self, effect: str, **slots: m.Given | None) -> m.Statement:
-        return m.Do(self.phrase(f"effect {effect}", **slots), self.at)
+    def direct(self, effect: Row, **slots: m.Given | None) -> m.Statement:
+        return m.Do(self.phrase(effect, **slots), self.at)
 
 
 def is_true(condition: m.Condition) -> bool:

@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.compiler.board.draft import ENCOUNTERS, event_of, is_story_card
+from bookc.compiler.board.draft import event_of, is_story_card
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.overlap import Cards
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.vocabulary.chains import EVENTS_OF, STIRRED, TURN_START
+from bookc.runtime.vocabulary.chains import STIRRED, TURN_START
+from bookc.runtime.vocabulary.kinds import effect_row
 
 if TYPE_CHECKING:
     from bookc.compiler.board.expand.story import Story
 
-_SET_NOTHING_OFF = ("cancel", "heals", "place", "set border", "open task", "add threat", "hostile", "change")
-_HANDING_OVER = tuple(f"effect {name}" for name in ("gain", "gains", "becomes", "lose", "loses"))
+_HANDING_OVER = (*v.effects.GAINING, v.effects.BECOMES, v.effects.LOSE, v.effects.LOSES)
 _OF_FIGURES = ("attack", "hit", "defeat", "move")
 _OF_THE_PARTY, _OF_ENEMIES = "the party", "enemies"
 
@@ -30,7 +31,7 @@ class Caused(NamedTuple):
 
 
 def kind_of(event: m.Phrase) -> str:
-    return event.row.removeprefix("event ")
+    return event.row.name
 
 
 def is_before(trigger: m.Trigger) -> bool:
@@ -38,7 +39,7 @@ def is_before(trigger: m.Trigger) -> bool:
 
 
 def cancels(body: m.Block) -> bool:
-    return any(isinstance(each, m.Do) and each.effect.row == "effect cancel" for each in tree.statements(body))
+    return any(isinstance(each, m.Do) and each.effect.row == v.effects.CANCEL for each in tree.statements(body))
 
 
 class Causes:
@@ -77,7 +78,7 @@ class Causes:
     def noted(self, statement: m.Do) -> list[m.Statement]:
         """What goes ahead of one of the story's effects."""
         make, effect = Builder(statement.at), statement.effect
-        if effect.row == "effect cancel" and self.cancelled:
+        if effect.row == v.effects.CANCEL and self.cancelled:
             return [make.put(self.cancelled)]
         flags = [self.doubt(each) for each in sorted(self._watched and self._watched & self.of_effects([effect]))]
         flags += [self.stirred] if self._has_turn_starts and self.may_set_something_off(effect) else []
@@ -102,7 +103,7 @@ class Causes:
     def of_effects(self, effects: list[m.Phrase]) -> set[Caused]:
         """With all that `before` triggers may then do."""
         found, waiting, pending = set[Caused](), list(self._ahead), list(effects)
-        if any(effect.row == "effect encounter card" for effect in effects):
+        if any(effect.row == v.effects.ENCOUNTER_CARD for effect in effects):
             blocks = (block for card in self.draft.of_kind("encounter") for block in tree.blocks_of(card))
             pending += (effect for block in blocks for effect in effects_in(block))
         while pending:
@@ -114,8 +115,8 @@ class Causes:
         return found
 
     def _of_effect(self, effect: m.Phrase) -> list[Caused]:
-        overlap, events = self.overlap, EVENTS_OF.get(effect.row, ())
-        if effect.row in ("effect lose", "effect loses") and effect.name("thing").removeprefix("@") != "life":
+        overlap, events = self.overlap, effect_row(effect).causes
+        if effect.row in (v.effects.LOSE, v.effects.LOSES) and effect.name("thing").removeprefix("@") != "life":
             events = ("gain", "lose")
         names = [group.name("what") for slot in ("who", "whom") for group in effect.phrases(slot)] or ["active"]
         # A place stands for those of the party who are on it.
@@ -135,21 +136,23 @@ class Causes:
 
     def may_set_something_off(self, effect: m.Phrase) -> bool:
         """Anything but a gain or a loss, which may be reported at any time."""
-        if effect.row in ENCOUNTERS[:2]:
+        if effect.row in (v.effects.ENCOUNTER, v.effects.ENCOUNTER_DEMON):
             return bool(effect.phrases("rules"))
         if effect.row not in _HANDING_OVER:
-            return effect.row.removeprefix("effect ") not in _SET_NOTHING_OFF
+            return not effect_row(effect).inert
         thing = effect.name("thing") or effect.name("status")
         if any(kind_of(event_of(trigger)) in ("gain", "lose") for trigger in self._ahead):
             return True
         if card := self.draft.cards.get(thing):
-            return any(each.phrase.row == "rule bonus" and each.phrase.name("to") == "life" for each in card.features)
+            return any(
+                each.phrase.row == v.standing_rules.BONUS and each.phrase.name("to") == "life" for each in card.features
+            )
         return thing not in self.story.variables
 
     @cached_property
     def moves_anywhere(self) -> bool:
         effects = (*self.card_effects, *(each.effect for each in self.story.effects_anywhere))
-        return any(effect.row == "effect move" for effect in effects)
+        return any(effect.row == v.effects.MOVE for effect in effects)
 
 
 def effects_in(block: m.Block) -> list[m.Phrase]:
@@ -158,4 +161,4 @@ def effects_in(block: m.Block) -> list[m.Phrase]:
 
 def effects_of(trigger: m.Trigger) -> list[m.Phrase]:
     paid = trigger.header.name("paid")
-    return [*([Builder(trigger.at).phrase("effect lose", thing=paid)] if paid else []), *effects_in(trigger.body)]
+    return [*([Builder(trigger.at).phrase(v.effects.LOSE, thing=paid)] if paid else []), *effects_in(trigger.body)]

@@ -10,23 +10,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bookc.compiler.board.draft import ENCOUNTERS, DraftPage, event_of, is_story_card, named
+from bookc.compiler.board.draft import DraftPage, event_of, is_story_card, named
 from bookc.compiler.board.expand.builder import Builder, is_true
 from bookc.compiler.board.expand.causes import cancels, effects_of, is_before, kind_of
 from bookc.compiler.board.expand.listeners import Listener
 from bookc.compiler.board.expand.overlap import Fit
 from bookc.compiler.board.expand.story import Story
 from bookc.compiler.board.expand.turn_order import TurnOrder, kind_reported_by
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary import chains as c
-from bookc.runtime.vocabulary.rows import ROWS
+from bookc.runtime.vocabulary.kinds import ChainQuestion
 
 _ANSWERS = ("@unasked", "no", "yes")
 _TURNS = (c.TURN_START, c.TURN_END)
 _TESTED = ("search", "scavenge", "communicate")
-_PUT_INTO_PLAY = (*ENCOUNTERS, "effect gain", "effect gains", "effect discover", "effect choose mission")
+_PUT_INTO_PLAY = (*v.effects.ENCOUNTERS, v.effects.GAIN, v.effects.GAINS, v.effects.DISCOVER, v.effects.CHOOSE_MISSION)
 
 
 @dataclass(eq=False)
@@ -44,7 +45,7 @@ class ReportedEvent:
 
     @property
     def before(self) -> bool:
-        return self.offer.event is not None and self.offer.event.row == "event before"
+        return self.offer.event is not None and self.offer.event.row == v.directions.BEFORE
 
     @cached_property
     def event(self) -> m.Phrase:
@@ -84,7 +85,7 @@ class Chains:
         self.between_steps = [m.Expire("guess", self.make.at), *([self.make.read(upkeep)] if upkeep else [])]
         self.by_kind: dict[str, list[ReportedEvent]] = defaultdict(list)
         for report in sorted(reports, key=lambda each: (each.label == c.TURN_END, each.offer.at.made)):
-            if report.kind == "calamity" or "whom" in ROWS[report.event.row].slots:
+            if report.kind == "calamity" or "whom" in report.event.row.slots:
                 self.by_kind[report.kind].append(report)
         self._pausing = set[tuple[str, bool]]()
 
@@ -144,12 +145,12 @@ class Chains:
         causes = self.story.causes
         caused = causes.of_trigger(trigger)
         may_lose = any(each.event == "defeat" for each in caused) or any(
-            effect.row == "effect reveal vital sign" for effect in effects_of(trigger)
+            effect.row == v.effects.REVEAL_VITAL_SIGN for effect in effects_of(trigger)
         )
         heard = (each for report in self.reports if report.before for each in causes.heard_by(report.event))
         return (
             cancels(trigger.body)
-            or (may_lose and self.story.draft.rules == "comanauts")
+            or (may_lose and self.story.draft.game.has(v.directions.GAME_LOST))
             or not caused.isdisjoint(heard)
         )
 
@@ -177,7 +178,9 @@ class _Chain:
             )
             is_plain = report.label == c.TURN_START
             unheard = [*self._forget_announcement(), m.Stop(self.make.at)]
-            opening += [self._if_told(c.CANCELLED, *unheard)] if is_plain and self._a_card_may_cancel() else []
+            opening += (
+                [self._if_told(v.directions.CANCELLED, *unheard)] if is_plain and self._a_card_may_cancel() else []
+            )
         if ahead := self._before_phase():
             opening += [*ahead, *self._if_cancelled(*self._tidying(), m.Stop(self.make.at))]
         return (*opening, *self._the_primes_fall(), *self._in_order(), *self._tidying(False))
@@ -189,7 +192,7 @@ class _Chain:
         ahead = self._before_phase()
         earlier = [*ahead, *self._steps(narrowed, self._goes_on() if ahead else None), *self._tidying(bool(ahead))]
         if earlier and self._a_card_may_cancel():
-            earlier = [self._if_told(c.CANCELLED, *self._forget_announcement(), otherwise=earlier)]
+            earlier = [self._if_told(v.directions.CANCELLED, *self._forget_announcement(), otherwise=earlier)]
         earlier = [make.when(make.differs(c.TURN, c.ENDING), *earlier)] if earlier else []
         of_turns = (each for kind in _TURNS for each in chains.by_kind.get(kind, ()))
         afresh = [make.put(chains.covered(each), False) for each in of_turns if chains.others_in_step_with(each)]
@@ -241,8 +244,10 @@ class _Chain:
     def _turn_of_the_cards(self) -> m.Statement:
         make = self.make
         if not self._pauses:
-            return make.direct(c.CARDS_NOW.name)
-        return self._if_told(c.CARD_FIRST, make.put(self.chains.paused(self.report)), *self._closing(), m.Stop(make.at))
+            return make.direct(v.directions.CARDS_NOW)
+        return self._if_told(
+            v.directions.CARD_FIRST, make.put(self.chains.paused(self.report)), *self._closing(), m.Stop(make.at)
+        )
 
     def _steps(self, reports: Iterable[ReportedEvent], only_if: m.Condition | None = None) -> list[m.Statement]:
         return [self._step(each, only_if, *each.offer.body, *self.chains.between_steps) for each in reports]
@@ -280,10 +285,10 @@ class _Chain:
             settled += [make.equals(id, "yes")] if self._relation(known, other) is Fit.NEVER else []
             is_narrower = self.fit(other.event, known.event, known.before == other.before) is Fit.SURELY
             settled += [make.equals(id, "no")] if is_narrower else []
-        key = f"{c.ALSO} {other.label}"
+        key = f"{v.directions.ALSO.name} {other.label}"
         answer = self.story.hidden.state(f"{key} ?", _ANSWERS, "visit", self.chains.page.id)
         self._asked[answer] = other
-        ask = m.Ask(key, answer, make.phrase(f"query {c.ALSO}", event=other.event), make.at)
+        ask = m.Ask(key, answer, make.phrase(v.directions.ALSO, event=other.event), make.at)
         asks = [make.when(make.negation(make.any_of(settled)), ask) if len(self._asked) > 1 else ask]
         fits = self._known_to_fit(other)
         if other in self.others:
@@ -368,7 +373,7 @@ class _Chain:
             branches.append(m.Branch(was_reported, (make.store(announced, 0), *doubts), make.at))
             if not self._must_follow(other):
                 checks.append(was_reported)
-        stale = self._if_told(c.READ_AHEAD, otherwise=[make.store(announced, 0)])
+        stale = self._if_told(v.directions.READ_AHEAD, otherwise=[make.store(announced, 0)])
         return [
             *([make.when(make.any_of(checks), stale)] if checks else []),
             m.If(tuple(branches), make.arm(*steps), make.at),
@@ -386,14 +391,14 @@ class _Chain:
         doubts = [each for each in self._doubts([other]) if each in self._doubts([self.report])]
         if not doubts:
             return body
-        # Aftermath hands these out as a page opens, while the story can't listen.
+        # The rules hand these out as a page opens, while the story can't listen.
         cards = (draft.cards.get(id) for id in self.story.overlap.cards_in(other.event, "whom"))
-        is_always = draft.rules == "aftermath" and any(
-            card and (card.kind == "discovery" or fold(bare(card.id)) == fold(str(draft.settings["defeat_status"])))
-            for card in cards
-        )
+        fallen = fold(str(draft.settings.get("defeat_status", "")))
+        is_always = any(card and (card.kind == "discovery" or fold(bare(card.id)) == fallen) for card in cards)
         in_doubt = make.all_of([]) if is_always else make.any_of(map(make.is_set, doubts))
-        ask, says_so = self._question(c.TOO_LATE if c.changes_the_story(other.offer.body) else c.READ_AHEAD)
+        ask, says_so = self._question(
+            v.directions.TOO_LATE if c.changes_the_story(other.offer.body) else v.directions.READ_AHEAD
+        )
         return [make.when(in_doubt, ask), make.when(make.negation(says_so), *body)]
 
     def _late_comers(self) -> list[m.Statement]:
@@ -419,14 +424,16 @@ class _Chain:
             return []
         make, rest = self.make, _Chain(self.chains, self.report)
         going_on = [*rest._in_order(resumed=True), *rest._closing(), m.Stop(make.at)]
-        return [make.when(make.is_set(self.chains.paused(self.report)), self._if_told(c.AFTER_A_CARD, *going_on))]
+        return [
+            make.when(make.is_set(self.chains.paused(self.report)), self._if_told(v.directions.AFTER_A_CARD, *going_on))
+        ]
 
     def _repeating(self) -> list[m.Statement]:
         """For players, and older recordings, that report each header in turn."""
         if not self.others:
             return []
         make, covered = self.make, self.chains.covered(self.report)
-        asking = self._if_told(c.ANOTHER, otherwise=[m.Stop(make.at)])
+        asking = self._if_told(v.directions.ANOTHER_EVENT, otherwise=[m.Stop(make.at)])
         return [make.when(make.is_set(covered), make.put(covered, False), asking)]
 
     def _covering(self) -> list[m.Statement]:
@@ -443,30 +450,32 @@ class _Chain:
             return []
         if not (self.others or self._other_phase) or not self._may_leave_undefeated(card):
             return []
-        return [self._if_told(c.UNDEFEATED, *report.offer.body, m.Stop(self.make.at))]
+        return [self._if_told(v.directions.UNDEFEATED, *report.offer.body, m.Stop(self.make.at))]
 
     def _may_leave_undefeated(self, enemy: m.Card) -> bool:
         story, here = self.story, [each.effect for each in self.story.draft.effects_on(self.chains.page)]
         effects = [*here, *(each.effect for each in story.effects_anywhere)]
-        removed = {each.name("what") for each in (*effects, *self.causes.card_effects) if each.row == "effect remove"}
+        removed = {each.name("what") for each in (*effects, *self.causes.card_effects) if each.row == v.effects.REMOVE}
         own = [] if is_story_card(enemy) else [e for trigger in tree.triggers_of(enemy) for e in effects_of(trigger)]
-        if enemy.its("communicate") or any("this" in (each.name("what"), each.name("thing")) for each in own):
+        if enemy.its(v.properties.COMMUNICATE) or any(
+            "this" in (each.name("what"), each.name("thing")) for each in own
+        ):
             return True
         picked = removed.difference(story.draft.cards, ["this"])
         if any(enemy.id in story.overlap.maybe_named(name) for name in picked) or enemy.id in removed:
             return True
         # One that finds no slot counts as defeated, unless a `cancel` could then keep the encounter from ever ending.
-        forces = sum(len(each.phrases("forces")) or 1 for each in effects if each.row in ENCOUNTERS)
+        forces = sum(len(each.phrases("forces")) or 1 for each in effects if each.row in v.effects.ENCOUNTERS)
         may_cancel = any(cancels(each.offer.body) for each in self._other_phase)
-        return may_cancel and forces > 1 and not enemy.its("boss")
+        return may_cancel and forces > 1 and not enemy.its(v.properties.BOSS)
 
-    def _question(self, name: str) -> tuple[m.Statement, m.Condition]:
-        answer = self.story.hidden.state(f"chain: {name} ?", _ANSWERS, "guess")
-        return m.Ask(name, answer, self.make.phrase(f"query {name}"), self.make.at), self.make.equals(answer, "yes")
+    def _question(self, row: ChainQuestion) -> tuple[m.Statement, m.Condition]:
+        answer = self.story.hidden.state(f"chain: {row.name} ?", _ANSWERS, "guess")
+        return m.Ask(row.name, answer, self.make.phrase(row), self.make.at), self.make.equals(answer, "yes")
 
-    def _if_told(self, name: str, *body: m.Statement, otherwise: Sequence[m.Statement] = ()) -> m.Statement:
+    def _if_told(self, row: ChainQuestion, *body: m.Statement, otherwise: Sequence[m.Statement] = ()) -> m.Statement:
         """Nested, so that no trigger in it is taken for the offer's own."""
-        make, (ask, says_so) = self.make, self._question(name)
+        make, (ask, says_so) = self.make, self._question(row)
         return make.when(make.all_of([]), ask, make.when(says_so, *body, otherwise=otherwise))
 
 

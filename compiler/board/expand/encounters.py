@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from bookc.compiler.board.draft import ENCOUNTERS, event_of, named
+from bookc.compiler.board.draft import event_of, named
 from bookc.compiler.board.expand.builder import Builder
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 
@@ -17,7 +18,7 @@ class Encounters:
         self.running = self.hidden.flag("encounter running", "visit")
         self.situation = self.draft.builtins["situation"].id
         events = (event_of(trigger) for trigger in story.every_trigger())
-        defeated = {named(event.get("whom")) for event in events if event.row == "event defeat"}
+        defeated = {named(event.get("whom")) for event in events if event.row == v.events.DEFEAT}
         self.watched = [
             card.id for card in self.draft.of_kind("enemy", "demon") if card.id in defeated or card.kind == "demon"
         ]
@@ -48,10 +49,10 @@ class Encounters:
 
     def maybe_in(self, effect: m.Phrase) -> list[str]:
         tags = {force.name("tag") for force in effect.phrases("forces")}
-        anyone = effect.row in ENCOUNTERS[2:]
+        anyone = effect.row in (v.effects.ENCOUNTER_HUNT, v.effects.ENCOUNTER_CARD)
 
         def could_come(card: m.Card) -> bool:
-            listed = card.its("tags")
+            listed = card.its(v.properties.TAGS)
             return card.kind == "enemy" and (anyone or bool(listed and tags.intersection(listed.names("tags"))))
 
         return list(
@@ -61,7 +62,7 @@ class Encounters:
     def begin(self, encounter: m.Do) -> list[m.Statement]:
         effect, make = encounter.effect, Builder(encounter.at)
         # A drawn card may be either, and players report it if it is hostile.
-        hostile = not effect.get("safe") and effect.row != "effect encounter card"
+        hostile = not effect.get("safe") and effect.row != v.effects.ENCOUNTER_CARD
         flags = [self.running, *map(self.present, self.maybe_in(effect))]
         flags += [self.site(encounter)] if encounter in self.draft.encounter_triggers else []
         flags += map(self.standing, self.surely_in(effect) if hostile else ())

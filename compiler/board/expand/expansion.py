@@ -1,21 +1,21 @@
 """Expands a draft's triggers and frame into ordinary variables and entries, so that nothing after it knows a game."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, is_story_card, made
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.chains import Chains
+from bookc.compiler.board.expand.frame import Frame
 from bookc.compiler.board.expand.labels import check_title, with_values
 from bookc.compiler.board.expand.offers import PageOffers
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.demands import Demands
-from bookc.compiler.games.aftermath.frame import AftermathFrame
-from bookc.compiler.games.comanauts.frame import ComanautsFrame
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.runtime.games.registry import Setting
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import Setting
 from bookc.runtime.walkthroughs.script import Expect, Given, Step, Walkthrough
 
 
@@ -26,8 +26,8 @@ class Expanded(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def expand(draft: Draft, walkthroughs: tuple[Walkthrough, ...]) -> Expanded:
-    story = Story(draft, ComanautsFrame if draft.rules == "comanauts" else AftermathFrame)
+def expand(draft: Draft, make_frame: Callable[[Story], Frame], walkthroughs: tuple[Walkthrough, ...]) -> Expanded:
+    story = Story(draft, make_frame)
     frame = story.frame
     shared = [replace(entry, body=story.anywhere.block(entry.body)) for entry in draft.shared]
     pages = [*(_page(story, page) for page in draft.pages), *frame.pages()]

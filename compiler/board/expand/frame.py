@@ -8,6 +8,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import Story
 from bookc.compiler.demands import Demands
 from bookc.dsl.wording import counted
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 
 BETWEEN, SETUP = m.BETWEEN_GAMES
@@ -27,7 +28,7 @@ class Frame(ABC):
         return None
 
     def is_side(self, card: m.Card) -> bool:
-        return (rank := card.its("rank")) is not None and rank.name("rank") == "side"
+        return (rank := card.its(v.properties.RANK)) is not None and rank.name("rank") == "side"
 
     def in_play(self, card: m.Card) -> m.Condition | None:
         return m.Has(card.id, self.make.at) if card.id in self.story.variables else None
@@ -71,9 +72,9 @@ class Frame(ABC):
 
     def between_page(self) -> m.Page:
         make = self.make
-        again = make.report("next game", None, m.Expire("game", make.at), make.turn(f"{SETUP}.start"))
+        again = make.report(v.directions.NEXT_GAME, None, m.Expire("game", make.at), make.turn(f"{SETUP}.start"))
         enough = make.report(
-            "end campaign",
+            v.directions.END_CAMPAIGN,
             None,
             make.when(make.is_set(self.won), m.End("win", None, make.at)),
             m.End(None, None, make.at),

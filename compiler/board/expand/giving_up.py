@@ -3,10 +3,11 @@
 from functools import cached_property
 
 from bookc.compiler.board.draft import Draft
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 
-_LEAVING = ("effect travel", "effect end game", "effect mission succeeds")
+_LEAVING = (v.effects.TRAVEL, v.effects.END_GAME, v.effects.MISSION_SUCCEEDS)
 
 
 class GivingUp:
@@ -15,7 +16,7 @@ class GivingUp:
 
     def options_of(self, choose: m.Choose) -> list[m.Offer]:
         """It finds none if every option fails the mission, which was then lost before the choice."""
-        if self._draft.rules != "aftermath":
+        if not self._draft.game.has(v.effects.MISSION_FAILS):
             return []
         failing = [option for option in choose.options if _always_fails(option.body, self._failing_entries)]
         return failing if len(failing) < len(choose.options) else []
@@ -48,7 +49,7 @@ def _always_fails(block: m.Block, failing_entries: set[str]) -> bool:
 def _fails(statement: m.Statement, failing_entries: set[str]) -> bool:
     if isinstance(statement, m.Do):
         # One that names a mission does nothing during any other.
-        return statement.effect.row == "effect mission fails" and not statement.effect.name("mission")
+        return statement.effect.row == v.effects.MISSION_FAILS and not statement.effect.name("mission")
     if isinstance(statement, m.Link):
         return statement.entry in failing_entries
     arms = () if isinstance(statement, m.Each) or tree.can_skip_arms(statement) else tree.arms(statement)

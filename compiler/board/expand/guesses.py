@@ -6,12 +6,13 @@ from dataclasses import replace
 from bookc.compiler.board.draft import Draft, made
 from bookc.compiler.board.expand.builder import Builder, Hidden, is_true
 from bookc.compiler.board.expand.map_state import Door, MapState
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.kinds import Quantity
 
-_LARGEST_ANSWER = {"value count": 20, "value inner child die": 6}
 _UNASKED = "@unasked"
 
 StoryAtom = Callable[[m.Condition], m.Condition | None]
@@ -73,7 +74,8 @@ class Guesses:
             case m.Times() | m.Half():
                 return replace(value, value=self.value(value.value, at))
             case m.Phrase():
-                return self._number(fold(value.text), 0, _LARGEST_ANSWER[value.row], value, at)
+                assert isinstance(value.row, Quantity)
+                return self._number(fold(value.text), 0, value.row.largest, value, at)
             case m.Count() if value.variable in self.draft.table_keeps:
                 counter = self._variables[value.variable]
                 assert isinstance(counter, m.Counter)
@@ -137,7 +139,7 @@ class Guesses:
 
 
 def is_a_written_border(atom: m.Phrase) -> bool:
-    return atom.row == "query border" and not atom.at.made
+    return atom.row == v.queries.BORDER and not atom.at.made
 
 
 def _has_phrase(value: m.Value) -> bool:

@@ -7,6 +7,7 @@ from bookc.compiler.board.draft import event_of, label_of
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.rewrite import Rewriter
 from bookc.compiler.demands import FIRED
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 
 
@@ -66,7 +67,9 @@ class Listener:
     def _body(self) -> m.Block:
         header, make = self.trigger.header, self._make
         paying = (
-            [make.direct("lose", amount=header.get("cost"), thing=header.name("paid"))] if header.get("paid") else []
+            [make.direct(v.effects.LOSE, amount=header.get("cost"), thing=header.name("paid"))]
+            if header.get("paid")
+            else []
         )
         return (*([make.put(self._mark)] if self._mark else []), *self.rewriter.block((*paying, *self.trigger.body)))
 
@@ -74,8 +77,8 @@ class Listener:
     def statements(self) -> m.Block:
         """Runs it, if it is due."""
         make, body, header = self._make, self._body, self.trigger.header
-        if self.event.row != "event action" and (header.get("optional") or header.get("paid")):
-            offer = make.direct("offer", cost=header.get("cost"), paid=header.name("paid"))
+        if self.event.row != v.events.ACTION and (header.get("optional") or header.get("paid")):
+            offer = make.direct(v.directions.OFFER, cost=header.get("cost"), paid=header.name("paid"))
             body = (
                 offer,
                 make.choose(

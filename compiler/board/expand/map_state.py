@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, made, named
 from bookc.compiler.board.expand.builder import Builder, Hidden
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
-from bookc.runtime.vocabulary.markers import SECOND_VISIT, STORY_TOKENS, token_name
+from bookc.runtime.vocabulary.markers import SECOND_VISIT, token_name
 
 _MOST_ROUTES = 64
 _NOT_THE_PARTY = ("enemy", "demon", "token")
@@ -30,18 +31,18 @@ class MapState:
         self.borders = {frozenset((b.one, b.other)): b for b in page.map.borders} if page.map else {}
         self.effects = [statement.effect for statement in draft.effects_on(page)]
         events = [event_of(trigger) for trigger in draft.triggers_on(page)]
-        self._tasks = list(dict.fromkeys(event.name("task") for event in events if event.row == "event task"))
+        self._tasks = list(dict.fromkeys(event.name("task") for event in events if event.row == v.events.TASK))
         self._awaited = [
-            (token, event.name("space")) for event in events for token in STORY_TOKENS if event.row == f"event {token}"
+            (event.row.name, event.name("space")) for event in events if event.row in v.events.OF_STORY_TOKENS
         ]
         self._gates: list[m.Condition] = []
         self.left_before: str | None = None
-        """In Aftermath, a flag that says this is a second visit, if anything depends on that."""
+        """Where tokens don't return, a flag that says this is a second visit, if anything depends on that."""
 
     # Borders
 
     def _kinds_set(self, border: m.Border) -> list[str]:
-        changes = (effect for effect in self.effects if effect.row == "effect set border")
+        changes = (effect for effect in self.effects if effect.row == v.effects.SET_BORDER)
         return [effect.name("kind") for effect in changes if self._border_of(effect) is border]
 
     def _border_of(self, phrase: m.Phrase) -> m.Border | None:
@@ -102,6 +103,9 @@ class MapState:
             return None
         return self.hidden.flag(f"moved to {bare(space)}", "visit", self.page.id)
 
+    def arrive(self, move: m.Phrase, at: m.Place) -> list[m.Statement]:
+        return [Builder(at).put(flag)] if (flag := self.arrival_flag(move)) else []
+
     def walkable(self, space: str) -> m.Condition:
         if self.page.space(space) is None:
             return self.make.all_of([])
@@ -116,7 +120,7 @@ class MapState:
         spaces = self.page.map.spaces
         starts = [space for space in spaces if "start" in space.markers] or spaces
         pending = [(space.id, frozenset[int]()) for space in starts]
-        for move in (effect for effect in self.effects if effect.row == "effect move"):
+        for move in (effect for effect in self.effects if effect.row == v.effects.MOVE):
             if flag := self.arrival_flag(move):
                 pending.append((named(move.get("to")), self._gate(self.make.is_set(flag))))
         crossings = [(border, gate) for border in self.borders.values() if (gate := self._crossing(border)) is not None]
@@ -150,7 +154,7 @@ class MapState:
 
     def _is_placed(self, token: str, space: str) -> bool:
         return any(
-            e.row == "effect place" and (e.name("token"), named(e.get("at"))) == (token, space) for e in self.effects
+            e.row == v.effects.PLACE and (e.name("token"), named(e.get("at"))) == (token, space) for e in self.effects
         )
 
     def token(self, token: str, space: str) -> str:
@@ -159,7 +163,7 @@ class MapState:
 
     def token_is_there(self, token: str, space: str) -> m.Condition:
         there = self.make.equals(self.token(token, space), "there")
-        if self.draft.rules != "aftermath" or self._is_placed(token, space):
+        if self.draft.game.tokens_return or self._is_placed(token, space):
             return there
         self.left_before = self.hidden.flag(SECOND_VISIT, "game", self.page.id)
         return self.make.all_of([there, self.make.is_clear(self.left_before)])
@@ -167,7 +171,7 @@ class MapState:
     def move_tokens(self, effect: m.Phrase) -> list[m.Statement]:
         """A `place` at anything but a named space might be anywhere; such a `remove` might be nowhere."""
         placing, token, space = (
-            effect.row == "effect place",
+            effect.row == v.effects.PLACE,
             effect.name("token") or effect.name("what"),
             named(effect.get("at")),
         )
@@ -179,7 +183,7 @@ class MapState:
         ]
 
     def task(self, name: str) -> str:
-        opened = any(effect.row == "effect open task" and effect.name("task") == name for effect in self.effects)
+        opened = any(effect.row == v.effects.OPEN_TASK and effect.name("task") == name for effect in self.effects)
         return self.hidden.state(
             f"task {name}", ("shut", "open") if opened else ("open", "shut"), "visit", self.page.id
         )

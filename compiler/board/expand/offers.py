@@ -3,21 +3,22 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, named
+from bookc.compiler.board.draft import named
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.chains import ReportedEvent
 from bookc.compiler.board.expand.listeners import Listener
 from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _FRAMED = ("cleared", TURN_END)
-_ONLY_THE_PARTY_DOES = tuple(
-    f"event {name}"
-    for name in ("task", "turn start", "search", "scavenge", "communicate", "repair", "nest", "gain", "lose")
+_ONLY_THE_PARTY_DOES = (
+    *(v.events.TASK, v.events.TURN_START, v.events.SEARCH, v.events.SCAVENGE, v.events.COMMUNICATE),
+    *(v.events.REPAIR, v.events.NEST, v.events.GAIN, v.events.LOSE),
 )
 
 
@@ -26,11 +27,13 @@ class PageOffers:
         self.story, self.map_state, self.encounters = story, map_state, story.encounters
         self.page, self.make = map_state.page, Builder(map_state.page.at)
         self._fights = [
-            do for do in story.draft.effects_on(self.page) + story.effects_anywhere if do.effect.row in ENCOUNTERS
+            do
+            for do in story.draft.effects_on(self.page) + story.effects_anywhere
+            if do.effect.row in v.effects.ENCOUNTERS
         ]
         self._by_label: dict[str, list[Listener]] = defaultdict(list)
         for listener in listeners:
-            if story.raised_by_the_story(listener) is None and listener.event.row not in FRAME_EVENTS:
+            if story.raised_by_the_story(listener) is None and listener.event.row not in v.events.OF_THE_FRAME:
                 self._by_label[fold(listener.label)].append(listener)
         self._defeats: dict[str, m.Condition] = {}
         """For each enemy whose defeat can be reported here: when anything listens for that."""
@@ -65,7 +68,7 @@ class PageOffers:
         make, map_state = self.make, self.map_state
         event = listeners[0].event if listeners else self._demon_defeat(label)
         within_reach = map_state.walkable(event.name("space") or self._where_the_party_must_be(event))
-        if event.row == "event action":
+        if event.row == v.events.ACTION:
             offers = [listener.action(map_state.walkable(named(listener.event.get("at")))) for listener in listeners]
             possible = make.any_of(offer.condition or make.all_of([]) for offer in offers)
             return replace(
@@ -73,11 +76,11 @@ class PageOffers:
             )
         listening = make.any_of(listener.listening for listener in listeners)
         needs, first = [within_reach, listening], list[m.Statement]()
-        token = event.row.removeprefix("event ")
+        token = event.row.name
         if token in STORY_TOKENS:
             needs.append(map_state.token_is_there(token, event.name("space")))
             first.append(make.put(map_state.token(token, event.name("space")), "gone"))
-        elif event.row == "event task":
+        elif event.row == v.events.TASK:
             needs.append(make.equals(map_state.task(event.name("task")), "open"))
             # One that may fire again stays open for it.
             first += (
@@ -85,12 +88,12 @@ class PageOffers:
                 if all(each.trigger.per for each in listeners)
                 else []
             )
-        elif event.row == "event exit" and self.story.draft.rules == "aftermath":
+        elif event.row == v.events.EXIT and self.story.draft.game.leaves_one_by_one:
             # The first exit used binds everyone.
             needs.append(make.equals(m.DESTINATION, NOWHERE))
-        elif event.row == "event threat":
+        elif event.row == v.events.THREAT:
             needs.append(make.equals(self.encounters.situation, "safe"))
-        elif event.row == "event defeat" and (enemy := named(event.get("whom"))) in self.encounters.watched:
+        elif event.row == v.events.DEFEAT and (enemy := named(event.get("whom"))) in self.encounters.watched:
             if not any(
                 enemy in self.encounters.maybe_in(fight.effect) for fight in self._fights
             ) and not self._is_written_here(listeners):
@@ -107,7 +110,7 @@ class PageOffers:
 
     def _demon_defeat(self, label: str) -> m.Phrase:
         demon = next(id for fight in self._fights if f"defeat {fold(bare(id := fight.effect.name('demon')))}" == label)
-        return self.make.phrase("event defeat", whom=self.make.phrase("group group", what=demon))
+        return self.make.phrase(v.events.DEFEAT, whom=self.make.phrase(v.groups.GROUP, what=demon))
 
     def _defeat(
         self, label: str, enemy: str, within_reach: m.Condition, listening: m.Condition
@@ -117,7 +120,7 @@ class PageOffers:
             self._once_fallen[label] = make.all_of([within_reach, listening])
             return [within_reach, listening, make.is_set(present)], []
         card, falls = self.story.draft.cards[enemy], [make.put(self.encounters.standing(enemy), False)]
-        if card.kind == "demon" or card.its("boss"):
+        if card.kind == "demon" or card.its(v.properties.BOSS):
             falls.append(make.put(present, False))
         self._defeats[enemy] = make.all_of([]) if card.kind == "demon" else listening
         return [self._defeats[enemy], make.is_set(present)], falls + self.story.frame.defeat(card)
@@ -137,7 +140,7 @@ class PageOffers:
         body = (*first, *(statement for listener in listeners for statement in listener.statements), *last)
         at = listeners[0].trigger.at if self._is_written_here(listeners) else self.make.at
         if label.startswith("before "):
-            event = self.make.phrase("event before", event=event)
+            event = self.make.phrase(v.directions.BEFORE, event=event)
         return m.Offer(label, None, None, condition, body, at, event)
 
     def _end_of_fight(self) -> list[m.Offer]:
@@ -145,7 +148,7 @@ class PageOffers:
         if not self._fights and not self._is_written_here(listeners):
             return []
         running = make.is_set(encounters.running)
-        removed = {effect.name("what") for effect in self.map_state.effects if effect.row == "effect remove"}
+        removed = {effect.name("what") for effect in self.map_state.effects if effect.row == v.effects.REMOVE}
         owed = [
             make.negation(make.all_of([make.is_set(encounters.standing(enemy)), listening]))
             for enemy, listening in self._defeats.items()
@@ -161,21 +164,21 @@ class PageOffers:
         forget = [make.put(self.story.just_ended(site), False) for site in sites]
         offers = [
             self._report(
-                "cleared", make.phrase("event cleared"), listeners, make.all_of([running, *owed]), over, *forget
+                "cleared", make.phrase(v.events.CLEARED), listeners, make.all_of([running, *owed]), over, *forget
             )
         ]
-        if any(fight.effect.get("safe") or fight.effect.row == "effect encounter card" for fight in self._fights):
+        if any(fight.effect.get("safe") or fight.effect.row == v.effects.ENCOUNTER_CARD for fight in self._fights):
             peaceful = make.all_of([running, make.equals(encounters.situation, "safe")])
-            offers.append(make.report("hostile", peaceful, *encounters.turn_hostile(make)))
+            offers.append(make.report(v.events.HOSTILE, peaceful, *encounters.turn_hostile(make)))
         return offers
 
     def _start_of_turn(self) -> list[m.Offer]:
         """For a turn that fits none of the written headers. It is offered only while a start is due."""
         is_heard = any(
-            listeners[0].event.row == "event turn start" for listeners in self._by_label.values() if listeners
+            listeners[0].event.row == v.events.TURN_START for listeners in self._by_label.values() if listeners
         )
         return (
-            [self.make.report(TURN_START, self.make.any_of([]))]
+            [self.make.report(v.events.TURN_START, self.make.any_of([]))]
             if is_heard and TURN_START not in self._by_label
             else []
         )
@@ -189,4 +192,4 @@ class PageOffers:
             last.insert(0, make.when(leaving, make.put(self.map_state.left_before)))
         if self.story.counts_turns(self.page):
             reasons, last = [make.all_of([])], [m.Expire("turn", make.at), *last]
-        return self._report(TURN_END, make.phrase("event turn end"), listeners, make.any_of(reasons), [], *last)
+        return self._report(TURN_END, make.phrase(v.events.TURN_END), listeners, make.any_of(reasons), [], *last)

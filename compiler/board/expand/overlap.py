@@ -7,17 +7,19 @@ from enum import Enum
 from functools import cache
 
 from bookc.compiler.board.draft import Draft, named
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.text import fold
 
 Cards = frozenset[str]
 
-_OWN_DEEDS = ("event turn start", "event turn end", "event act", "event scavenge")
+_OWN_DEEDS = (v.events.TURN_START, v.events.TURN_END, v.events.ACT, v.events.SCAVENGE)
 """Whom these befall is who does them."""
-_OF_SEVERAL = ("event nest", "event search")
-_MAY_HAVE_NO_DOER = ("event move", "event attack", "event hit", "event defeat", "event lose")
-_BETWEEN_SIDES = ("event attack", "event hit")
-_OF_THINGS = ("event gain", "event lose", "event repair")
+_OF_SEVERAL = (v.events.NEST, v.events.SEARCH)
+_MAY_HAVE_NO_DOER = (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT, v.events.LOSE)
+_BETWEEN_SIDES = (v.events.ATTACK, v.events.HIT)
+_OF_THINGS = (v.events.GAIN, v.events.LOSE, v.events.REPAIR)
 _ANY_OTHER = "@any other"
 
 
@@ -35,7 +37,7 @@ class Overlap:
         self._spaces = {space.id for page in draft.pages if page.map for space in page.map.spaces}
         self._tagged: dict[str, set[str]] = {}
         for card in draft.cards.values():
-            for tag in (card.id, *(tags.names("tags") if (tags := card.its("tags")) else ())):
+            for tag in (card.id, *(tags.names("tags") if (tags := card.its(v.properties.TAGS)) else ())):
                 self._tagged.setdefault(tag, set()).add(card.id)
         self.fit = cache(self._fit)
         self.surely_named, self.maybe_named = cache(self._surely_named), cache(self._maybe_named)
@@ -73,18 +75,18 @@ class Overlap:
             found &= self.maybe_named(group.name("what"))
         return found
 
-    def _universe(self, row: str, slot: str) -> Cards:
-        if row == "event act" or (row, slot) == ("event communicate", "whom"):
+    def _universe(self, row: Row, slot: str) -> Cards:
+        if row == v.events.ACT or (row, slot) == (v.events.COMMUNICATE, "whom"):
             return self.enemies
-        if slot == "whom" and row in (*_OF_THINGS, "event search"):
+        if slot == "whom" and row in (*_OF_THINGS, v.events.SEARCH):
             return self._things if row in _OF_THINGS else self._things | self.party
-        return self._figures if row in (*_MAY_HAVE_NO_DOER, "event gain") else self.party
+        return self._figures if row in (*_MAY_HAVE_NO_DOER, v.events.GAIN) else self.party
 
     def _fit(self, known: m.Phrase, other: m.Phrase, same_moment: bool = True) -> Fit:
         """Between two moments, figures may have moved, and what they carry may have changed."""
         if known.row != other.row:
             return Fit.NEVER
-        if known.row == "event calamity":
+        if known.row == v.events.CALAMITY:
             return Fit.SURELY if (known.number("number") or 0) >= (other.number("number") or 0) else Fit.MAYBE
         if self._are_apart(known, other, same_moment):
             return Fit.NEVER
@@ -109,7 +111,7 @@ class Overlap:
             return same_moment or name in self._spaces or self.surely_named(name) == self.maybe_named(name)
         if slot == "at" or (slot == "by" and not own and known.row in _MAY_HAVE_NO_DOER):
             return False
-        is_their_turn = name == "active" and known.row.startswith("event turn")
+        is_their_turn = name == "active" and known.row in (v.events.TURN_START, v.events.TURN_END)
         return is_their_turn or self.cards_in(known, slot) <= self.surely_named(name)
 
 
@@ -122,16 +124,20 @@ def _narrowing(group: m.Phrase) -> set[str]:
     return {fold(each.text) for each in group.phrases("narrowed")} | ({"other"} if group.get("other") else set())
 
 
-def _filters(event: m.Phrase, slot: str) -> set[tuple[str, str, bool]]:
-    """Each `at` and `with` as its word, what it names, and whether it is denied."""
+def _filters(event: m.Phrase, slot: str) -> set[tuple[Row, str, bool]]:
+    """Each `at` and `with` as its row, what it names, and whether it is denied."""
     return {
-        (each.row.removesuffix("out"), each.name("of"), bool(each.get("not")) or each.row == "filter without")
+        (
+            v.groups.AT if each.row is v.groups.AT else v.groups.WITH,
+            each.name("of"),
+            bool(each.get("not")) or each.row == v.groups.WITHOUT,
+        )
         for group in _groups(event, slot)
         for each in group.phrases("narrowed")
-        if each.row in ("filter at", "filter with", "filter without")
+        if each.row in (v.groups.AT, v.groups.WITH, v.groups.WITHOUT)
     }
 
 
-def _exclude_each_other(one: set[tuple[str, str, bool]], other: set[tuple[str, str, bool]], spaces: set[str]) -> bool:
-    standing_at = {of for row, of, denied in one | other if row == "filter at" and of in spaces and not denied}
+def _exclude_each_other(one: set[tuple[Row, str, bool]], other: set[tuple[Row, str, bool]], spaces: set[str]) -> bool:
+    standing_at = {of for row, of, denied in one | other if row == v.groups.AT and of in spaces and not denied}
     return len(standing_at) > 1 or any((row, of, not denied) in other for row, of, denied in one)

@@ -3,23 +3,22 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bookc.compiler.board.draft import ENCOUNTERS
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.causes import cancels
 from bookc.compiler.board.expand.guesses import Guesses, is_a_written_border
 from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
+from bookc.runtime.vocabulary.kinds import effect_row
 
 if TYPE_CHECKING:
     from bookc.compiler.board.expand.story import Story
 
-_LOSING = ("effect lose", "effect loses", "effect banish")
-
 
 class Rewriter:
-    """For the blocks of one page, or with no `ground` for those that may run on any."""
+    """For the blocks of one page, or with no `map_state` for those that may run on any."""
 
     def __init__(self, story: "Story", map_state: MapState | None) -> None:
         self.story, self.draft, self.map_state = story, story.draft, map_state
@@ -162,30 +161,31 @@ class Rewriter:
         if statement.variable in self.draft.table_keeps:
             verb = statement.verb if isinstance(statement, m.Store) else "clear" if statement.value is False else "set"
             value = None if isinstance(statement.value, bool) else statement.value
-            return [Builder(statement.at).direct("change", verb=verb, variable=bare(statement.variable), value=value)]
+            return [
+                Builder(statement.at).direct(
+                    v.directions.CHANGE, verb=verb, variable=bare(statement.variable), value=value
+                )
+            ]
         if isinstance(statement, m.Put):
             return [statement]
         stored = replace(statement, value=self.guesses.value(statement.value, statement.at))
         return [*self.guesses.take(), *self.story.frame.store(stored)]
 
     def _effect(self, statement: m.Do) -> list[m.Statement]:
-        effect, story, map_state = statement.effect, self.story, self.map_state
+        effect, story = statement.effect, self.story
         thing = effect.name("thing") or effect.name("discovery")
         if thing in story.variables and thing not in self.draft.table_keeps:
-            return self._have(statement, story.variables[thing], gaining=effect.row not in _LOSING)
-        if effect.row in ENCOUNTERS:
-            return story.encounters.begin(statement)
-        if effect.row == "effect hostile":
-            return [story.encounters.provoke(statement)]
-        if map_state and effect.row == "effect set border":
-            return [statement, *map_state.set_border(effect)]
-        if map_state and effect.row == "effect open task":
-            return [statement, *map_state.open_task(effect.name("task"))]
-        if map_state and effect.row in ("effect place", "effect remove"):
-            return [statement, *map_state.move_tokens(effect)]
-        if map_state and effect.row == "effect move" and (arrived := map_state.arrival_flag(effect)):
-            return [statement, Builder(statement.at).put(arrived)]
-        return story.frame.effect(statement)
+            return self._have(statement, story.variables[thing], gaining=not effect_row(effect).takes_away)
+        return effect_row(effect).lower(statement, self)
+
+    def by_the_frame(self, statement: m.Do) -> list[m.Statement]:
+        return self.story.frame.effect(statement)
+
+    def begin_encounter(self, statement: m.Do) -> list[m.Statement]:
+        return self.story.encounters.begin(statement)
+
+    def provoke(self, statement: m.Do) -> list[m.Statement]:
+        return [self.story.encounters.provoke(statement)]
 
     def _have(self, statement: m.Do, variable: m.Variable, gaining: bool) -> list[m.Statement]:
         make, amount = Builder(statement.at), statement.effect.get("amount") or m.Number(1)

@@ -15,8 +15,10 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.overlap import Overlap
 from bookc.compiler.board.expand.rewrite import Rewriter
 from bookc.dsl.diagnostic import Diagnostic
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 from bookc.runtime.text import fold
 
 if TYPE_CHECKING:
@@ -61,7 +63,7 @@ class Story:
         for effect in effects:
             for trigger in self.draft.encounter_triggers.get(effect, ()):
                 site = self.encounters.site(effect)
-                flag = self.just_ended(site) if event_of(trigger).row == "event cleared" else site
+                flag = self.just_ended(site) if event_of(trigger).row == v.events.CLEARED else site
                 yield self._listener(trigger, rewriter, fold(effect.effect.text), Builder(trigger.at).is_set(flag))
 
     def just_ended(self, site: str) -> str:
@@ -78,8 +80,8 @@ class Story:
                 subject = named(event_of(trigger).get("whom"))
                 # A card hears of its own loss or failure, though it is out of play by then.
                 about_itself = subject in ("this", card.id) or event_of(trigger).row in (
-                    "event success",
-                    "event failure",
+                    v.events.SUCCESS,
+                    v.events.FAILURE,
                 )
                 active = None if about_itself else self.frame.in_play(card)
                 yield self._listener(trigger, self.anywhere, card.id, active, card.id)
@@ -93,14 +95,14 @@ class Story:
     def raised_by_the_story(self, listener: Listener) -> str | None:
         """The name of the event, if it is one that falls due by itself."""
         event, owner = listener.event, self.draft.cards.get(listener.owner)
-        if event.row == "event hostile":
+        if event.row == v.events.HOSTILE:
             return "hostile"
-        if event.row in ("event success", "event failure") and owner and self.frame.is_side(owner):
-            return f"{event.row.removeprefix('event ')} {owner.id}"
-        if event.row in ("event gain", "event lose") and not listener.trigger.header.get("before"):
+        if event.row in (v.events.SUCCESS, v.events.FAILURE) and owner and self.frame.is_side(owner):
+            return f"{event.row.name} {owner.id}"
+        if event.row in (v.events.GAIN, v.events.LOSE) and not listener.trigger.header.get("before"):
             subject = listener.owner if named(event.get("whom")) == "this" else named(event.get("whom"))
             if isinstance(self.variables.get(subject), m.Item) and subject not in self.draft.table_keeps:
-                return f"{event.row.removeprefix('event ')} {subject}"
+                return f"{event.row.name} {subject}"
         return None
 
     @cached_property
@@ -124,9 +126,9 @@ class Story:
                     due.setdefault(self._due(event, on_page), []).extend(listener.statements)
         return [make.when(make.is_set(flag), make.put(flag, False), *body, *then) for flag, body in due.items()]
 
-    def heard_by(self, event: str, owners: list[str]) -> list[m.Statement]:
+    def heard_by(self, event: Row, owners: list[str]) -> list[m.Statement]:
         """The triggers for one of the frame's events: those of these cards, and then the book's and the packs'."""
-        listeners = (each for each in self.everywhere if each.event.row == f"event {event}" and each.owner in owners)
+        listeners = (each for each in self.everywhere if each.event.row is event and each.owner in owners)
         return [statement for listener in listeners for statement in listener.statements]
 
     def counts_turns(self, page: DraftPage) -> bool:
@@ -137,7 +139,9 @@ class Story:
         blocks += [block for card in draft.of_kind("mission") for block in tree.blocks_of(card)]
         options = [option for s in draft.statements(blocks) if isinstance(s, m.Choose) for option in s.options]
         variables = [
-            v for v in draft.variables if v.id not in draft.table_keeps and v.id.rpartition(".")[0] in ("", page.id)
+            each
+            for each in draft.variables
+            if each.id not in draft.table_keeps and each.id.rpartition(".")[0] in ("", page.id)
         ]
         return (
             any(variable.lasts == "turn" for variable in variables)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from bookc.compiler.board.draft import DraftPage
 from bookc.compiler.board.expand.builder import Builder, is_true
 from bookc.compiler.board.expand.causes import kind_of
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.vocabulary.chains import DUE, ENDING, PHASES, TURN, TURN_END, TURN_START, UNDER_WAY, UNTRACKED
 
@@ -78,10 +79,9 @@ class TurnOrder:
     def _in_a_turn(self) -> tuple[str, ...]:
         draft = self.story.draft
         moves = self.story.causes.moves_anywhere or any(
-            do.effect.row == "effect move" for do in draft.effects_on(self.page)
+            do.effect.row == v.effects.MOVE for do in draft.effects_on(self.page)
         )
-        # In Aftermath, the party also leaves when the last who stayed behind falls.
-        return *_IN_A_TURN, *(() if moves else _ON_ARRIVING), *(("exit",) if draft.rules == "comanauts" else ())
+        return *_IN_A_TURN, *(() if moves else _ON_ARRIVING), *(() if draft.game.leaves_one_by_one else ("exit",))
 
     def _gate(self, offer: m.Offer, kind: str) -> m.Condition | None:
         make, causes = self.make, self.story.causes
@@ -101,4 +101,4 @@ class TurnOrder:
 
 def kind_reported_by(offer: m.Offer) -> str:
     assert offer.event is not None
-    return kind_of(offer.event.phrases("event")[0] if offer.event.row == "event before" else offer.event)
+    return kind_of(offer.event.phrases("event")[0] if offer.event.row == v.directions.BEFORE else offer.event)

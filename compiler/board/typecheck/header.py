@@ -8,8 +8,9 @@ from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope, Symbols
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
-from bookc.runtime.games.registry import CARD_SETTINGS
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import CARD_SETTINGS
 from bookc.runtime.text import fold, quoted
 
 _AT_LEAST_ONE = ("nexus_size", "clues_per_demon", "insight_per_clue", "goal_target", "dial_top", "enemy_slots")
@@ -20,7 +21,7 @@ def read_settings(draft: Draft, scope: Scope, header: s.Node) -> None:
     draft.settings = dict(draft.game.settings)
     first: dict[str, m.Place] = {}
     for node, phrase in having(header.children, s.Phrase):
-        if phrase.row == "property setting":
+        if phrase.row == v.properties.SETTING.id:
             at, name = scope.place(node.line, node.span), fold(phrase.get("name").text)
             if first.setdefault(name, at) != at:
                 scope.symbols.duplicate(f"the header already sets `{name}`", at, first[name], "Keep one of the two.")
@@ -50,7 +51,7 @@ def _read_setting(draft: Draft, scope: Scope, node: s.Node, phrase: s.Phrase) ->
 def check_named_cards(draft: Draft, scope: Scope, header: s.Node) -> None:
     """For the settings that name a card, once the cards are declared."""
     for node, phrase in having(header.children, s.Phrase):
-        key = fold(phrase.get("name").text) if phrase.row == "property setting" else ""
+        key = fold(phrase.get("name").text) if phrase.row == v.properties.SETTING.id else ""
         if key in CARD_SETTINGS and key in draft.settings and (choice := phrase.get("choice")):
             fitting = [name for name, card in scope.symbols.cards.items() if card.kind == CARD_SETTINGS[key]]
             if fold(choice.text) not in fitting:
@@ -62,7 +63,7 @@ def pack_name(symbols: Symbols, files: Sequence[s.File], taken: Sequence[str]) -
         (file, node, head)
         for file in files
         for node, head in having(file.nodes, s.Phrase)
-        if head.row == "declaration pack"
+        if head.row == v.declarations.PACK.id
     ]
     if len(headers) != 1:
         file, node = (headers[1][0].name, headers[1][1]) if headers else (files[0].name, None)
@@ -79,8 +80,8 @@ def pack_name(symbols: Symbols, files: Sequence[s.File], taken: Sequence[str]) -
 
 
 def check_headers(draft: Draft, unit: Unit) -> None:
-    for scope, node, _ in unit.phrases("declaration pack"):
-        book = says(node, "for")
+    for scope, node, _ in unit.phrases(v.declarations.PACK):
+        book = says(node, v.properties.FOR)
         if not unit.pack:
             scope.mismatch(
                 node.line,

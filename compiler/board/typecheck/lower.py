@@ -1,23 +1,16 @@
 """Resolves and types a board book and its packs."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, label_of
 from bookc.compiler.board.typecheck import header
+from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
 from bookc.compiler.board.typecheck.maps import lower_map
 from bookc.compiler.board.typecheck.phrases import Phrases
-from bookc.compiler.board.typecheck.units import (
-    Unit,
-    WrittenCard,
-    declare_builtins,
-    declare_unit,
-    let_pack_see,
-    says,
-    tags_in,
-)
+from bookc.compiler.board.typecheck.units import Unit, WrittenCard, declare_unit, let_pack_see, says, tags_in
 from bookc.compiler.board.typecheck.validate import check_sense
 from bookc.compiler.lowering import declarations
 from bookc.compiler.lowering.expressions import Expressions
@@ -30,10 +23,9 @@ from bookc.compiler.lowering.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
-from bookc.runtime.vocabulary.properties import CARDS
-from bookc.runtime.vocabulary.row import Rules
 from bookc.runtime.walkthroughs.script import Walkthrough
 
 _ON_A_PAGE = (s.Entry, s.Flag, s.Counter, s.State, s.Allow)
@@ -46,7 +38,13 @@ class Typed(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Typed:
+def lower_board(
+    rules: str,
+    builtins: Callable[[Builtins], None],
+    files: Sequence[s.File],
+    packs: Sequence[Sequence[s.File]],
+    damaged: bool,
+) -> Typed:
     symbols = Symbols()
     found = next(((file, node, head) for file in files for node, head in having(file.nodes, s.Header)), None)
     if found is None:
@@ -61,7 +59,7 @@ def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[
         draft.packs.append(header.pack_name(symbols, pack, draft.packs))
         own = Symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
         units.append(declare_unit(draft, own, draft.packs[-1], pack, damaged))
-    declare_builtins(draft, units)
+    declare_builtins(draft, units, builtins)
     phrases = Phrases(draft, tags_in(units))
     for unit in units:
         if unit.pack:
@@ -118,7 +116,7 @@ class _Lowering:
         for child, start in having(node.children, s.Start) if holder == "book" else ():
             self.draft.start = scope.destination(child.line, start.target)
         said = any(isinstance(child.head, s.Start | s.Broken) for child in node.children)
-        if holder == "book" and self.draft.rules == "aftermath" and not said:
+        if holder == "book" and self.draft.game.needs_a_start and not said:
             message, help = (
                 "this book doesn't say where its first game starts",
                 "Indent a line such as `start colony` under it.",
@@ -128,7 +126,7 @@ class _Lowering:
     def unit(self, unit: Unit) -> None:
         draft = self.draft
         check_titles(unit.top)
-        for scope, node, phrase in unit.phrases("declaration pack") if unit.pack else ():
+        for scope, node, phrase in unit.phrases(v.declarations.PACK) if unit.pack else ():
             refuse_values(scope, node.line, phrase.get("title"), "a pack's title")
             self.header(scope, node, "pack")
         given = (
@@ -141,11 +139,11 @@ class _Lowering:
         ids = [written.scope.home.page.id for written in unit.pages if written.scope.home.page]
         for written, number in zip(unit.pages, numbers_for(ids, [page.number for page in draft.pages]), strict=True):
             self._page(written.scope, written.node, number)
-        for scope, node, phrase in unit.phrases("declaration extend"):
+        for scope, node, phrase in unit.phrases(v.declarations.EXTEND):
             self._extend(scope, node, phrase)
         for card in unit.cards:
             self._card(card)
-        for scope, node, phrase in unit.phrases("declaration travel"):
+        for scope, node, phrase in unit.phrases(v.declarations.TRAVEL):
             title = self.phrases.phrase(scope, node.line, phrase).name("title") or None
             draft.travel.append(
                 lower_map(self.phrases, scope, node, scope.home.qualified(phrase.get("name").text), title)
@@ -160,8 +158,8 @@ class _Lowering:
     def _page(self, scope: Scope, node: s.Node, number: int) -> None:
         assert scope.home.page is not None
         id, at = scope.home.page
-        maps = [child for child, phrase in having(node.children, s.Phrase) if phrase.row == "property map"]
-        if self.draft.rules == "comanauts":
+        maps = [child for child, phrase in having(node.children, s.Phrase) if phrase.row == v.properties.MAP.id]
+        if self.draft.game.has(v.properties.IN):
             self._see_comazone(scope, node, at, has_map=bool(maps))
         for extra in maps[1:]:
             scope.symbols.duplicate(
@@ -178,7 +176,7 @@ class _Lowering:
         self._add_members(page, scope, node)
 
     def _see_comazone(self, scope: Scope, node: s.Node, at: m.Place, has_map: bool) -> None:
-        inside, cards = says(node, "in"), scope.symbols.cards
+        inside, cards = says(node, v.properties.IN), scope.symbols.cards
         comazone = cards.get(fold(inside.get("comazone").text)) if inside else None
         if comazone and comazone.kind == "comazone":
             scope.home.variables = self._card_homes[comazone.id].variables | scope.home.variables
@@ -208,7 +206,7 @@ class _Lowering:
         self.draft.variables += [variable for key, variable in home.variables.items() if key not in before]
         home.variables, home.entries = base.variables | home.variables, base.entries | home.entries
         for child, member in having(node.children, s.Phrase):
-            if member.row in ("property map", "property in"):
+            if member.row in (v.properties.MAP.id, v.properties.IN.id):
                 outside.mismatch(
                     child.line, child.span, "`extend` only adds to a page, and this would replace part of it"
                 )
@@ -221,7 +219,7 @@ class _Lowering:
         page.triggers += triggers
         taken = [entry.number for entry in (*self.draft.shared, *page.entries)]
         page.entries += lower_entries([(scope, child) for child in node.children], taken)
-        actions = [trigger for trigger in triggers if event_of(trigger).row == "event action"]
+        actions = [trigger for trigger in triggers if event_of(trigger).row == v.events.ACTION]
         check_labels(
             scope, [(t.at.line, s.Word(label_of(t), t.at[2:])) for t in actions], "this page already has the action"
         )
@@ -229,8 +227,7 @@ class _Lowering:
     def _card(self, written: WrittenCard) -> None:
         scope, node, (id, kind, title, at) = written
         assert isinstance(node.head, s.Phrase)
-        self.phrases.phrase(scope, node.line, node.head)
-        if self.draft.rules not in CARDS[kind]:
+        if not self.draft.game.has(self.phrases.phrase(scope, node.line, node.head).row):
             return
         features, triggers = self.phrases.members(scope, node.children, kind, id)
         self.phrases.refuse_others(scope, node.children, "a card", (s.Paragraph, s.Flag, s.Counter, s.State, s.Allow))

@@ -6,9 +6,11 @@ from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parsing.board_lines import BLANK_CELL, BLANK_CELL_HELP
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary import geometry
+from bookc.runtime.vocabulary.rows import ROWS
 
 MOST_CELLS = 400
 
@@ -24,11 +26,11 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         scope.symbols.diagnostics.append(SYNTAX.at(at, message, help="Begin each row with `|`, as in `| a a b`."))
         rows = []
     lines = {
-        row: [(n.line, p) for n, p in having(node.children, s.Phrase) if p.row == f"property {row}"]
-        for row in ("space", "border", "sight")
+        row.name: [(n.line, p) for n, p in having(node.children, s.Phrase) if p.row == row.id]
+        for row in (v.properties.SPACE, v.properties.BORDER, v.properties.SIGHT)
     }
     for child, phrase in having(node.children, s.Phrase):
-        if phrase.row.removeprefix("property ") not in lines:
+        if "map" not in ROWS[phrase.row].on:
             scope.mismatch(
                 child.line,
                 child.span,
@@ -68,7 +70,9 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
     touching = geometry.touching(grid)
     kinds = _said_of_pairs(scope, lines["border"], "kind", by_name, touching if sound else None)
     phrases.draft.border_lines += [
-        m.Phrase(said.row, (m.Argument("kind", said.get("kind").text),), said.text, scope.place(line, said.span))
+        m.Phrase(
+            v.properties.BORDER, (m.Argument("kind", said.get("kind").text),), said.text, scope.place(line, said.span)
+        )
         for line, said in lines["border"]
     ]
     borders = [

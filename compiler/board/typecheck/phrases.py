@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, Draft
-from bookc.compiler.board.typecheck.slot_names import Naming, a
+from bookc.compiler.board.draft import Draft
+from bookc.compiler.board.typecheck.slot_names import Naming
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
 from bookc.compiler.lowering.statements import Body, having
@@ -13,18 +13,18 @@ from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parsing.phrases import LOOK_UP
-from bookc.dsl.wording import listing
+from bookc.dsl.wording import a, listing
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import games_with
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.kinds import Event, Quantity, Query, effect_row
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 from bookc.runtime.vocabulary.rows import ROWS
 
-_PAGE_LIFETIME: dict[str, m.Lifetime] = {"comanauts": "visit", "aftermath": "game"}
 _LIFETIMES: dict[str, m.Lifetime] = {name: name for name in get_args(m.Lifetime)}
-_MAY_BE_NEGATIVE = ("rule bonus", "property setting", "property life")
-_NOT_FIXED = ("event action", "property for")
-"""An action's label can show values, and a `for` only repeats the book's title."""
+_OF_ENCOUNTER_CARDS = (v.properties.TAGS, v.properties.COPIES, v.properties.SETUP)
 _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
 
 
@@ -37,20 +37,21 @@ class Phrases:
 
     def phrase(self, scope: Scope, line: int, written: s.Phrase, *extra: m.Argument) -> m.Phrase:
         row, at = ROWS[written.row], scope.place(line, written.span)
-        if self.draft.rules not in row.rules:
-            scope.mismatch(line, written.span, f"`{row.name}` belongs to {row.rules[0].title()}, not to these rules")
-            return m.Phrase(row.id, (), written.text, at)
-        for slot, value in written.filled if row.id not in _MAY_BE_NEGATIVE else ():
+        if not self.draft.game.has(row):
+            owner = games_with(row)[0].title
+            scope.mismatch(line, written.span, f"`{row.name}` belongs to {owner}, not to these rules")
+            return m.Phrase(row, (), written.text, at)
+        for slot, value in () if row.signed else written.filled:
             if row.slots[slot] == "number" and value.value < 0:
                 scope.mismatch(line, value.span, "this number can't be negative")
-        for slot, value in written.filled if row.id not in _NOT_FIXED else ():
+        for slot, value in () if row.takes_any_label else written.filled:
             if row.slots[slot] == "label":
                 what = "a goal" if slot == "goal" else f"{a(row.name)}'s {slot}"
                 refuse_values(scope, line, value, what)
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
-        return m.Phrase(row.id, (*arguments, *extra), written.text, at)
+        return m.Phrase(row, (*arguments, *extra), written.text, at)
 
     def _given(self, scope: Scope, line: int, written: Any, kind: str) -> m.Given:
         if isinstance(written, s.Several):
@@ -70,28 +71,26 @@ class Phrases:
 
     def condition(self, scope: Scope, line: int, written: s.Phrase) -> m.Condition:
         phrase = self.phrase(scope, line, written)
-        if ROWS[phrase.row].kind != "query":
-            scope.mismatch(
-                line, written.span, "this is a number, not a condition", f"Compare it, as in `{written.text} >= 2`."
-            )
-        if phrase.row == "query no":
-            return m.Not(m.Phrase("query any", phrase.arguments, f"any{phrase.text[2:]}", phrase.at), phrase.at)
+        if isinstance(phrase.row, Query):
+            return phrase.row.lower(phrase)
+        help = f"Compare it, as in `{written.text} >= 2`."
+        scope.mismatch(line, written.span, "this is a number, not a condition", help)
         return phrase
 
     def value(self, scope: Scope, line: int, written: s.Phrase) -> m.Value:
         phrase = self.phrase(scope, line, written)
-        if ROWS[phrase.row].kind != "value":
-            scope.mismatch(line, written.span, "this is a condition, not a number")
-        if phrase.row == "value per player":
-            return m.Times(phrase.number("each") or 0, m.Count(self.draft.builtins["players"].id))
+        if isinstance(phrase.row, Quantity):
+            return phrase.row.lower(phrase, self.draft.builtins)
+        scope.mismatch(line, written.span, "this is a condition, not a number")
         return phrase
 
     def statement(self, body: Body, node: s.Node, written: s.Phrase) -> m.Statement | None:
         scope, at = body.scope, body.scope.place(node.line, node.span)
-        if written.row in ENCOUNTERS:
+        row = ROWS[written.row]
+        if row.opens == "card":
             return self._encounter(body, node, written)
         phrase = self.phrase(scope, node.line, written)
-        if written.row == "effect test":
+        if row.opens == "test":
             arms = {outcome.passed: body.arm(child) for child, outcome in having(node.children, s.Outcome)}
             if not node.children:
                 scope.symbols.diagnostics.append(
@@ -110,12 +109,12 @@ class Phrases:
                 at,
                 by,
             )
-        if written.row in ("effect pick", "effect each"):
+        if row.opens == "block":
             body.scope = scope._replace(picked=(*scope.picked, phrase.name("name")))
             arm, body.scope = body.arm(node), scope
             return m.Each(phrase, not all(map(self._only_worded, tree.statements(arm.body))), arm, at)
-        if written.row == "effect cancel" and not scope.before:
-            scope.mismatch(node.line, node.span, "only an `on before` trigger can `cancel`")
+        if effect_row(phrase).only_before and not scope.before:
+            scope.mismatch(node.line, node.span, f"only an `on before` trigger can `{row.name}`")
         return m.Do(phrase, at)
 
     def _only_worded(self, statement: m.Statement) -> bool:
@@ -125,10 +124,10 @@ class Phrases:
 
     def changes_the_story(self, effect: m.Phrase) -> bool:
         """A counter is taken to be the story's unless the rules give it to the table."""
-        if ROWS[effect.row].owner == "story":
+        if effect.row.owner == "story":
             return True
         thing, draft = effect.name("thing"), self.draft
-        if effect.row in ("effect place", "effect remove"):
+        if effect.row in (v.effects.PLACE, v.effects.REMOVE):
             return (effect.name("token") or effect.name("what")) in STORY_TOKENS
         return thing not in draft.table_keeps and any(variable.id == thing for variable in draft.variables)
 
@@ -154,7 +153,7 @@ class Phrases:
             row = ROWS[written.row]
             if row.kind == "trigger":
                 triggers.append(self._trigger(scope, node, written, owner, fires_as or holder))
-            elif holder not in row.on or (fires_as and row.name in ("tags", "copies", "setup")):
+            elif holder not in row.on or (fires_as and row in _OF_ENCOUNTER_CARDS):
                 homes = listing([a(home) for home in row.on], "or")
                 scope.mismatch(
                     node.line,
@@ -162,7 +161,7 @@ class Phrases:
                     f"{a(holder)} has no `{written.text.split()[0]}`",
                     f"It belongs under {homes}.",
                 )
-            elif not row.many and (first := next((f for f in features if f.phrase.row == row.id), None)):
+            elif not row.many and (first := next((f for f in features if f.phrase.row is row), None)):
                 scope.symbols.duplicate(
                     f"this {holder} already says this",
                     scope.place(node.line, node.span),
@@ -197,9 +196,10 @@ class Phrases:
         event: s.Phrase = written.get("event")
         row, scope = ROWS[event.row], scope._replace(before=written.get("before") is not None)
         header = self.phrase(scope, node.line, written)
-        if self.draft.rules in row.rules and row.id in FRAME_EVENTS and holder not in ("book", "pack", "mission"):
+        assert isinstance(row, Event)
+        if self.draft.game.has(row) and row in v.events.OF_THE_FRAME and holder not in ("book", "pack", "mission"):
             scope.mismatch(node.line, event.span, f"`on {row.name}` belongs under the header or a mission")
-        if scope.before and (row.usually != "repeat" or row.id in FRAME_EVENTS or row.name in ("threat", "exit")):
+        if scope.before and not row.can_be_preceded:
             scope.mismatch(node.line, event.span, f"nothing can run `before` `{row.name}`")
         per: m.Lifetime | None = None
         if header.get("once"):
@@ -208,9 +208,9 @@ class Phrases:
             if header.get("repeat"):
                 scope.mismatch(node.line, node.span, "a trigger can't both `repeat` and fire `once`")
         elif not header.get("repeat") and holder == "page" and row.usually != "repeat":
-            per = "visit" if row.usually == "visit" else _PAGE_LIFETIME[self.draft.rules]
+            per = "visit" if row.usually == "visit" else self.draft.game.page_triggers_last
         key = f"{owner}/{fold(written.text.partition(' if ')[0])}"
         self._twins[key] += 1
         body = Body(scope, key + "'" * (self._twins[key] - 1), node.children).block(node.children)
-        parts = lower_label(scope, node.line, event.get("label")) if row.id == "event action" else ()
+        parts = lower_label(scope, node.line, event.get("label")) if row is v.events.ACTION else ()
         return m.Trigger(header, per, body, scope.place(node.line, node.span), parts)

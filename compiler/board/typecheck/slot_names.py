@@ -5,18 +5,14 @@ from collections.abc import Iterable
 from bookc.compiler.board.draft import Draft
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
-from bookc.dsl.wording import names
-from bookc.runtime.games.registry import GAMES, GROUPS, GameSpec
+from bookc.dsl.wording import a, names
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import GAMES, GROUPS, GameSpec
 from bookc.runtime.text import bare, fold
-from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.rows import card_kinds
 
 _HELD = ("item", "totem", "status", "environment", "ability", "influence", "discovery", "vehicle", "structure", "token")
 _ONLY_ON_CARDS = ("bearer", "this")
-
-
-def a(kind: str) -> str:
-    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
 def _words_of(game: GameSpec) -> tuple[str, ...]:
@@ -53,16 +49,16 @@ class Naming:
                 return self._card(scope, line, word, ("token",), game.tokens)
             case "status":
                 return self._card(scope, line, word, ("status",), game.statuses)
-        assert kind in CARDS
+        assert kind in card_kinds()
         return self._card(scope, line, word, (kind,))
 
     def _unknown(
         self, scope: Scope, line: int, word: s.Word, message: str, near: Iterable[str], help: str = ""
     ) -> None:
         key = fold(word.text)
-        owners = [rules for rules, game in GAMES.items() if key in _words_of(game)]
-        if owners and self.draft.rules not in owners:
-            near, help = (), f"It is a word of {owners[0].title()}, not of these rules. {help}".strip()
+        owners = [game for game in GAMES.values() if key in _words_of(game)]
+        if owners and self.game not in owners:
+            near, help = (), f"It is a word of {owners[0].title}, not of these rules. {help}".strip()
         scope.unknown(line, word, message, near, help)
 
     def _one_of(self, scope: Scope, line: int, word: s.Word, choices: Iterable[str], what: str) -> str:

@@ -1,6 +1,6 @@
 """Type errors that show only in the whole draft: who may change what, and what a trigger or a card must have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bookc.compiler.board.draft import (
     Draft,
@@ -10,18 +10,20 @@ from bookc.compiler.board.draft import (
     label_of,
     named,
 )
+from bookc.compiler.board.typecheck.builtins import MOST_TABLE_VALUES
 from bookc.compiler.board.typecheck.phrases import Phrases
-from bookc.compiler.board.typecheck.units import MOST_TABLE_VALUES
 from bookc.compiler.lowering.symbols import DUPLICATE_NAME, TYPE_MISMATCH, UNKNOWN_NAME
 from bookc.dsl.diagnostic import Diagnostic, label
 from bookc.dsl.wording import nearest
 from bookc.runtime import limits
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.kinds import Site, effect_row
 
 _WRITABLE_BUILTINS = ("insight", "clue", "allowance")
-_NEEDS = {"comazone": ("start",), "mission": ("rank",)}
+_NEEDS = {"comazone": (v.properties.START,), "mission": (v.properties.RANK,)}
 _ON_CARDS_ONLY = "Pages, the header, comazones, missions, discoveries and quest items can."
 
 
@@ -38,13 +40,19 @@ def check_sense(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
         yield from _page(draft, page)
     blocks = [entry.body for entry in draft.shared] + [trigger.body for _, trigger in draft.triggers]
     blocks += [block for card in draft.cards.values() for block in tree.blocks_of(card)]
-    for statement in draft.statements(blocks):
-        if isinstance(statement, m.Do) and statement.effect.row == "effect open task":
-            yield TYPE_MISMATCH.at(statement.at, "only its own page can open a task")
+    yield from _effects(draft.statements(blocks), Site())
     blocks += [routine.body for page in draft.pages for routine in page.entries]
     blocks += [trigger.body for page in draft.pages for trigger in page.triggers]
     yield from _changes_to_builtins(draft, blocks)
     yield from _locations(draft)
+
+
+def _effects(statements: Iterable[m.Statement], site: Site) -> Iterator[Diagnostic]:
+    for effect in (statement.effect for statement in statements if isinstance(statement, m.Do)):
+        for misuse in effect_row(effect).check(effect, site):
+            meant = nearest(misuse.unknown, misuse.known)
+            code = UNKNOWN_NAME if misuse.unknown else TYPE_MISMATCH
+            yield code.at(effect.at, misuse.message, help=f"Did you mean `{meant}`?" if meant else "")
 
 
 def _table_counter(counter: m.Counter) -> Iterator[Diagnostic]:
@@ -56,7 +64,9 @@ def _table_counter(counter: m.Counter) -> Iterator[Diagnostic]:
 
 
 def _changes_to_builtins(draft: Draft, blocks: list[m.Block]) -> Iterator[Diagnostic]:
-    fixed = {v.id for name, v in draft.builtins.items() if name not in _WRITABLE_BUILTINS}.difference(draft.table_keeps)
+    fixed = {each.id for name, each in draft.builtins.items() if name not in _WRITABLE_BUILTINS}.difference(
+        draft.table_keeps
+    )
     for statement in draft.statements(blocks):
         name = (
             statement.effect.name("thing")
@@ -72,20 +82,20 @@ def _changes_to_builtins(draft: Draft, blocks: list[m.Block]) -> Iterator[Diagno
 def _card(draft: Draft, card: m.Card) -> Iterator[Diagnostic]:
     for property in _NEEDS.get(card.kind, ()):
         if card.its(property) is None:
-            said = "`main` or `side`" if property == "rank" else "where it starts, as in `start foyer`"
+            said = "`main` or `side`" if property is v.properties.RANK else "where it starts, as in `start foyer`"
             yield TYPE_MISMATCH.at(card.at, f"the {card.kind} `{bare(card.id)}` must say {said}")
-    for goal in card.having("goal"):
+    for goal in card.having(v.properties.GOAL):
         if (goal.phrase.get("if") is None) == (card.kind == "character"):
             yield TYPE_MISMATCH.at(goal.phrase.at, "a character's goal needs an `if`, and no other goal takes one")
-    for feature in card.having("clue") + card.having("ending"):
+    for feature in card.having(v.properties.CLUE) + card.having(v.properties.ENDING):
         for statement in feature.body:
             if not isinstance(statement, m.Prose | m.Note | m.Picture | m.Cue):
                 yield TYPE_MISMATCH.at(statement.at, "a clue or an ending holds only prose, notes, pictures and cues")
-    if card.kind == "comazone" and (demon := card.its("demon")):
+    if card.kind == "comazone" and (demon := card.its(v.properties.DEMON)):
         first = next(
             zone
             for zone in draft.of_kind("comazone")
-            if (its := zone.its("demon")) and its.name("demon") == demon.name("demon")
+            if (its := zone.its(v.properties.DEMON)) and its.name("demon") == demon.name("demon")
         )
         if first is not card:
             yield DUPLICATE_NAME.at(
@@ -94,7 +104,7 @@ def _card(draft: Draft, card: m.Card) -> Iterator[Diagnostic]:
 
 
 def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Diagnostic]:
-    counters = {v.id for v in draft.variables if isinstance(v, m.Counter) and not v.at.made}
+    counters = {each.id for each in draft.variables if isinstance(each, m.Counter) and not each.at.made}
     builtins = {variable.id for variable in draft.builtins.values()}.difference(draft.table_keeps)
     draft.table_keeps |= {
         paid: None for trigger in tree.triggers_of(card) if (paid := trigger.header.name("paid")) in counters
@@ -112,8 +122,8 @@ def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Dia
             draft.table_keeps[statement.effect.name("thing")] = None
         elif isinstance(statement, m.Do):
             sets_itself_up = card.kind == "encounter" and statement.effect.row in (
-                "effect encounter",
-                "effect encounter hunt",
+                v.effects.ENCOUNTER,
+                v.effects.ENCOUNTER_HUNT,
             )
             refused = statement in draft.encounter_triggers or (
                 phrases.changes_the_story(statement.effect) and not sets_itself_up
@@ -128,27 +138,15 @@ def _page(draft: Draft, page: DraftPage) -> Iterator[Diagnostic]:
     for trigger in triggers if page.map is None else ():
         event = event_of(trigger)
         subject = draft.cards.get(named(event.get("whom")))
-        if event.row != "event action" and not (
-            event.row in ("event gain", "event lose") and subject and is_story_card(subject)
+        if event.row != v.events.ACTION and not (
+            event.row in (v.events.GAIN, v.events.LOSE) and subject and is_story_card(subject)
         ):
             yield TYPE_MISMATCH.at(trigger.at, "this can happen only on a map, and this page has none")
-    tasks = {event_of(trigger).name("task") for trigger in triggers if event_of(trigger).row == "event task"}
-    borders = {frozenset((border.one, border.other)) for border in page.map.borders} if page.map else set()
-    for effect in (statement.effect for statement in draft.effects_on(page)):
-        if effect.row == "effect open task" and effect.name("task") not in tasks:
-            meant = nearest(effect.name("task"), tasks)
-            yield UNKNOWN_NAME.at(
-                effect.at,
-                f"this page has no task `{effect.name('task')}`",
-                help=f"Did you mean `{meant}`?" if meant else "",
-            )
-        elif effect.row == "effect set border" and frozenset((effect.name("one"), effect.name("other"))) not in borders:
-            yield TYPE_MISMATCH.at(effect.at, "these spaces don't touch, so they have no border")
-        elif effect.row.startswith("effect encounter") and page.map is None:
-            yield TYPE_MISMATCH.at(effect.at, "an encounter needs a map, and this page has none")
-    events = {label_of(trigger): trigger for trigger in triggers if event_of(trigger).row != "event action"}
+    tasks = {event_of(trigger).name("task") for trigger in triggers if event_of(trigger).row == v.events.TASK}
+    yield from _effects(draft.effects_on(page), Site(True, page.map, tasks))
+    events = {label_of(trigger): trigger for trigger in triggers if event_of(trigger).row != v.events.ACTION}
     for trigger in triggers:
-        if event_of(trigger).row == "event action" and fold(label_of(trigger)) in {
+        if event_of(trigger).row == v.events.ACTION and fold(label_of(trigger)) in {
             *events,
             "turn end",
             "cleared",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.state import groups
@@ -30,14 +31,14 @@ class Aim(NamedTuple):
 
 def event_of(offer: m.Offer) -> m.Phrase | None:
     event = offer.event
-    return event.phrases("event")[0] if event and event.row == "event before" else event
+    return event.phrases("event")[0] if event and event.row == v.directions.BEFORE else event
 
 
 def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     header, context = event_of(offer), Context()
     if header is None:
         return Aim("story", offer.label)
-    event = header.row.removeprefix("event ")
+    event = header.row.name
     spaces = [header.name("space")] if header.name("space") else []
     for group in (*header.phrases("at"), *(each for whom in header.phrases("whom") for each in _places(whom))):
         spaces += groups.spaces_of(table, groups.members(table, group.name("what") or group.name("of"), context))
@@ -68,7 +69,7 @@ def fight(table: AnyTable, foes: Iterable[Foe], verb: str = "fight") -> Aim:
 
 
 def _places(group: m.Phrase) -> Iterator[m.Phrase]:
-    return (each for each in group.phrases("narrowed") if each.row == "filter at" and not each.get("not"))
+    return (each for each in group.phrases("narrowed") if each.row == v.groups.AT and not each.get("not"))
 
 
 @lru_cache(maxsize=4096)

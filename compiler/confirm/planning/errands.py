@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bookc.compiler.confirm.planning.aims import names_in
 from bookc.compiler.confirm.planning.marks import Mark
-from bookc.runtime.games.aftermath.colony import VITAL_DIALS
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import GAMES
 from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.text import bare, fold
-
-_TAKING = ("effect lose", "effect loses", "effect banish")
+from bookc.runtime.vocabulary.kinds import effect_row
 
 
 class Want(NamedTuple):
@@ -22,10 +22,10 @@ class Want(NamedTuple):
     """1 to have the card, or more of the dial; -1 to be without it, or have less."""
 
 
-def wants_of_ask(ask: m.Ask, sign: int) -> Iterator[Want]:
+def wants_of_ask(book: m.Book, ask: m.Ask, sign: int) -> Iterator[Want]:
     """For its answer to be yes or higher, or with a `sign` of -1, no or lower."""
-    if isinstance(ask.query, m.Phrase) and ask.query.row == "query colony lost":
-        yield from (Want(dial, -sign) for dial in VITAL_DIALS if sign > 0)
+    if isinstance(ask.query, m.Phrase) and ask.query.row == v.directions.COLONY_LOST:
+        yield from (Want(dial, -sign) for dial in GAMES[book.rules].vital_dials if sign > 0)
     else:
         yield from (Want(name, sign) for name in names_in(ask.query))
 
@@ -41,20 +41,20 @@ def wants_of_step(book: m.Book, arm: object) -> Iterator[Want]:
         ]
         yield from (Want(name, 1) for name in (*cards, "batteries", "scrap"))
     elif arm.label == "campaign lost":
-        yield from (Want(dial, -1) for dial in VITAL_DIALS)
+        yield from (Want(dial, -1) for dial in GAMES[book.rules].vital_dials)
     elif arm.event:
-        yield from [Want("time", 1)] * (arm.event.row == "event calamity")
+        yield from [Want("time", 1)] * (arm.event.row == v.events.CALAMITY)
         yield from (Want(name, 1) for name in names_in(arm.event))
 
 
 @lru_cache(maxsize=4096)
 def is_a_ride(arm: object) -> bool:
     body = arm.body if isinstance(arm, m.Offer) else ()
-    return any(isinstance(each, m.Do) and each.effect.row == "effect ride" for each in body)
+    return any(isinstance(each, m.Do) and each.effect.row == v.directions.RIDE for each in body)
 
 
 def enough_for_a_ride(book: m.Book) -> dict[str, int]:
-    costs = [its.number("cost") or 0 for card in book.card_by_id.values() if (its := card.its("repair"))]
+    costs = [its.number("cost") or 0 for card in book.card_by_id.values() if (its := card.its(v.properties.REPAIR))]
     return {"batteries": BookIndex.of(book).setting("travel_batteries"), "scrap": max(costs, default=0)}
 
 
@@ -64,7 +64,13 @@ def sources_in(book: m.Book) -> dict[Want, list[Mark]]:
         holder = Mark("entry", routine.id) if isinstance(routine, m.Entry) and not routine.at.made else None
         for mark, effect in _effects_in(routine.body, holder):
             verb = effect.name("verb")
-            signs = [-1] if effect.row in _TAKING or verb in ("lower", "clear") else [1, -1] if verb == "set" else [1]
+            signs = (
+                [-1]
+                if effect_row(effect).takes_away or verb in ("lower", "clear")
+                else [1, -1]
+                if verb == "set"
+                else [1]
+            )
             for name in [effect.name("variable")] if verb else names_in(effect):
                 sources.update({Want(name, sign): sources[Want(name, sign)] | {mark: None} for sign in signs})
     for page in book.pages:

@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 
 Kind = Literal["entry", "trigger", "page left", "comazone left", "won", "sticker", "mission done", "goal done"]
-_SUBJECTS: dict[str, tuple[Kind, str]] = {
-    "effect sticker": ("sticker", "demon"),
-    "effect mission done": ("mission done", "mission"),
-    "effect goal done": ("goal done", "character"),
+_SUBJECTS: dict[Row, tuple[Kind, str]] = {
+    v.directions.STICKER: ("sticker", "demon"),
+    v.directions.MISSION_DONE: ("mission done", "mission"),
+    v.directions.GOAL_DONE: ("goal done", "character"),
 }
 
 
@@ -27,7 +29,7 @@ def mark_of(effect: m.Phrase) -> Mark | None:
 
 
 def comazone_of(page: m.Page) -> str:
-    return next((feature.name("comazone") for feature in page.features if feature.row == "property in"), "")
+    return next((feature.name("comazone") for feature in page.features if feature.row == v.properties.IN), "")
 
 
 def is_the_nexus(page: m.Page) -> bool:

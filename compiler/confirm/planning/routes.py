@@ -14,6 +14,7 @@ from typing import NamedTuple
 from bookc.compiler.confirm.planning.errands import Want, is_a_ride, wants_of_ask
 from bookc.compiler.confirm.planning.marks import WON, Mark, comazone_of, is_the_nexus, mark_of
 from bookc.compiler.confirm.planning.relaxed import Facts, Scope, Shift, Support, expiry, seen
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
 from bookc.runtime.model.memory import ENDS_WITH, Held, Memory
@@ -32,7 +33,7 @@ _DOUBT = 8
 _RIDE = 200
 """In answers, as every cost is."""
 _WORDS = (s.Tell, s.Render, s.Leave, s.Direct, s.Assert)
-_LASTING_QUERIES = ("query has", "query colony lost")
+_LASTING_QUERIES = (v.queries.HAS, v.directions.COLONY_LOST)
 
 
 class Waypoint(NamedTuple):
@@ -332,7 +333,7 @@ class Router:
     def _may_be_wrong(self, visit: _Visit) -> bool:
         """Whether the comazone may be one that doesn't hold the Prime."""
         card, prime = self._book.card_by_id.get(visit.comazone), lookup.builtin(self._book, "prime")
-        demon = card and card.its("demon")
+        demon = card and card.its(v.properties.DEMON)
         if not (demon and prime):
             return False
         return self._facts.supports(m.Is(prime, demon.name("demon"), demon.at), False, visit.scope) is not None
@@ -353,7 +354,9 @@ class Router:
                 if waypoint and (reached in decisive or _is_asked_in_play(waypoint.asking)):
                     waypoints.append(waypoint)
                 asked_at += [self._asks[id].at for id, sign in reached.guesses if sign > 0]
-                wants += [want for id, sign in reached.guesses for want in wants_of_ask(self._asks[id], sign)]
+                wants += [
+                    want for id, sign in reached.guesses for want in wants_of_ask(self._book, self._asks[id], sign)
+                ]
             elif reached not in listed:
                 listed.add(reached)
                 causes = [support.cause for support in sorted(reached.supports, key=_urgency)]

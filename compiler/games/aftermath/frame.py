@@ -7,10 +7,12 @@ from bookc.compiler.board.expand.builder import Builder, distinct_titles
 from bookc.compiler.board.expand.frame import FRAME, Frame
 from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
-from bookc.compiler.board.typecheck.units import NONE
+from bookc.compiler.board.typecheck.builtins import NONE
 from bookc.compiler.demands import Demand, Demands
 from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
@@ -32,7 +34,7 @@ class AftermathFrame(Frame):
         self.done = {card.id: hidden.flag(f"{card.id} complete", "campaign") for card in draft.of_kind("mission")}
         self._done_this_game = {id: hidden.flag(f"{id} completed this game", "game") for id in self.done}
         self.over = hidden.flag("mission over", "game")
-        self.plays_on = draft.feature("play on") is not None
+        self.plays_on = draft.feature(v.properties.PLAY_ON) is not None
         if self.plays_on:
             self.won = hidden.flag("campaign won", "campaign")
         self.lost = hidden.flag("campaign lost", "campaign")
@@ -43,7 +45,7 @@ class AftermathFrame(Frame):
         }
         """The start of the travel map that each location is on."""
         self.location = hidden.state("location", (*list(self.colony.values())[:1], *self.colony, NONE), "game")
-        self.heroes = [card for card in draft.of_kind("character") if card.its("goal")]
+        self.heroes = [card for card in draft.of_kind("character") if card.its(v.properties.GOAL)]
 
     def atom(self, atom: m.Condition) -> m.Condition | None:
         of_side = (
@@ -73,8 +75,8 @@ class AftermathFrame(Frame):
     def offers(self, map_state: MapState) -> list[m.Offer]:
         make = Builder(map_state.page.at)
         return [
-            make.report("failure", self._under_way(), make.turn(_FAILURE), last_resort=True),
-            make.report("campaign lost", None, make.read(self._losing()), last_resort=True),
+            make.report(v.events.FAILURE, self._under_way(), make.turn(_FAILURE), last_resort=True),
+            make.report(v.events.CAMPAIGN_LOST, None, make.read(self._losing()), last_resort=True),
         ]
 
     def _under_way(self) -> m.Condition:
@@ -82,13 +84,13 @@ class AftermathFrame(Frame):
 
     def effect(self, statement: m.Do) -> list[m.Statement]:
         make, row = Builder(statement.at), statement.effect.row
-        if row == "effect choose mission":
+        if row == v.effects.CHOOSE_MISSION:
             return [make.read(self._choosing(make))]
-        if row in ("effect travel", "effect end game"):
-            return [m.Link("turn", _TRAVEL if row == "effect travel" else _END_GAME, statement.at)]
-        if row not in ("effect mission succeeds", "effect mission fails"):
+        if row in (v.effects.TRAVEL, v.effects.END_GAME):
+            return [m.Link("turn", _TRAVEL if row == v.effects.TRAVEL else _END_GAME, statement.at)]
+        if row not in (v.effects.MISSION_SUCCEEDS, v.effects.MISSION_FAILS):
             return [statement]
-        succeeds, card = row.endswith("succeeds"), self.draft.cards.get(statement.effect.name("mission"))
+        succeeds, card = row is v.effects.MISSION_SUCCEEDS, self.draft.cards.get(statement.effect.name("mission"))
         missions = [card] if card else self.mains
         ends = make.any_of(
             make.all_of([self.in_play(each), self._is_there(each) if succeeds else None]) for each in missions
@@ -107,14 +109,14 @@ class AftermathFrame(Frame):
         ]
 
     def _is_there(self, mission: m.Card) -> m.Condition | None:
-        at = mission.its("at")
+        at = mission.its(v.properties.AT)
         return self.make.equals(self.location, at.name("page")) if at and at.name("page") in self.colony else None
 
     def _complete(self, mission: m.Card) -> list[m.Statement]:
         return [
             self.make.put(self.done[mission.id]),
             self.make.put(self._done_this_game[mission.id]),
-            self.make.direct("mission done", mission=mission.id),
+            self.make.direct(v.directions.MISSION_DONE, mission=mission.id),
         ]
 
     def _choosing(self, make: Builder) -> str:
@@ -129,10 +131,10 @@ class AftermathFrame(Frame):
         asks, options = list[m.Statement](), []
         labels = distinct_titles({card.id: card.title for card in missions})
         for card in missions:
-            written = (available := card.its("available")) and available.get("if")
+            written = (available := card.its(v.properties.AVAILABLE)) and available.get("if")
             more, condition = self.story.anywhere.asked(written) if isinstance(written, m.Condition) else ([], None)
             asks += more
-            undone = None if card.its("repeat") else make.is_clear(self.done[card.id])
+            undone = None if card.its(v.properties.REPEAT) else make.is_clear(self.done[card.id])
             options.append(
                 Builder(card.at).offer(
                     labels[card.id], make.all_of([undone, self._is_near(card), condition]), *self._begin(card)
@@ -142,7 +144,7 @@ class AftermathFrame(Frame):
 
     def _is_near(self, mission: m.Card) -> m.Condition | None:
         """A side mission is offered only on the main mission's travel map."""
-        page = at.name("page") if (at := mission.its("at")) else ""
+        page = at.name("page") if (at := mission.its(v.properties.AT)) else ""
         if not self.is_side(mission) or page not in self.colony or len(self.draft.travel) == 1:
             return None
         same_map = (other for other, colony in self.colony.items() if colony == self.colony[page])
@@ -151,9 +153,9 @@ class AftermathFrame(Frame):
     def _begin(self, mission: m.Card) -> list[m.Statement]:
         make, at, allowance, goal = (
             Builder(mission.at),
-            mission.its("at"),
-            mission.its("allowance"),
-            mission.its("goal"),
+            mission.its(v.properties.AT),
+            mission.its(v.properties.ALLOWANCE),
+            mission.its(v.properties.GOAL),
         )
         page = at.name("page") if at else ""
         steps = [make.put(self.side, mission.id)]
@@ -169,19 +171,19 @@ class AftermathFrame(Frame):
                 steps += [make.when(make.any_of(away), make.put(self.location, self.colony[page]))] if away else []
         steps.append(
             make.direct(
-                "begin mission",
+                v.directions.BEGIN_MISSION,
                 mission=mission.id,
                 at=page,
                 allowance=allowance and allowance.get("allowance"),
                 goal=goal and goal.get("goal"),
             )
         )
-        setup = [statement for feature in mission.having("setup") for statement in feature.body]
+        setup = [statement for feature in mission.having(v.properties.SETUP) for statement in feature.body]
         return [*steps, m.Scene(make.arm(*self.story.anywhere.block((*mission.text, *setup))), make.at)]
 
     def _losing(self) -> str:
         make = self.make
-        refill = make.direct("infinite lives", level=m.Number(self.draft.setting("infinite_lives")))
+        refill = make.direct(v.directions.INFINITE_LIVES, level=m.Number(self.draft.setting("infinite_lives")))
         options = [
             make.offer("Accept the loss", None, make.put(self.lost), make.turn(_LOST), last_resort=True),
             make.offer("Use infinite lives", None, refill),
@@ -190,41 +192,46 @@ class AftermathFrame(Frame):
 
     def pages(self) -> list[m.Page]:
         make, draft, story = self.make, self.draft, self.story
-        begun, later = self.hidden.flag("campaign begun", "campaign"), draft.feature("later games")
+        begun, later = self.hidden.flag("campaign begun", "campaign"), draft.feature(v.properties.LATER_GAMES)
         opening = (
             [make.turn(f"{later.name('page')}.start")]
             if later
             else [make.read(self._choosing(make)), make.turn(_TRAVEL)]
         )
         setup = self.setup_page(
-            make.direct("set up"),
+            make.direct(v.directions.SET_UP),
             make.when(make.is_clear(begun), make.put(begun), make.turn(draft.start or "")),
             *opening,
         )
         depart, owners = m.Depart(make.at), ["", *self.done]
-        colony_phase = make.direct("colony phase", allowance=m.Count(self.allowance))
+        colony_phase = make.direct(v.directions.COLONY_PHASE, allowance=m.Count(self.allowance))
         entries = [
             make.entry(_TRAVEL, make.choose("@travel", self._journeys())),
-            self._outcome(_SUCCESS, "success"),
-            self._outcome(_FAILURE, "failure"),
-            make.entry(_ENDED, *story.heard_by("mission end", owners), depart, colony_phase, make.turn(_END_GAME)),
+            self._outcome(_SUCCESS, v.events.SUCCESS),
+            self._outcome(_FAILURE, v.events.FAILURE),
+            make.entry(
+                _ENDED, *story.heard_by(v.events.MISSION_END, owners), depart, colony_phase, make.turn(_END_GAME)
+            ),
             self._end_of_sitting(),
             make.entry(
                 _WON,
-                *story.heard_by("campaign won", owners),
+                *story.heard_by(v.events.CAMPAIGN_WON, owners),
                 depart,
                 *self.ending(m.End("win", "The campaign is won", make.at)),
             ),
             make.entry(
-                _LOST, *story.heard_by("campaign lost", owners), depart, m.End("loss", "The campaign is lost", make.at)
+                _LOST,
+                *story.heard_by(v.events.CAMPAIGN_LOST, owners),
+                depart,
+                m.End("loss", "The campaign is lost", make.at),
             ),
         ]
         return [setup, self.page(FRAME, None, *entries), self.between_page()]
 
-    def _outcome(self, id: str, event: str) -> m.Entry:
+    def _outcome(self, id: str, event: Row) -> m.Entry:
         make, story, steps = self.make, self.story, []
         for card in self.mains:
-            complete = self._complete(card) if event == "success" else []
+            complete = self._complete(card) if event is v.events.SUCCESS else []
             steps.append(make.when(make.equals(self.mission, card.id), *complete, *story.heard_by(event, [card.id])))
         return make.entry(
             id,
@@ -247,11 +254,15 @@ class AftermathFrame(Frame):
             ]
             options.append(Builder(space.at).offer(labels[space.id], make.any_of(near), make.turn(f"{space.id}.start")))
         for card in self.mains:
-            at, fast, vehicle = card.its("at"), card.its("fast travel"), card.its("vehicle travel")
+            at, fast, vehicle = (
+                card.its(v.properties.AT),
+                card.its(v.properties.FAST_TRAVEL),
+                card.its(v.properties.VEHICLE_TRAVEL),
+            )
             going = make.all_of([self.in_play(card), make.is_clear(self.over)])
             batteries = m.Number(draft.setting("travel_batteries"))
             if at and fast:
-                pay = make.direct("ride", batteries=batteries, time=fast.get("time"))
+                pay = make.direct(v.directions.RIDE, batteries=batteries, time=fast.get("time"))
                 options.append(
                     make.offer(
                         f"Fast travel: {card.title}",
@@ -262,7 +273,7 @@ class AftermathFrame(Frame):
                     )
                 )
             if vehicle:
-                pay = make.direct("ride", batteries=batteries)
+                pay = make.direct(v.directions.RIDE, batteries=batteries)
                 options.append(
                     make.offer(
                         f"Vehicle travel: {card.title}",
@@ -277,14 +288,17 @@ class AftermathFrame(Frame):
     def _end_of_sitting(self) -> m.Entry:
         make, rewriter = self.make, self.story.anywhere
         goals = self.hidden.counter("goals complete", 0, max(1, len(self.heroes)), "campaign")
-        asks, starved = rewriter.asked(make.phrase("query colony lost"))
+        asks, starved = rewriter.asked(make.phrase(v.directions.COLONY_LOST))
         steps = [*self.story.catching_up(None, make), *asks, make.when(starved, make.read(self._losing()))]
         for hero in self.heroes:
-            goal, done = hero.having("goal")[0].phrase, self.hidden.flag(f"goal of {hero.id} complete", "campaign")
+            goal, done = (
+                hero.having(v.properties.GOAL)[0].phrase,
+                self.hidden.flag(f"goal of {hero.id} complete", "campaign"),
+            )
             written = goal.get("if")
             assert isinstance(written, m.Condition)
             asks, met = rewriter.asked(written, make.is_clear(done))
-            credit = (make.put(done), make.add(goals, 1), make.direct("goal done", character=hero.id))
+            credit = (make.put(done), make.add(goals, 1), make.direct(v.directions.GOAL_DONE, character=hero.id))
             steps += [*asks, m.If((m.Branch(make.all_of([make.is_clear(done), met]), credit, goal.at),), None, make.at)]
         enough = make.compare(goals, ">=", self.draft.setting("goal_target"))
         won = make.when(make.all_of([enough, make.is_clear(self.won) if self.plays_on else None]), make.turn(_WON))

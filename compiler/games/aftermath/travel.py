@@ -8,6 +8,7 @@ from bookc.compiler.board.analysis.survey import Survey, only
 from bookc.compiler.board.checks.walls import WALLED_OFF
 from bookc.compiler.board.draft import DraftPage
 from bookc.dsl.diagnostic import Code, Diagnostic
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
@@ -16,9 +17,11 @@ def cut_off_locations(survey: Survey) -> Iterator[Diagnostic]:
     draft, roads = survey.draft, roads_of(survey.draft)
     locations = [space for map in draft.travel for space in map.spaces]
     reached = [space.id for space in locations if "start" in space.markers] + [(draft.start or "").rpartition(".")[0]]
-    reached += [each.name("page") for each in survey.phrases("property later games", "property vehicle travel")]
+    reached += [each.name("page") for each in survey.phrases(v.properties.LATER_GAMES, v.properties.VEHICLE_TRAVEL)]
     reached += [
-        at.name("page") for card in draft.of_kind("mission") if card.its("fast travel") and (at := card.its("at"))
+        at.name("page")
+        for card in draft.of_kind("mission")
+        if card.its(v.properties.FAST_TRAVEL) and (at := card.its(v.properties.AT))
     ]
     for holder, nodes in survey.under.items():
         turns = [link.entry.rpartition(".")[0] for link in only(m.Link, nodes) if link.verb == "turn"]
@@ -59,7 +62,7 @@ MISSION_OFF_MAP = Code(
 
 def missions_off_the_map(survey: Survey) -> Iterator[Diagnostic]:
     locations = roads_of(survey.draft)
-    for at in survey.phrases("property at"):
+    for at in survey.phrases(v.properties.AT):
         if at.name("page") not in locations:
             message = f"this mission is at `{bare(at.name('page'))}`, which is on no travel map"
             yield MISSION_OFF_MAP.at(at.at, message, help=MISSION_OFF_MAP.fix)
@@ -111,7 +114,7 @@ def short_allowances(survey: Survey) -> Iterator[Diagnostic]:
         for verb, amount in survey.changes("time")
     )
     for mission in draft.of_kind("mission"):
-        at, allowance = mission.its("at"), mission.its("allowance")
+        at, allowance = mission.its(v.properties.AT), mission.its(v.properties.ALLOWANCE)
         if at and allowance and (route := journeys.quickest(mission, at.name("page"))):
             time, allowed = draft.setting("starting_time") + route.time - refunds, allowance.number("allowance") or 0
             if time > allowed:

@@ -9,9 +9,11 @@ from bookc.compiler.board.expand.builder import Builder, distinct_titles
 from bookc.compiler.board.expand.frame import FRAME, Frame
 from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import Story
-from bookc.compiler.board.typecheck.units import NONE
+from bookc.compiler.board.typecheck.builtins import NONE
 from bookc.compiler.demands import Demand, Demands
 from bookc.compiler.verdicts.codes import NO_WAY_OUT, UNWINNABLE_COMAZONE
+from bookc.runtime import vocabulary as v
+from bookc.runtime.games.comanauts.spec import campaign_target
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 
@@ -31,7 +33,7 @@ class ComanautsFrame(Frame):
         draft, hidden = self.draft, self.hidden
         self.prime, self.here, self.insight = (draft.builtins[name].id for name in ("prime", "comazone", "insight"))
         self.zones = draft.of_kind("comazone")
-        self.demon = {zone.id: its.name("demon") for zone in self.zones if (its := zone.its("demon"))}
+        self.demon = {zone.id: its.name("demon") for zone in self.zones if (its := zone.its(v.properties.DEMON))}
         self.in_nexus = {zone.id: hidden.flag(f"{zone.id} in the Nexus", "game") for zone in self.zones}
         self.stickered = {zone.id: hidden.flag(f"{zone.id} stickered", "campaign") for zone in self.zones}
         self.stickers = hidden.counter("stickers", 0, max(1, len(self.zones)), "campaign")
@@ -39,17 +41,17 @@ class ComanautsFrame(Frame):
         self.clues = [
             hidden.flag(f"clue {number} revealed", "game") for number in range(1, draft.setting("clues_per_demon") + 1)
         ]
-        self.target = draft.setting("campaign_target") or max(1, len(self.zones) - draft.setting("nexus_size") + 1)
+        self.target = campaign_target(draft.numbers, len(self.zones))
 
     def effect(self, statement: m.Do) -> list[m.Statement]:
         make, effect = Builder(statement.at), statement.effect
-        if effect.row == "effect reveal clue":
+        if effect.row == v.effects.REVEAL_CLUE:
             return [make.read(self._clue_entry())]
         if demon := effect.name("demon"):
             unmasked = make.when(
                 make.equals(self.prime, demon),
-                make.direct("prime", demon=demon),
-                otherwise=[make.direct("not prime", demon=demon)],
+                make.direct(v.directions.PRIME, demon=demon),
+                otherwise=[make.direct(v.directions.NOT_PRIME, demon=demon)],
             )
             return [statement, unmasked]
         return [statement]
@@ -61,7 +63,7 @@ class ComanautsFrame(Frame):
         if _INSIGHT not in self.shared:
             spend = (
                 make.add(self.insight, -price),
-                make.direct("spend insight", amount=m.Number(price)),
+                make.direct(v.directions.SPEND_INSIGHT, amount=m.Number(price)),
                 make.read(self._clue_entry()),
             )
             self.shared[_INSIGHT] = make.entry(
@@ -73,14 +75,19 @@ class ComanautsFrame(Frame):
         if _CLUE not in self.shared:
             make, options = self.make, []
             for index, flag in enumerate(self.clues):
-                held = [(demon.id, demon.having("clue")[index : index + 1]) for demon in self.draft.of_kind("demon")]
+                held = [
+                    (demon.id, demon.having(v.properties.CLUE)[index : index + 1])
+                    for demon in self.draft.of_kind("demon")
+                ]
                 texts = [
                     make.when(make.equals(self.prime, id), *self.story.anywhere.block(clue.body))
                     for id, clues in held
                     for clue in clues
                 ]
                 options.append(
-                    make.offer(str(index + 1), make.is_clear(flag), make.put(flag), make.direct("reveal clue"), *texts)
+                    make.offer(
+                        str(index + 1), make.is_clear(flag), make.put(flag), make.direct(v.effects.REVEAL_CLUE), *texts
+                    )
                 )
             self.shared[_CLUE] = make.entry(_CLUE, make.draw(_CLUE, options))
         return _CLUE
@@ -96,12 +103,16 @@ class ComanautsFrame(Frame):
         make, zone = Builder(page.at), page.comazone
         if not zone:
             return []
-        entering = make.put(self.here, zone), m.Expire("comazone", make.at), make.direct("enter", comazone=zone)
+        entering = (
+            make.put(self.here, zone),
+            m.Expire("comazone", make.at),
+            make.direct(v.directions.ENTER, comazone=zone),
+        )
         return [make.when(make.differs(self.here, zone), *entering)]
 
     def offers(self, map_state: MapState) -> list[m.Offer]:
         make = Builder(map_state.page.at)
-        lost = make.report("game lost", None, *self.end_of_game("loss", None, make.at), last_resort=True)
+        lost = make.report(v.directions.GAME_LOST, None, *self.end_of_game("loss", None, make.at), last_resort=True)
         markers = dict.fromkeys(totem.marker for totem in self._totems)
         spaces = {marker: found for marker in markers if (found := self._spaces_for(marker, map_state.page))}
         if not spaces:
@@ -120,15 +131,19 @@ class ComanautsFrame(Frame):
             else replace(totem.jump, condition=make.all_of([totem.in_nexus, in_reach[totem.marker]]))
             for totem in totems
         ]
-        return [make.report("totem", possible, make.choose("@totem", jumps), last_resort=True), lost]
+        return [make.report(v.directions.TOTEM, possible, make.choose("@totem", jumps), last_resort=True), lost]
 
     @cached_property
     def _totems(self) -> list[_Totem]:
-        cards = {zone.id: self.draft.cards[its.name("totem")] for zone in self.zones if (its := zone.its("totem"))}
+        cards = {
+            zone.id: self.draft.cards[its.name("totem")] for zone in self.zones if (its := zone.its(v.properties.TOTEM))
+        }
         labels, totems = distinct_titles({zone: card.title for zone, card in cards.items()}), []
         for zone, card in cards.items():
-            make, marked = Builder(card.at), card.its("used at")
-            page = (card.its("leads to") or self.draft.cards[zone].having("start")[0].phrase).name("page")
+            make, marked = Builder(card.at), card.its(v.properties.USED_AT)
+            page = (
+                card.its(v.properties.LEADS_TO) or self.draft.cards[zone].having(v.properties.START)[0].phrase
+            ).name("page")
             in_nexus = make.is_set(self.in_nexus[zone])
             jump = make.offer(labels[zone], in_nexus, make.turn(f"{page}.start", at_once=False))
             totems.append(_Totem(marked.name("marker") if marked else None, in_nexus, jump))
@@ -140,7 +155,7 @@ class ComanautsFrame(Frame):
         return [
             event.name("space")
             for event in map(event_of, self.draft.triggers_on(page))
-            if event.row == "event inner child"
+            if event.row == v.events.INNER_CHILD
         ]
 
     def pages(self) -> list[m.Page]:
@@ -176,7 +191,7 @@ class ComanautsFrame(Frame):
                 draw(f"@nexus {number}", self.zones, {})
                 for number in range(2, min(draft.setting("nexus_size"), len(self.zones)))
             ),
-            make.direct("set up"),
+            make.direct(v.directions.SET_UP),
         ]
         if draft.start:
             begun = self.hidden.flag("campaign begun", "campaign")
@@ -187,7 +202,9 @@ class ComanautsFrame(Frame):
         make, labels = self.make, distinct_titles({zone.id: zone.title for zone in self.zones})
 
         def enter(zone: m.Card) -> tuple[m.Statement, ...]:
-            return make.put(self.here, NONE), make.turn(f"{zone.having('start')[0].phrase.name('page')}.start")
+            return make.put(self.here, NONE), make.turn(
+                f"{zone.having(v.properties.START)[0].phrase.name('page')}.start"
+            )
 
         drawn = [make.when(make.equals(self.here, zone.id), *enter(zone)) for zone in self.zones]
         options = [
@@ -198,7 +215,7 @@ class ComanautsFrame(Frame):
         cards = [
             make.when(
                 make.is_set(self.in_nexus[zone.id]),
-                make.direct("in nexus", comazone=zone.id),
+                make.direct(v.directions.IN_NEXUS, comazone=zone.id),
                 *self.story.anywhere.block(zone.text),
             )
             for zone in self.zones
@@ -215,7 +232,7 @@ class ComanautsFrame(Frame):
         for zone, demon in self.demon.items():
             prose = [
                 statement
-                for ending in self.draft.cards[demon].having("ending")
+                for ending in self.draft.cards[demon].having(v.properties.ENDING)
                 for statement in story.anywhere.block(ending.body)
             ]
             sticker = make.put(self.stickered[zone])
@@ -223,9 +240,11 @@ class ComanautsFrame(Frame):
                 counted.add(demon)
                 sticker = make.when(make.is_clear(self.stickered[zone]), sticker, make.add(self.stickers, 1))
             steps.append(
-                make.when(make.equals(self.prime, demon), *prose, sticker, make.direct("sticker", demon=demon))
+                make.when(
+                    make.equals(self.prime, demon), *prose, sticker, make.direct(v.directions.STICKER, demon=demon)
+                )
             )
-        won = self._campaign_is_won(*story.heard_by("campaign won", [""]), m.Depart(make.at))
+        won = self._campaign_is_won(*story.heard_by(v.events.CAMPAIGN_WON, [""]), m.Depart(make.at))
         return make.entry(
             _VICTORY,
             *steps,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from bookc.compiler.board.analysis.survey import LOSING, Survey, change_to, only, phrases_in
-from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, DraftPage, event_of, is_story_card, named
+from bookc.compiler.board.analysis.survey import Survey, change_to, only, phrases_in
+from bookc.compiler.board.draft import DraftPage, event_of, is_story_card, named
 from bookc.compiler.games.comanauts.laps import RENEWED_PRICES, gains_on_laps, is_a_gain
 from bookc.dsl.diagnostic import Code, Diagnostic, Location, label
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 
@@ -42,13 +43,10 @@ ENDLESS_INSIGHT = Code(
     """,
     fix="Say `once` or `once per visit`, or guard it with a flag that it sets.",
 )
-_ONCE_A_PAGE = ("event critical", "event inner child", *FRAME_EVENTS)
+_ONCE_A_PAGE = (v.events.CRITICAL, v.events.INNER_CHILD, *v.events.OF_THE_FRAME)
 
 
 def endless_insight(survey: Survey) -> Iterator[Diagnostic]:
-    draft = survey.draft
-    if draft.rules != "comanauts":
-        return
     said = set[m.Statement]()
     for holder, written in survey.under.items():
         page = holder if isinstance(holder, DraftPage) else None
@@ -76,7 +74,7 @@ def endless_insight(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def _given(gain: m.Statement) -> str:
-    return "a clue" if isinstance(gain, m.Do) and gain.effect.row == "effect reveal clue" else "insight"
+    return "a clue" if isinstance(gain, m.Do) and gain.effect.row == v.effects.REVEAL_CLUE else "insight"
 
 
 def _repeats(trigger: m.Trigger) -> bool:
@@ -120,16 +118,16 @@ def _can_recur(survey: Survey, trigger: m.Trigger, page: DraftPage | None) -> bo
     subject = survey.draft.cards.get(whom := named(event.get("whom")))
     if event.row in _ONCE_A_PAGE or trigger.header.name("paid") not in RENEWED_PRICES:
         return False
-    if event.row in ("event gain", "event lose"):
+    if event.row in (v.events.GAIN, v.events.LOSE):
         return whom != "this" and not (subject and (is_story_card(subject) or subject.kind == "item"))
     nearby = only(m.Trigger, survey.under[page] if page else survey.everything)
     repeated = survey.with_entries_read(survey.nodes(*(each.body for each in nearby if _repeats(each))))
-    if event.row in ("event insight", "event objective", "event search"):
-        return any(event.row == f"event {place.name('token')}" for place in phrases_in(repeated, "effect place"))
-    if event.row in ("event cleared", "event hostile"):
-        return bool(phrases_in(repeated, *ENCOUNTERS))
-    if event.row == "event defeat" and subject and subject.kind == "demon":
-        return any(fight.name("demon") == whom for fight in phrases_in(repeated, *ENCOUNTERS))
+    if event.row in (v.events.INSIGHT, v.events.OBJECTIVE, v.events.SEARCH):
+        return any(event.row.name == place.name("token") for place in phrases_in(repeated, v.effects.PLACE))
+    if event.row in (v.events.CLEARED, v.events.HOSTILE):
+        return bool(phrases_in(repeated, *v.effects.ENCOUNTERS))
+    if event.row == v.events.DEFEAT and subject and subject.kind == "demon":
+        return any(fight.name("demon") == whom for fight in phrases_in(repeated, *v.effects.ENCOUNTERS))
     return True
 
 
@@ -140,10 +138,14 @@ def _runs_out(survey: Survey, trigger: m.Trigger, beside: list[object]) -> bool:
         return True
     if any((change := change_to(survey.draft.builtins["insight"].id, node)) and change[0] != "raise" for node in own):
         return True
-    asks_the_table = any(phrase.row.startswith(("query", "value")) for phrase in only(m.Phrase, own))
-    if (asks_the_table or only(m.Each, own)) and phrases_in(own, *LOSING, "effect remove", "effect set border"):
+    asks_the_table = any(phrase.row.kind in ("query", "value") for phrase in only(m.Phrase, own))
+    if (asks_the_table or only(m.Each, own)) and phrases_in(
+        own, *v.effects.LOSING, v.effects.REMOVE, v.effects.SET_BORDER
+    ):
         return True
-    clocks = [each for each in only(m.Trigger, beside) if event_of(each).row in ("event turn start", "event turn end")]
+    clocks = [
+        each for each in only(m.Trigger, beside) if event_of(each).row in (v.events.TURN_START, v.events.TURN_END)
+    ]
     changing = own + survey.with_entries_read(survey.nodes(*clocks))
     changed = {node.variable for node in changing if isinstance(node, m.Put | m.Store)}
     changed |= {effect.effect.name("thing") for effect in only(m.Do, changing)}

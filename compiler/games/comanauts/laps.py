@@ -7,12 +7,13 @@ from typing import NamedTuple
 from bookc.compiler.board.analysis.bodies import may_leave
 from bookc.compiler.board.analysis.graphs import strong_components
 from bookc.compiler.board.analysis.survey import Survey, change_to, only
-from bookc.compiler.board.draft import FRAME_EVENTS, DraftPage, event_of
+from bookc.compiler.board.draft import DraftPage, event_of
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 
 RENEWED_PRICES = ("", "clarity", "dice")
-_NOT_AT_WILL = ("event critical", "event gain", "event lose", *FRAME_EVENTS)
+_NOT_AT_WILL = (v.events.CRITICAL, v.events.GAIN, v.events.LOSE, *v.events.OF_THE_FRAME)
 _FIXED_BY_THE_RULES = ("players", "prime", "comazone", "situation")
 
 
@@ -33,7 +34,7 @@ _KINDS = (
 
 def is_a_gain(survey: Survey, statement: m.Statement) -> bool:
     change = change_to(survey.draft.builtins["insight"].id, statement)
-    reveals = isinstance(statement, m.Do) and statement.effect.row == "effect reveal clue"
+    reveals = isinstance(statement, m.Do) and statement.effect.row == v.effects.REVEAL_CLUE
     return reveals or (change is not None and change[0] == "raise")
 
 
@@ -64,7 +65,7 @@ class _Laps:
         for page in self.draft.pages:
             if not (self.kind.by_the_nexus and page.map):
                 self._page(page)
-        for start in self.survey.phrases("property start") if self.kind.by_the_nexus else ():
+        for start in self.survey.phrases(v.properties.START) if self.kind.by_the_nexus else ():
             self._edges.append((self.draft.nexus, ("turned to", f"{start.name('page')}.start")))
         while self._pending:
             page, entry = self._pending.pop()

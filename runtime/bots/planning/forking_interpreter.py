@@ -2,15 +2,22 @@
 
 from collections.abc import Hashable
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
+from bookc.runtime.model.row import Row
 from bookc.runtime.story.checkpoints import Checkpoint, Trail
 from bookc.runtime.story.interpreter import Interpreter
 from bookc.runtime.story.loops import LoopWatch
 
 DIAL_WORTH = {"food": 2.0, "morale": 1.0, "scrap": 0.3, "batteries": 0.2, "time": -1.0}
 """In turns, as every cost and reward of a plan is."""
-_EFFECT_WORTH = {"effect encounter": -2.0, "effect encounter demon": -2.0, "effect attack": -1.0, "effect takes": -2.0}
+_EFFECT_WORTH: dict[Row, float] = {
+    v.effects.ENCOUNTER: -2.0,
+    v.effects.ENCOUNTER_DEMON: -2.0,
+    v.effects.ATTACK: -1.0,
+    v.effects.TAKES: -2.0,
+}
 
 
 def routine_of(story: Interpreter) -> object:
@@ -42,7 +49,7 @@ class ForkingInterpreter(Interpreter):
         row, amount = effect.row, effect.get("value") or effect.get("amount") or m.Number(1)
         worth = DIAL_WORTH.get((effect.name("variable") or effect.name("thing")).removeprefix("@"))
         if worth and isinstance(amount, m.Value) and not self.book.needs_the_table(amount):
-            sign = {"raise": 1, "lower": -1, "effect gain": 1, "effect lose": -1}.get(effect.name("verb") or row, 0)
+            sign = {"raise": 1, "lower": -1, "gain": 1, "lose": -1}.get(effect.name("verb") or row.name, 0)
             self.reward += sign * worth * self.memory.number(amount)
         else:
             self.reward += _EFFECT_WORTH.get(row, 0.0)

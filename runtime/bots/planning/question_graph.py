@@ -260,5 +260,5 @@ def _forced(interpreter: ForkingInterpreter) -> str | None:
 def _cost(offer: m.Offer) -> float:
     if offer.event is None:
         return 1.0
-    cost = _EVENT_COSTS.get(offer.event.row.removeprefix("event "), _RARE_EVENT)
+    cost = _EVENT_COSTS.get(offer.event.row.name, _RARE_EVENT)
     return cost + (offer.event.number("difficulty") or 0) / _TASK_POINTS_A_TURN

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony, deck, exits, movement, scavenging, skill_tests
 from bookc.runtime.games.aftermath.pieces import COLOR_OF, Character, ColonyTable, color, follows
 from bookc.runtime.table.rules import combat, enemies, equipment, inventory
@@ -36,8 +37,8 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
         if "scavenge" not in banned:
             yield from scavenging.actions(table, character)
         for foe in table.state.foes if not hostile and "communicate" not in banned else ():
-            if foe.space == here and "communicate" in table.facts(foe).properties:
-                difficulty = table.facts(foe).number("communicate", "difficulty")
+            if foe.space == here and v.properties.COMMUNICATE in table.facts(foe).properties:
+                difficulty = table.facts(foe).number(v.properties.COMMUNICATE, "difficulty")
                 option = Option(f"Communicate with {table.name(foe)}", "communicate", here, foe.serial, foe.card)
                 option = option._replace(attribute="instinct", number=difficulty, note=f"tests instinct {difficulty}")
                 yield Action(option, partial(_communicate, table, character, foe, difficulty))
@@ -119,7 +120,7 @@ def _recoveries(table: ColonyTable, character: Character) -> Iterator[Action]:
             yield from inventory.lose_card(table, character, status)
 
     for status in character.held:
-        removal = table.facts(status).properties.get("removal")
+        removal = table.facts(status).properties.get(v.properties.REMOVAL)
         if removal and table.can_try(character, attribute := removal.name("attribute")):
             difficulty = (removal.number("difficulty") or 0) - len(equipment.companions(table, character))
             name = table.name(status)
@@ -157,7 +158,7 @@ def _equip(table: ColonyTable, character: Character) -> Play[None]:
 
     def batteries() -> Iterator[Action]:
         for item in equipment.items(table, character, True):
-            needed = table.facts(item).number("powered", "batteries") - item.batteries
+            needed = table.facts(item).number(v.properties.POWERED, "batteries") - item.batteries
             if 0 < needed <= colony.level(table, "batteries"):
                 option = Option(f"Put batteries in {table.name(item)}", "power", None, item.serial, item.card)
                 yield Action(option._replace(note=f"takes {needed}"), partial(power, item, needed))

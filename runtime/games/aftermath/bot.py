@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
@@ -57,7 +58,9 @@ def _done_this_game(mission: str) -> str:
 def _goals(book: m.Book) -> frozenset[Atom]:
     """What the characters' goals ask of the story."""
     conditions = [
-        goal.get("if") for card in book.card_by_id.values() if card.kind == "character" and (goal := card.its("goal"))
+        goal.get("if")
+        for card in book.card_by_id.values()
+        if card.kind == "character" and (goal := card.its(v.properties.GOAL))
     ]
     atoms = [atom for condition in conditions if isinstance(condition, m.Condition) for atom in tree.atoms(condition)]
     return frozenset((atom.variable, True) for atom in atoms if isinstance(atom, m.Has | m.IsSet))
@@ -154,7 +157,7 @@ class AftermathBot(Competent):
 
     def activation(self, card: str | None) -> float:
         facts = self.table.index.facts.get(card)
-        return _A_WHITE_POINT * facts.number("cost") if facts else 0.0
+        return _A_WHITE_POINT * facts.number(v.properties.COST) if facts else 0.0
 
     # A turn
 
@@ -291,7 +294,9 @@ class AftermathBot(Competent):
     def _spare_cards(self) -> Option | None:
         hero, equip = self.hero, with_verb(self.question.options, "equip")
         unpowered = any(
-            0 < self.table.facts(held).number("powered", "batteries") - held.batteries <= self._level("batteries")
+            0
+            < self.table.facts(held).number(v.properties.POWERED, "batteries") - held.batteries
+            <= self._level("batteries")
             for held in equipment.items(self.table, hero, True)
         )
         return (
@@ -303,7 +308,12 @@ class AftermathBot(Competent):
         if self._nested_in == table.visits or not with_verb(self.question.options, "nest"):
             return False
         need = sum(self._needs_healing(hero) * bool(self._level("healing_dial")) for hero in table.standing)
-        statuses = (held for hero in table.standing for held in hero.held if "negative" in table.facts(held).properties)
+        statuses = (
+            held
+            for hero in table.standing
+            for held in hero.held
+            if v.properties.NEGATIVE in table.facts(held).properties
+        )
         return bool(_A_WOUND_TO_HEAL * need - sum(self.item_worth(held.card) for held in statuses) >= _WORTH_A_NEST)
 
     def _needs_healing(self, hero: Character) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony, deck, encounters, rewards, scavenging
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
@@ -37,9 +38,11 @@ def _make_item_deck(table: ColonyTable) -> None:
     index, supply = table.index, table.secrets.supply
     for card in table.secrets.items:
         supply[card] += 1
-    starting = [card for id in index.of_kind("character") for card in index.facts[id].names("starts with", "cards")]
+    starting = [
+        card for id in index.of_kind("character") for card in index.facts[id].names(v.properties.STARTS_WITH, "cards")
+    ]
     undiscovered = [id for id in index.of_kind("discovery") if id not in table.state.unpacked]
-    unfound = [card for id in undiscovered for card in index.facts[id].names("gives", "cards")]
+    unfound = [card for id in undiscovered for card in index.facts[id].names(v.properties.GIVES, "cards")]
     items = [card for card in supply if index.kind(card) == "item" and card not in unfound]
     table.secrets.items = [card for card in items for _ in range(supply[card] - starting.count(card))]
     for card in table.secrets.items:
@@ -56,7 +59,7 @@ def _choose_characters(table: ColonyTable) -> Play[None]:
         hero = Character(card=card, serial=seat)
         table.state.heroes.append(hero)
         table.say("character", f"Character {seat + 1} is {table.name(hero)}.", hero, card)
-        for thing in table.facts(hero).names("starts with", "cards"):
+        for thing in table.facts(hero).names(v.properties.STARTS_WITH, "cards"):
             if index.is_the_storys(thing):
                 continue
             if thing in index.facts:
@@ -81,7 +84,9 @@ def put_away(table: ColonyTable) -> None:
     state = table.state
     rewards.remember(table)
     # Whoever holds a starting item now, it goes back in the box.
-    starting = Counter(card for hero in state.heroes for card in table.facts(hero).names("starts with", "cards"))
+    starting = Counter(
+        card for hero in state.heroes for card in table.facts(hero).names(v.properties.STARTS_WITH, "cards")
+    )
     starting.subtract(held.card for hero in state.heroes for held in hero.held if held.starting)
     for hero in state.heroes:
         for held in equipment.items(table, hero):

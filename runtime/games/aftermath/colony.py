@@ -1,5 +1,6 @@
 """The dials, and the colony supply."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import equipment
@@ -7,8 +8,6 @@ from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held
 from bookc.runtime.table.state.table import Context
-
-VITAL_DIALS = ("population", "morale")
 
 
 def level(table: ColonyTable, dial: str) -> int:
@@ -46,7 +45,7 @@ def stays_at_home(table: ColonyTable, held: Held) -> bool:
 
 
 def repair_cost(table: ColonyTable, held: Held) -> int:
-    return table.facts(held).number("repair", "cost")
+    return table.facts(held).number(v.properties.REPAIR, "cost")
 
 
 def colony_phase(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
@@ -59,7 +58,7 @@ def colony_phase(table: ColonyTable, effect: m.Phrase, context: Context) -> None
 
 
 def infinite_lives(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
-    for dial in VITAL_DIALS:
+    for dial in table.index.game.vital_dials:
         evaluate.write(table, table.dial(dial), effect.number("level") or 0, context)
     table.state.ruined = False
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import ColonyTable, Hunter
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import enemies
 from bookc.runtime.table.scripting import scripts
 from bookc.runtime.table.state import evaluate
@@ -12,7 +14,7 @@ from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.table import Context
 
 
-def _is(table: ColonyTable, card: str, property: str) -> bool:
+def _is(table: ColonyTable, card: str, property: Row) -> bool:
     return property in table.index.facts[card].properties
 
 
@@ -41,12 +43,12 @@ def encounter(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
 
 def _of_type(table: ColonyTable, tag: str) -> list[str]:
     hunting = [each.card for each in table.state.hunt if tag in table.index.facts[each.card].tags]
-    return enemies.of_type(table, tag) or [card for card in hunting if not _is(table, card, "boss")]
+    return enemies.of_type(table, tag) or [card for card in hunting if not _is(table, card, v.properties.BOSS)]
 
 
 def _draw(table: ColonyTable, card: str, drawn: list[Hunter], serial: int) -> None:
     """From the supply, or else the Hunt. A swarm that is out already only grows."""
-    if _is(table, card, "swarm"):
+    if _is(table, card, v.properties.SWARM):
         if kin := [foe for foe in table.state.foes if foe.card == card]:
             if len(kin) < enemies.MOST_IN_A_FORCE:
                 enemies.enter(table, card, kin[0].slot, serial, 1)
@@ -64,13 +66,15 @@ def _draw(table: ColonyTable, card: str, drawn: list[Hunter], serial: int) -> No
 
 def _enter(table: ColonyTable, each: Hunter, serial: int, gives_loot: bool) -> bool:
     card, slot = each.card, enemies.free_slot(table)
-    if slot is None and _is(table, card, "boss") and gives_loot:
-        slot = enemies.displace(table, [foe for foe in table.state.foes if not _is(table, foe.card, "boss")])
+    if slot is None and _is(table, card, v.properties.BOSS) and gives_loot:
+        slot = enemies.displace(table, [foe for foe in table.state.foes if not _is(table, foe.card, v.properties.BOSS)])
     if slot is None:
         return False
-    life = 1 if _is(table, card, "swarm") else table.index.facts[card].number("life", otherwise=1)
+    life = 1 if _is(table, card, v.properties.SWARM) else table.index.facts[card].number(v.properties.LIFE, otherwise=1)
     for _ in range(each.figures):
-        foe = enemies.enter(table, card, slot, serial, len(table.state.heroes) if _is(table, card, "boss") else life)
+        foe = enemies.enter(
+            table, card, slot, serial, len(table.state.heroes) if _is(table, card, v.properties.BOSS) else life
+        )
         foe.gives_loot = gives_loot
     return True
 
@@ -104,13 +108,13 @@ def encounter_card(table: ColonyTable, effect: m.Phrase, context: Context) -> Pl
     for paragraph in card.text:
         if isinstance(paragraph, m.Prose):
             evaluate.read_aloud(table, paragraph, inner)
-    for setup in card.having("setup"):
+    for setup in card.having(v.properties.SETUP):
         yield from scripts.run(table, setup.body, inner)
 
 
 def all_encounter_cards(table: ColonyTable) -> Counter[str]:
     index = table.index
-    return Counter({id: index.facts[id].number("copies", otherwise=1) for id in index.of_kind("encounter")})
+    return Counter({id: index.facts[id].number(v.properties.COPIES, otherwise=1) for id in index.of_kind("encounter")})
 
 
 def shake_off(table: ColonyTable, hostile: bool) -> None:

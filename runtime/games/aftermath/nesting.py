@@ -1,5 +1,6 @@
 """Nesting: the party rests, and mends what it can."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.table.rules import combat, equipment, inventory
@@ -37,7 +38,7 @@ def _rest(table: ColonyTable, party: list[Character]) -> Play[None]:
         hero.wounds, hero.toxic = hero.wounds + hero.toxic, 0
         for held in list(hero.held):
             held.batteries = 0
-            if "negative" in table.facts(held).properties:
+            if v.properties.NEGATIVE in table.facts(held).properties:
                 yield from inventory.lose_card(table, hero, held)
     yield from _repair(table)
     colony.turn(table, "nest_dial", 1)

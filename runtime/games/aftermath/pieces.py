@@ -50,6 +50,8 @@ class Prize:
 
 @dataclass(eq=False)
 class Colony(State[Character]):
+    KEPT_BETWEEN_GAMES = ("stores", "broken", "shared", "banished", "discovered", "unpacked", "granted", "learned")
+
     heroes: list[Character] = field(default_factory=list)
     hunt: list[Hunter] = field(default_factory=list)
     stores: list[Held] = field(default_factory=list)

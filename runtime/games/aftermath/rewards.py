@@ -1,5 +1,6 @@
 """What the campaign hands out or takes away for good: discoveries, abilities, influence and banished cards."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -55,7 +56,7 @@ def _retrieve(table: ColonyTable, id: str, context: Context) -> Play[None]:
     if id in state.unpacked:
         return
     state.unpacked.append(id)
-    for thing in index.facts[id].names("gives", "cards"):
+    for thing in index.facts[id].names(v.properties.GIVES, "cards"):
         if index.is_the_storys(thing):
             continue
         if index.kind(thing) == "item":
@@ -74,10 +75,16 @@ def owners(table: ColonyTable, card: str) -> list[Character] | None:
     """Those in play whom an ability or an influence card is for; None if it is for anyone."""
     index, heroes = table.index, table.state.heroes
     if index.kind(card) == "influence":
-        is_owned = any(index.facts[id].name("influence", "card") == card for id in index.of_kind("character"))
-        return [hero for hero in heroes if table.facts(hero).name("influence", "card") == card] if is_owned else None
-    wanted = index.facts[card].name("class")
-    return [hero for hero in heroes if table.facts(hero).name("class") == wanted] if wanted else None
+        is_owned = any(
+            index.facts[id].name(v.properties.INFLUENCE, "card") == card for id in index.of_kind("character")
+        )
+        return (
+            [hero for hero in heroes if table.facts(hero).name(v.properties.INFLUENCE, "card") == card]
+            if is_owned
+            else None
+        )
+    wanted = index.facts[card].name(v.properties.CLASS)
+    return [hero for hero in heroes if table.facts(hero).name(v.properties.CLASS) == wanted] if wanted else None
 
 
 def _copies(table: ColonyTable, card: str) -> list[tuple[Character, Held]]:
@@ -85,7 +92,7 @@ def _copies(table: ColonyTable, card: str) -> list[tuple[Character, Held]]:
 
 
 def _are_all_out(table: ColonyTable, card: str) -> bool:
-    return len(_copies(table, card)) >= table.index.facts[card].number("copies", otherwise=1)
+    return len(_copies(table, card)) >= table.index.facts[card].number(v.properties.COPIES, otherwise=1)
 
 
 def has_run_out(table: ColonyTable, card: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import PRIZES, Character, ColonyTable, Prize
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.scripting import triggers
@@ -13,7 +14,7 @@ from bookc.runtime.table.state.table import Action, Context, Happening, SkillTes
 
 
 def fresh_prizes(table: ColonyTable) -> list[Prize]:
-    listed = [thing for each in table.index.header if each.row == "property prizes" for thing in each.names("prizes")]
+    listed = [thing for each in table.index.header if each.row == v.properties.PRIZES for thing in each.names("prizes")]
     things = cycle(listed or [table.index.builtins.get(prize, prize) for prize in PRIZES])
     each = range(table.setting("scavenge_tokens_each"))
     prizes = [
@@ -65,7 +66,7 @@ def draw_item(table: ColonyTable, character: Character, broken: bool) -> Play[No
         table.say("none left", "The item deck is empty.")
         return
     held = Held(table.secrets.items.pop(0), table.serial())
-    if broken and "repair" in table.facts(held).properties:
+    if broken and v.properties.REPAIR in table.facts(held).properties:
         table.state.broken.append(held)
         table.say("gain", f"{table.name(character)} finds {table.name(held)}, broken.", character, held.card)
     else:

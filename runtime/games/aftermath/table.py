@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import (
     actions,
     audit,
@@ -18,10 +19,11 @@ from bookc.runtime.games.aftermath import (
     skill_tests,
 )
 from bookc.runtime.games.aftermath.pieces import WHITE, Character, Colony, ColonySecrets, ColonyTable, color
-from bookc.runtime.games.registry import CARD_SETTINGS
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import Held as Value
+from bookc.runtime.model.row import Row
+from bookc.runtime.registry import CARD_SETTINGS
 from bookc.runtime.table import turns
 from bookc.runtime.table.rules import activation, enemies, equipment, inventory, movement
 from bookc.runtime.table.scripting import reporting, tasks, triggers
@@ -45,23 +47,25 @@ def _ride(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
 
 class AftermathTable(ColonyTable):
     STATE, SECRETS = Colony, ColonySecrets
-    EFFECTS: ClassVar[Mapping[str, Effect]] = {
-        "effect set up": campaign.set_up,
-        "effect encounter": encounters.encounter,
-        "effect encounter hunt": encounters.encounter_hunt,
-        "effect encounter card": encounters.encounter_card,
-        "effect discover": rewards.discover,
-        "effect gain": rewards.gain,
-        "effect gains": rewards.gain,
-        "effect lose": rewards.lose,
-        "effect loses": rewards.lose,
-        "effect banish": rewards.banish,
-        "effect colony phase": colony.colony_phase,
-        "effect infinite lives": colony.infinite_lives,
-        "effect ride": _ride,
-        **{f"effect {name}": announce for name in ("begin mission", "mission done", "goal done")},
+    EFFECTS: ClassVar[Mapping[Row, Effect]] = {
+        v.directions.SET_UP: campaign.set_up,
+        v.effects.ENCOUNTER: encounters.encounter,
+        v.effects.ENCOUNTER_HUNT: encounters.encounter_hunt,
+        v.effects.ENCOUNTER_CARD: encounters.encounter_card,
+        v.effects.DISCOVER: rewards.discover,
+        v.effects.GAIN: rewards.gain,
+        v.effects.GAINS: rewards.gain,
+        v.effects.LOSE: rewards.lose,
+        v.effects.LOSES: rewards.lose,
+        v.effects.BANISH: rewards.banish,
+        v.directions.COLONY_PHASE: colony.colony_phase,
+        v.directions.INFINITE_LIVES: colony.infinite_lives,
+        v.directions.RIDE: _ride,
+        **dict.fromkeys((v.directions.BEGIN_MISSION, v.directions.MISSION_DONE, v.directions.GOAL_DONE), announce),
     }
-    QUERIES: ClassVar[Mapping[str, Query]] = {"query colony lost": lambda table, query, context: table.state.ruined}
+    QUERIES: ClassVar[Mapping[Row, Query]] = {
+        v.directions.COLONY_LOST: lambda table, query, context: table.state.ruined
+    }
 
     def take_turn(self) -> Play[None]:
         hero = self.active
@@ -174,7 +178,7 @@ class AftermathTable(ColonyTable):
         return {"2 players, with two characters each": 4}
 
     def may_choose(self, option: m.Offer) -> bool:
-        rides = [each.effect for each in option.body if isinstance(each, m.Do) and each.effect.row == "effect ride"]
+        rides = [each.effect for each in option.body if isinstance(each, m.Do) and each.effect.row == v.directions.RIDE]
         if not rides:
             return True
         built = [held.card for held in self.state.shared]
@@ -196,7 +200,7 @@ class AftermathTable(ColonyTable):
         return skill_tests.take_test(self, hero, test)
 
     def full_life(self, hero: Character) -> int:
-        return self.facts(hero).number("life", otherwise=_USUAL_LIFE)
+        return self.facts(hero).number(v.properties.LIFE, otherwise=_USUAL_LIFE)
 
     def wounds(self, figure: Figure) -> int:
         return figure.wounds + (figure.toxic if isinstance(figure, Character) else 0)
@@ -239,7 +243,11 @@ class AftermathTable(ColonyTable):
         for hero in self.standing:
             for held in hero.held:
                 facts = cards[held.card]
-                if facts.powered and held.equipped and held.batteries >= facts.number("powered", "batteries"):
+                if (
+                    facts.powered
+                    and held.equipped
+                    and held.batteries >= facts.number(v.properties.POWERED, "batteries")
+                ):
                     yield ActiveScript(facts.powered, hero, held)
         for held in self.state.stores:
             if cards[held.card].slot == "colony":
@@ -249,14 +257,14 @@ class AftermathTable(ColonyTable):
         if variable not in map(self.dial, self.index.game.dials):
             return value
         level = max(0, min(int(value), self.top_of(variable)))
-        if level == 0 and variable in map(self.dial, colony.VITAL_DIALS) and not self.state.ruined:
+        if level == 0 and variable in map(self.dial, self.index.game.vital_dials) and not self.state.ruined:
             self.state.ruined = True
             self.say("loss", f"The colony's {self.index.title_of(variable)} is gone.", None, bare(variable).lstrip("@"))
         return level
 
     def activation_cost(self, source: ActiveScript) -> int:
         is_ability = isinstance(source.this, Held) and self.index.kind(source.this.card) == "ability"
-        return self.index.facts[source.this.card].number("cost") if is_ability and source.this else 0
+        return self.index.facts[source.this.card].number(v.properties.COST) if is_ability and source.this else 0
 
     def can_activate(self, hero: Character, cost: int) -> bool:
         return skill_tests.total([card for card in hero.hand if color(card) == WHITE]) >= cost

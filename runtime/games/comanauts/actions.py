@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import bag, rolls
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, COLOR_OF, PURPLE, Avatar, DreamTable
 from bookc.runtime.model import book as m
@@ -150,7 +151,7 @@ def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
         return
     table.state.tokens.remove(token)
     listed = (
-        item for each in table.story.page.features if each.row == "property search" for item in each.names("items")
+        item for each in table.story.page.features if each.row == v.properties.SEARCH for item in each.names("items")
     )
     items = [item for item in dict.fromkeys(listed) if table.secrets.supply.get(item)]
     choices = [(Option(table.index.title_of(item), "gain", card=item), item) for item in items]
@@ -169,7 +170,7 @@ def _removals(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
 
     for bearer in (avatar, *equipment.companions(table, avatar)):
         for status in bearer.held:
-            removal = table.facts(status).properties.get("removal")
+            removal = table.facts(status).properties.get(v.properties.REMOVAL)
             if removal and table.can_try(avatar, attribute := removal.name("attribute")):
                 name, difficulty = table.name(status), removal.number("difficulty") or 0
                 label = f"Shake off {name}" if bearer is avatar else f"Rid {table.name(bearer)} of {name}"
@@ -201,7 +202,7 @@ def _leave(table: DreamTable, leave: Happening) -> Play[None]:
 
 
 def totem_spaces(table: DreamTable, totem: Held) -> list[str]:
-    marker = table.facts(totem).name("used at", "marker")
+    marker = table.facts(totem).name(v.properties.USED_AT, "marker")
     return table.terrain.marked(marker) if marker else bag.rabbit_holes(table)
 
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
@@ -58,7 +59,7 @@ class ComanautsBot(Competent):
     def _demon_here(self) -> str:
         index = self.table.index
         zone = index.facts.get(self.table.story.memory.values[index.builtins["comazone"]])
-        return str(zone.name("demon")) if zone else ""
+        return str(zone.name(v.properties.DEMON)) if zone else ""
 
     def begin_game(self) -> None:
         """The Prime is never where the party starts, unless there is nowhere else."""
@@ -72,7 +73,7 @@ class ComanautsBot(Competent):
 
     def _suspects(self) -> list[str]:
         facts = self.table.index.facts
-        return [zone for zone in effects.nexus(self.table) if facts[zone].name("demon") not in self._cleared]
+        return [zone for zone in effects.nexus(self.table) if facts[zone].name(v.properties.DEMON) not in self._cleared]
 
     def choose_for_the_frame(self) -> str | None:
         if self.question.id != "@nexus":
@@ -91,7 +92,7 @@ class ComanautsBot(Competent):
         return self.route.next_step(self.graph.stop_at(story), PlanGoal(("win", "nexus"), avoiding=self.avoiding))
 
     def _useful_totems(self) -> list[str]:
-        return [self.table.index.facts[zone].name("totem") for zone in self._suspects()]
+        return [self.table.index.facts[zone].name(v.properties.TOTEM) for zone in self._suspects()]
 
     def score_totem(self, option: Option) -> float:
         return (option.card in self._useful_totems()) + self.chance.random() / 2

@@ -1,9 +1,11 @@
 """The rows of the vocabulary that Comanauts plays in its own way."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import bag, encounters, vitals
 from bookc.runtime.games.comanauts.pieces import Avatar, DreamTable
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.scripting import opening
 from bookc.runtime.table.scripting.effects import announce
@@ -63,7 +65,7 @@ def grant_totem(table: DreamTable) -> Play[None]:
     """After the clue has been read, as the clue is what the choice goes by."""
     index = table.index
     table.state.totems_owed -= 1
-    zones = {index.facts[zone].name("totem"): zone for zone in nexus(table)}
+    zones = {index.facts[zone].name(v.properties.TOTEM): zone for zone in nexus(table)}
     choices = [
         (Option(index.title_of(totem), "totem", card=totem, note=f"of {index.title_of(zone)}"), totem)
         for totem, zone in zones.items()
@@ -82,16 +84,25 @@ def _is_suspicious(table: DreamTable, query: m.Phrase, context: Context) -> bool
     )
 
 
-EFFECTS: dict[str, Effect] = {
-    "effect set up": _set_up,
-    "effect enter": _enter,
-    "effect encounter": encounters.encounter,
-    "effect encounter demon": encounters.encounter,
-    "effect reveal clue": _reveal_clue,
-    "effect reveal vital sign": lambda table, effect, context: vitals.reveal_sign(table),
-    **{f"effect {name}": announce for name in ("spend insight", "in nexus", "prime", "not prime", "sticker")},
+EFFECTS: dict[Row, Effect] = {
+    v.directions.SET_UP: _set_up,
+    v.directions.ENTER: _enter,
+    v.effects.ENCOUNTER: encounters.encounter,
+    v.effects.ENCOUNTER_DEMON: encounters.encounter,
+    v.effects.REVEAL_CLUE: _reveal_clue,
+    v.effects.REVEAL_VITAL_SIGN: lambda table, effect, context: vitals.reveal_sign(table),
+    **dict.fromkeys(
+        (
+            v.directions.SPEND_INSIGHT,
+            v.directions.IN_NEXUS,
+            v.directions.PRIME,
+            v.directions.NOT_PRIME,
+            v.directions.STICKER,
+        ),
+        announce,
+    ),
 }
-QUERIES: dict[str, Query] = {
-    "query suspicious": _is_suspicious,
-    "value inner child die": lambda table, query, context: table.state.child_die,
+QUERIES: dict[Row, Query] = {
+    v.queries.SUSPICIOUS: _is_suspicious,
+    v.queries.INNER_CHILD_DIE: lambda table, query, context: table.state.child_die,
 }

@@ -1,5 +1,6 @@
 """Hostiles and inner demons coming into play, and the Prime's fall."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts.pieces import Avatar, DreamTable
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -42,7 +43,11 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> None:
-    life = opening.players(table) if is_prime(table, card) else table.index.facts[card].number("life", otherwise=1)
+    life = (
+        opening.players(table)
+        if is_prime(table, card)
+        else table.index.facts[card].number(v.properties.LIFE, otherwise=1)
+    )
     enemies.enter(table, card, slot, encounter, life)
 
 

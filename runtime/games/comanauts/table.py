@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import actions, audit, bag, effects, encounters, rolls, vitals
 from bookc.runtime.games.comanauts.pieces import COLOR_OF, PURPLE, Avatar, Dream, DreamSecrets, DreamTable
 from bookc.runtime.model.memory import Held as Value
@@ -122,7 +123,7 @@ class ComanautsTable(DreamTable):
         return rolls.defend(self, hero, strength, attacker)
 
     def full_life(self, hero: Avatar) -> int:
-        return self.setting("starting_life") + self.facts(hero).number("life")
+        return self.setting("starting_life") + self.facts(hero).number(v.properties.LIFE)
 
     def fall(self, hero: Avatar) -> Play[None]:
         return vitals.enter_morass(self, hero)
@@ -155,7 +156,7 @@ class ComanautsTable(DreamTable):
 
     def is_counted(self, card: str, holder: Figure | None) -> bool:
         sheet = holder.sheet if isinstance(holder, Avatar) else None
-        is_its_own = sheet is not None and card in self.index.facts[sheet].names("starts with", "cards")
+        is_its_own = sheet is not None and card in self.index.facts[sheet].names(v.properties.STARTS_WITH, "cards")
         return not is_its_own and super().is_counted(card, holder)
 
     def _whose_clarity(self, variable: str, context: Context) -> Avatar | None:

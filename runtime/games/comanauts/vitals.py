@@ -1,5 +1,6 @@
 """Vital signs, the Morass and the three ways to lose."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts.pieces import CRITICAL, FLATLINE, STABLE, Avatar, DreamTable
 from bookc.runtime.table.rules import equipment, inventory
 from bookc.runtime.table.scripting import triggers
@@ -73,7 +74,7 @@ def enter_morass(table: DreamTable, avatar: Avatar) -> Play[None]:
 
 def outfit(table: DreamTable, avatar: Avatar) -> Play[None]:
     avatar.wounds = 0
-    for card in table.facts(avatar).names("starts with", "cards"):
+    for card in table.facts(avatar).names(v.properties.STARTS_WITH, "cards"):
         if table.index.is_the_storys(card):
             continue
         if card in table.index.facts:
@@ -85,6 +86,6 @@ def outfit(table: DreamTable, avatar: Avatar) -> Play[None]:
 
 def update_suspicion(table: DreamTable, avatar: Avatar) -> None:
     here = table.story.memory.values[table.index.builtins["comazone"]]
-    avatar.suspicious = here in table.facts(avatar).names("suspicious", "comazones")
+    avatar.suspicious = here in table.facts(avatar).names(v.properties.SUSPICIOUS, "comazones")
     if avatar.suspicious:
         table.say("suspicious", f"{table.name(avatar)} is suspicious here.", avatar)

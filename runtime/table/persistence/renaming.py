@@ -25,7 +25,6 @@ IDS_IN = {
 """The kind of id that each field holds, in both games' pieces."""
 KEYS_IN = ("borders", "values", "spent", "excused", "key", "label")
 """The fields whose text has names within it."""
-_KEPT_BY_THE_COLONY = ("stores", "broken", "shared", "banished", "discovered", "unpacked", "granted", "learned")
 _RESERVE = f"The book no longer has an avatar that was in a reserve, so a stand-in is there. {notices.ANY_RENAME}"
 
 
@@ -46,7 +45,7 @@ def carry_over(loaded: Loaded, state: State[Any], secrets: Secrets) -> list[str]
         id = rename[kind](id)
         if found := known[kind].get(fold(id)):
             return found
-        matters = was_in_a_game or (book.rules == "aftermath" and pile in _KEPT_BY_THE_COLONY)
+        matters = was_in_a_game or pile in state.KEPT_BETWEEN_GAMES
         if matters and pile != "supply" and (kind != "space" or page.map):
             said.append(_RESERVE if pile == "reserves" else notices.gone(kind, id))
         return id

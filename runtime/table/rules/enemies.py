@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.scripting import opening, reporting, triggers
@@ -34,7 +35,7 @@ def forces(table: AnyTable, effect: m.Phrase, context: Context) -> Iterator[tupl
 def of_type(table: AnyTable, tag: str) -> list[str]:
     """One for each free copy that isn't a boss."""
     facts = [table.index.facts[id] for id in table.index.of_kind("enemy")]
-    fitting = [each.card.id for each in facts if tag in each.tags and "boss" not in each.properties]
+    fitting = [each.card.id for each in facts if tag in each.tags and v.properties.BOSS not in each.properties]
     return [id for id in fitting for _ in range(table.secrets.supply[id])]
 
 

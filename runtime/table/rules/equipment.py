@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from bookc.runtime.games.registry import fills
+from bookc.runtime import vocabulary as v
+from bookc.runtime.registry import fills
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
@@ -21,7 +22,7 @@ def items(table: AnyTable, hero: Hero, equipped: bool | None = None) -> list[Hel
 
 
 def reach(table: AnyTable, hero: Hero) -> int:
-    ranges = [table.facts(held).number("range") for held in items(table, hero, True)]
+    ranges = [table.facts(held).number(v.properties.RANGE) for held in items(table, hero, True)]
     return max([1, *ranges]) + modifiers.bonus(table, hero, "range")
 
 
@@ -32,7 +33,7 @@ def overfull(table: AnyTable, worn: Iterable[Held]) -> set[str]:
         kind, count = fills(table.facts(held).slot)
         needed[kind] += count
     room = table.index.game.room
-    return {kind for kinds in room if sum(needed[k] for k in kinds) > room[kinds] for kind in kinds}
+    return {kind for kinds in room if sum(needed[k] for k in kinds) > room[kinds].slots for kind in kinds}
 
 
 def _choice(table: AnyTable, verb: str, label: str, held: Held, note: str = "") -> Option:

@@ -1,8 +1,10 @@
 """The effects that both games have. Each game's folder holds its own."""
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, enemies, inventory, movement
 from bookc.runtime.table.scripting import tasks, triggers
 from bookc.runtime.table.state import evaluate, groups
@@ -24,7 +26,7 @@ def apply(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 def announce(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     """For what the story has done already, and players only need to be told."""
-    table.events.append(e.Effect(effect.row, wording.sentence(effect, table.book, table.story.memory)))
+    table.events.append(e.Effect(effect.row.id, wording.sentence(effect, table.book, table.story.memory)))
 
 
 def _group(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> list[Piece]:
@@ -39,7 +41,7 @@ def _figures(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> 
 
 
 def _gain_or_lose(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    gaining = effect.row in ("effect gain", "effect gains", "effect becomes")
+    gaining = effect.row in (v.effects.GAIN, v.effects.GAINS, v.effects.BECOMES)
     thing, index = effect.name("thing") or effect.name("status"), table.index
     if index.is_the_storys(thing):
         # The story has just made the change, unless the party had or lacked the card already.
@@ -190,19 +192,21 @@ def _unit(at: m.Place) -> str:
     return at.file.partition("/")[0] if at.file.startswith("pack ") else ""
 
 
-EFFECTS: dict[str, Effect] = {
-    **dict.fromkeys(("effect gain", "effect lose", "effect gains", "effect loses", "effect becomes"), _gain_or_lose),
-    "effect takes": _takes,
-    "effect heals": _heals,
-    "effect attack": _attack,
-    "effect place": _place,
-    "effect remove": _remove,
-    "effect move": _move,
-    "effect set border": _set_border,
-    "effect open task": _open_task,
-    "effect add threat": _add_threat,
-    "effect cancel": _cancel,
-    "effect change": _change,
+EFFECTS: dict[Row, Effect] = {
+    **dict.fromkeys(
+        (v.effects.GAIN, v.effects.LOSE, v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES), _gain_or_lose
+    ),
+    v.effects.TAKES: _takes,
+    v.effects.HEALS: _heals,
+    v.effects.ATTACK: _attack,
+    v.effects.PLACE: _place,
+    v.effects.REMOVE: _remove,
+    v.effects.MOVE: _move,
+    v.effects.SET_BORDER: _set_border,
+    v.effects.OPEN_TASK: _open_task,
+    v.effects.ADD_THREAT: _add_threat,
+    v.effects.CANCEL: _cancel,
+    v.directions.CHANGE: _change,
     # The story makes the change, and `enemies.attend` tells of it.
-    "effect hostile": lambda table, effect, context: None,
+    v.effects.HOSTILE: lambda table, effect, context: None,
 }

@@ -3,6 +3,7 @@
 The story can hear of nothing until that body ends, so the table runs those that leave the story as it is.
 """
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import effects, reporting, scripts
@@ -18,7 +19,7 @@ def interrupt(table: AnyTable, offer: m.Offer, happening: Happening) -> Play[Non
         body = scene.arm.body
         if changes_the_story(body) or not evaluate.holds(table, condition, context):
             continue
-        if body and isinstance(first := body[0], m.Do) and first.effect.row == "effect offer":
+        if body and isinstance(first := body[0], m.Do) and first.effect.row == v.directions.OFFER:
             if not costs.can_pay(table, table.active, first.effect, context):
                 continue
             effects.announce(table, first.effect, context)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id
@@ -60,7 +61,9 @@ def _puts(offer: m.Offer, wanted: dict[str, Value]) -> dict[str, Value]:
 
 def _holds_demon(table: AnyTable, offer: m.Offer, demon: str) -> bool:
     zones = (put.value for put in tree.statements(offer.body) if isinstance(put, m.Put))
-    return any(zone in table.index.facts and table.index.facts[str(zone)].name("demon") == demon for zone in zones)
+    return any(
+        zone in table.index.facts and table.index.facts[str(zone)].name(v.properties.DEMON) == demon for zone in zones
+    )
 
 
 def _wanted(table: AnyTable) -> dict[str, Value]:
@@ -68,12 +71,12 @@ def _wanted(table: AnyTable) -> dict[str, Value]:
     index, start, implied = table.index, table.opening.start, dict[str, Value]()
     if start:
         page = table.book.page_of[start]
-        zones = (feature.name("comazone") for feature in page.features if feature.row == "property in")
+        zones = (feature.name("comazone") for feature in page.features if feature.row == v.properties.IN)
         for zone in zones:
             implied[index.builtins["comazone"]] = zone
         missions = [index.facts[id] for id in index.of_kind("mission")]
-        mains = [mission for mission in missions if mission.name("rank") == "main"]
-        here = [mission for mission in missions if mission.name("at", "page") == page.id]
+        mains = [mission for mission in missions if mission.name(v.properties.RANK) == "main"]
+        here = [mission for mission in missions if mission.name(v.properties.AT, "page") == page.id]
         for mission in reversed([*here, *mains]):
             state = index.builtins["mission"] if mission in mains else hidden_id("side mission")
             implied[state] = mission.card.id
@@ -96,5 +99,5 @@ def give_values(table: AnyTable) -> None:
     if table.opening.start:
         mission = index.facts.get(str(story.get(index.builtins.get("mission", ""))))
         if mission and index.builtins["allowance"] not in table.opening.values:
-            story[index.builtins["allowance"]] = mission.number("allowance")
+            story[index.builtins["allowance"]] = mission.number(v.properties.ALLOWANCE)
         story.update({flag: True for flag in [hidden_id("in the dream")] if flag in story})

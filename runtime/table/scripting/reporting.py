@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import costs
@@ -99,10 +100,10 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
             context = Context()
         elif isinstance(job, m.Each):
             yield from scripts.run(table, (job,), context, effects_only=True)
-        elif job.effect.row == chains.CARDS_NOW.id:
+        elif job.effect.row == v.directions.CARDS_NOW:
             while occurrence.cards:
                 yield from occurrence.next_card()
-        elif job.effect.row == "effect offer":
+        elif job.effect.row == v.directions.OFFER:
             affordable = not table.state.heroes or costs.can_pay(table, table.active, job.effect, context)
             if affordable:
                 effects.announce(table, job.effect, context)
@@ -161,7 +162,7 @@ def _reply(table: AnyTable, context: Context, waiting: dict[m.Each, list[Piece]]
                 waiting[asking] = yield from scripts.chosen_by(table, asking, context)
             if found := bool(waiting[asking]):
                 context.picked[asking.over.name("name")] = waiting[asking].pop(0)
-            if not found or asking.over.row == "effect pick":
+            if not found or asking.over.row == v.effects.PICK:
                 del waiting[asking]
             _answer(table, "table", "yes" if found else "no", asking.key)
         case m.Test():
@@ -187,7 +188,7 @@ def _reply(table: AnyTable, context: Context, waiting: dict[m.Each, list[Piece]]
 def _whose(table: AnyTable, ask: m.Ask, context: Context) -> Context:
     """A character's goal speaks of its own `bearer`."""
     for hero in table.state.heroes:
-        goal = table.facts(hero).properties.get("goal")
+        goal = table.facts(hero).properties.get(v.properties.GOAL)
         if goal and goal.at[:2] == ask.at[:2]:
             return Context(hero, hero)
     return context

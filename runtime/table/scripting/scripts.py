@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
@@ -38,7 +39,7 @@ def run(table: AnyTable, block: m.Block, context: Context, effects_only: bool = 
 def chosen_by(table: AnyTable, each: m.Each, context: Context) -> Play[list[Piece]]:
     over = each.over
     pieces = groups.select(table, over.phrases("group")[0], context)
-    if over.row == "effect each" or not pieces:
+    if over.row == v.effects.EACH or not pieces:
         return pieces
     if over.get("random"):
         return [pieces[table.pick("pick", pieces)]]

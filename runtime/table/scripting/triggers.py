@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.story.steps import Scene
 from bookc.runtime.table.rules import combat, costs, enemies
@@ -195,7 +196,7 @@ def is_ready(table: AnyTable, source: ActiveScript, listener: Listener, context:
 
 def _is_an_ability(table: AnyTable, source: ActiveScript, listener: Listener) -> bool:
     header = listener.trigger.header
-    chosen = header.get("paid") or header.get("optional") or listener.event.row == "event action"
+    chosen = header.get("paid") or header.get("optional") or listener.event.row == v.events.ACTION
     is_its_own = isinstance(source.this, Hero) or table.index.kind(card_of(source) or "") == "ability"
     return table.activation_cost(source) > 0 or (bool(chosen) and is_its_own)
 

@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from bookc.runtime.games.registry import GAMES, Setting
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import starting_value
+from bookc.runtime.model.row import Row
+from bookc.runtime.registry import GAMES, Setting
 from bookc.runtime.text import fold, spoken
 
 COUNTED = ("item", "totem", "status", "environment", "enemy")
@@ -56,18 +58,21 @@ class CardFacts:
     slot: str
     powered: Script | None
     actions: tuple[EnemyAction, ...]
-    properties: dict[str, m.Phrase]
+    properties: dict[Row, m.Phrase]
 
-    def number(self, property: str, slot: str = "", otherwise: int = 0) -> int:
+    def number(self, property: Row, slot: str = "", otherwise: int = 0) -> int:
+        assert isinstance(property, Row)  # TEMP
         said = self.properties.get(property)
-        found = said.number(slot or property) if said else None
+        found = said.number(slot or property.name) if said else None
         return otherwise if found is None else found
 
-    def names(self, property: str, slot: str) -> list[str]:
+    def names(self, property: Row, slot: str) -> list[str]:
+        assert isinstance(property, Row)  # TEMP
         return said.names(slot) if (said := self.properties.get(property)) else []
 
-    def name(self, property: str, slot: str = "") -> str:
-        return said.name(slot or property) if (said := self.properties.get(property)) else ""
+    def name(self, property: Row, slot: str = "") -> str:
+        assert isinstance(property, Row)  # TEMP
+        return said.name(slot or property.name) if (said := self.properties.get(property)) else ""
 
 
 def heard_as(event: str, before: bool) -> str:
@@ -113,9 +118,9 @@ class BookIndex:
 
     @staticmethod
     def of(book: m.Book) -> "BookIndex":
-        if book not in _LIBRARIES:
-            _LIBRARIES[book] = BookIndex(book)
-        return _LIBRARIES[book]
+        if book not in _INDEXES:
+            _INDEXES[book] = BookIndex(book)
+        return _INDEXES[book]
 
     def setting(self, name: str) -> int:
         value = self.settings[name]
@@ -142,7 +147,7 @@ class BookIndex:
     @cached_property
     def copies(self) -> dict[str, int]:
         counted = (card.id for card in self.board.cards if card.kind in COUNTED and not self.is_the_storys(card.id))
-        return {id: self.facts[id].number("copies", otherwise=1) for id in counted}
+        return {id: self.facts[id].number(v.properties.COPIES, otherwise=1) for id in counted}
 
     @cached_property
     def tags_of_held_cards(self) -> frozenset[str]:
@@ -165,7 +170,7 @@ class BookIndex:
             self.asks[statement.variable] = statement
         elif isinstance(statement, m.Each) and not statement.asks:
             self.left_to_the_table.update(tree.statements(statement.arm.body))
-        elif isinstance(statement, m.Do) and statement.effect.row.startswith("effect encounter"):
+        elif isinstance(statement, m.Do) and statement.effect.row in v.effects.ENCOUNTERS:
             self.encounters[encounter_key(statement.effect)] = self._script("", statement.effect.phrases("rules"))
 
     def _facts(self, card: m.Card) -> CardFacts:
@@ -173,46 +178,49 @@ class BookIndex:
             name = f"{card.id}/{fold(feature.phrase.text)}"
             return self._script(name, (inner.phrase for inner in feature.features), feature.triggers)
 
-        properties = {feature.phrase.row.partition(" ")[2]: feature.phrase for feature in reversed(card.features)}
+        properties = {feature.phrase.row: feature.phrase for feature in reversed(card.features)}
         return CardFacts(
             card,
             self._script(card.id, (feature.phrase for feature in card.features), card.triggers),
-            frozenset(properties["tags"].names("tags") if "tags" in properties else ()),
-            properties["slot"].name("slot") if "slot" in properties else "",
-            next(map(script_under, card.having("powered")), None),
-            tuple(EnemyAction(action.phrase, action.body, script_under(action)) for action in card.having("action")),
+            frozenset(properties[v.properties.TAGS].names("tags") if v.properties.TAGS in properties else ()),
+            properties[v.properties.SLOT].name("slot") if v.properties.SLOT in properties else "",
+            next(map(script_under, card.having(v.properties.POWERED)), None),
+            tuple(
+                EnemyAction(action.phrase, action.body, script_under(action))
+                for action in card.having(v.properties.ACTION)
+            ),
             properties,
         )
 
     def _script(self, owner: str, phrases: Iterable[m.Phrase], triggers: Iterable[m.Trigger] = ()) -> Script:
         script, keys = Script(), set[str]()
         for phrase in phrases:
-            if phrase.row == "property loot":
+            if phrase.row == v.properties.LOOT:
                 script.loot = tuple(phrase.names("loot"))
-            elif phrase.row.startswith("rule "):
-                key = f"bonus {phrase.name('to')}" if phrase.row == "rule bonus" else "forbid"
+            elif phrase.row.kind == "rule":
+                key = f"bonus {phrase.name('to')}" if phrase.row == v.standing_rules.BONUS else "forbid"
                 script.rules.setdefault(key, []).append(phrase)
         for trigger in triggers:
             event, key = trigger.header.phrases("event")[0], f"{owner}/{fold(trigger.header.text)}"
             while key in keys:
                 key += "'"
             keys.add(key)
-            name = heard_as(event.row.removeprefix("event "), bool(trigger.header.get("before")))
+            name = heard_as(event.row.name, bool(trigger.header.get("before")))
             script.listeners.setdefault(name, []).append(Listener(trigger, event, key))
         self.ruled.update(script.rules, script.listeners)
         return script
 
 
-_LIBRARIES: "WeakKeyDictionary[m.Book, BookIndex]" = WeakKeyDictionary()
+_INDEXES: "WeakKeyDictionary[m.Book, BookIndex]" = WeakKeyDictionary()
 
 
 def _by_event(page: m.Page) -> dict[str, list[tuple[m.Offer, m.Phrase]]]:
     offers = defaultdict(list)
     for offer in page.actions:
         if offer.event:
-            before = offer.event.row == "event before"
+            before = offer.event.row == v.directions.BEFORE
             event = offer.event.phrases("event")[0] if before else offer.event
-            offers[heard_as(event.row.removeprefix("event "), before)].append((offer, event))
+            offers[heard_as(event.row.name, before)].append((offer, event))
     return dict(offers)
 
 

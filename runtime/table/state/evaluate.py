@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import cast
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import labels, prose
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import COMPARISONS, ENDS_WITH, Memory, clamped
 from bookc.runtime.model.memory import Held as Value
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.pieces import Hero
 from bookc.runtime.table.state.table import AnyTable, Context, Query
-from bookc.runtime.vocabulary.chains import ANOTHER, is_bookkeeping, question_in
+from bookc.runtime.vocabulary.chains import is_bookkeeping, question_in
 
 
 def read(table: AnyTable, variable: str, context: Context) -> Value:
@@ -119,7 +121,7 @@ def answer(table: AnyTable, ask: m.Ask, context: Context) -> str | int:
     guess = table.index.variables[ask.variable]
     if question := question_in(ask):
         # Only a bot that looks ahead asks this here: as the event is reported, its `Occurrence` answers.
-        return "yes" if question == ANOTHER else "no"
+        return "yes" if question is v.directions.ANOTHER_EVENT else "no"
     if isinstance(guess, m.Counter):
         return max(guess.low + 1, min(guess.high, number(table, ask.query, context)))
     if isinstance(ask.query, str):
@@ -183,11 +185,11 @@ def _border(table: AnyTable, query: m.Phrase, context: Context) -> bool:
     return (kind == query.name("kind")) != bool(query.get("not"))
 
 
-QUERIES: dict[str, Query] = {
-    "query border": _border,
-    "query any": _count,
-    "query at": _at,
-    "query has": _has,
-    "value count": _count,
+QUERIES: dict[Row, Query] = {
+    v.queries.BORDER: _border,
+    v.queries.ANY: _count,
+    v.queries.AT: _at,
+    v.queries.HAS: _has,
+    v.queries.COUNT: _count,
 }
 """The compiler turns `no` into `not any`, and `per player` into arithmetic."""

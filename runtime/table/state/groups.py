@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, SpacePiece, Token
 from bookc.runtime.table.state.table import AnyTable, Context
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
@@ -184,10 +186,10 @@ def _next_to(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) 
     return any(anchor in ways for anchor in _anchors(table, filter, context))
 
 
-FILTERS: dict[str, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
-    "filter at": _at,
-    "filter within": _within,
-    "filter next to": _next_to,
-    "filter with": lambda table, piece, filter, context: has(table, piece, filter.name("of"), context),
-    "filter without": lambda table, piece, filter, context: not has(table, piece, filter.name("of"), context),
+FILTERS: dict[Row, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
+    v.groups.AT: _at,
+    v.groups.WITHIN: _within,
+    v.groups.NEXT_TO: _next_to,
+    v.groups.WITH: lambda table, piece, filter, context: has(table, piece, filter.name("of"), context),
+    v.groups.WITHOUT: lambda table, piece, filter, context: not has(table, piece, filter.name("of"), context),
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held as Value
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Secrets, State, Token
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 class Hooks(ABC, Generic[H]):
     STATE: ClassVar[type[State[Any]]]
     SECRETS: ClassVar[type[Secrets]]
-    EFFECTS: ClassVar[Mapping[str, Effect]]
-    QUERIES: ClassVar[Mapping[str, Query]]
+    EFFECTS: ClassVar[Mapping[Row, Effect]]
+    QUERIES: ClassVar[Mapping[Row, Query]]
     """This game's own rows of the vocabulary."""
 
     index: BookIndex

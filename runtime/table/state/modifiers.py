@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero
@@ -45,7 +46,7 @@ def life(table: AnyTable, figure: Figure) -> int:
 
 
 def defense(table: AnyTable, foe: Foe) -> int:
-    return table.facts(foe).number("defense") + bonus(table, foe, "defense")
+    return table.facts(foe).number(v.properties.DEFENSE) + bonus(table, foe, "defense")
 
 
 def _rules_for(table: AnyTable, figure: Figure, key: str) -> Iterator[m.Phrase]:

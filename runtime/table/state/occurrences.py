@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.table import Happening
@@ -34,17 +35,20 @@ class Occurrence:
     def answer(self, ask: m.Ask) -> bool:
         """To any of a chain's questions."""
         match chains.question_in(ask):
-            case chains.ALSO:
-                return any(ask.key == f"{chains.ALSO} {offer.label}" for offer in (*self.fitting, *self.fitting_ahead))
-            case chains.CARD_FIRST:
+            case v.directions.ALSO:
+                return any(
+                    ask.key == f"{v.directions.ALSO.name} {offer.label}"
+                    for offer in (*self.fitting, *self.fitting_ahead)
+                )
+            case v.directions.CARD_FIRST:
                 self.is_paused = bool(self.cards)
                 return self.is_paused
-            case chains.AFTER_A_CARD:
+            case v.directions.AFTER_A_CARD:
                 was_paused, self.is_paused = self.is_paused, False
                 return was_paused
-            case chains.CANCELLED:
+            case v.directions.CANCELLED:
                 return self.happening is not None and self.happening.cancelled
-            case chains.UNDEFEATED:
+            case v.directions.UNDEFEATED:
                 return self.happening is None
         # Each report is of another event, and the `before` triggers have had their turn.
         return True

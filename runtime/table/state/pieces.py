@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from bookc.runtime.model.book import Lifetime
 
@@ -72,7 +72,7 @@ Piece = Figure | Token | SpacePiece | Held
 class Encounter:
     serial: int
     key: str
-    """Finds its rules and loot in the library."""
+    """Finds its rules and loot in the index."""
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +91,9 @@ H = TypeVar("H", bound=Hero)
 @dataclass(eq=False)
 class State(Generic[H]):
     """All that the players can see."""
+
+    KEPT_BETWEEN_GAMES: ClassVar[tuple[str, ...]] = ()
+    """The fields whose cards a campaign would miss."""
 
     heroes: list[H] = field(default_factory=list)
     foes: list[Foe] = field(default_factory=list)

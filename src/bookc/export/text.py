@@ -13,6 +13,7 @@ from bookc.dsl.parser import parse
 from bookc.export.folder import relative_name
 from bookc.export.job import Exported, Job
 from bookc.export.templates import render
+from bookc.runtime import vocabulary as v
 from bookc.runtime.vocabulary.rows import ROWS
 
 
@@ -85,11 +86,11 @@ def _heading(head: s.Head) -> str | None:
             return "book"
         case s.Page() | s.Entry() | s.Item():
             return f"{type(head).__name__.lower()} {head.name.text}"
-        case s.Phrase(row="declaration extend"):
+        case s.Phrase(row=v.declarations.EXTEND.id):
             return head.text
         case s.Phrase() if head.row.startswith("declaration "):
             return f"{ROWS[head.row].name} {head.get('name').text}"
-        case s.Phrase(row="property clue" | "property ending" | "property setup"):
+        case s.Phrase(row=v.properties.CLUE.id | v.properties.ENDING.id | v.properties.SETUP.id):
             return ROWS[head.row].name
     return None
 
@@ -108,7 +109,7 @@ def _labels(head: s.Head) -> Iterator[tuple[str, s.Word | None]]:
             yield "ending", head.title
         case s.Picture():
             yield "picture", head.description
-        case s.Phrase() if head.row != "property for":
+        case s.Phrase() if head.row != v.properties.FOR.id:
             row = ROWS[head.row]
             for slot, value in head.filled:
                 if row.slots.get(slot) == "label":

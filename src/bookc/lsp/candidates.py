@@ -12,7 +12,7 @@ from bookc.lsp.names import Name, Names
 from bookc.lsp.places import Place
 from bookc.lsp.rule_words import LIFETIMES, SITUATIONS, builtins_of
 from bookc.runtime.text import fold, quoted
-from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.declarations import CARDS
 
 _ITEMS = ("item", "totem", "discovery", "vehicle", "structure", "environment")
 _THINGS = (*_ITEMS, "status", "ability", "influence", "token")

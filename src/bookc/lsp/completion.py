@@ -17,7 +17,7 @@ from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Names
 from bookc.lsp.places import Place, place_of
 from bookc.runtime.text import fold
-from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.declarations import CARDS
 
 TRIGGERS = [" ", ".", "{", '"']
 MOST_ITEMS = 500

@@ -10,7 +10,8 @@ from bookc.dsl.parsing.phrases import KINDS_IN
 from bookc.dsl.parsing.tokens import Lexeme
 from bookc.dsl.patterns import Blank, Optional, Piece, Words, pattern, spelling
 from bookc.lsp import story_rows
-from bookc.runtime.vocabulary.row import Row, Rules
+from bookc.runtime.model.row import Row
+from bookc.runtime.registry import GAMES
 from bookc.runtime.vocabulary.rows import WRITTEN
 
 # The vocabulary calls these plain words, since the compiler checks them in its own way.
@@ -74,18 +75,18 @@ def _board_form(row: Row) -> Form:
 
 
 @cache
-def _parts(rules: Rules | None) -> dict[str, list[Form]]:
+def _parts(rules: str | None) -> dict[str, list[Form]]:
     parts: dict[str, list[Form]] = defaultdict(list, query=[], board_value=[])
     for kind, patterns in story_rows.PARTS.items():
         parts[kind] = [form_of(written) for written in patterns]
     for row in WRITTEN:
-        if rules in row.rules:
+        if rules and GAMES[rules].has(row):
             parts["board_value" if row.kind == "value" else row.kind].append(_board_form(row))
     return dict(parts)
 
 
 @cache
-def line_forms(rules: Rules | None, context: str) -> list[Form]:
+def line_forms(rules: str | None, context: str) -> list[Form]:
     story = [
         form_of(row.pattern, row.meaning)
         for row in story_rows.LINES
@@ -99,7 +100,7 @@ def line_forms(rules: Rules | None, context: str) -> list[Form]:
 
 
 def wanted_after(
-    lexemes: Sequence[Lexeme], forms: Iterable[Form], rules: Rules | None, fits: Callable[[str, int], bool]
+    lexemes: Sequence[Lexeme], forms: Iterable[Form], rules: str | None, fits: Callable[[str, int], bool]
 ) -> Wanted:
     """`fits` says whether the lexeme at an index is a name of some kind."""
     reader = _Reader(lexemes, _parts(rules), fits)

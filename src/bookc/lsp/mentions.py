@@ -16,7 +16,7 @@ from bookc.dsl.parsing.phrases import NoMatch, parse_phrase
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 from bookc.runtime.text import fold
-from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.declarations import CARDS
 from bookc.runtime.vocabulary.rows import ROWS
 
 Family = Literal[

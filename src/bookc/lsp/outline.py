@@ -13,7 +13,7 @@ from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
 from bookc.runtime.text import fold, quoted
-from bookc.runtime.vocabulary.properties import CARDS
+from bookc.runtime.vocabulary.declarations import CARDS
 from bookc.runtime.vocabulary.rows import ROWS
 
 Symbol = dict[str, Any]

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from bookc.runtime.games.registry import GAMES, GROUPS
-from bookc.runtime.vocabulary.row import Rules
+from bookc.runtime.registry import GAMES, GROUPS
 
 _COUNTERS = {"comanauts": ("players", "insight"), "aftermath": ("players", "allowance", "clue")}
 _STATES = {"comanauts": ("situation", "prime", "comazone"), "aftermath": ("situation", "mission")}
@@ -16,7 +15,7 @@ SITUATIONS = ("safe", "hostile")
 
 
 @cache
-def builtins_of(rules: Rules | None) -> dict[str, tuple[str, ...]]:
+def builtins_of(rules: str | None) -> dict[str, tuple[str, ...]]:
     if rules is None:
         return {}
     game = GAMES[rules]
@@ -37,7 +36,7 @@ def builtins_of(rules: Rules | None) -> dict[str, tuple[str, ...]]:
     }
 
 
-def words_of(rules: Rules | None) -> set[str]:
+def words_of(rules: str | None) -> set[str]:
     """Those that a book's own variable, card or tag would hide."""
     known = builtins_of(rules)
     return {word for kind in ("thing", "member", "state") for word in known.get(kind, ())}

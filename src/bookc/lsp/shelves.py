@@ -11,7 +11,6 @@ from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source, from_text
 from bookc.files import FileError
 from bookc.project import Project, _File, find_packs, find_shelf, read_file
-from bookc.runtime.vocabulary.row import Rules
 
 Family = list[Project]
 """A book, and then that book with each of its packs. A pack whose book wasn't found stands alone."""
@@ -93,11 +92,11 @@ def with_sources(project: Project, sources: Mapping[Path, Source]) -> Project:
     )
 
 
-def rules_for(family: Family) -> Rules | None:
+def rules_for(family: Family) -> str | None:
     """A pack's lines read alike in both games, so without its book either will do."""
     return rules_of([file.source for file in family[0].files]) or ("aftermath" if family[0].is_pack else None)
 
 
 def dialect_for(family: Family) -> Dialect | None:
     rules = rules_for(family)
-    return rules and dialect_of(rules)
+    return dialect_of(rules) if rules else None

@@ -13,10 +13,10 @@ from bookc.runtime.model.memory import Held
 from bookc.runtime.persistence import book_json
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
-from bookc.simulation.tally import GameTally, conclude, count, trigger_id
+from bookc.simulation.tally import GameTally, conclude, count, is_one_long_campaign, trigger_id
 
 MOST_GAMES = 8
-"""Of one Aftermath campaign, so that a mission which repeats doesn't drown the others."""
+"""Of one campaign, so that a mission which repeats doesn't drown the others."""
 MOST_TURNS = 2_000
 MOST_ANSWERS = 50_000
 _MOST_ANSWERS_FOR_AN_ENTRY = 25
@@ -61,7 +61,7 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
                     conclude(tally, game, event, setup.page)
                     heard = _count_triggers(tally, game, heard)
                     yield tally
-                    goes_on = book.rules == "aftermath" and game.question and not setup.page
+                    goes_on = is_one_long_campaign(book) and game.question and not setup.page
                     if not goes_on or tally.campaign or tally.number == MOST_GAMES:
                         return
                     tally, answers = GameTally(seed, players, tally.number + 1), 0

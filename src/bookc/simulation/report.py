@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
 from bookc.simulation.summary import Json
+from bookc.simulation.tally import subject_of
 
 _MOST_BARS = 30
-SUBJECTS = {"comanauts": "comazone of the Prime", "aftermath": "mission", "story": ""}
 
 
 class Bar(NamedTuple):
@@ -55,7 +55,7 @@ def as_html(book: m.Book, summary: Json, replay: Callable[[Json], str]) -> str:
     return environment.get_template("report.html.jinja").render(
         run=summary,
         look=files("bookc.export.web").joinpath("static/look/base.css").read_text(encoding="utf-8"),
-        subject=SUBJECTS[book.rules],
+        subject=subject.in_words if (subject := subject_of(book.rules)) else "",
         unit="answers" if book.rules == "story" else "turns",
         bars=_histogram(summary["length"]["counts"]),
         heat_maps=[_heat_map(page, maps[page["id"]]) for page in summary["pages"] if page["id"] in maps],

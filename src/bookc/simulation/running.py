@@ -10,7 +10,7 @@ from itertools import islice
 from bookc.runtime.model import book as m
 from bookc.runtime.persistence import book_json
 from bookc.simulation.playing import MOST_GAMES, Setup, play_batch, play_seed
-from bookc.simulation.tally import GameTally
+from bookc.simulation.tally import GameTally, is_one_long_campaign
 
 _GAMES_IN_A_BATCH = 8
 _MOST_BATCHES_OUT = 256
@@ -81,7 +81,7 @@ def _here(book: m.Book, setup: Setup, lanes: list[_Lane]) -> Iterator[None]:
 
 def _in_parallel(book: m.Book, setup: Setup, lanes: list[_Lane], executor: Executor) -> Iterator[None]:
     compiled = book_json.dumps(book)
-    most_from_a_seed = MOST_GAMES if book.rules == "aftermath" and not setup.page else 1
+    most_from_a_seed = MOST_GAMES if is_one_long_campaign(book) and not setup.page else 1
 
     def send(lane: _Lane) -> bool:
         games_per_seed = len(lane.tallies) / lane.seeds_in if lane.seeds_in else most_from_a_seed

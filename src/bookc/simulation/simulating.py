@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError
-from bookc.runtime.games.registry import GAMES, check_players
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
 from bookc.runtime.model.memory import Held
+from bookc.runtime.registry import GAMES
 from bookc.simulation.playing import Setup
 from bookc.simulation.running import Progress, run
 from bookc.simulation.summary import Json, summarize
@@ -63,7 +63,7 @@ def player_counts(book: m.Book, players: Sequence[int] | None) -> Sequence[int |
             raise BookcError("a number of players is for Comanauts and Aftermath books, and this is a story book")
         return [None]
     for count in players or ():
-        check_players(book.rules, count)
+        GAMES[book.rules].check_players(count)
     return sorted(set(players or GAMES[book.rules].players))
 
 

@@ -10,7 +10,7 @@ from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare
-from bookc.simulation.tally import GameTally, trigger_id
+from bookc.simulation.tally import GameTally, is_one_long_campaign, trigger_id
 
 SELDOM = 0.05
 _Z = 1.959964
@@ -69,7 +69,7 @@ def summarize(book: m.Book, tallies: Sequence[GameTally], only_page: str | None)
         "wins": _wins(tallies),
         "by_players": [{"players": count, **_wins(group)} for count, group in _grouped(tallies, lambda t: t.players)],
         "by_subject": [{"id": id, "title": wording.title_of(id, book), **_wins(group)} for id, group in subjects],
-        "campaigns": _campaigns(tallies) if book.rules == "aftermath" and not only_page else None,
+        "campaigns": _campaigns(tallies) if is_one_long_campaign(book) and not only_page else None,
         "losses": [
             {"cause": cause, "count": count, "example": _game(next(t for t in tallies if t.cause == cause))}
             for cause, count in sorted(causes.items(), key=lambda item: (-item[1], item[0]))

@@ -9,7 +9,7 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id, whereabouts
-from bookc.runtime.model.lookup import builtin
+from bookc.runtime.registry import GAMES, Subject
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
 from bookc.runtime.table.state.decisions import Played
@@ -45,6 +45,14 @@ class GameTally:
     passed: Counter[str] = field(default_factory=Counter)
     read: set[str] = field(default_factory=set)
     """Entries by id, and triggers by `trigger_id`."""
+
+
+def is_one_long_campaign(book: m.Book) -> bool:
+    return book.rules in GAMES and GAMES[book.rules].is_one_long_campaign
+
+
+def subject_of(rules: str) -> Subject | None:
+    return GAMES[rules].subject if rules in GAMES else None
 
 
 def trigger_id(offer: m.Offer) -> str:
@@ -87,12 +95,10 @@ def _count_played(tally: GameTally, event: Played) -> None:
 def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, only_page: str | None) -> None:
     """`last` ended the game: an ending, a fault, or the opening of another page than the one on trial."""
     book, values = game.book, game.values
-    if book.rules == "aftermath":
-        tally.subject = str(values[builtin(book, "mission") or ""])
+    if subject := subject_of(book.rules):
+        tally.subject = subject.of(book, values)
+    if is_one_long_campaign(book):
         tally.campaign = (last.result or "") if isinstance(last, e.Ending) else ""
-    elif book.rules == "comanauts":
-        demons = {demon.name("demon"): card.id for card in book.card_by_id.values() if (demon := card.its("demon"))}
-        tally.subject = demons.get(str(values[builtin(book, "prime") or ""]), "")
     completed = values.get(hidden_id(f"{tally.subject} completed this game"))
     failed = values.get(hidden_id("mission over")) and not completed
     got_through = not tally.cause and not (isinstance(last, e.Ending) and last.result == "loss")

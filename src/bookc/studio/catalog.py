@@ -2,9 +2,9 @@
 
 from bookc.export.graph.sources import Sources
 from bookc.runtime.errors import BookcError
-from bookc.runtime.games.registry import GAMES
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
+from bookc.runtime.registry import GAMES
 from bookc.studio.builds import Build, Json
 
 MOST_LINES = 1_000
@@ -15,10 +15,12 @@ _OF_THE_RULES = ("prime", "comazone", "insight", "mission", "allowance", "clue")
 
 def catalog_of(build: Build) -> Json:
     book, narrated = build.book, {page["id"]: page for page in build.narration["pages"]}
+    game = GAMES.get(book.rules)
     return {
         "build": build.number,
         "rules": book.rules,
-        "players": [] if book.rules == "story" else list(GAMES[book.rules].players),
+        "players": list(game.players) if game else [],
+        "game": game and {"hand": game.hand, "fallen": game.fallen, "in_force": game.in_force},
         "pages": [_page(page, narrated.get(page.id, {}), build) for page in book.pages if not page.at.made],
         "travel": [_map(map) for map in book.board.travel] if book.board else [],
         "cards": [_card(card, build) for card in build.narration["cards"]],

@@ -9,12 +9,12 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.patterns import Blank, Optional, Words, pattern, spelling
 from bookc.dsl.source import from_text
-from bookc.runtime.games.registry import GAMES
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.persistence import book_json
-from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
-from bookc.runtime.vocabulary.slots import COMPILED_ROWS, slots_of
+from bookc.runtime.persistence.slots import compiled_rows, slots_of
+from bookc.runtime.registry import GAMES, games_with
+from bookc.runtime.vocabulary.rows import WRITTEN
 from tests.support import ROOT
 
 # `<name>` marks where a line may be put. The lines around it are dropped if they say the same.
@@ -213,12 +213,13 @@ def phrases_in(node):
 @pytest.mark.parametrize("row", WRITTEN, ids=lambda row: row.id)
 def test_a_row_is_parsed_compiled_loaded_and_worded(row):
     """In its shortest form under one game's rules, and in its longest under the other's if both have it."""
-    for rules, line in {(row.rules[0], written(row, False)), (row.rules[-1], written(row, True))}:
+    games = games_with(row)
+    for rules, line in {(games[0].name, written(row, False)), (games[-1].name, written(row, True))}:
         if row.kind not in ("query", "value"):
             context, around = SURROUNDINGS.get(row.kind, ("card", "{}"))
             assert row.id in rows_parsed(parse_phrase(dialect_of(rules), context, around.format(line), 0).head)
         book = book_json.loads(book_json.dumps(book_using(row, rules, line)))
-        kept = [phrase for phrase in phrases_in(book) if phrase.row == row.id]
+        kept = [phrase for phrase in phrases_in(book) if phrase.row is row]
         if row.kind in ("property", "rule", "query", "value", "group", "filter", "force") or row.owner == "table":
             assert kept or row.id in DISSOLVED or row.kind in ("declaration", "trigger", "move")
         for phrase in kept:
@@ -228,7 +229,9 @@ def test_a_row_is_parsed_compiled_loaded_and_worded(row):
 
 
 def test_a_wording_names_only_its_own_slots():
-    assert [id for id in COMPILED_ROWS if set(re.findall(r"\{(\w+)\}", ROWS[id].says)) - slots_of(id).keys()] == []
+    assert [
+        row for row in compiled_rows() if set(re.findall(r"\{(\w+)\}", row.says + row.asks)) - slots_of(row).keys()
+    ] == []
 
 
 # Lines as writers combine the rows, by rules and place. `|>` begins an indented line.

@@ -19,6 +19,7 @@ from bookc.compiler.confirm.search import Search
 from bookc.compiler.fragments import script_in
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import make_bot
 from bookc.runtime.model import lookup
 from bookc.runtime.walkthroughs import recorded_game
@@ -135,7 +136,7 @@ def bot_games(book, mark, players):
 
 def wins_of(book):
     cards = book.card_by_id.values()
-    stickers = [("sticker", card.its("demon").name("demon")) for card in cards if card.kind == "comazone"]
+    stickers = [("sticker", card.its(v.properties.DEMON).name("demon")) for card in cards if card.kind == "comazone"]
     return stickers or [("won", ""), *(("mission done", card.id) for card in cards if card.kind == "mission")]
 
 

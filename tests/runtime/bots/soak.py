@@ -12,7 +12,7 @@ import bookc
 from bookc.compiler.fragments import moves_in
 from bookc.dsl.source import from_text
 from bookc.runtime.bots import make_bot
-from bookc.runtime.games.registry import GAMES
+from bookc.runtime.registry import GAMES
 from bookc.runtime.table.persistence import audit
 from bookc.runtime.walkthroughs.script import make_move
 from tests.support import ROOT

@@ -10,7 +10,7 @@ import pytest
 from bookc import Engine, FormatError, Game
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
-from bookc.runtime.session.engine import RULES
+from bookc.runtime.registry import GAMES, load
 from bookc.runtime.table.persistence import renaming
 from tests.formats.table_samples import FOLDER
 from tests.runtime.persistence.renaming import BOOKS, Name, book_of, declared, names_in, renamed, standing
@@ -260,5 +260,6 @@ def text_fields(kind):
 
 def test_no_text_on_the_table_is_overlooked():
     of_the_rules = {"hand", "threat", "discards", "committed", "stored", "rolling", "signs", "loss", "bag", "deck"}
-    found = {name for rules in RULES.values() for part in (rules.STATE, rules.SECRETS) for name in text_fields(part)}
+    tables = [load(game.table) for game in GAMES.values()]
+    found = {name for rules in tables for part in (rules.STATE, rules.SECRETS) for name in text_fields(part)}
     assert found == {*renaming.IDS_IN, *renaming.KEYS_IN, *of_the_rules, "unplaced"}

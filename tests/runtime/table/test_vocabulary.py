@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from bookc.runtime.games.registry import GAMES, GROUPS
-from bookc.runtime.vocabulary.properties import CARDS
-from bookc.runtime.vocabulary.row import Row
+from bookc.runtime.registry import GAMES, GROUPS
+from bookc.runtime.vocabulary.declarations import CARDS
+from bookc.runtime.vocabulary.kinds import Effect
 from bookc.runtime.vocabulary.rows import ROWS
 from tests.runtime.games.comanauts import test_vocabulary_cards, test_vocabulary_effects, test_vocabulary_triggers
 from tests.runtime.games.comanauts.harness import seat
@@ -27,7 +27,7 @@ def test_every_term_of_comanauts_is_exercised():
 
 
 def test_a_new_row_is_noticed(monkeypatch):
-    row = Row("effect", "dance", "dance")
+    row = Effect("dance", "dance")
     monkeypatch.setitem(ROWS, row.id, row)
     monkeypatch.setattr("tests.runtime.table.vocabulary.WRITTEN", (row,))
     assert unimplemented("comanauts") == ["effect dance"]

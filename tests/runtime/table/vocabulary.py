@@ -16,11 +16,10 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
-from bookc.runtime.games.registry import GAMES
-from bookc.runtime.session.engine import RULES
+from bookc.runtime.registry import GAMES, load
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
-from bookc.runtime.vocabulary import chains
+from bookc.runtime.vocabulary.kinds import ChainQuestion
 from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
 
 ON_A_CARD = " on a card"
@@ -29,10 +28,10 @@ _RUN_BY_THE_STORY = ("comazone", "mission", "discovery", "pack", "extend", "trav
 _COMPILED_AWAY = {
     *("effect test", "effect pick", "effect each", "query no", "value per player"),
     *("effect choose mission", "effect travel", "effect mission succeeds", "effect mission fails", "effect end game"),
-    "effect offer",
-    *(row.id for row in (*chains.QUESTIONS, chains.CARDS_NOW)),
+    *("effect offer", "effect cards now"),
+    *(row.id for row in ROWS.values() if isinstance(row, ChainQuestion)),
 }
-"""Each becomes a statement, or part of one, that `telling` or `scripts` plays."""
+"""Each becomes a statement, or part of one, that `reporting` or `scripts` plays."""
 _compiled = ContextVar("compiled", default=None)
 
 
@@ -87,15 +86,17 @@ def unexercised(rules, modules):
 
 
 def unimplemented(rules):
-    table = RULES[rules]
-    known = {*effects.EFFECTS, *table.EFFECTS, *evaluate.QUERIES, *table.QUERIES, *groups.FILTERS, *_COMPILED_AWAY}
-    rows = (row for row in ROWS.values() if rules in row.rules and row.kind in ("effect", "query", "value", "filter"))
-    return sorted(row.id for row in rows if row.id not in known)
+    table = load(GAMES[rules].table)
+    known = {*effects.EFFECTS, *table.EFFECTS, *evaluate.QUERIES, *table.QUERIES, *groups.FILTERS}
+    rows = (
+        row for row in ROWS.values() if GAMES[rules].has(row) and row.kind in ("effect", "query", "value", "filter")
+    )
+    return sorted(row.id for row in rows if row not in known and row.id not in _COMPILED_AWAY)
 
 
 def terms_of(rules):
     """A walkthrough's moves are left out, as no engine plays them."""
-    game, rows = GAMES[rules], [row for row in WRITTEN if rules in row.rules and row.kind != "move"]
+    game, rows = GAMES[rules], [row for row in WRITTEN if GAMES[rules].has(row) and row.kind != "move"]
     anywhere = {f"modifier {word}" for word in _MODIFIERS.values()}
     anywhere |= {f"before {row.name}" for row in rows if row.kind == "event" and "whom" in row.slots}
     anywhere |= {row.id for row in rows if _may_be_on_a_card(row)}

@@ -14,9 +14,9 @@ from bookc.cli.play import save_files
 from bookc.cli.play.session import G, Session, StorySession, resumed
 from bookc.files import FileError
 from bookc.runtime.errors import BookcError, FormatError
-from bookc.runtime.games.registry import check_players
 from bookc.runtime.model.book import Book
 from bookc.runtime.model.lookup import find_variable
+from bookc.runtime.registry import GAMES
 from bookc.runtime.session.game import Game
 from bookc.runtime.walkthroughs.implied_moves import Follower
 from bookc.runtime.walkthroughs.script import Failure, Given, ScriptedMove, Walkthrough, follow, give
@@ -136,7 +136,7 @@ def _check_call(book: Book, options: PlayOptions) -> None:
                 raise BookcError(f"{option} is for Comanauts and Aftermath books, and this is a story book")
     else:
         if options.players is not None:
-            check_players(book.rules, options.players)
+            GAMES[book.rules].check_players(options.players)
         if options.narrator:
             _check_narrators_call(book, book.rules.capitalize(), options)
         elif options.walkthrough and (options.start or options.values or options.players is not None):

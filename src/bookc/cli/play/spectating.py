@@ -5,6 +5,7 @@ from bookc.cli.play.session import G
 from bookc.runtime.bots import Skill, make_bot
 from bookc.runtime.messages.events import PageOpened
 from bookc.simulation.playing import MOST_ANSWERS, MOST_GAMES
+from bookc.simulation.tally import is_one_long_campaign
 
 
 def watch(conversation: Conversation[G], skill: Skill, seed: int, games: int | None) -> bool:
@@ -12,7 +13,7 @@ def watch(conversation: Conversation[G], skill: Skill, seed: int, games: int | N
     session, screen = conversation.session, conversation.display
     game, answers = session.game, 0
     bot = make_bot(skill, game.book, seed)
-    games_left = games or (MOST_GAMES if game.book.rules == "aftermath" else 1)
+    games_left = games or (MOST_GAMES if is_one_long_campaign(game.book) else 1)
     screen.say(game.book.title, "bold")
     screen.say(f"The {skill} bot plays, with seed {seed}.", "dim")
     conversation.tell()

@@ -8,6 +8,7 @@ from rich.text import Text
 from bookc.cli.render import maps
 from bookc.cli.render.card_lookup import find_cards
 from bookc.cli.render.screen import Printer, plain
+from bookc.runtime import vocabulary as v
 from bookc.runtime.errors import BookcError
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
@@ -102,17 +103,17 @@ def _rules_in_force(game: "Game | Engine") -> list[m.Phrase]:
         *(header.items if isinstance(header, m.Listed) else ()),
         *(feature.phrase for card in map_layout.cards_in_force(game) for feature in card.features),
     ]
-    return [phrase for phrase in standing if isinstance(phrase, m.Phrase) and phrase.row.startswith("rule ")]
+    return [phrase for phrase in standing if isinstance(phrase, m.Phrase) and phrase.row.kind == "rule"]
 
 
 def orders(game: "Game | Engine") -> list[str]:
     """The missions' goals, the page's properties, and every standing rule."""
     cards = map_layout.cards_in_force(game)
-    lines = [f"Mission: {card.title}. {goal.name('goal')}" for card in cards if (goal := card.its("goal"))]
+    lines = [f"Mission: {card.title}. {goal.name('goal')}" for card in cards if (goal := card.its(v.properties.GOAL))]
     phrases = (*page_of(game).features, *_rules_in_force(game))
-    for phrase in sorted(phrases, key=lambda phrase: phrase.row.startswith("rule ")):
+    for phrase in sorted(phrases, key=lambda phrase: phrase.row.kind == "rule"):
         if said := wording.sentence(phrase, game.book):
-            lines.append(f"Rule: {said}" if phrase.row.startswith("rule ") else said)
+            lines.append(f"Rule: {said}" if phrase.row.kind == "rule" else said)
     return lines
 
 
@@ -144,10 +145,10 @@ def _clues_revealed(game: "Game | Engine") -> list[m.Feature]:
     """Players have no clue cards to keep, so they are read again from here."""
     values = game.values
     prime = game.book.card_by_id.get(str(values.get(builtin(game.book, "prime") or "")))
-    clues = prime.having("clue") if prime else []
+    clues = prime.having(v.properties.CLUE) if prime else []
     return [clue for number, clue in enumerate(clues, 1) if values.get(f"clue {number} revealed")]
 
 
 def _errand(mission: m.Card, book: m.Book) -> str:
-    facts = (mission.its(name) for name in ("at", "allowance"))
+    facts = (mission.its(row) for row in (v.properties.AT, v.properties.ALLOWANCE))
     return ", ".join(wording.uncapitalized(wording.word(fact, book)).removesuffix(".") for fact in facts if fact)

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from bookc.cli.render import board, engine_map
 from bookc.cli.render.menu import menu
-from bookc.cli.render.panels import Detail, Panels
+from bookc.cli.render.panels import Detail, panels_of
 from bookc.cli.render.piece_signs import View, marks_by_space, tinted
 from bookc.cli.render.screen import flowed, plain
 from bookc.runtime.messages import events as e
@@ -115,7 +115,7 @@ class TableScreen(board.BoardPrinter):
         elif command == "travel":
             self._travel(game, everywhere=True)
         elif command == "state":
-            panels = Panels(game.book, view, self.console.width)
+            panels = panels_of(game.book, view, self.console.width)
             self._paragraph([*panels.figures(), *panels.tracks(Detail.ALL)] if view["heroes"] else [])
             self.state(game)
         elif view["map"]:
@@ -126,7 +126,7 @@ class TableScreen(board.BoardPrinter):
 
     def _set_the_scene(self, game: Engine, question: Decision, view: View) -> None:
         """The whole table when a turn or a fight begins, and otherwise only the figure that is to decide."""
-        panels = Panels(game.book, view, self.console.width)
+        panels = panels_of(game.book, view, self.console.width)
         needs_the_map = question.id == "action" or any(option.space for option in question.options)
         if view["map"] and needs_the_map and self._table_drawn != _moment(view):
             self._table(game, view)
@@ -143,7 +143,7 @@ class TableScreen(board.BoardPrinter):
             self._table_drawn = game.page
 
     def _table(self, game: Engine, view: View) -> None:
-        is_new, panels = self._page_drawn != game.page, Panels(game.book, view, self.console.width)
+        is_new, panels = self._page_drawn != game.page, panels_of(game.book, view, self.console.width)
         title = view["title"] or wording.title_of(game.page, game.book)
         orders = board.orders(game) if is_new else [": ".join(filter(None, (title, view["goal"])))]
         if self._page_announced != game.page:

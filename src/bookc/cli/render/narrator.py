@@ -57,11 +57,11 @@ class Narrator(BoardPrinter, Screen):
             return [choice._replace(words=spoken(choice.words)) for choice in choices]
         if not question.happenings:
             return choices
-        rows = {offer.label: offer.event.row for offer in page_of(game).actions if offer.event}
+        rows = {offer.label: offer.event.row.name for offer in page_of(game).actions if offer.event}
 
         def rank(index: int) -> tuple[bool, ...]:
             label = game.as_written(str(question.answers[index]))
-            elsewhere = rows.get(label, "").removeprefix("event ") not in _OF_THE_PAGE
+            elsewhere = rows.get(label, "") not in _OF_THE_PAGE
             return question.last_resorts[index], question.reports[index], elsewhere, label == TURN_END
 
         worded = [choice._replace(words=words) for choice, words in zip(choices, question.happenings, strict=True)]

@@ -8,9 +8,11 @@ from rich.text import Text
 
 from bookc.cli.render.piece_signs import Mark, View, foe_marks, hero_mark, tinted
 from bookc.cli.render.screen import flowed, plain
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import GAMES, load
 from bookc.runtime.text import spoken
 
 _INDENT = 6
@@ -29,6 +31,7 @@ class Detail(IntEnum):
 class Panels:
     def __init__(self, book: m.Book, view: View, width: int) -> None:
         self.book, self.view, self.width = book, view, width
+        self.game = GAMES[book.rules]
 
     def figures(self) -> Iterator[Text]:
         for hero in self.view["heroes"]:
@@ -56,8 +59,7 @@ class Panels:
         return self._figure(hero_mark(self.view, hero), hero["name"], [fact for fact in facts if fact])
 
     def tracks(self, detail: Detail) -> Iterator[Text]:
-        own = self._comanauts if self.view["rules"] == "comanauts" else self._aftermath
-        for name, pieces in (*self._shared(detail), *own(detail)):
+        for name, pieces in (*self._shared(detail), *self.own_tracks(detail)):
             if pieces:
                 lines = flowed(pieces, self.width - _NAME_WIDTH)
                 for label, line in zip([name, *[""] * len(lines)], lines, strict=False):
@@ -77,53 +79,17 @@ class Panels:
         track, limit = view["threat"], view["threat_limit"]
         bar = Text.assemble("[", ("#" * len(track), "bold red"), ("-" * (limit - len(track)), "dim"), "]")
         pieces = [bar.append(f" {len(track)} of {limit}")]
-        if track and view["rules"] == "aftermath":
+        if track and self.game.hand == "cards":
             pieces.append(tinted(", ".join(track)))
         return [*pieces, plain("HOSTILE", "bold red") if view["hostile"] else plain("safe", "green")]
 
-    def _comanauts(self, detail: Detail) -> Iterator[tuple[str, list[Text]]]:
-        view = self.view
-        pool = ", ".join(f"{count} {die}" for die, count in sorted(Counter[str](view["discards"]).items()))
-        child = [plain(f"inner child die {view['child_die']}")] if view["child_die"] else []
-        yield "Dice", [plain(f"{view['bag']} in the bag"), *([tinted(f"discards: {pool}")] if pool else []), *child]
-        signs = plain(f"signs: {', '.join(view['signs']) or 'none'} ({view['signs_left']} to come)")
-        signs.highlight_words(["Critical", "Flatline"], "bold red")
-        yield "Dream", [signs, plain(f"insight {view['insight']}"), plain(f"clues {view['clues']}")]
-        nexus = [
-            plain(f"*{self._title(zone)}*", "bold") if zone in view["in_force"] else plain(self._title(zone))
-            for zone in view["nexus"]
-        ]
-        yield "Nexus", nexus if detail >= Detail.PAGE else []
-        if detail is Detail.ALL:
-            for hero, left in zip(view["heroes"], view["reserves_left"], strict=False):
-                sheet = self._titles([hero["sheet"]] if hero["sheet"] else [])
-                yield f"Player {hero['serial'] + 1}", [*sheet, plain(f"avatars in reserve: {left}")]
-
-    def _aftermath(self, detail: Detail) -> Iterator[tuple[str, list[Text]]]:
-        view = self.view
-        dials = {name: plain(f"{name} {level}") for name, level in view["dials"].items() if level or name != "clue"}
-        if view["in_force"]:
-            late = view["dials"]["time"] > view["allowance"]
-            dials["time"] = plain(f"time {view['dials']['time']} of {view['allowance']}", "bold red" * late)
-        yield "Colony", list(dials.values()) if view["games"] else []
-        yield "Missions", [self._mission(id) for id in view["in_force"]]
-        hunters = ((self._title(hunter["card"]), hunter["figures"]) for hunter in view["hunt"])
-        yield "The Hunt", [plain(title + f" x{figures}" * (figures > 1), "red") for title, figures in hunters]
-        yield "Broken", self._holdings(view["broken"])
-        if detail is Detail.ALL:
-            piles = {"action cards": view["deck"], "discards": len(view["discards"]), "items": view["items_left"]}
-            yield "Decks", [plain(f"{count} {name}") for name, count in piles.items()]
-            yield "Stores", self._titles(held["card"] for held in view["stores"])
-            yield "Banished", self._titles(view["banished"])
-            yield "Goals met", self._titles(view["goals"])
-
-    def _mission(self, id: str) -> Text:
-        at = self.book.card_by_id[id].its("at")
-        return plain(self._title(id) + (f", at {self._title(at.name('page'))}" if at else ""))
+    def own_tracks(self, detail: Detail) -> Iterator[tuple[str, list[Text]]]:
+        """A game's subclass gives each of its own lines here, with its name."""
+        yield from ()
 
     def _whereabouts(self, hero: View) -> Text:
         if hero["down"]:
-            return plain("in the Morass" if self.view["rules"] == "comanauts" else "defeated", "bold red")
+            return plain(self.game.fallen, "bold red")
         return plain(
             "has left the map" if hero.get("exited") else f"at {spoken(hero['space'])}" if hero["space"] else ""
         )
@@ -140,7 +106,7 @@ class Panels:
         return pieces
 
     def _actions(self, card: str) -> list[Text]:
-        actions = self.book.card_by_id[card].having("action")
+        actions = self.book.card_by_id[card].having(v.properties.ACTION)
         reader, pieces = CardReader(self.book), []
         for action in actions:
             more = " ".join(text for _, text in reader.rules(action))
@@ -170,6 +136,11 @@ class Panels:
             yield Text.assemble(head, line[:space])
             head, line = Text(" " * head.cell_len), line[space + 1 :]
         yield Text.assemble(head, line)
+
+
+def panels_of(book: m.Book, view: View, width: int) -> Panels:
+    panels: type[Panels] = load(GAMES[book.rules].panels)
+    return panels(book, view, width)
 
 
 def _life(figure: View) -> Text:

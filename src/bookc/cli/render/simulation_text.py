@@ -7,10 +7,10 @@ from rich.cells import cell_len
 from bookc.cli.render.terminal import Terminal
 from bookc.dsl.wording import counted
 from bookc.simulation.summary import Json
+from bookc.simulation.tally import subject_of
 
 _MOST_ROWS = 25
 _MOST_FAULTS = 10
-_SUBJECTS = {"comanauts": "Prime in", "aftermath": "Mission", "story": ""}
 _NOTABLE_CHANGE = 0.3
 
 
@@ -37,7 +37,7 @@ def show(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
     _table(terminal, ("Players", "Games", "Won", "95%"), [_rated(players(row), row) for row in run["by_players"]])
     _table(
         terminal,
-        (_SUBJECTS[run["rules"]], "Games", "Won", "95%"),
+        (subject.heading if (subject := subject_of(run["rules"])) else "", "Games", "Won", "95%"),
         [_rated(row["title"], row) for row in run["by_subject"]],
     )
     _table(

@@ -4,6 +4,7 @@ from bookc.export.ink.context import Context, Knot, indented
 from bookc.export.ink.escaping import string, tag
 from bookc.export.ink.statements import Weave
 from bookc.export.ink.survey import destinations, uses_first_time
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import builtin
@@ -69,14 +70,14 @@ def _standing_rules(context: Context) -> list[str]:
     assert book.board is not None
     header = next((setting.value for setting in book.board.settings if setting.name == "header"), None)
     for phrase in header.items if isinstance(header, m.Listed) else ():
-        if isinstance(phrase, m.Phrase) and phrase.row.startswith("rule "):
+        if isinstance(phrase, m.Phrase) and phrase.row.kind == "rule":
             lines += _rule(context, phrase)
     for id in (builtin(book, "comazone"), builtin(book, "mission"), _SIDE_MISSION):
         if not isinstance(state := book.variable_by_id.get(id or ""), m.State):
             continue
         for card in filter(None, map(book.card_by_id.get, state.values)):
             phrases = (feature.phrase for feature in card.features)
-            standing = [phrase for phrase in phrases if phrase.row.startswith(("rule ", "property goal"))]
+            standing = [phrase for phrase in phrases if phrase.row.kind == "rule" or phrase.row is v.properties.GOAL]
             if said := [line for phrase in standing for line in _rule(context, phrase)]:
                 lines += [f"{{{context.variables[state.id]} == {string(card.id)}:", *indented(said), "}"]
     return [*lines, "->->"]

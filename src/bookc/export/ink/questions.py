@@ -10,10 +10,11 @@ from bookc.export.ink.escaping import comment, escaped, string, tag
 from bookc.export.ink.losses import SPACING
 from bookc.export.ink.phrases import worded
 from bookc.export.ink.retests import without_retest
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
-from bookc.runtime.story.questions import EACH, table_answers
+from bookc.runtime.story.questions import table_answers
 
 if TYPE_CHECKING:
     from bookc.export.ink.statements import Weave
@@ -195,7 +196,7 @@ class Questions:
         return lines
 
     def _each(self, each: m.Each, depth: int) -> list[str]:
-        weave, repeats = self._weave, each.over.row == EACH
+        weave, repeats = self._weave, each.over.row is v.effects.EACH
         label = self._label(each.key, "another") if repeats else ""
         prompt = [*self._words(each.over, each.at), f" Is there {'another' if repeats else 'one'}?"]
         weave.may_hold_guesses = True

@@ -175,7 +175,7 @@ class Weave:
     def _effect(self, effect: m.Phrase, at: m.Place) -> list[str]:
         context = self.context
         words = worded(lambda memory: wording.sentence(effect, context.book, memory), context.expressions, at)
-        return context.say(words, at, "effect", effect.row.removeprefix("effect ")) + self.forget_guesses()
+        return context.say(words, at, "effect", effect.row.name) + self.forget_guesses()
 
     def _fits(self, scene: m.Scene, ends_action: bool) -> bool:
         """Whether it can be written in place. One that many pages share is written once."""

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import (
-    ENCOUNTERS,
-    FRAME_EVENTS,
     Draft,
     DraftPage,
     event_of,
@@ -36,15 +34,20 @@ from bookc.export.pdf.maps import PrintedSpace, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 
-_LOSING = ("effect lose", "effect loses", "effect banish")
 _WIDEST_READABLE_MAP = 36
 NOTING = do("Wipe “This visit”. For now, if an entry says to turn to a page, only note it as your next page.")
 DEPARTING = case(["If you have noted a next page:"], [way("Turn to it.")])
-_OF_AN_ACTION = {"event hit": "If it hits", "event act": "As it acts", "event attack": "As it attacks"}
+_OF_AN_ACTION: dict[Row, str] = {
+    v.events.HIT: "If it hits",
+    v.events.ACT: "As it acts",
+    v.events.ATTACK: "As it attacks",
+}
 _MAYBE_BACK = Line("way", ("Go back, if you were told to come back.",))
 
 
@@ -54,6 +57,18 @@ class Standing(NamedTuple):
     card: m.Card | None
     trigger: m.Trigger
     passage: Passage
+
+
+class OwnCard(NamedTuple):
+    """A card of one of the rules' own decks."""
+
+    kind: str
+    title: str
+    copies: int
+    sign: str
+    suit: str
+    says: str = ""
+    tags: str = ""
 
 
 class BoardBook(Writer, ABC):
@@ -80,6 +95,13 @@ class BoardBook(Writer, ABC):
     def frame_rows(self, page: DraftPage) -> list[Line]:
         """What the rules themselves let happen on a map page."""
 
+    def own_cards(self) -> Iterator[OwnCard]:
+        """Those that no book writes."""
+        yield from ()
+
+    def seal_cards(self) -> Iterator[Json]:
+        yield from ()
+
     def opening(self) -> Passage:
         return self.frame.passages[0]
 
@@ -89,10 +111,10 @@ class BoardBook(Writer, ABC):
     def start_of(self, page: str) -> Passage:
         return self.passage_of[f"{page}.start"]
 
-    def direction(self, name: str, **slots: m.Given | None) -> Line:
+    def direction(self, effect: Row, **slots: m.Given | None) -> Line:
         """One of the frame's own directions, in the narrator's words."""
         arguments = tuple(m.Argument(slot, value) for slot, value in slots.items() if value is not None)
-        return do(wording.sentence(m.Phrase(f"effect {name}", arguments, "", self.draft.at), self.book))
+        return do(wording.sentence(m.Phrase(effect, arguments, "", self.draft.at), self.book))
 
     def chapters(self) -> list[Chapter]:
         draft = self.draft
@@ -149,7 +171,7 @@ class BoardBook(Writer, ABC):
         header, terms = trigger.header, list[Spans]()
         if isinstance(condition := header.get("if"), m.Condition):
             terms.append(["if ", *self.words.condition(condition)])
-        is_action = event_of(trigger).row == "event action"
+        is_action = event_of(trigger).row == v.events.ACTION
         if paid := header.name("paid"):
             what = self.words.name(paid) if paid in self.book.variable_by_id else wording.title_of(paid, self.book)
             terms.append([f"{'' if is_action else 'if you choose to '}pay {header.number('cost')} ", what])
@@ -161,7 +183,7 @@ class BoardBook(Writer, ABC):
 
     def trigger_row(self, trigger: m.Trigger, passage: Passage, *first: Spans) -> Line:
         event, terms = event_of(trigger), [*first, *self.terms(trigger, Setting(passage))]
-        if event.row != "event action":
+        if event.row != v.events.ACTION:
             return row(with_terms([self.happening(trigger)], terms), passage)
         where: list[Spans] = [[f"at {wording.word(at, self.book)}"] for at in event.phrases("at")]
         return row(with_terms(self.words.label(event.name("label"), trigger.parts, "strong"), where + terms), passage)
@@ -177,7 +199,7 @@ class BoardBook(Writer, ABC):
     def _write_standing(self) -> None:
         cards = [(card, t) for card in self.draft.cards.values() if is_story_card(card) for t in card.triggers]
         for card, trigger in (*cards, *((None, trigger) for _, trigger in self.draft.triggers)):
-            framed = event_of(trigger).row in FRAME_EVENTS
+            framed = event_of(trigger).row in v.events.OF_THE_FRAME
             turning: Turning = (
                 "noted" if framed and not (card and is_side(card) and _is_outcome(trigger)) else "depends"
             )
@@ -190,11 +212,11 @@ class BoardBook(Writer, ABC):
             return []
         return [["on the mission " if card.kind == "mission" else "while you have ", term(card.title)]]
 
-    def heard(self, event: str, cards: Iterable[m.Card | None], sure: bool = False) -> list[Line]:
+    def heard(self, event: Row, cards: Iterable[m.Card | None], sure: bool = False) -> list[Line]:
         """Directions to read the triggers of these cards, None being the book. If `sure`, the cards are in play."""
         lines, cards = [], list(cards)
         for card, trigger, passage in self.standing:
-            if event_of(trigger).row == f"event {event}" and card in cards:
+            if event_of(trigger).row is event and card in cards:
                 lines.append(self._reading(trigger, passage, [] if sure else self.in_play(card)))
         return lines
 
@@ -207,7 +229,7 @@ class BoardBook(Writer, ABC):
         event, subject = event_of(trigger), named(event_of(trigger).get("whom"))
         subject = card.id if card and subject == "this" else subject
         is_kept = isinstance(self.book.variable_by_id.get(subject), m.Item) and subject not in self.draft.table_keeps
-        awaits = event.row in ("event gain", "event lose") and not trigger.header.get("before")
+        awaits = event.row in (v.events.GAIN, v.events.LOSE) and not trigger.header.get("before")
         return subject if awaits and is_kept else ""
 
     # Effects
@@ -220,15 +242,15 @@ class BoardBook(Writer, ABC):
             amount = effect.get("amount") or m.Number(1)
             assert isinstance(amount, m.Value)
             return self.change(
-                m.Store("lower" if effect.row in _LOSING else "raise", thing, amount, effect.at), setting
+                m.Store("lower" if effect.row in v.effects.LOSING else "raise", thing, amount, effect.at), setting
             )
-        if effect.row in ENCOUNTERS:
+        if effect.row in v.effects.ENCOUNTERS:
             return self.encounter(statement, setting)
         if isinstance(variable, m.Item):
-            gained = effect.row not in _LOSING
-            verb = "Retrieve the discovery " if effect.row == "effect discover" else "Gain " if gained else "Lose "
+            gained = effect.row not in v.effects.LOSING
+            verb = "Retrieve the discovery " if effect.row == v.effects.DISCOVER else "Gain " if gained else "Lose "
             return [do(verb, self.words.name(thing), "."), *self._news(thing, gained)]
-        if effect.row == "effect open task" and (map_setup := self._grounds.get(setting.page)):
+        if effect.row == v.effects.OPEN_TASK and (map_setup := self._grounds.get(setting.page)):
             return [do(f"A group task opens, in place of any other: {map_setup.task(effect.name('task'))}.")]
         return super().effect(statement, setting)
 
@@ -239,7 +261,7 @@ class BoardBook(Writer, ABC):
         news = [
             self._reading(trigger, passage, [] if card and card.id == item else self.in_play(card))
             for card, trigger, passage in self.standing
-            if self._item_awaited(card, trigger) == item and (event_of(trigger).row == "event gain") == gained
+            if self._item_awaited(card, trigger) == item and (event_of(trigger).row == v.events.GAIN) == gained
         ]
         head = f"If you {'did not have' if gained else 'had'} it until now, then once this entry is over:"
         return case([head], news) if news else []
@@ -268,7 +290,7 @@ class BoardBook(Writer, ABC):
         if of_an_action and not event.arguments and not trigger.header.get("before"):
             said = _OF_AN_ACTION.get(event.row, said)
         head: Spans = [said]
-        if event.row == "event action":
+        if event.row == v.events.ACTION:
             label = event.name("label")
             where = wording.word(event, self.book).removeprefix(label)
             head = [strong(self.words.plain_label(label, trigger.parts) + where)]
@@ -277,7 +299,7 @@ class BoardBook(Writer, ABC):
     # Pages
 
     def _write_page(self, page: DraftPage, chapter: Chapter, turning: Turning) -> None:
-        goals = [feature for feature in page.features if feature.row == "property goal"]
+        goals = [feature for feature in page.features if feature.row == v.properties.GOAL]
         chapter.lead += [Line("ask", [strong("Goal: "), goal.name("goal")]) for goal in goals]
         rows = [self.trigger_row(t, self._trigger_passage(t, chapter, turning)) for t in page.triggers]
         rules = [plain(*said) for f in page.features if f not in goals and (said := self.words.feature(f))]
@@ -287,7 +309,7 @@ class BoardBook(Writer, ABC):
             map_setup = self._grounds[page.id]
             self.draw(chapter, page.map, map_setup.spots(page.map))
             chapter.panels.append(Panel("Setup", [*self.arrival(page), WIPE, *map_setup.setup(page.map)]))
-            rules += [plain(*self.words.feature(f)) for f in self.draft.features if f.row.startswith("rule ")]
+            rules += [plain(*self.words.feature(f)) for f in self.draft.features if f.row.kind == "rule"]
             rules += overruled_sight(page.map)
             rows += [*self._standing_rows(page), *self.frame_rows(page)]
         chapter.panels += [Panel(title, lines) for title, lines in (("Rules", rules), ("When…", rows)) if lines]
@@ -300,13 +322,17 @@ class BoardBook(Writer, ABC):
     def _standing_rows(self, page: DraftPage) -> Iterator[Line]:
         for card, trigger, passage in self.standing:
             elsewhere = card is not None and card.kind == "comazone" and card.id != page.comazone
-            if not elsewhere and event_of(trigger).row not in FRAME_EVENTS and not self._item_awaited(card, trigger):
+            if (
+                not elsewhere
+                and event_of(trigger).row not in v.events.OF_THE_FRAME
+                and not self._item_awaited(card, trigger)
+            ):
                 yield self.trigger_row(trigger, passage, *self.in_play(card))
 
 
 def is_side(card: m.Card) -> bool:
-    return (rank := card.its("rank")) is not None and rank.name("rank") == "side"
+    return (rank := card.its(v.properties.RANK)) is not None and rank.name("rank") == "side"
 
 
 def _is_outcome(trigger: m.Trigger) -> bool:
-    return event_of(trigger).row in ("event success", "event failure")
+    return event_of(trigger).row in (v.events.SUCCESS, v.events.FAILURE)

@@ -14,9 +14,9 @@ from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Pass
 from bookc.export.pdf.numbering import number_passages
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
-from bookc.games.aftermath.printed_book import AftermathBook
-from bookc.games.comanauts.printed_book import ComanautsBook
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.registry import load
 from bookc.runtime.text import spoken
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -41,7 +41,9 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
     writer: StoryBook | BoardBook
     # The compiled book has its triggers expanded into hidden variables, which no player should have to read.
     if draft := job.project.draft():
-        writer = (ComanautsBook if draft.rules == "comanauts" else AftermathBook)(job, draft)
+        if draft.game.printed_book is None:
+            raise ExportError(f"{draft.game.title} books can't be printed")
+        writer = load(draft.game.printed_book)(job, draft)
     else:
         writer = StoryBook(job)
     chapters = writer.chapters()
@@ -63,6 +65,7 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         return manuscript | {"cards": cards}, writer.losses
     return manuscript | {
         "settings": writer.settings(),
+        "sealed": writer.words.seals is not None,
         "opening": writer.destination(writer.opening()),
         "chapters": [chapter for chapter in chapters if chapter.passages or chapter.page],
         "record": writer.record.panels(),
@@ -75,7 +78,7 @@ def _pack_titles(job: Job) -> Iterator[str]:
         return
     headers = (source for pack in job.project.sources[1:] for source in pack if source.is_pack_header)
     for node in (node for source in headers for node in parse(source, "top", dialect_of(job.book.rules))[0].nodes):
-        if isinstance(node.head, s.Phrase) and node.head.row == "declaration pack":
+        if isinstance(node.head, s.Phrase) and node.head.row == v.declarations.PACK.id:
             yield title.text if (title := node.head.get("title")) else spoken(node.head.get("name").text)
 
 

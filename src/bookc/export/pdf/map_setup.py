@@ -6,11 +6,12 @@ from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.dsl.wording import listing
 from bookc.export.pdf.manuscript import Line, plain
 from bookc.export.pdf.maps import PrintedSpace
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, in_sight
-from bookc.runtime.vocabulary.markers import DRAWN_BY
+from bookc.runtime.vocabulary.kinds import event_row
 
 
 class MapSetup:
@@ -22,17 +23,17 @@ class MapSetup:
     def spots(self, map: m.Map) -> dict[str, PrintedSpace]:
         """A token that an entry puts out isn't drawn, since it isn't there at first."""
         markers = {space.id: list(space.markers) for space in map.spaces}
-        placed = {(e.name("token"), named(e.get("at"))) for e in self._effects if e.row == "effect place"}
+        placed = {(e.name("token"), named(e.get("at"))) for e in self._effects if e.row == v.effects.PLACE}
         for event in self._events:
-            marker, space = DRAWN_BY.get(event.row), event.name("space")
-            if event.row == "event action":
+            marker, space = event_row(event).draws, event.name("space")
+            if event.row == v.events.ACTION:
                 marker, space = "action", named(event.get("at"))
             if marker and space in markers and marker not in markers[space] and (marker, space) not in placed:
                 markers[space].append(marker)
         return {id: PrintedSpace(spoken(id), marked) for id, marked in markers.items()}
 
     def task(self, name: str) -> str:
-        tasks = (event for event in self._events if event.row == "event task" and event.name("task") == name)
+        tasks = (event for event in self._events if event.row == v.events.TASK and event.name("task") == name)
         return next((wording.word(event, self._book).partition(": ")[2] for event in tasks), spoken(name))
 
     def setup(self, map: m.Map) -> Iterator[Line]:
@@ -43,11 +44,11 @@ class MapSetup:
             return listing(names) if names else ""
 
         yield plain(f"Put the {game.figures} on {marked('start') or 'any space'}. The situation is safe.")
-        again = ", unless you have been here this game" if self._draft.rules == "aftermath" else ""
+        again = "" if game.tokens_return else ", unless you have been here this game"
         if tokens := [f"{token} on {where}" for token in game.tokens if (where := marked(token))]:
             yield plain(f"Put out tokens{again}: {'; '.join(tokens)}.")
-        opened_later = {effect.name("task") for effect in self._effects if effect.row == "effect open task"}
-        for name in dict.fromkeys(event.name("task") for event in self._events if event.row == "event task"):
+        opened_later = {effect.name("task") for effect in self._effects if effect.row == v.effects.OPEN_TASK}
+        for name in dict.fromkeys(event.name("task") for event in self._events if event.row == v.events.TASK):
             if name not in opened_later:
                 yield plain(f"A group task is open: {self.task(name)}.")
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from bookc.export.pdf.manuscript import PrintedText, Span, Spans, Style, joined, term
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.seals import Seals
-from bookc.runtime.games.registry import GAMES
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import labels, wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.registry import GAMES
 
 _COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 _OPPOSITE: dict[m.Comparator, m.Comparator] = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -68,7 +69,7 @@ class Words:
             case m.FirstTime():
                 self.record.box(("seen", entry), "game")
                 return [self.record.box(("again", entry), "game"), " is empty" if holds else " is ticked"]
-        if test.row == "query border" and not holds:
+        if test.row == v.queries.BORDER and not holds:
             flipped = () if test.get("not") else (m.Argument("not", True),)
             return [wording.condition(replace(test, arguments=without(test, "not").arguments + flipped), self.book)]
         return [wording.condition(test if holds else m.Not(test, test.at), self.book)]
@@ -126,7 +127,7 @@ class Words:
     def feature(self, phrase: m.Phrase) -> Spans:
         """A property or a standing rule. Its condition is worded here, where it can't name the Prime."""
         said, condition = wording.sentence(without(phrase, "if"), self.book), phrase.get("if")
-        if phrase.row.startswith("rule ") and isinstance(condition, m.Condition):
+        if phrase.row.kind == "rule" and isinstance(condition, m.Condition):
             return ["While ", *self.condition(condition), f": {said}"]
         return [said] if said else []
 

@@ -33,6 +33,7 @@ from bookc.export.pdf.numbering import page_numbers
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.riddles import Cipher
 from bookc.export.pdf.words import Words
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -307,7 +308,7 @@ class Writer:
         if tail is go_on and not (setting.passage and self._lifts(statement, depth)):
             return case(head, self.lines(statement.arm.body, setting, go_on, depth + 1))
         assert setting.passage is not None
-        if statement.over.row == "effect pick":
+        if statement.over.row == v.effects.PICK:
             body = self.lines(statement.arm.body, setting, tail, depth + 1)
             return [*case(head, body), *case(["If there is none:"], tail())]
         loop = setting.passage.chapter.add(parent=setting.passage)

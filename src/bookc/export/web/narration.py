@@ -1,11 +1,13 @@
 """What the page shows beside a board book's story, in words: cards, each page's rules and signs, and the campaign."""
 
 from bookc.export.web.worded import Json
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.lookup import builtin
+from bookc.runtime.registry import GAMES
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on, token_name
 
 _OF_THE_PAGE = ("reach", "insight", "objective", "inner child", "task", "exit")
@@ -28,17 +30,17 @@ def narration(book: m.Book, board: m.Board) -> Json:
 
 
 def _rules(phrases: list[m.Phrase], book: m.Book) -> list[str]:
-    return [wording.sentence(phrase, book) for phrase in phrases if phrase.row.startswith("rule ")]
+    return [wording.sentence(phrase, book) for phrase in phrases if phrase.row.kind == "rule"]
 
 
 def _card(card: m.Card, book: m.Book) -> Json:
-    reader, goal, at = CardReader(book), card.its("goal"), card.its("at")
-    errand = (fact for fact in (at, card.its("allowance")) if fact)
+    reader, goal, at = CardReader(book), card.its(v.properties.GOAL), card.its(v.properties.AT)
+    errand = (fact for fact in (at, card.its(v.properties.ALLOWANCE)) if fact)
     return {
         "id": card.id,
         "kind": card.kind,
         "title": card.title,
-        "spoils": card.kind in _SPOILERS or card.its("quest") is not None,
+        "spoils": card.kind in _SPOILERS or card.its(v.properties.QUEST) is not None,
         "text": list(reader.block(tuple(line for line in card.text if not isinstance(line, m.Picture)))),
         "rules": list(reader.rules(card)),
         "standing": _rules([feature.phrase for feature in card.features], book),
@@ -46,12 +48,12 @@ def _card(card: m.Card, book: m.Book) -> Json:
         "goal": goal and goal.name("goal"),
         "at": at and at.name("page"),
         "errand": ", ".join(wording.uncapitalized(wording.word(fact, book)).removesuffix(".") for fact in errand),
-        "clues": [" ".join(text for _, text in reader.block(clue.body)) for clue in card.having("clue")],
+        "clues": [" ".join(text for _, text in reader.block(clue.body)) for clue in card.having(v.properties.CLUE)],
     }
 
 
 def _page(page: m.Page, book: m.Book) -> Json:
-    facts = (wording.sentence(phrase, book) for phrase in page.features if not phrase.row.startswith("rule "))
+    facts = (wording.sentence(phrase, book) for phrase in page.features if phrase.row.kind != "rule")
     spaces = {space.id for space in page.map.spaces} if page.map else set()
     return {
         "id": page.id,
@@ -63,7 +65,7 @@ def _page(page: m.Page, book: m.Book) -> Json:
             {
                 "label": offer.label,
                 "space": space if (space := _space_of(_heard(offer.event))) in spaces else None,
-                "ofThePage": offer.event.row.removeprefix("event ") in _OF_THE_PAGE,
+                "ofThePage": offer.event.row.name in _OF_THE_PAGE,
             }
             for offer in page.actions
             if offer.event
@@ -72,7 +74,7 @@ def _page(page: m.Page, book: m.Book) -> Json:
 
 
 def _heard(event: m.Phrase) -> m.Phrase:
-    return event.phrases("event")[0] if event.row == "event before" else event
+    return event.phrases("event")[0] if event.row == v.directions.BEFORE else event
 
 
 def _space_of(event: m.Phrase) -> str:
@@ -101,18 +103,13 @@ def _journeys(book: m.Book) -> list[Json]:
 
 def _campaign(book: m.Book, settings: dict[str, int]) -> list[Json]:
     """Lists of cards, each ticked off by a flag of the frame's. `target` ticks win the campaign."""
-    cards = book.card_by_id.values()
-
-    def tally(heading: str, target: int | None, flags: dict[str, str]) -> Json:
-        ticks = [{"card": card, "flag": hidden_id(flag)} for card, flag in flags.items()]
-        return {"heading": heading, "target": target, "ticks": [t for t in ticks if t["flag"] in book.variable_by_id]}
-
-    if book.rules == "comanauts":
-        zones = [card for card in cards if card.kind == "comazone"]
-        target = settings["campaign_target"] or max(1, len(zones) - settings["nexus_size"] + 1)
-        demons = {demon.name("demon"): f"{zone.id} stickered" for zone in zones if (demon := zone.its("demon"))}
-        return [tally("Demons stickered", target, demons)]
     return [
-        tally("Goals complete", settings["goal_target"], {card.id: f"goal of {card.id} complete" for card in cards}),
-        tally("Missions complete", None, {card.id: f"{card.id} complete" for card in cards if card.kind == "mission"}),
+        {
+            "heading": heading,
+            "target": target,
+            "ticks": [
+                {"card": card, "flag": id} for card in flags if (id := hidden_id(flags[card])) in book.variable_by_id
+            ],
+        }
+        for heading, target, flags in GAMES[book.rules].checklists(book, settings)
     ]

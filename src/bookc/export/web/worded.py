@@ -6,10 +6,10 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from bookc.export.web.blanks import Part, Say, with_blanks
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.persistence import book_json
-from bookc.runtime.story.questions import EACH
 
 Json = dict[str, Any]
 
@@ -49,7 +49,7 @@ def _sayings(node: object, book: m.Book) -> dict[str, Say]:
         case m.Test(by=m.Phrase() as phrase):
             return {"asked": lambda memory: wording.word(phrase, book, memory)}
         case m.Each(over=phrase):
-            which = "another" if phrase.row == EACH else "one"
+            which = "another" if phrase.row is v.effects.EACH else "one"
             return {"asked": lambda memory: f"{wording.word(phrase, book, memory)} Is there {which}?"}
         case m.Ask():
             return {"asked": lambda memory: wording.question(node, book)}

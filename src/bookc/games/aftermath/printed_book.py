@@ -1,10 +1,11 @@
 """The Aftermath frame as instructions: missions, travel, the Colony Phase and goals."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bookc.compiler.board.draft import Draft, DraftPage
 from bookc.export.job import Job
-from bookc.export.pdf.board import DEPARTING, NOTING, BoardBook, is_side
+from bookc.export.pdf.board import DEPARTING, NOTING, BoardBook, OwnCard, is_side
 from bookc.export.pdf.manuscript import (
     Chapter,
     Json,
@@ -23,11 +24,19 @@ from bookc.export.pdf.manuscript import (
 )
 from bookc.export.pdf.maps import PrintedSpace
 from bookc.export.pdf.writer import GO_BACK, Setting, with_terms
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
-from bookc.runtime.vocabulary.rows import ROWS
 
-_LEAVING = ("effect travel", "effect end game")
+_LEAVING = (v.effects.TRAVEL, v.effects.END_GAME)
+_SUITS = {
+    "Strength": "red",
+    "Agility": "green",
+    "Resistance": "blue",
+    "Instinct": "yellow",
+    "Heroic": "white",
+    "Threat": "black",
+}
 
 
 class AftermathBook(BoardBook):
@@ -35,7 +44,7 @@ class AftermathBook(BoardBook):
         super().__init__(job, draft)
         self.missions = draft.of_kind("mission")
         self.mains = [card for card in self.missions if not is_side(card)]
-        self.heroes = [card for card in draft.of_kind("character") if card.its("goal")]
+        self.heroes = [card for card in draft.of_kind("character") if card.its(v.properties.GOAL)]
         self.locations = {space.id for map in draft.travel for space in map.spaces}
         self.briefings = Chapter("M", "Missions", "Read one when you have chosen it")
         add = self.frame.add
@@ -44,11 +53,19 @@ class AftermathBook(BoardBook):
         self.ended, self.end_game = add("The mission is over"), add("The end of a game")
         self.losing, self.won = add("The colony fails"), add("The campaign is won")
         self.over = self.record.box("mission over", "game")
-        self.plays_on = draft.feature("play on") is not None
+        self.plays_on = draft.feature(v.properties.PLAY_ON) is not None
 
     def settings(self) -> Json:
-        prizes = self.draft.feature("prizes")
+        prizes = self.draft.feature(v.properties.PRIZES)
         return {**super().settings(), "prizes": wording.sentence(prizes, self.book) if prizes else ""}
+
+    def own_cards(self) -> Iterator[OwnCard]:
+        values = self.draft.settings["card_values"]
+        for title, suit in _SUITS.items():
+            for value in values if isinstance(values, tuple) else (values,):
+                yield OwnCard("action", title, 1, str(value), suit, tags=suit)
+        says = "Discard this, and roll the black die against the page's calamity."
+        yield OwnCard("action", "Calamity", self.draft.setting("calamity_cards"), "!", "black", says)
 
     def arrival(self, page: DraftPage) -> list[Line]:
         for map in (map for map in self.draft.travel if any(space.id == page.id for space in map.spaces)):
@@ -58,8 +75,8 @@ class AftermathBook(BoardBook):
 
     def frame_rows(self, page: DraftPage) -> list[Line]:
         return [
-            row([ROWS["event failure"].says, " (if ", self.over, " is empty)"], self.failure),
-            row([ROWS["event campaign lost"].says], self.losing),
+            row([v.events.FAILURE.says, " (if ", self.over, " is empty)"], self.failure),
+            row([v.events.CAMPAIGN_LOST.says], self.losing),
         ]
 
     def ending(self, result: m.Result | None, title: str | None) -> list[Line]:
@@ -83,19 +100,21 @@ class AftermathBook(BoardBook):
 
     def effect(self, statement: m.Do, setting: Setting) -> list[Line]:
         effect = statement.effect
-        if effect.row == "effect choose mission":
+        if effect.row == v.effects.CHOOSE_MISSION:
             return [do("Choose your missions: read ", self.choosing, " and come back.")]
         if effect.row in _LEAVING:
-            return [self.turn(self.travel if effect.row == "effect travel" else self.end_game, setting.turning)]
-        if effect.row not in ("effect mission succeeds", "effect mission fails"):
+            return [self.turn(self.travel if effect.row == v.effects.TRAVEL else self.end_game, setting.turning)]
+        if effect.row not in (v.effects.MISSION_SUCCEEDS, v.effects.MISSION_FAILS):
             return super().effect(statement, setting)
-        succeeds, card = effect.row.endswith("succeeds"), self.draft.cards.get(effect.name("mission"))
+        succeeds, card = effect.row is v.effects.MISSION_SUCCEEDS, self.draft.cards.get(effect.name("mission"))
         needs: list[Spans] = [["you are on the mission ", term(card.title)] if card else ["you have a main mission"]]
-        places = {at.name("page") if (at := each.its("at")) else "" for each in ([card] if card else self.mains)}
+        places = {
+            at.name("page") if (at := each.its(v.properties.AT)) else "" for each in ([card] if card else self.mains)
+        }
         if succeeds and places & self.locations and not (card and places == {setting.page}):
             needs.append(["the party is at its location" + ("" if places <= self.locations else " (if it has one)")])
         if card and is_side(card):
-            news = self.heard("success" if succeeds else "failure", [card], sure=True)
+            news = self.heard(v.events.SUCCESS if succeeds else v.events.FAILURE, [card], sure=True)
             lines = [do("Rub out your ", term("side mission"), "."), *(self._complete(card) if succeeds else [])]
             lines += case(["Once this entry is over:"], news) if news else []
         else:
@@ -131,11 +150,11 @@ class AftermathBook(BoardBook):
 
     def _write_setup(self) -> None:
         draft, begun = self.draft, self.record.box("campaign begun", "campaign")
-        later = draft.feature("later games")
+        later = draft.feature(v.properties.LATER_GAMES)
         opening = [self.turn(self.start_of(later.name("page")))] if later else [read(self.choosing), go_to(self.travel)]
         self.setup.lines += [
             do("Set ", self.words.name(self._id("players")), " on the record sheet to the number of characters."),
-            self.direction("set up"),
+            self.direction(v.directions.SET_UP),
             do("Put the party marker on the start of the travel map."),
             *case(["If ", begun, " is empty:"], [do("Tick it."), self.turn(self.passage_of[draft.start or ""])]),
             *case(["Otherwise:"], opening),
@@ -153,11 +172,19 @@ class AftermathBook(BoardBook):
         lines.append(GO_BACK)
 
     def _mission_row(self, card: m.Card) -> Line:
-        needs: list[Spans] = [] if card.its("repeat") else [["if not complete"]]
-        if (available := card.its("available")) and isinstance(condition := available.get("if"), m.Condition):
+        needs: list[Spans] = [] if card.its(v.properties.REPEAT) else [["if not complete"]]
+        if (available := card.its(v.properties.AVAILABLE)) and isinstance(
+            condition := available.get("if"), m.Condition
+        ):
             needs.append(["if ", *self.words.condition(condition)])
-        passage, at, allowance = self.briefings.add(card.title), card.its("at"), card.its("allowance")
-        passage.lines += [Line("ask", [strong("Goal: "), goal.phrase.name("goal")]) for goal in card.having("goal")]
+        passage, at, allowance = (
+            self.briefings.add(card.title),
+            card.its(v.properties.AT),
+            card.its(v.properties.ALLOWANCE),
+        )
+        passage.lines += [
+            Line("ask", [strong("Goal: "), goal.phrase.name("goal")]) for goal in card.having(v.properties.GOAL)
+        ]
         passage.lines += [do("Location: ", *self.destination(self.start_of(at.name("page"))), ".")] if at else []
         if is_side(card):
             passage.lines.append(do("Write this as your ", term("side mission"), "."))
@@ -177,7 +204,7 @@ class AftermathBook(BoardBook):
             )
             if at and len(self.draft.travel) > 1:
                 passage.lines.append(do("If the party is on another travel map, move it to the start of this one."))
-        setup = tuple(statement for feature in card.having("setup") for statement in feature.body)
+        setup = tuple(statement for feature in card.having(v.properties.SETUP) for statement in feature.body)
         self.write((*card.text, *setup), Setting(passage, GO_BACK, "depends"))
         return row(with_terms([strong(card.title)], needs), passage)
 
@@ -199,32 +226,39 @@ class AftermathBook(BoardBook):
         )
         batteries, rides = m.Number(draft.setting("travel_batteries")), []
         for card in self.mains:
-            at, fast, vehicle = card.its("at"), card.its("fast travel"), card.its("vehicle travel")
+            at, fast, vehicle = (
+                card.its(v.properties.AT),
+                card.its(v.properties.FAST_TRAVEL),
+                card.its(v.properties.VEHICLE_TRAVEL),
+            )
             for name, goal, time in (("Fast", fast and at, fast and fast.get("time")), ("Vehicle", vehicle, None)):
                 if goal:
                     steps = [
-                        self.direction("ride", batteries=batteries, time=time),
+                        self.direction(v.directions.RIDE, batteries=batteries, time=time),
                         self.turn(self.start_of(goal.name("page"))),
                     ]
                     rides += case([strong(f"{name} travel"), " on the mission ", term(card.title), ":"], steps)
         lines += [Line("ask", ["Or, while ", self.over, " is empty:"]), *rides] if rides else []
 
     def _write_outcomes(self) -> None:
-        for passage, event in ((self.success, "success"), (self.failure, "failure")):
+        for passage, event in ((self.success, v.events.SUCCESS), (self.failure, v.events.FAILURE)):
             passage.lines += [NOTING, do("Tick ", self.over, ".")]
             for card in self.mains:
-                steps = [*(self._complete(card) if event == "success" else []), *self.heard(event, [card], sure=True)]
+                steps = [
+                    *(self._complete(card) if event is v.events.SUCCESS else []),
+                    *self.heard(event, [card], sure=True),
+                ]
                 passage.lines += case(["If your main mission is ", term(card.title), ":"], steps) if steps else []
             passage.lines += [*self.heard(event, [None]), go_to(self.ended)]
-        colony_phase = self.direction("colony phase", allowance=m.Count(self._id("allowance")))
-        self.ended.lines += [*self.heard("mission end", [None, *self.missions]), *DEPARTING]
+        colony_phase = self.direction(v.directions.COLONY_PHASE, allowance=m.Count(self._id("allowance")))
+        self.ended.lines += [*self.heard(v.events.MISSION_END, [None, *self.missions]), *DEPARTING]
         self.ended.lines += case(["Otherwise:"], [colony_phase, go_to(self.end_game)])
 
     def _write_end_of_game(self) -> None:
         lines, owners = self.end_game.lines, [None, *self.missions]
         lines += case(["If population or morale is 0:"], [read(self.losing)])
         for hero in self.heroes:
-            condition = hero.having("goal")[0].phrase.get("if")
+            condition = hero.having(v.properties.GOAL)[0].phrase.get("if")
             assert isinstance(condition, m.Condition)
             credit = do("Tick ", term(hero.title), " among the ", term("goals complete"), ".")
             lines += case(["If ", *self.words.condition(condition), ":"], [credit])
@@ -235,12 +269,12 @@ class AftermathBook(BoardBook):
             self.won.lines.append(do("Tick ", told, "."))
         lines += case([*enough, ":"], [go_to(self.won)])
         lines += case(["Otherwise:"], [*self.ending(None, "The game is over"), self._next_game("To play again")])
-        self.won.lines += [NOTING, *self.heard("campaign won", owners), *DEPARTING]
+        self.won.lines += [NOTING, *self.heard(v.events.CAMPAIGN_WON, owners), *DEPARTING]
         self.won.lines += case(["Otherwise:"], self.ending("win", "The campaign is won"))
         lost = self.frame.add("The campaign is lost")
-        lost.lines += [NOTING, *self.heard("campaign lost", owners), *DEPARTING]
+        lost.lines += [NOTING, *self.heard(v.events.CAMPAIGN_LOST, owners), *DEPARTING]
         lost.lines += case(["Otherwise:"], self.ending("loss", "The campaign is lost"))
-        refill = self.direction("infinite lives", level=m.Number(self.draft.setting("infinite_lives")))
+        refill = self.direction(v.directions.INFINITE_LIVES, level=m.Number(self.draft.setting("infinite_lives")))
         self.losing.lines += [Line("ask", [strong("Choose one.")]), row([strong("Accept the loss")], lost)]
         self.losing.lines += [
             row([strong("Use infinite lives")]),

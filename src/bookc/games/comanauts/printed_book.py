@@ -1,8 +1,10 @@
 """The Comanauts frame as instructions: the secret draw, the Nexus, clues, totems and stickers."""
 
+from collections.abc import Iterator
+
 from bookc.compiler.board.draft import Draft, DraftPage, event_of
 from bookc.export.job import Job
-from bookc.export.pdf.board import DEPARTING, NOTING, BoardBook
+from bookc.export.pdf.board import DEPARTING, NOTING, BoardBook, OwnCard
 from bookc.export.pdf.manuscript import (
     Chapter,
     Json,
@@ -22,17 +24,24 @@ from bookc.export.pdf.manuscript import (
 )
 from bookc.export.pdf.seals import Seals
 from bookc.export.pdf.writer import GO_BACK, Setting, Writer
+from bookc.runtime import vocabulary as v
+from bookc.runtime.games.comanauts.spec import campaign_target
 from bookc.runtime.model import book as m
-from bookc.runtime.vocabulary.rows import ROWS
+
+_VITAL_SIGNS = {
+    "Stable": ("~", "green", "Nothing happens."),
+    "Critical": ("!", "red", "If it is the first on this page, read the page's entry for it."),
+    "Flatline": ("—", "black", "The game is lost."),
+}
 
 
 class ComanautsBook(BoardBook):
     def __init__(self, job: Job, draft: Draft) -> None:
         super().__init__(job, draft)
         self.zones, self.demons = draft.of_kind("comazone"), draft.of_kind("demon")
-        self.zone_of = {its.name("demon"): zone for zone in self.zones if (its := zone.its("demon"))}
+        self.zone_of = {its.name("demon"): zone for zone in self.zones if (its := zone.its(v.properties.DEMON))}
         self.seals = self.words.seals = Seals(self.demons, job.printing.seed)
-        self.target = draft.setting("campaign_target") or max(1, len(self.zones) - draft.setting("nexus_size") + 1)
+        self.target = campaign_target(draft.numbers, len(self.zones))
         self.secrets = Chapter("C", "Clues and Secrets", "Read only the one that you are sent to", shuffled="always")
         add = self.frame.add
         self.setup, self.nexus, self.clue = add("A new game"), add("The Nexus"), add("Revealing a clue")
@@ -45,6 +54,14 @@ class ComanautsBook(BoardBook):
 
     def settings(self) -> Json:
         return {**super().settings(), "campaign_target": self.target}
+
+    def own_cards(self) -> Iterator[OwnCard]:
+        for title, (sign, suit, says) in _VITAL_SIGNS.items():
+            yield OwnCard("vital sign", title, self.draft.setting(f"{title.lower()}_signs"), sign, suit, says)
+
+    def seal_cards(self) -> Iterator[Json]:
+        for demon, zone in self.zone_of.items():
+            yield {"title": self.draft.cards[demon].title, "tags": zone.title, "code": self.seals.codes[demon]}
 
     def _pages_entered_from_outside(self) -> set[str]:
         draft = self.draft
@@ -69,7 +86,7 @@ class ComanautsBook(BoardBook):
         self.pages[page].kicker = self.draft.cards[page.comazone].title
         if page.id not in self._entrances:
             return []
-        entering = self.direction("enter", comazone=page.comazone).spans
+        entering = self.direction(v.directions.ENTER, comazone=page.comazone).spans
         return [
             plain(
                 "Unless you come straight from a page of this comazone: ",
@@ -79,12 +96,12 @@ class ComanautsBook(BoardBook):
         ]
 
     def frame_rows(self, page: DraftPage) -> list[Line]:
-        has_hole = any(event_of(trigger).row == "event inner child" for trigger in self.draft.triggers_on(page))
-        usable = has_hole or any(totem.its("used at") for totem in self.draft.of_kind("totem"))
-        totem = [row([ROWS["event totem"].says], self.totem)] if usable and self.draft.of_kind("totem") else []
+        has_hole = any(event_of(trigger).row == v.events.INNER_CHILD for trigger in self.draft.triggers_on(page))
+        usable = has_hole or any(totem.its(v.properties.USED_AT) for totem in self.draft.of_kind("totem"))
+        totem = [row([v.directions.TOTEM.says], self.totem)] if usable and self.draft.of_kind("totem") else []
         effects = (*self.draft.effects_on(page), *self._effects_anywhere)
         victory = [row(["The Prime is defeated"], self.victory)] if any(e.effect.name("demon") for e in effects) else []
-        return [*victory, *totem, row([ROWS["event game lost"].says], self.lost)]
+        return [*victory, *totem, row([v.directions.GAME_LOST.says], self.lost)]
 
     def change(self, statement: m.Put | m.Store, setting: Setting) -> list[Line]:
         lines, insight = super().change(statement, setting), self.draft.builtins["insight"].id
@@ -94,7 +111,7 @@ class ComanautsBook(BoardBook):
         return [do(*lines[0].spans, f" For every {price} you have, spend {price}, read ", self.clue, " and come back.")]
 
     def effect(self, statement: m.Do, setting: Setting) -> list[Line]:
-        if statement.effect.row == "effect reveal clue":
+        if statement.effect.row == v.effects.REVEAL_CLUE:
             return [do("Reveal a clue: read ", self.clue, " and come back.")]
         return super().effect(statement, setting)
 
@@ -103,9 +120,9 @@ class ComanautsBook(BoardBook):
             return []
         if demon not in self._unmasked:
             prime, lesser = self.secrets.add(), self.secrets.add()
-            prime.lines += [self.direction("prime", demon=demon)]
+            prime.lines += [self.direction(v.directions.PRIME, demon=demon)]
             prime.lines += [do("When it falls, read ", self.victory, " at once, and no other entry."), GO_BACK]
-            lesser.lines += [self.direction("not prime", demon=demon), GO_BACK]
+            lesser.lines += [self.direction(v.directions.NOT_PRIME, demon=demon), GO_BACK]
             asked = self.words.condition(m.Is(self.draft.builtins["prime"].id, demon, self.draft.at))
             self._unmasked[demon] = [do("If ", *asked, ", read ", prime, "; if not, ", lesser, ". Then come back.")]
         return self._unmasked[demon]
@@ -125,7 +142,7 @@ class ComanautsBook(BoardBook):
             way("Find that clue under the Prime's code in “The codes”, and go to it. If none, go back."),
         ]
         self.victory.lines.append(way("Find the ending under the Prime's code in “The codes”, and go to it."))
-        won = [NOTING, *self.heard("campaign won", [None]), *DEPARTING]
+        won = [NOTING, *self.heard(v.events.CAMPAIGN_WON, [None]), *DEPARTING]
         won += case(["Otherwise:"], Writer.ending(self, "win", "The campaign is won"))
         self.won.lines += case([f"If you have {self.target} or more ", term("stickers"), ":"], won)
         self.won.lines += case(["Otherwise:"], self.ending("win", "The Prime is defeated"))
@@ -167,7 +184,7 @@ class ComanautsBook(BoardBook):
                 term("keys"),
                 " are in “The codes”, at the end of this part.",
             ),
-            self.direction("set up"),
+            self.direction(v.directions.SET_UP),
         ]
         if draft.start:
             begun = self.record.box("campaign begun", "campaign")
@@ -186,7 +203,7 @@ class ComanautsBook(BoardBook):
             *case(["Otherwise:"], [do("Choose any comazone in the Nexus, and turn to its page.")]),
         ]
         for zone in self.zones:
-            start = self.start_of(zone.having("start")[0].phrase.name("page"))
+            start = self.start_of(zone.having(v.properties.START)[0].phrase.name("page"))
             self.nexus.lines.append(row([strong(zone.title)], self.destination(start)[0]))
             self.nexus.lines += indented(self.lines(zone.text, Setting(None)))
 
@@ -195,10 +212,14 @@ class ComanautsBook(BoardBook):
             do("The totem must be equipped, and goes back to its deck. ", "When this turn ends, turn to its page.")
         )
         for zone in self.zones:
-            if its := zone.its("totem"):
+            if its := zone.its(v.properties.TOTEM):
                 totem = self.draft.cards[its.name("totem")]
-                page = (totem.its("leads to") or zone.having("start")[0].phrase).name("page")
-                where = f"a space marked {at.name('marker')}" if (at := totem.its("used at")) else "a rabbit hole"
+                page = (totem.its(v.properties.LEADS_TO) or zone.having(v.properties.START)[0].phrase).name("page")
+                where = (
+                    f"a space marked {at.name('marker')}"
+                    if (at := totem.its(v.properties.USED_AT))
+                    else "a rabbit hole"
+                )
                 self.totem.lines.append(
                     row([strong(totem.title), f" (at {where})"], self.destination(self.start_of(page))[0])
                 )
@@ -207,9 +228,9 @@ class ComanautsBook(BoardBook):
         lines: list[Line] = []
         for id in sorted(self.zone_of, key=self.seals.codes.__getitem__):
             demon, count = self.draft.cards[id], self.draft.setting("clues_per_demon")
-            bodies = [clue.body for clue in demon.having("clue")][:count]
+            bodies = [clue.body for clue in demon.having(v.properties.CLUE)][:count]
             clues = [self.write(body, Setting(self.secrets.add(), GO_BACK, "depends")) for body in bodies]
-            story = tuple(statement for ending in demon.having("ending") for statement in ending.body)
+            story = tuple(statement for ending in demon.having(v.properties.ENDING) for statement in ending.body)
             sticker = [do("Tick ", term(self.zone_of[id].title), " among the ", term("stickers"), "."), go_to(self.won)]
             ending = self.write(story, Setting(self.secrets.add(), go_to(self.won), "noted"), sticker.copy)
             keys: list[Spans] = [
@@ -224,4 +245,4 @@ class ComanautsBook(BoardBook):
 
 
 def _ways_in(card: m.Card) -> list[m.Phrase]:
-    return [feature.phrase for feature in (*card.having("start"), *card.having("leads to"))]
+    return [feature.phrase for feature in (*card.having(v.properties.START), *card.having(v.properties.LEADS_TO))]

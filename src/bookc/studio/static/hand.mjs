@@ -14,7 +14,7 @@ const SUITS = {
 };
 
 function facts(name) {
-  const isDie = studio.book.rules === "comanauts", [colour, value] = isDie ? [name] : name.split(" ");
+  const isDie = studio.book.game.hand === "dice", [colour, value] = isDie ? [name] : name.split(" ");
   const [sign = "", meaning] = (isDie ? DICE : SUITS)[colour] ?? [];
   return {
     classes: `.thing.${isDie ? "die" : "action-card"}`,

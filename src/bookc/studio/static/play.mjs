@@ -24,6 +24,7 @@ export function drawPlay() {
   if (stamp === drawn) return;
   drawn = stamp;
   part("play").dataset.rules = studio.book.rules;
+  part("play").dataset.hand = studio.book.game?.hand ?? "";
   keepingFocus(part("play"), () => {
     drawToolbar();
     drawTour(part("tour"));

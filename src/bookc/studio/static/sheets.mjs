@@ -17,7 +17,7 @@ export function drawSheets(holder) {
 function drawHero(hero, table) {
   const { serial, name, card, sheet, clarity, held, space } = hero, short = shortOf(serial, table.heroes), choices = forPiece(serial);
   const states = [
-    hero.down && (table.rules === "comanauts" ? "In the Morass" : "Defeated"),
+    hero.down && capitalized(studio.book.game.fallen),
     hero.exited && "Has left the map",
     hero.suspicious && "Suspicious",
   ];
@@ -49,16 +49,17 @@ function drawHeld({ card, serial, equipped, batteries }, bearer) {
 function drawParty(table) {
   const chips = (ids) => ids.map((id) => cardChip(id)), copies = (held) => held.map((copy) => drawHeld(copy));
   const rows = [
-    [table.rules === "comanauts" ? "Comazone" : "Missions", chips(table.in_force)],
+    [studio.book.game.in_force, chips(table.in_force)],
     ["The party has", [...chips(table.party_has), ...copies(table.shared)]],
-    ...(table.rules === "comanauts" ? ofComanauts(table, chips) : ofAftermath(table, chips, copies)),
+    ...(table.nexus ? ofTheDream(table, chips) : []),
+    ...(table.dials ? ofTheColony(table, chips, copies) : []),
     ["Discards", drawDiscards(table.discards)],
   ];
   const shown = rows.filter(([, contents]) => contents.length);
   return h("section.panel.party", { "aria-label": "The party" }, h("dl", shown.map(([name, contents]) => [h("dt", name), h("dd.row", contents)])));
 }
 
-function ofComanauts(table, chips) {
+function ofTheDream(table, chips) {
   const { signs, signs_left: left, insight, clues, bag, child_die: childDie, reserves_left: reserves } = table;
   return [
     ["Vital signs", [...signs.map((sign) => h("span.chip.sign", { "data-sign": sign }, sign)), h("span.faint", `${left} to come`)]],
@@ -68,7 +69,7 @@ function ofComanauts(table, chips) {
   ];
 }
 
-function ofAftermath(table, chips, copies) {
+function ofTheColony(table, chips, copies) {
   const { time, ...dials } = table.dials;
   return [
     ["Dials", [measure("time", table.allowance ? `${time} of ${table.allowance}` : time), ...Object.entries(dials).map(([name, level]) => measure(name, level))]],

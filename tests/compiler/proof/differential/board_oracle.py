@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from tests.compiler.proof.differential.board_play import BoardRules, BoardStretch
 from tests.compiler.proof.differential.oracle import WITNESSED, Fault, IllegalMove
@@ -45,7 +46,7 @@ class BoardOracle:
             entry.id for entry in self.entered if isinstance(entry, m.Entry)
         }
         self._has_enough_goals = book.rules == "aftermath" and self._setting("goal_target") <= sum(
-            card.its("goal") is not None for card in self._cards("character")
+            card.its(v.properties.GOAL) is not None for card in self._cards("character")
         )
         self.unmet = set(self._unmet_demands())
         self.faults = self.unmet.union(self._opening_faults(), *map(self._faults_of, self.answers))
@@ -147,18 +148,20 @@ class BoardOracle:
 
     def _met_by(self, stretch):
         for effect in stretch.effects:
-            if effect.row == "effect mission done":
+            if effect.row.id == "effect mission done":
                 yield "impossible-mission", effect.name("mission")
-            elif effect.row == "effect sticker":
+            elif effect.row.id == "effect sticker":
                 yield "unwinnable-comazone", self._comazone_of(effect.name("demon"))
         for turning in stretch.turnings:
             if turning.opened.title == "The Nexus":
                 [prime] = self.book.board.secrets
-                inside = {feature.name("comazone") for feature in turning.left.features if feature.row == "property in"}
+                inside = {
+                    feature.name("comazone") for feature in turning.left.features if feature.row.id == "property in"
+                }
                 yield from (("no-way-out", zone) for zone in inside - {self._comazone_of(turning.values[prime])})
 
     def _comazone_of(self, demon):
-        return next(zone.id for zone in self._cards("comazone") if zone.its("demon").name("demon") == demon)
+        return next(zone.id for zone in self._cards("comazone") if zone.its(v.properties.DEMON).name("demon") == demon)
 
     def _cards(self, kind):
         return [card for card in self.book.board.cards if card.kind == kind]

@@ -58,7 +58,7 @@ class _BoardPlay(Play):
             case m.Ask():
                 return self.ask_the_table(statement)
             case m.Each(asks=True):
-                again = (statement,) if statement.over.row == "effect each" else ()
+                again = (statement,) if statement.over.row.id == "effect each" else ()
                 return self.ask(
                     [
                         Move(f"table {statement.key} is no", None, statement.at),

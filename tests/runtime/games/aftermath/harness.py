@@ -2,11 +2,13 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from unittest.mock import patch
 
 from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, color
 from bookc.runtime.games.aftermath.table import AftermathTable
 from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.registry import GAMES
 from bookc.runtime.session import engine
 from bookc.runtime.session.game import Game
 from bookc.runtime.table.persistence import audit
@@ -141,7 +143,7 @@ class Play:
     """Answers through the public loop, and checks after each answer that the table is sound."""
 
     def __init__(self, book, *, save=None, players=2, seed=0, rigged=True, **opening):
-        with patch.dict(engine.RULES, {"aftermath": Rigged} if rigged else {}):
+        with patch.dict(GAMES, {"aftermath": replace(GAMES["aftermath"], table=Rigged)} if rigged else {}):
             self.engine = (
                 engine.Engine.resume(book, save, players=players)
                 if save

@@ -23,7 +23,7 @@
     if cover-art == none { emblem(book.title, 42mm, accent) } else { image(cover-art, width: 100%, height: 100mm, fit: "contain") }
     v(1.4fr)
     if book.packs != () { fitted(140mm, 14mm, text(size: 12pt, style: "italic")[with #book.packs.map(typed).join(", ")]) }
-    if book.rules == "comanauts" { block(above: 3mm, caps([Edition #book.seed: use the cards of the same edition], size: 9pt, fill: quiet)) }
+    if book.sealed { block(above: 3mm, caps([Edition #book.seed: use the cards of the same edition], size: 9pt, fill: quiet)) }
   }))))
 
 // The head of a sheet says which pages are on it, as in a dictionary.

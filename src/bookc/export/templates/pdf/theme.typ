@@ -4,7 +4,7 @@
 #let body-size = 10.5pt
 #let margin = 16mm
 #let ink = rgb("#1f1c19")
-#let accent = (story: rgb("#1d4e6b"), comanauts: rgb("#5a2f7d"), aftermath: rgb("#8a3b17")).at(book.rules)
+#let accent = (story: rgb("#1d4e6b"), comanauts: rgb("#5a2f7d"), aftermath: rgb("#8a3b17")).at(book.rules, default: black)
 #let quiet = rgb("#5d5750")
 #let hairline = 0.4pt + rgb("#b5ada2")
 #let map-cell = 32mm

@@ -59,7 +59,7 @@ const undo = { name: "Undo", key: "U", act: play.undo };
 const tools = [
   undo,
   narration?.cards.length > 0 && { name: "Cards", key: "C", act: () => openCards(play) },
-  book.rules === "comanauts" && { name: "Nexus", key: "N", act: () => openNexus(play) },
+  narration?.builtins.comazone && { name: "Nexus", key: "N", act: () => openNexus(play) },
   book.board?.travel.length > 0 && { name: "Travel", key: "T", act: () => openTravel(play) },
   { name: "Journal", key: "J", act: () => openJournal(play) },
   { name: "Menu", key: "M", act: () => openMenu(play, tools) },

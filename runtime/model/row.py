@@ -1,14 +1,10 @@
-"""One row of the vocabulary."""
+"""One row of the board's vocabulary. runtime/vocabulary/ has a subclass for each kind, and the rows themselves."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Literal
-
-Rules = Literal["comanauts", "aftermath"]
-BOTH: tuple[Rules, ...] = ("comanauts", "aftermath")
-COMANAUTS: tuple[Rules, ...] = ("comanauts",)
-AFTERMATH: tuple[Rules, ...] = ("aftermath",)
+from types import ModuleType
+from typing import ClassVar, Literal
 
 Kind = Literal[
     "declaration",
@@ -26,7 +22,7 @@ Kind = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Row:
     """A pattern is words, `a|b` choices, `[optional parts]` and `{slot:type}` blanks.
 
@@ -35,14 +31,18 @@ class Row:
     `type*` one without.
     """
 
-    kind: Kind
+    kind: ClassVar[Kind]
     name: str
     pattern: str
     says: str = ""
     """The narrator's wording. A `[part]` is left out when one of its slots is."""
     meaning: str = ""
     """For the reference, where the wording doesn't say it all."""
-    rules: tuple[Rules, ...] = BOTH
+    _: KW_ONLY
+    asks: str = ""
+    """The narrator's wording, when the story needs to be told the answer."""
+    opt_in: bool = False
+    """Only the games that list it have it."""
     owner: Literal["story", "table"] = "table"
     """The story's rows are tracked exactly by the interpreter and the proof. The table's are worded or asked."""
     on: tuple[str, ...] = ()
@@ -50,11 +50,14 @@ class Row:
     opens: Literal["", "block", "card", "map", "page", "header", "test"] = ""
     many: bool = False
     """A property that may be given more than once."""
-    usually: Literal["", "repeat", "visit", "page"] = ""
-    """How often an event's trigger fires unless told. `page` is once a visit in Comanauts, once a game in Aftermath."""
+    signed: bool = False
+    """Its numbers may be negative."""
+    takes_any_label: bool = False
+    """Its labels may hold `{values}`."""
 
-    @property
+    @cached_property
     def id(self) -> str:
+        """As compiled books and the syntax tree name it."""
         return f"{self.kind} {self.name}"
 
     @cached_property
@@ -67,3 +70,11 @@ class Row:
         while (shorter := re.sub(r"\[[^\[\]]*\]", "", pattern)) != pattern:
             pattern = shorter
         return set(re.findall(r"\{(\w+):", pattern))
+
+    def __repr__(self) -> str:
+        return f"<{self.id}>"
+
+
+def rows_in(*modules: ModuleType) -> tuple[Row, ...]:
+    """In the order in which they are defined."""
+    return tuple(row for module in modules for row in vars(module).values() if isinstance(row, Row))

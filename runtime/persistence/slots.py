@@ -3,12 +3,12 @@
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from bookc.runtime.games.registry import GAMES
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
-from bookc.runtime.vocabulary.effects import BORDERS
-from bookc.runtime.vocabulary.properties import CARDS, MARKERS
-from bookc.runtime.vocabulary.row import Kind
-from bookc.runtime.vocabulary.rows import ROWS
+from bookc.runtime.model.row import Kind, Row
+from bookc.runtime.registry import GAMES
+from bookc.runtime.vocabulary.geometry import BORDERS
+from bookc.runtime.vocabulary.rows import ROWS, card_kinds
 
 
 class Slot(NamedTuple):
@@ -20,34 +20,40 @@ class Slot(NamedTuple):
 
 Slots = dict[str, Slot]
 
-COMPILED_ROWS = tuple(id for id, row in ROWS.items() if row.kind not in ("declaration", "move"))
-"""Declarations become cards and maps, and walkthroughs aren't compiled."""
-
-CHOICES: dict[tuple[type, str], tuple[str, ...]] = {
-    (m.Phrase, "row"): COMPILED_ROWS,
-    (m.Card, "kind"): tuple(CARDS),
-    (m.Space, "markers"): tuple(MARKERS.split("|")),
-    (m.Border, "kind"): tuple(BORDERS.split("|")),
-}
-"""The fields of the model whose text comes from the vocabulary."""
-
 _FEATURES = Slot("phrase", ("property", "rule"), listed=True)
 
-SETTINGS: Slots = {
-    name: Slot("text") if isinstance(usual, str) else Slot("number", listed=isinstance(usual, tuple))
-    for game in GAMES.values()
-    for name, usual in game.settings.items()
-} | {"header": _FEATURES}
+
+def compiled_rows() -> list[Row]:
+    """Declarations become cards and maps, and walkthroughs aren't compiled."""
+    return [row for row in ROWS.values() if row.kind not in ("declaration", "move")]
+
+
+def choices() -> dict[tuple[type, str], tuple[str, ...]]:
+    """The fields of the model whose text comes from the vocabulary."""
+    return {
+        (m.Book, "rules"): ("story", *GAMES),
+        (m.Phrase, "row"): tuple(row.id for row in compiled_rows()),
+        (m.Card, "kind"): tuple(card_kinds()),
+        (m.Space, "markers"): tuple(v.properties.MARKERS.split("|")),
+        (m.Border, "kind"): tuple(BORDERS.split("|")),
+    }
+
+
+def settings() -> Slots:
+    return {
+        name: Slot("text") if isinstance(usual, str) else Slot("number", listed=isinstance(usual, tuple))
+        for game in GAMES.values()
+        for name, usual in game.settings.items()
+    } | {"header": _FEATURES}
 
 
 @cache
-def slots_of(id: str) -> Slots:
+def slots_of(row: Row) -> Slots:
     """Any of them may be left out, as the frames do."""
-    row = ROWS[id]
     slots = {name: _slot(kind) for name, kind in row.slots.items()}
     if row.kind == "effect" and row.opens == "card":
         slots["rules"] = _FEATURES
-    if id == "event action":
+    if row is v.events.ACTION:
         slots |= {"cost": Slot("number"), "paid": Slot("text")}
     return slots
 
@@ -91,4 +97,4 @@ def _fills(value: m.Given, slot: Slot) -> bool:
         case "condition":
             return isinstance(value, m.Condition)
         case "phrase":
-            return isinstance(value, m.Phrase) and ROWS[value.row].kind in slot.among
+            return isinstance(value, m.Phrase) and value.row.kind in slot.among

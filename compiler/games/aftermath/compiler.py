@@ -1,0 +1,41 @@
+"""The compiler's part of Aftermath."""
+
+from dataclasses import replace
+
+from bookc.compiler.board.game_compiler import GameCompiler
+from bookc.compiler.board.typecheck.builtins import Builtins
+from bookc.compiler.checks.stuck import DEAD_END
+from bookc.compiler.games.aftermath import campaign, odds, travel
+from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION, AftermathFrame
+from bookc.dsl.diagnostic import Diagnostic
+from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+
+
+def _declare(builtins: Builtins) -> None:
+    builtins.card("mission", "mission")
+    builtins.counter("allowance", 0, builtins.top, "game")
+    builtins.counter("clue", 0, builtins.top, "campaign")
+
+
+def _reworded(book: m.Book, diagnostic: Diagnostic) -> Diagnostic:
+    choosing = book.entry_by_id.get(CHOOSE_MISSION) if diagnostic.code == DEAD_END.name else None
+    if choosing is None or all(tuple(each.at) != diagnostic.at for each in tree.statements(choosing.body)):
+        return diagnostic
+    help = "Let a main mission `repeat`, or make one available until the campaign is won."
+    return replace(diagnostic, message="a game can begin with no main mission on offer", help=help)
+
+
+COMPILER = GameCompiler(
+    AftermathFrame,
+    _declare,
+    odds.BestCharacter,
+    (
+        odds.impossible_calamities,
+        campaign.too_few_cards,
+        travel.cut_off_locations,
+        travel.missions_off_the_map,
+        travel.short_allowances,
+    ),
+    _reworded,
+)

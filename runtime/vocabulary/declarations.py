@@ -1,0 +1,32 @@
+"""What may stand at the top of a board book, beside the story's own declarations."""
+
+from bookc.runtime.vocabulary.kinds import CardKind, Declaration
+
+ITEM = CardKind.named("item")
+ENEMY = CardKind.named("enemy")
+STATUS = CardKind.named("status")
+ENVIRONMENT = CardKind.named("environment")
+TOKEN = CardKind.named("token")
+COMAZONE = CardKind.named("comazone", opt_in=True)
+DEMON = CardKind.named("demon", opt_in=True)
+AVATAR = CardKind.named("avatar", opt_in=True)
+TOTEM = CardKind.named("totem", opt_in=True)
+SHEET = CardKind.named("sheet", opt_in=True)
+MISSION = CardKind.named("mission", opt_in=True)
+CHARACTER = CardKind.named("character", opt_in=True)
+ABILITY = CardKind.named("ability", opt_in=True)
+INFLUENCE = CardKind.named("influence", opt_in=True)
+ENCOUNTER = CardKind.named("encounter", opt_in=True)
+DISCOVERY = CardKind.named("discovery", opt_in=True)
+VEHICLE = CardKind.named("vehicle", opt_in=True)
+STRUCTURE = CardKind.named("structure", opt_in=True)
+TRAVEL = Declaration(
+    "travel", "travel {name:word} [{title:label}]", meaning="A map whose spaces name pages.", opt_in=True, opens="map"
+)
+PACK = Declaration("pack", "pack {name:word} [{title:label}]", meaning="A pack's header.", opens="header")
+EXTEND = Declaration(
+    "extend", "extend page {page:page}", meaning="Adds entries, variables and triggers to a page.", opens="page"
+)
+
+CARDS = tuple(row.name for row in list(globals().values()) if isinstance(row, CardKind))
+"""The kinds of card that the shipped games have."""
