@@ -111,7 +111,7 @@ class GameSpec:
     compiler: Part
     """A `GameCompiler`: its frame, its built-in variables and its checks."""
     table: Part
-    """A subclass of `Table`, which plays it by the full rules."""
+    """A subclass of `ScriptedTable`, which plays it by the full rules."""
     bot: Part = None
     """The competent bot, made with a book and a seed."""
     luck: Part = "bookc.compiler.confirm.loaded_dice:Luck"

@@ -13,7 +13,8 @@ from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import groups, modifiers
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.context import Context
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import bare
 

@@ -17,9 +17,10 @@ from bookc.runtime.model import tree
 from bookc.runtime.registry import load
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.paused_story import ArmTaken
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 _MOST_ACTIONS = 16
 _MOST_REPEATS = 6

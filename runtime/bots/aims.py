@@ -8,8 +8,9 @@ from typing import NamedTuple
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import COLORS, Terrain
 
 FOUGHT_FOR = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")

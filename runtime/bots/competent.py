@@ -18,9 +18,9 @@ from bookc.runtime.session.game import Game
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Option
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.table.state.table import Context
 
 _PATIENCE = 24
 """Turns at one step of a plan, before the bot looks for another way."""

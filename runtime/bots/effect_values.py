@@ -7,8 +7,9 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.book_index import Script
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 WOUND = 3.0
 THINGS = {

@@ -17,9 +17,9 @@ from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.book_index import BookIndex, Listener
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.pieces import Held, Piece, SpacePiece
-from bookc.runtime.table.state.table import Context, Happening
 from bookc.runtime.text import spoken
 
 WORTHWHILE = 0.5

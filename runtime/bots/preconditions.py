@@ -14,8 +14,9 @@ from bookc.runtime.model import tree
 from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Foe, Hero
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
 
 _MOST_POSTS = 3

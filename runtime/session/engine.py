@@ -24,9 +24,10 @@ from bookc.runtime.table.persistence import audit, table_saves
 from bookc.runtime.table.persistence.table_saves import SavedDecision
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Played
 from bookc.runtime.table.state.record import Drawn, Fate, Outcomes, lines_of
-from bookc.runtime.table.state.table import MOST_STEPS_UNASKED, AnyTable, Context, GoesRound, Opening, StoryAnswer
+from bookc.runtime.table.state.table import MOST_STEPS_UNASKED, AnyTable, GoesRound, Opening, StoryAnswer
 from bookc.runtime.table.view import view
 from bookc.runtime.text import fold, quoted
 

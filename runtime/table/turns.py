@@ -8,10 +8,11 @@ from bookc.runtime.model import tree
 from bookc.runtime.table.rules import costs, movement
 from bookc.runtime.table.scripting import reporting, triggers
 from bookc.runtime.table.state import evaluate, groups, modifiers
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Hero
-from bookc.runtime.table.state.table import Action, ActiveScript, AnyTable, Context, Happening, PageTurned
+from bookc.runtime.table.state.table import Action, AnyTable, PageTurned
 from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
 
 
@@ -24,12 +25,12 @@ def step(table: AnyTable) -> Play[None]:
     else:
         play = table.take_turn() if story.page.map else _act_without_a_map(table)
     while not (yield from _completes(table, play)):
-        play = triggers.settle(table)
+        play = table.settle()
 
 
 def _act_without_a_map(table: AnyTable) -> Play[None]:
     yield from reporting.act_without_a_map(table)
-    yield from triggers.settle(table)
+    yield from table.settle()
 
 
 def _completes(table: AnyTable, play: Play[None]) -> Play[bool]:
@@ -47,14 +48,14 @@ def begin(table: AnyTable, hero: Hero) -> Play[None]:
     occurrence = yield from _announce(table, Happening(TURN_START, (hero,), (hero,), hero.space))
     # A card has cancelled it, and the story must still hear that the turn is under way.
     if reporting.awaits_a_turn(table) and (yield from reporting.tell(table, TURN_START, occurrence)):
-        yield from triggers.settle(table)
+        yield from table.settle()
 
 
 def end(table: AnyTable, hero: Hero) -> Play[None]:
     """The page changes here, if it is going to."""
     occurrence = yield from _announce(table, Happening(TURN_END, (hero,), (hero,), hero.space))
     if (yield from reporting.tell(table, TURN_END, occurrence)):
-        yield from triggers.settle(table)
+        yield from table.settle()
     table.state.in_turn = False
     evaluate.expire(table, "turn")
     pass_on(table)
@@ -65,9 +66,9 @@ def pass_on(table: AnyTable) -> None:
 
 
 def _announce(table: AnyTable, happening: Happening) -> Play[Occurrence]:
-    is_allowed = yield from triggers.allowed(table, happening)
-    occurrence = triggers.happen(table, happening) if is_allowed else Occurrence(happening)
-    yield from triggers.settle(table)
+    is_allowed = yield from table.allowed(happening)
+    occurrence = table.happen(happening) if is_allowed else Occurrence(happening)
+    yield from table.settle()
     return occurrence
 
 
@@ -79,7 +80,7 @@ def perform_actions(
 ) -> Play[str]:
     """Until the player ends the turn, or the figure leaves the map. Gives the verb of the ending."""
     movement.find(table, hero)
-    yield from triggers.settle(table)
+    yield from table.settle()
     while hero.space is not None:
         choices: list[tuple[Option, Action | Option]] = [
             (action.option, action)
@@ -96,7 +97,7 @@ def perform_actions(
         if isinstance(chosen, Option):
             return chosen.verb
         yield from chosen.perform()
-        yield from triggers.settle(table)
+        yield from table.settle()
     return "end"
 
 

@@ -8,8 +8,9 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 _AGAINST_FOES = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")
 _BROUGHT_BY = {"threat": "threat", "calamity": "calamity", "inner child": "inner child", "critical": "inner child"}

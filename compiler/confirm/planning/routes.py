@@ -22,7 +22,8 @@ from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.story import questions as q
 from bookc.runtime.story import steps as s
 from bookc.runtime.table.state import evaluate
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.context import Context
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.chains import TURN
 
 _LAST_RESORT = 10

@@ -7,10 +7,11 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony, deck, exits, movement, scavenging, skill_tests
 from bookc.runtime.games.aftermath.pieces import COLOR_OF, Character, ColonyTable, color, follows
 from bookc.runtime.table.rules import combat, enemies, equipment, inventory
-from bookc.runtime.table.scripting import tasks, triggers
+from bookc.runtime.table.scripting import tasks
+from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Held
-from bookc.runtime.table.state.table import Action, Happening, SkillTest
+from bookc.runtime.table.state.table import Action
 from bookc.runtime.text import spoken
 
 _MOST_TO_BE_ENCOURAGED = 2
@@ -98,7 +99,7 @@ def _work(table: ColonyTable, character: Character, task: tasks.OpenTask) -> Pla
 
 def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty: int) -> Play[None]:
     happening = Happening("communicate", (foe,), (character,), foe.space)
-    if not (yield from triggers.allowed(table, happening)) or not combat.is_up(table, foe) or character.down:
+    if not (yield from table.allowed(happening)) or not combat.is_up(table, foe) or character.down:
         return
     purpose, key = f"the test to communicate with {table.name(foe)}", f"communicate {foe.card}"
     if not (
@@ -107,7 +108,7 @@ def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty:
         table.state.provoked = True
         return
     table.say("remove", f"{table.name(foe)} goes in peace.")
-    triggers.happen(table, happening)
+    table.happen(happening)
     enemies.remove(table, foe)
     table.close_ranks()
     deck.add_threat(table, -1)

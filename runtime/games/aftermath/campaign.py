@@ -6,11 +6,10 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony, deck, encounters, rewards, scavenging
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import equipment, inventory
-from bookc.runtime.table.scripting import opening
+from bookc.runtime.table.rules import copies, equipment, inventory
 from bookc.runtime.table.state.book_index import STAND_IN
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Context
 
 
 def set_up(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
@@ -52,7 +51,7 @@ def _make_item_deck(table: ColonyTable) -> None:
 
 def _choose_characters(table: ColonyTable) -> Play[None]:
     index, free = table.index, table.index.of_kind("character")
-    for seat in range(opening.players(table)):
+    for seat in range(table.players):
         choices = [(Option(index.title_of(card), "character", card=card), card) for card in free or [STAND_IN]]
         card = yield from table.ask("character", f"Who is character {seat + 1}?", choices)
         free = [other for other in free if other != card]
@@ -96,11 +95,11 @@ def put_away(table: ColonyTable) -> None:
                 hero.held.remove(held)
                 held.equipped, held.batteries = True, 0
                 state.stores.append(held)
-        inventory.strip(table, hero.held)
+        copies.strip(table, hero.held)
         hero.wounds, hero.toxic, hero.down = 0, 0, False
     for held in [held for held in state.stores if held.starting]:
         state.stores.remove(held)
-        inventory.release(table, held)
+        copies.release(table, held)
     # Taking an item from the colony supply costs its repair anyway. What would work from there must be repaired first.
     for held in [held for held in state.broken if equipment.is_item(table, held)]:
         if not colony.stays_at_home(table, held):
@@ -108,5 +107,5 @@ def put_away(table: ColonyTable) -> None:
             state.stores.append(held)
     for hunter in state.hunt:
         table.put_back(hunter.card)
-    inventory.strip(table, state.shared, "environment")
+    copies.strip(table, state.shared, "environment")
     state.hunt, state.routed = [], False

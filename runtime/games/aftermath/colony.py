@@ -5,9 +5,9 @@ from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held
-from bookc.runtime.table.state.table import Context
 
 
 def level(table: ColonyTable, dial: str) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from bookc.runtime.games.aftermath import colony
 from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, COLOR_OF, WHITE, Character, ColonyTable, color
-from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Happening
 
 
 def all_cards(table: ColonyTable) -> Counter[str]:
@@ -62,7 +62,7 @@ def refill(table: ColonyTable, character: Character) -> Play[None]:
         play(table, character, cards)
     _deal(table, character, hand_size(table, character) - len(character.hand), in_danger=True)
     yield from cut(table, character)
-    yield from triggers.settle(table)
+    yield from table.settle()
     _place_threat(table)
 
 
@@ -112,7 +112,7 @@ def _calamity(table: ColonyTable) -> None:
     outcome = "it strikes" if strikes else "it passes by"
     table.say("calamity", f"Calamity: black {die} + time {time} against {min(numbers)}, and {outcome}.", number=strikes)
     if strikes:
-        triggers.happen(table, Happening("calamity", number=die + time))
+        table.happen(Happening("calamity", number=die + time))
 
 
 def add_threat(table: ColonyTable, amount: int) -> None:

@@ -10,8 +10,8 @@ from bookc.runtime.table.rules import enemies
 from bookc.runtime.table.scripting import scripts
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.book_index import encounter_key
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.table import Context
 
 
 def _is(table: ColonyTable, card: str, property: Row) -> bool:

@@ -5,10 +5,11 @@ from functools import partial
 
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
-from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Action, Context, Happening
+from bookc.runtime.table.state.table import Action
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import spoken
 
@@ -66,8 +67,8 @@ def attend(table: ColonyTable) -> Play[bool]:
     if state.exit is None or table.story.leaving or not all(hero.exited for hero in table.standing):
         return False
     space, state.exit, party = state.exit, None, tuple(table.standing)
-    triggers.happen(table, Happening("exit", party, party, space))
-    yield from triggers.run_due(table)
+    table.happen(Happening("exit", party, party, space))
+    yield from table.run_due()
     for hero in table.standing if not table.story.leaving else ():
         # The exit's entry has kept them here.
         hero.exited, hero.space = False, space

@@ -4,11 +4,10 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.table.rules import combat, equipment, inventory
-from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import ActiveScript, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held
-from bookc.runtime.table.state.table import ActiveScript, Happening
 
 
 def can_nest(table: ColonyTable) -> bool:
@@ -19,10 +18,10 @@ def can_nest(table: ColonyTable) -> bool:
 def nest(table: ColonyTable) -> Play[None]:
     party = tuple(table.standing)
     happening = Happening("nest", party, party, table.active.space)
-    if (yield from triggers.allowed(table, happening)) and can_nest(table):
+    if (yield from table.allowed(happening)) and can_nest(table):
         yield from _rest(table, table.standing)
-        triggers.happen(table, happening)
-    yield from triggers.settle(table)
+        table.happen(happening)
+    yield from table.settle()
 
 
 def _rest(table: ColonyTable, party: list[Character]) -> Play[None]:
@@ -54,7 +53,7 @@ def _repair(table: ColonyTable) -> Play[None]:
         hero = yield from colony.whose(table, held)
         repair = Happening("repair", (held,), (hero,), hero.space)
         itself, cost = ActiveScript(table.facts(held).script, hero, held), colony.repair_cost(table, held)
-        allowed = yield from triggers.allowed(table, repair, itself)
+        allowed = yield from table.allowed(repair, itself)
         if not allowed or held not in state.broken or not colony.can_pay(table, "repair_dial", cost):
             refused.append(held)
             continue
@@ -67,4 +66,4 @@ def _repair(table: ColonyTable) -> Play[None]:
             yield from equipment.place_gained(table, hero, held, may_pass_on=False)
         # A card that is now the party's is in play already, and mustn't hear of its repair twice.
         is_shared = held in state.shared or table.facts(held).slot == "colony"
-        triggers.happen(table, repair, *([] if is_shared else [itself]))
+        table.happen(repair, *([] if is_shared else [itself]))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+from bookc.runtime.table.scripting.scripted_table import ScriptedTable
 from bookc.runtime.table.state.pieces import Held, Hero, Secrets, State
-from bookc.runtime.table.state.table import Table
 
 COLOR_OF = {"strength": "red", "agility": "green", "resistance": "blue", "instinct": "yellow"}
 ATTRIBUTE_OF = {color: attribute for attribute, color in COLOR_OF.items()}
@@ -88,7 +88,7 @@ class ColonySecrets(Secrets):
     prizes: list[Prize] = field(default_factory=list)
 
 
-class ColonyTable(Table[Character]):
+class ColonyTable(ScriptedTable[Character]):
     state: Colony
     secrets: ColonySecrets
 

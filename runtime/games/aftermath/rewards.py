@@ -4,12 +4,12 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import equipment, inventory
-from bookc.runtime.table.scripting import effects, triggers
+from bookc.runtime.table.rules import copies, equipment, inventory
+from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Held
-from bookc.runtime.table.state.table import Context, Happening
 
 PERSONAL = ("ability", "influence")
 """The kinds of card that belong to a character, whoever gains them."""
@@ -68,7 +68,7 @@ def _retrieve(table: ColonyTable, id: str, context: Context) -> Play[None]:
 
 
 def _tell_cards(table: ColonyTable, event: str, card: str) -> None:
-    triggers.happen(table, Happening(event, (Held(card, 0),), (table.active,), table.active.space))
+    table.happen(Happening(event, (Held(card, 0),), (table.active,), table.active.space))
 
 
 def owners(table: ColonyTable, card: str) -> list[Character] | None:
@@ -179,5 +179,5 @@ def _give_up_a_copy(table: ColonyTable, card: str, context: Context) -> Play[boo
         return held not in pile
     for held in [held for held in table.state.broken if held.card == card][:1]:
         table.state.broken.remove(held)
-        inventory.release(table, held)
+        copies.release(table, held)
     return True

@@ -7,10 +7,10 @@ from itertools import cycle
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath.pieces import PRIZES, Character, ColonyTable, Prize
 from bookc.runtime.table.rules import inventory
-from bookc.runtime.table.scripting import triggers
+from bookc.runtime.table.state.context import Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Token
-from bookc.runtime.table.state.table import Action, Context, Happening, SkillTest
+from bookc.runtime.table.state.table import Action
 
 
 def fresh_prizes(table: ColonyTable) -> list[Prize]:
@@ -46,12 +46,12 @@ def actions(table: ColonyTable, character: Character) -> Iterator[Action]:
 
 def _scavenge(table: ColonyTable, character: Character, token: Token) -> Play[None]:
     happening = Happening("scavenge", (character,), (character,), character.space)
-    if not (yield from triggers.allowed(table, happening)) or character.down:
+    if not (yield from table.allowed(happening)) or character.down:
         return
     test = SkillTest("instinct", token.difficulty or 0, "the test to scavenge", "scavenge", "scavenge")
     if (yield from table.take_test(character, test)) and token in table.state.tokens:
         table.state.tokens.remove(token)
-        triggers.happen(table, happening)
+        table.happen(happening)
         for prize in [prize for prize in table.secrets.prizes if prize.token == token.serial]:
             yield from award(table, character, prize.thing)
 

@@ -16,8 +16,8 @@ from bookc.runtime.games.aftermath.pieces import (
     value,
 )
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import SkillTest
 
 Cards = tuple[str, ...]
 _MOST_TO_COMBINE_FREELY = 8

@@ -25,13 +25,13 @@ from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import CARD_SETTINGS
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import activation, enemies, equipment, inventory, movement
-from bookc.runtime.table.scripting import reporting, tasks, triggers
+from bookc.runtime.table.rules import activation, copies, enemies, equipment, inventory, movement
+from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.context import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Token
-from bookc.runtime.table.state.table import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.text import bare, fold
 
 _USUAL_LIFE = 3
@@ -96,8 +96,8 @@ class AftermathTable(ColonyTable):
                 yield from self._enemy_turn()
         elif len(state.threat) >= self.setting("threat_limit"):
             self.say("threat", "The threat track is full.", None, "full", len(state.threat))
-            triggers.happen(self, Happening("threat"))
-            yield from triggers.settle(self)
+            self.happen(Happening("threat"))
+            yield from self.settle()
             if not self.story.hostile:
                 deck.clear_track(self)
 
@@ -143,7 +143,7 @@ class AftermathTable(ColonyTable):
         state.active = state.bookkeeper = (state.bookkeeper + 1) % len(state.heroes)
         encounters.shake_off(self, was_hostile)
         deck.clear_track(self)
-        tasks.clear(self)
+        self.abandon_task()
         state.exit, state.calamity_resolved = None, False
         for hero in state.heroes:
             hero.exited = False
@@ -219,7 +219,7 @@ class AftermathTable(ColonyTable):
 
     def fall(self, hero: Character) -> Play[None]:
         hero.down, hero.exited, hero.space, hero.wounds, hero.toxic = True, False, None, 0, 0
-        inventory.strip(self, hero.held, "status", "token")
+        copies.strip(self, hero.held, "status", "token")
         colony.turn(self, "defeat_dial", 1)
         if not self.standing:
             self.state.routed = True
@@ -295,7 +295,7 @@ class AftermathTable(ColonyTable):
                 yield from deck.discard_one(self, hero, Option("Lose a card", "lose"))
             elif supply == "broken_item":
                 self.state.broken.remove(held := self.draw_from(self._items(hero, supply), "loss"))
-                inventory.release(self, held)
+                copies.release(self, held)
                 self.say("lose", f"The party loses {self.name(held)}, which was broken.", None, held.card)
             elif items := self._items(hero, supply):
                 yield from inventory.lose_card(self, hero, self.draw_from(items, "loss"))
@@ -349,7 +349,7 @@ class AftermathTable(ColonyTable):
     def cards_elsewhere(self) -> Iterator[str]:
         yield from (*self.secrets.items, *(hunter.card for hunter in self.state.hunt))
         yield from (held.card for held in self.state.broken if held.counted)
-        yield from (card for card in self.state.banished if card in self.index.copies)
+        yield from (card for card in self.state.banished if card in self.index.supply)
 
     def forget_elsewhere(self, card: str) -> bool:
         state = self.state

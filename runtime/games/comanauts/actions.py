@@ -8,12 +8,13 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import bag, rolls
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, COLOR_OF, PURPLE, Avatar, DreamTable
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import combat, equipment, inventory, movement
-from bookc.runtime.table.scripting import reporting, tasks, triggers
+from bookc.runtime.table.rules import combat, copies, equipment, inventory, movement
+from bookc.runtime.table.scripting import reporting, tasks
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Hero, Token
-from bookc.runtime.table.state.table import Action, Context, Happening, SkillTest
+from bookc.runtime.table.state.table import Action
 from bookc.runtime.table.state.terrain import COLORS
 from bookc.runtime.text import spoken
 
@@ -144,7 +145,7 @@ def _work(table: DreamTable, avatar: Avatar, task: tasks.OpenTask) -> Play[None]
 
 
 def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
-    if not (yield from triggers.allowed(table, Happening("search", (avatar,), (avatar,), avatar.space))):
+    if not (yield from table.allowed(Happening("search", (avatar,), (avatar,), avatar.space))):
         return
     test = SkillTest("smarts", table.setting("search_difficulty"), "a search", "search", "search")
     if not (yield from table.take_test(avatar, test)) or token not in table.state.tokens:
@@ -158,7 +159,7 @@ def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
     found = (
         [(yield from table.ask("find", f"{table.name(avatar)}: what do you find?", choices, avatar))] if items else []
     )
-    triggers.happen(table, Happening("search", (avatar, *(Held(item, 0) for item in found)), (avatar,), avatar.space))
+    table.happen(Happening("search", (avatar, *(Held(item, 0) for item in found)), (avatar,), avatar.space))
     for item in found:
         yield from inventory.gain_card(table, avatar, item)
 
@@ -197,7 +198,7 @@ def _ways_out(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
 
 
 def _leave(table: DreamTable, leave: Happening) -> Play[None]:
-    triggers.happen(table, leave)
+    table.happen(leave)
     yield from ()
 
 
@@ -215,6 +216,6 @@ def _jump_by(table: DreamTable, offer: m.Offer, totem: Held) -> m.Offer | None:
 
 def _use_totem(table: DreamTable, avatar: Avatar, totem: Held, offer: m.Offer, jump: m.Offer) -> Play[None]:
     avatar.held.remove(totem)
-    inventory.release(table, totem)
+    copies.release(table, totem)
     table.say("totem", f"{table.name(avatar)} uses {table.name(totem)}.", avatar, totem.card)
     yield from reporting.report(table, offer, None, jump)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from bookc.runtime.games.comanauts import encounters, vitals
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, CHILD, SUSPICIOUS, THREAT, WHITE, Avatar, DreamTable
-from bookc.runtime.table.scripting import triggers
+from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Happening
 from bookc.runtime.text import spoken
 
 
@@ -119,7 +118,7 @@ def _place_inner_child(table: DreamTable, avatar: Avatar) -> Play[None]:
 def meet_child(table: DreamTable, avatar: Avatar) -> None:
     if avatar.space is not None and avatar.space == table.state.child:
         table.state.child = None
-        triggers.happen(table, Happening("inner child", (avatar,), (avatar,), avatar.space))
+        table.happen(Happening("inner child", (avatar,), (avatar,), avatar.space))
 
 
 def add_threat(table: DreamTable, amount: int) -> None:

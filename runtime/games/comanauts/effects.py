@@ -7,16 +7,15 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import inventory
-from bookc.runtime.table.scripting import opening
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.book_index import STAND_IN
+from bookc.runtime.table.state.context import Context, Effect, Query
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import Context, Effect, Query
 
 
 def _set_up(table: DreamTable, effect: m.Phrase, context: Context) -> Play[None]:
-    index, secrets, seats = table.index, table.secrets, range(opening.players(table))
+    index, secrets, seats = table.index, table.secrets, range(table.players)
     table.clear()
     secrets.bag = list(bag.all_dice(table).elements())
     secrets.signs = vitals.stack_signs(table)

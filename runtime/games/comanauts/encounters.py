@@ -6,12 +6,12 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.table.rules import enemies
-from bookc.runtime.table.scripting import opening, reporting, triggers
+from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state.book_index import encounter_key
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.table.state.table import Context, Happening
 from bookc.runtime.text import bare, fold
 
 
@@ -43,11 +43,7 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> None:
-    life = (
-        opening.players(table)
-        if is_prime(table, card)
-        else table.index.facts[card].number(v.properties.LIFE, otherwise=1)
-    )
+    life = table.players if is_prime(table, card) else table.index.facts[card].number(v.properties.LIFE, otherwise=1)
     enemies.enter(table, card, slot, encounter, life)
 
 
@@ -99,4 +95,4 @@ def win(table: DreamTable, prime: Foe, victor: Avatar) -> Play[None]:
     table.due.clear()
     table.due.append(report)
     if table.story.at_the_table:
-        yield from triggers.run_due(table)
+        yield from table.run_due()

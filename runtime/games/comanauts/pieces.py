@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from bookc.runtime.table.scripting.scripted_table import ScriptedTable
 from bookc.runtime.table.state.pieces import Hero, Secrets, State
-from bookc.runtime.table.state.table import Table
 
 COLOR_OF = {"strength": "red", "agility": "green", "smarts": "yellow", "resistance": "blue"}
 PURPLE, WHITE, THREAT, SUSPICIOUS, CHILD = "purple", "white", "threat", "suspicious", "inner child"
@@ -53,6 +53,6 @@ class DreamSecrets(Secrets):
     """By seat."""
 
 
-class DreamTable(Table[Avatar]):
+class DreamTable(ScriptedTable[Avatar]):
     state: Dream
     secrets: DreamSecrets

@@ -7,8 +7,8 @@ from functools import cache
 from bookc.runtime.games.comanauts import bag
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, ATTRIBUTE_OF, COLOR_OF, PURPLE, Avatar, DreamTable
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.table import SkillTest
 
 Dice = tuple[str, ...]
 

@@ -9,13 +9,13 @@ from bookc.runtime.games.comanauts import actions, audit, bag, effects, encounte
 from bookc.runtime.games.comanauts.pieces import COLOR_OF, PURPLE, Avatar, Dream, DreamSecrets, DreamTable
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import activation, combat, enemies, inventory, movement
-from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.rules import activation, combat, copies, enemies, inventory, movement
+from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.paused_story import PausedStory
 from bookc.runtime.table.state.pieces import Figure, Foe, Token
-from bookc.runtime.table.state.table import ActiveScript, Context, Happening, SkillTest
 
 
 class ComanautsTable(DreamTable):
@@ -30,7 +30,7 @@ class ComanautsTable(DreamTable):
         yield from turns.begin(self, avatar)
         if not avatar.down:
             yield from bag.draw(self, avatar, self.setting("dice_drawn") + modifiers.bonus(self, avatar, "dice"))
-            yield from triggers.settle(self)
+            yield from self.settle()
             yield from turns.perform_actions(self, avatar, partial(actions.actions, self, avatar))
         bag.discard(self, avatar.hand)
         yield from self._check_threat()
@@ -45,8 +45,8 @@ class ComanautsTable(DreamTable):
             return
         else:
             self.say("threat", "The threat track is full.", None, "full", len(state.threat))
-            triggers.happen(self, Happening("threat"))
-            yield from triggers.settle(self)
+            self.happen(Happening("threat"))
+            yield from self.settle()
         if self.story.hostile:
             yield from self._enemy_turn()
         bag.discard(self, state.threat)
@@ -78,7 +78,7 @@ class ComanautsTable(DreamTable):
 
     def leave_text_page(self) -> None:
         state = self.state
-        inventory.strip(self, state.shared)
+        copies.strip(self, state.shared)
         bag.rebag_all_but_stored(self)
         state.child, state.critical_here, state.fallen = None, False, []
 
@@ -90,7 +90,7 @@ class ComanautsTable(DreamTable):
                 self._take_the_story_back()
             self.last_table = None
             self.due.clear()
-            inventory.strip(self, self.state.loose)
+            copies.strip(self, self.state.loose)
             yield from reporting.tell(self, "game lost")
 
     def _take_the_story_back(self) -> None:

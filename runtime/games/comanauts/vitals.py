@@ -2,10 +2,9 @@
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts.pieces import CRITICAL, FLATLINE, STABLE, Avatar, DreamTable
-from bookc.runtime.table.rules import equipment, inventory
-from bookc.runtime.table.scripting import triggers
+from bookc.runtime.table.rules import copies, equipment, inventory
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.table import Context, Happening
 
 _STABLE_AT_THE_BOTTOM = 2
 LOSSES = {
@@ -41,7 +40,7 @@ def reveal_sign(table: DreamTable) -> None:
     elif sign == CRITICAL:
         # A page's trigger fires once a visit unless its writer says `repeat`.
         state.critical_here = True
-        triggers.happen(table, Happening("critical"))
+        table.happen(Happening("critical"))
 
 
 def lose(table: DreamTable, cause: str) -> None:
@@ -59,7 +58,7 @@ def enter_morass(table: DreamTable, avatar: Avatar) -> Play[None]:
     avatar.hand, avatar.stored = [], None
     for held in [held for held in avatar.held if held.starting or table.index.kind(held.card) == "status"]:
         avatar.held.remove(held)
-        inventory.release(table, held)
+        copies.release(table, held)
     reveal_sign(table)
     reserves = table.secrets.reserves[avatar.serial]
     if not reserves:

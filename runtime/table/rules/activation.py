@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import combat, movement
-from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import evaluate, modifiers
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Hero
-from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, Happening
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import spoken
 
@@ -22,15 +22,15 @@ def activate(table: AnyTable, foe: Foe, value: int) -> Play[None]:
     table.say("act", f"{table.name(foe)} acts on a {value}: {phrase.name('title')}.", None, foe.card, value)
     table.passing.append(ActiveScript(action.script, foe, foe))
     try:
-        if (yield from triggers.allowed(table, act)) and combat.is_up(table, foe):
+        if (yield from table.allowed(act)) and combat.is_up(table, foe):
             for paragraph in action.text:
                 if isinstance(paragraph, m.Prose):
                     evaluate.read_aloud(table, paragraph, Context(foe, foe))
             yield from _act(table, foe, phrase)
-            triggers.happen(table, act)
+            table.happen(act)
     finally:
         table.passing.pop()
-    yield from triggers.settle(table)
+    yield from table.settle()
 
 
 def _covers(action: m.Phrase, value: int) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from bookc.runtime.table.rules import enemies, equipment
-from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero
-from bookc.runtime.table.state.table import Action, AnyTable, Happening, SkillTest
+from bookc.runtime.table.state.table import Action, AnyTable
 
 _WAYS = {"melee": ("strength", "Melee attack"), "ranged": ("agility", "Ranged attack")}
 
@@ -38,13 +38,13 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[N
         choices.append((option._replace(number=defense, note=f"{option.note}, defense {defense}"), target))
     foe = yield from table.ask("target", "Attack which enemy?", choices, hero, Option(way, way, attribute=attribute))
     attack = Happening("attack", (foe,), (hero,), foe.space)
-    if not (yield from triggers.allowed(table, attack)) or not (is_up(table, foe) and is_up(table, hero)):
+    if not (yield from table.allowed(attack)) or not (is_up(table, foe) and is_up(table, hero)):
         return
     purpose = f"a {way} attack on {table.name(foe)}"
     test = SkillTest(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
     succeeded = yield from table.take_test(hero, test)
     table.state.provoked |= not table.story.hostile
-    triggers.happen(table, attack)
+    table.happen(attack)
     if succeeded:
         yield from _hit(table, foe, hero, False)
 
@@ -52,13 +52,13 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[N
 def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker: Figure | None) -> Play[None]:
     """By an enemy, an entry or a card."""
     happening = Happening("attack", (victim,), (attacker,) if attacker else (), victim.space)
-    if not is_up(table, victim) or not (yield from triggers.allowed(table, happening)) or not is_up(table, victim):
+    if not is_up(table, victim) or not (yield from table.allowed(happening)) or not is_up(table, victim):
         return
     opening = (
         f"{table.name(attacker)} attacks {table.name(victim)}" if attacker else f"{table.name(victim)} is attacked"
     )
     table.say("attack", f"{opening} with strength {strength}.", victim, number=strength)
-    triggers.happen(table, happening)
+    table.happen(happening)
     if isinstance(victim, Foe):
         blocked = strength < modifiers.defense(table, victim)
     else:
@@ -71,8 +71,8 @@ def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker
 
 def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool) -> Play[None]:
     hit = Happening("hit", (victim,), (attacker,) if attacker else (), victim.space)
-    if (yield from triggers.allowed(table, hit)):
-        triggers.happen(table, hit)
+    if (yield from table.allowed(hit)):
+        table.happen(hit)
         yield from wound(table, victim, 1, toxic, attacker)
 
 
@@ -96,13 +96,13 @@ def heal(table: AnyTable, figure: Figure, amount: int) -> None:
 
 def defeat(table: AnyTable, victim: Figure, by: Figure | None) -> Play[None]:
     happening = Happening("defeat", (victim,), (by,) if by else (), victim.space)
-    if not (yield from triggers.allowed(table, happening)):
+    if not (yield from table.allowed(happening)):
         table.spare(victim, modifiers.life(table, victim) - 1)
         return
     if not is_up(table, victim) or table.wounds(victim) < modifiers.life(table, victim):
         return
     table.say("defeat", f"{table.name(victim)} is defeated.", victim, victim.card)
-    triggers.happen(table, happening)
+    table.happen(happening)
     if isinstance(victim, Foe):
         enemies.remove(table, victim)
         yield from table.foe_defeated(victim, by if isinstance(by, Hero) and not by.down else table.active)

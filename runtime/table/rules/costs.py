@@ -3,9 +3,10 @@
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Hero
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 
 def worded(table: AnyTable, header: m.Phrase) -> str:

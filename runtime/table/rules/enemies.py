@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import inventory
-from bookc.runtime.table.scripting import opening, reporting, triggers
+from bookc.runtime.table.rules import copies
 from bookc.runtime.table.state import evaluate
-from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Encounter, Foe
-from bookc.runtime.table.state.table import AnyTable, Context, Happening
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.text import spoken
-from bookc.runtime.vocabulary.chains import STIRRED
 
 MOST_IN_A_FORCE = 40
 
@@ -26,9 +24,7 @@ def begin(table: AnyTable, key: str, context: Context) -> int:
 def forces(table: AnyTable, effect: m.Phrase, context: Context) -> Iterator[tuple[str, str, int]]:
     """Each force's enemy or tag, and how many of it there are."""
     for force in effect.phrases("forces"):
-        count = evaluate.number(table, force.get("amount"), context) * (
-            opening.players(table) if force.get("per") else 1
-        )
+        count = evaluate.number(table, force.get("amount"), context) * (table.players if force.get("per") else 1)
         yield force.name("enemy"), force.name("tag"), min(count, MOST_IN_A_FORCE)
 
 
@@ -82,7 +78,7 @@ def deploy(table: AnyTable) -> None:
 def remove(table: AnyTable, foe: Foe, to_the_supply: bool = True) -> None:
     foes = table.state.foes
     foes.remove(foe)
-    inventory.strip(table, foe.held)
+    copies.strip(table, foe.held)
     is_last_of_its_card = not any(other.slot == foe.slot and other.card == foe.card for other in foes)
     if to_the_supply and is_last_of_its_card and foe.card in table.index.copies:
         table.put_back(foe.card)
@@ -96,35 +92,3 @@ def loot_of(table: AnyTable, foe: Foe) -> Iterator[str]:
         for encounter in table.state.encounters:
             if encounter.serial == foe.encounter:
                 yield from table.index.encounters[encounter.key].loot
-
-
-def attend(table: AnyTable) -> Play[bool]:
-    """Tells the story when a truce is broken, and when no enemy is left."""
-    state, story = table.state, table.story
-    if story.hostile != state.was_hostile:
-        state.was_hostile = story.hostile
-        if story.hostile:
-            table.say("situation", "The situation is hostile.", None, "hostile")
-            triggers.happen(table, Happening("hostile"))
-        return True
-    if state.provoked:
-        state.provoked = False
-        if state.foes:
-            yield from reporting.tell(table, "hostile")
-        return True
-    if state.foes or not state.encounters:
-        return False
-    if not reporting.offered(table, "cleared"):
-        if reporting.awaits_a_turn(table) and not story.memory.values.get(STIRRED):
-            return False  # Nobody came, and the story can hear of that once the turn has started.
-        # The story waits to hear of an enemy that never came, or that left without being defeated.
-        for offer, event in reporting.offered(table, "defeat"):
-            named = [table.index.kind(group.name("what")) for group in event.phrases("whom")]
-            if named == ["enemy"] and offer.label not in state.excused:
-                state.excused.append(offer.label)
-                yield from reporting.report(table, offer)
-                return True
-    state.encounters, state.excused = [], []
-    table.say("situation", "No enemies are left.", None, "safe")
-    triggers.happen(table, Happening("cleared"))
-    return True

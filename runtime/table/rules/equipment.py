@@ -6,7 +6,7 @@ from functools import partial
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.registry import fills
-from bookc.runtime.table.rules import inventory
+from bookc.runtime.table.rules import copies
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Hero
@@ -100,12 +100,12 @@ def shed(table: AnyTable, hero: Hero) -> Play[None]:
 
 def _discard(table: AnyTable, hero: Hero, held: Held) -> None:
     hero.held.remove(held)
-    inventory.release(table, held)
+    copies.release(table, held)
     table.say("lose", f"{table.name(hero)} discards {table.name(held)}.", hero, held.card)
 
 
 def start_with(table: AnyTable, hero: Hero, card: str) -> Play[None]:
-    if held := inventory.new_copy(table, card, hero):
+    if held := copies.new_copy(table, card, hero):
         held.starting = True
         if not table.stow(held):
             hero.held.append(held)

@@ -2,12 +2,12 @@
 
 from bookc.runtime.messages.wording import capitalized
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import enemies, equipment
-from bookc.runtime.table.scripting import triggers
+from bookc.runtime.table.rules import copies, enemies, equipment
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
-from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, Happening, PageTurned
+from bookc.runtime.table.state.table import AnyTable, PageTurned
 from bookc.runtime.text import spoken
 
 _MANY_MAY_BE_HELD = ("item", "token")
@@ -58,18 +58,12 @@ def _change(table: AnyTable, who: Figure, thing: str, amount: int, context: Cont
         yield from table.change_supply(who, thing, amount)
 
 
-def new_copy(table: AnyTable, card: str, holder: Figure | None) -> Held | None:
-    """From the supply, if it has one left."""
-    counted = table.is_counted(card, holder)
-    return Held(card, table.serial(), counted=counted) if not counted or table.take_card(card) else None
-
-
 def gain_card(table: AnyTable, who: Figure, card: str) -> Play[None]:
     kind = table.index.kind(card)
     piles = (who.held, *table.party_cards())
     if kind not in _MANY_MAY_BE_HELD and any(held.card == card for pile in piles for held in pile):
         return
-    if held := new_copy(table, card, who):
+    if held := copies.new_copy(table, card, who):
         yield from receive(table, who, held)
     else:
         table.say("none left", f"There is no {table.index.title_of(card)} left.", who, card)
@@ -80,14 +74,14 @@ def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
     happening = Happening("gain", (held,), (who,), who.space)
     table.state.loose.append(held)
     try:
-        allowed = yield from triggers.allowed(table, happening, ActiveScript(table.facts(held).script, who, held))
+        allowed = yield from table.allowed(happening, ActiveScript(table.facts(held).script, who, held))
     except PageTurned:
         table.state.loose.remove(held)
-        release(table, held)
+        copies.release(table, held)
         raise
     table.state.loose.remove(held)
     if not allowed or (isinstance(who, Foe) and who not in table.state.foes):
-        release(table, held)
+        copies.release(table, held)
         return
     holder: Figure | None = who
     if table.stow(held):
@@ -105,7 +99,7 @@ def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
         happening.by = (holder,)
         # A card that is now in play as the party's hears of it there, and mustn't hear twice.
         is_heard = any(source.this is held and source.bearer is None for source in _party_sources(table))
-        triggers.happen(table, happening, *([] if is_heard else [ActiveScript(table.facts(held).script, holder, held)]))
+        table.happen(happening, *([] if is_heard else [ActiveScript(table.facts(held).script, holder, held)]))
 
 
 def _party_sources(table: AnyTable) -> list[ActiveScript]:
@@ -116,26 +110,14 @@ def lose_card(table: AnyTable, holder: Figure | None, held: Held) -> Play[None]:
     happening = Happening("lose", (held,), (holder,) if holder else (), holder.space if holder else None)
     itself = ActiveScript(table.facts(held).script, holder, held)
     piles = [holder.held] if holder else table.party_cards()
-    if not any(held in pile for pile in piles) or not (yield from triggers.allowed(table, happening, itself)):
+    if not any(held in pile for pile in piles) or not (yield from table.allowed(happening, itself)):
         return
     for pile in (pile for pile in piles if held in pile):
-        triggers.happen(table, happening, itself)
+        table.happen(happening, itself)
         pile.remove(held)
-        release(table, held)
+        copies.release(table, held)
         table.released(held)
         verb = "is no longer" if table.index.kind(held.card) == "status" else "loses"
         table.say(
             "lose", f"{table.name(holder) if holder else 'The party'} {verb} {table.name(held)}.", holder, held.card
         )
-
-
-def release(table: AnyTable, held: Held) -> None:
-    if held.counted:
-        table.put_back(held.card)
-
-
-def strip(table: AnyTable, pile: list[Held], *kinds: str) -> None:
-    """Takes away the cards of these kinds, or of any. It is no event."""
-    for held in [held for held in pile if not kinds or table.index.kind(held.card) in kinds]:
-        pile.remove(held)
-        release(table, held)

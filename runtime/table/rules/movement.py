@@ -1,11 +1,11 @@
 """Putting figures on spaces, and what they find there."""
 
 from bookc.runtime.table.rules import combat
-from bookc.runtime.table.scripting import triggers
 from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Hero
-from bookc.runtime.table.state.table import AnyTable, Happening
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
@@ -13,11 +13,11 @@ from bookc.runtime.vocabulary.markers import STORY_TOKENS
 def walk(table: AnyTable, figure: Figure, space: str, by: Figure | None = None, own_move: bool = True) -> Play[None]:
     mover = figure if own_move else by
     move = Happening("move", (figure,), (mover,) if mover else (), space)
-    if not (yield from triggers.allowed(table, move)) or not combat.is_up(table, figure) or figure.space is None:
+    if not (yield from table.allowed(move)) or not combat.is_up(table, figure) or figure.space is None:
         return
     figure.space = space
     table.say("move", f"{table.name(figure)} {'moves' if own_move else 'is moved'} to {spoken(space)}.", figure, space)
-    triggers.happen(table, move)
+    table.happen(move)
     if isinstance(figure, Hero):
         figure.arrived = True
         table.look_around(figure)
@@ -31,7 +31,7 @@ def find(table: AnyTable, hero: Hero) -> None:
         return
     found = [kind for kind in STORY_TOKENS if groups.story_tokens(table, kind).get(hero.space)]
     for event in (*["reach"] * hero.arrived, *found):
-        triggers.happen(table, Happening(event, (hero,), (hero,), hero.space))
+        table.happen(Happening(event, (hero,), (hero,), hero.space))
     hero.arrived = False
 
 

@@ -6,11 +6,11 @@ from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, enemies, inventory, movement
-from bookc.runtime.table.scripting import tasks, triggers
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import Context, Effect, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, Token
-from bookc.runtime.table.state.table import AnyTable, Context, Effect, Happening
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import bare, spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
@@ -48,7 +48,7 @@ def _gain_or_lose(table: AnyTable, effect: m.Phrase, context: Context) -> Play[N
         changed = thing in index.facts and table.events[-1:] == [e.Changed(thing, gaining)]
         announce(table, effect, context)
         if changed and (hero := groups.hero_concerned(table, context)):
-            triggers.happen(table, Happening("gain" if gaining else "lose", (Held(thing, 0),), (hero,), hero.space))
+            table.happen(Happening("gain" if gaining else "lose", (Held(thing, 0),), (hero,), hero.space))
         return
     amount = evaluate.number(table, effect.get("amount"), context)
     named = effect.get("who") is not None
@@ -161,7 +161,7 @@ def _set_border(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 def _open_task(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     if table.state.task and table.state.task.label != f"task {effect.name('task')}":
-        tasks.clear(table)
+        table.abandon_task()
     announce(table, effect, context)
 
 
@@ -173,7 +173,7 @@ def _add_threat(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     if context.happening:
         context.happening.cancelled = True
-        table.say("cancel", f"That is cancelled before {triggers.described(table, context.happening)}.")
+        table.say("cancel", f"That is cancelled before {table.described(context.happening)}.")
 
 
 def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
@@ -207,6 +207,6 @@ EFFECTS: dict[Row, Effect] = {
     v.effects.ADD_THREAT: _add_threat,
     v.effects.CANCEL: _cancel,
     v.directions.CHANGE: _change,
-    # The story makes the change, and `enemies.attend` tells of it.
+    # The story makes the change, and `ScriptedTable.settle` tells of it.
     v.effects.HOSTILE: lambda table, effect, context: None,
 }

@@ -8,8 +8,9 @@ from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import effects, reporting, scripts
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.table import AnyTable, Context, Happening
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.chains import changes_the_story
 
 

@@ -9,9 +9,10 @@ from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.table.rules import inventory
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.record import Decided
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 DRAWN = ("prime", "comazone")
 """Values that are given by steering a draw, so that the game is still one that the rules could deal."""
@@ -38,10 +39,6 @@ def _ask_how_many(table: AnyTable, setup: m.Choose, labels: dict[int, str]) -> P
     seatings |= {Option(label, "players", number=figures): figures for label, figures in table.other_seatings().items()}
     answer = yield from table.put(Decision("setup", setup.key, "How many are playing?", tuple(seatings)))
     return next(figures for option, figures in seatings.items() if option.label == answer)
-
-
-def players(table: AnyTable) -> int:
-    return int(table.story.memory.values[table.index.builtins["players"]])
 
 
 def draw(table: AnyTable, choose: m.Choose) -> m.Offer:

@@ -6,13 +6,14 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import costs
-from bookc.runtime.table.scripting import effects, opening, scripts, triggers
+from bookc.runtime.table.scripting import effects, opening, scripts
 from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.paused_story import Turned
 from bookc.runtime.table.state.pieces import Piece
-from bookc.runtime.table.state.table import AnyTable, Context, PageTurned, StoryAnswer
+from bookc.runtime.table.state.table import AnyTable, PageTurned, StoryAnswer
 from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import squeeze
 from bookc.runtime.vocabulary import chains
@@ -143,7 +144,7 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
         evaluate.expire(table, "game")
     elif turned.left.id == m.BETWEEN_GAMES[1]:
         opening.give_values(table)
-    yield from triggers.run_due(table)
+    yield from table.run_due()
     if page.map:
         yield from table.open_page()
 

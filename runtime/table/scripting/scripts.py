@@ -9,9 +9,10 @@ from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.story.steps import event_of
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import Context, SkillTest
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.pieces import Foe, Hero, Piece
-from bookc.runtime.table.state.table import AnyTable, Context, SkillTest
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.text import spoken, squeeze
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Hero, Task
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 
 class OpenTask(NamedTuple):
@@ -52,7 +53,7 @@ def within_reach(table: AnyTable, hero: Hero) -> list[OpenTask]:
 def begin(table: AnyTable, task: OpenTask) -> Task:
     """Only one is under way at a time."""
     if task.progress is None:
-        clear(table)
+        table.abandon_task()
     table.state.task = task.progress or Task(task.offer.label)
     return table.state.task
 
@@ -64,11 +65,5 @@ def add(table: AnyTable, hero: Hero, task: OpenTask, amount: int) -> Play[None]:
     text = f"{table.name(hero)} adds {amount} to the group task: {progress.total} of {task.difficulty}."
     table.say("task", text, hero, task.offer.label, amount)
     if progress.total >= task.difficulty:
-        clear(table)
+        table.abandon_task()
         yield from reporting.report(table, task.offer)
-
-
-def clear(table: AnyTable) -> None:
-    if table.state.task:
-        table.state.discards += table.state.task.committed
-        table.state.task = None

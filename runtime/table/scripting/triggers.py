@@ -6,45 +6,24 @@ from functools import partial
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.story.steps import Scene
-from bookc.runtime.table.rules import combat, costs, enemies
+from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import interrupts, reporting, scripts
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.book_index import Listener, heard_as
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Due, Occurrence
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
-from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context, GoesRound, Happening
+from bookc.runtime.table.state.table import AnyTable, GoesRound
 from bookc.runtime.vocabulary.chains import TURN_END, covered_id
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _ITS_OWN = ("move", "act", "attack", "hit", "search", "scavenge", "communicate")
 _MOST_NESTED = 16
 """`before` triggers that have interrupted one another. Each holds a stretch of Python's stack."""
-_DESCRIPTIONS = {
-    "turn start": "{whom}'s turn starts",
-    "turn end": "{whom}'s turn ends",
-    "move": "{whom} moves",
-    "act": "{whom} acts",
-    "attack": "{whom} is attacked",
-    "hit": "{whom} is hit",
-    "defeat": "{whom} is defeated",
-    "gain": "{by} gains {whom}",
-    "lose": "{by} loses {whom}",
-    "search": "{by} searches",
-    "scavenge": "{by} scavenges",
-    "communicate": "{by} communicates",
-    "repair": "{by} repairs {whom}",
-    "nest": "the party nests",
-    "threat": "the threat track fills",
-    "critical": "a Critical vital sign is revealed",
-    "calamity": "a calamity strikes",
-    "hostile": "the situation turns hostile",
-    "cleared": "the last enemy goes",
-}
 
 
 def happen(table: AnyTable, happening: Happening, *also: ActiveScript) -> Occurrence:
-    """Who listens is settled now; each one's `if` is tested when its turn comes."""
     occurrence = Occurrence(happening)
     due = list(_listening(table, occurrence, False, also))
     table.count_step(table.story.page.at, len(due))
@@ -53,29 +32,11 @@ def happen(table: AnyTable, happening: Happening, *also: ActiveScript) -> Occurr
 
 
 def allowed(table: AnyTable, happening: Happening, *also: ActiveScript) -> Play[bool]:
-    """Runs the `before` triggers, up to any that cancels the event."""
     for trigger in list(_listening(table, Occurrence(happening), True, also)):
         yield from trigger()
         if happening.cancelled:
             return False
     return True
-
-
-def run_due(table: AnyTable) -> Play[None]:
-    while table.due:
-        yield from table.due.popleft()()
-
-
-def settle(table: AnyTable) -> Play[None]:
-    """Runs all that is due, and all that follows from it. The story must be waiting at its table."""
-    while True:
-        yield from run_due(table)
-        table.count_step(table.story.page.at)
-        for attend in (type(table).attend, combat.attend, enemies.attend):
-            if (yield from attend(table)):
-                break
-        else:
-            return
 
 
 def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tuple[ActiveScript, ...]) -> Iterator[Due]:
@@ -226,7 +187,7 @@ def _fire(table: AnyTable, source: ActiveScript, listener: Listener, context: Co
         choices = [(Option("Yes", "yes", note=f"costs {cost}" if cost else ""), True), (Option("No", "no"), False)]
         used = "your ability" if source.this is payer else title
         when = "before" if listener.trigger.header.get("before") else "as"
-        prompt = f"{table.name(payer)}: use {used}, {when} {described(table, happening)}?"
+        prompt = f"{table.name(payer)}: use {used}, {when} {table.described(happening)}?"
         if not (yield from table.ask("optional", prompt, choices, payer, about)):
             return
     yield from use(table, source, listener, context, payer)
@@ -251,11 +212,6 @@ def use(table: AnyTable, source: ActiveScript, listener: Listener, context: Cont
         yield from scripts.run(table, trigger.body, context)
     finally:
         table.running.remove((listener.key, source.this))
-
-
-def described(table: AnyTable, happening: Happening) -> str:
-    whom, by = (table.name(pieces[0]) if pieces else "someone" for pieces in (happening.whom, happening.by))
-    return _DESCRIPTIONS.get(happening.event, f"the {happening.event} happens").format(whom=whom, by=by)
 
 
 def _title(table: AnyTable, source: ActiveScript) -> str:

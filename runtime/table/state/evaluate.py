@@ -10,8 +10,9 @@ from bookc.runtime.model.memory import COMPARISONS, ENDS_WITH, Memory, clamped
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import groups
+from bookc.runtime.table.state.context import Context, Query
 from bookc.runtime.table.state.pieces import Hero
-from bookc.runtime.table.state.table import AnyTable, Context, Query
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.chains import is_bookkeeping, question_in
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
+from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, SpacePiece, Token
-from bookc.runtime.table.state.table import AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
 
 

@@ -1,20 +1,17 @@
 """What the shared rules leave to each game."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state.book_index import BookIndex
+from bookc.runtime.table.state.context import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Secrets, State, Token
-
-if TYPE_CHECKING:
-    from bookc.runtime.table.state.table import ActiveScript, Context, Effect, Query, SkillTest
 
 
 class Hooks(ABC, Generic[H]):
@@ -30,6 +27,20 @@ class Hooks(ABC, Generic[H]):
 
     @abstractmethod
     def serial(self) -> int: ...
+
+    # What `ScriptedTable` supplies, so that the rules can raise events without knowing what a book does with them
+
+    @abstractmethod
+    def happen(self, happening: Happening, *also: ActiveScript) -> Occurrence:
+        """Makes its triggers due. Who listens is settled now; each one's `if` is tested when its turn comes."""
+
+    @abstractmethod
+    def allowed(self, happening: Happening, *also: ActiveScript) -> Play[bool]:
+        """Runs the `before` triggers, up to any that cancels the event."""
+
+    @abstractmethod
+    def settle(self) -> Play[None]:
+        """Runs all that is due, and all that follows from it. The story must be waiting at its table."""
 
     # What each game supplies
 

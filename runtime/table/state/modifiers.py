@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.context import ActiveScript, Context
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero
-from bookc.runtime.table.state.table import ActiveScript, AnyTable, Context
+from bookc.runtime.table.state.table import AnyTable
 
 
 def in_play(table: AnyTable) -> list[ActiveScript]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.table import Happening
 from bookc.runtime.vocabulary import chains
 
 Due = Callable[[], Play[None]]

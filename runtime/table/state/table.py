@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +11,8 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint
-from bookc.runtime.table.state.book_index import STAND_IN, BookIndex, CardFacts, Script
+from bookc.runtime.table.state.book_index import STAND_IN, BookIndex, CardFacts
+from bookc.runtime.table.state.context import ActiveScript, Happening
 from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
 from bookc.runtime.table.state.hooks import Hooks
 from bookc.runtime.table.state.paused_story import PausedStory
@@ -25,6 +25,27 @@ MOST_STEPS_UNASKED = 5_000
 _Item = TypeVar("_Item")
 _NAMING_PARTS = ("card", "number", "space", "thing", "difficulty")
 """Whatever chance picks among has some of these."""
+_DESCRIPTIONS = {
+    "turn start": "{whom}'s turn starts",
+    "turn end": "{whom}'s turn ends",
+    "move": "{whom} moves",
+    "act": "{whom} acts",
+    "attack": "{whom} is attacked",
+    "hit": "{whom} is hit",
+    "defeat": "{whom} is defeated",
+    "gain": "{by} gains {whom}",
+    "lose": "{by} loses {whom}",
+    "search": "{by} searches",
+    "scavenge": "{by} scavenges",
+    "communicate": "{by} communicates",
+    "repair": "{by} repairs {whom}",
+    "nest": "the party nests",
+    "threat": "the threat track fills",
+    "critical": "a Critical vital sign is revealed",
+    "calamity": "a calamity strikes",
+    "hostile": "the situation turns hostile",
+    "cleared": "the last enemy goes",
+}
 
 
 class PageTurned(Exception):
@@ -36,53 +57,6 @@ class GoesRound(Exception):
 
     def __init__(self, at: m.Place) -> None:
         self.at = at
-
-
-@dataclass(slots=True, eq=False)
-class Happening:
-    """An event. A trigger's group fits if it holds any of those listed."""
-
-    event: str
-    whom: tuple[Piece, ...] = ()
-    by: tuple[Piece, ...] = ()
-    space: str | None = None
-    number: int | None = None
-    cancelled: bool = False
-
-
-class ActiveScript(NamedTuple):
-    """A script that is in play."""
-
-    script: Script
-    bearer: Figure | None = None
-    this: Figure | Held | Token | None = None
-    card: str | None = None
-    """Names a card that is no piece, such as a player's sheet."""
-
-
-@dataclass(slots=True, eq=False)
-class Context:
-    """What `bearer`, `this`, `target` and picked names mean in a block."""
-
-    bearer: Figure | None = None
-    this: Figure | Held | Token | None = None
-    happening: Happening | None = None
-    picked: dict[str, Piece] = field(default_factory=dict)
-    encounter: int = 0
-    """The serial of the encounter card that the block sets up."""
-
-
-class SkillTest(NamedTuple):
-    attribute: str | None
-    """None lets the player choose."""
-    difficulty: int
-    purpose: str
-    key: str
-    """Names it in statistics."""
-    roll: str = ""
-    """The kind of roll, for bonuses."""
-    opposed: bool = False
-    compulsory: bool = False
 
 
 class Action(NamedTuple):
@@ -104,10 +78,6 @@ class Opening(NamedTuple):
     players: int | None = None
     start: str | None = None
     values: Mapping[str, Value] = {}
-
-
-Effect = Callable[[Any, m.Phrase, Context], Play[None] | None]
-Query = Callable[[Any, m.Phrase, Context], bool | int]
 
 
 class Table(Hooks[H]):
@@ -141,6 +111,10 @@ class Table(Hooks[H]):
     @property
     def standing(self) -> list[H]:
         return [hero for hero in self.state.heroes if not hero.down]
+
+    @property
+    def players(self) -> int:
+        return int(self.story.memory.values[self.index.builtins["players"]])
 
     @property
     def enemy_cards(self) -> int:
@@ -194,6 +168,15 @@ class Table(Hooks[H]):
         for top in range(len(pile)):
             pile.insert(top, pile.pop(top + self._settle(what, pile[top:], 0)))
 
+    def run_due(self) -> Play[None]:
+        while self.due:
+            yield from self.due.popleft()()
+
+    def abandon_task(self) -> None:
+        if self.state.task:
+            self.state.discards += self.state.task.committed
+            self.state.task = None
+
     def set_border(self, one: str, other: str, kind: str) -> None:
         self.state.borders[Terrain.key(one, other)] = kind
         self.terrain = Terrain.of(self.story.page.map, self.state.borders)
@@ -205,6 +188,10 @@ class Table(Hooks[H]):
         if isinstance(piece, Foe) and piece.number:
             return f"{title} {piece.number}"
         return f"{title} {piece.serial + 1}" if piece.card == STAND_IN else title
+
+    def described(self, happening: Happening) -> str:
+        whom, by = (self.name(pieces[0]) if pieces else "someone" for pieces in (happening.whom, happening.by))
+        return _DESCRIPTIONS.get(happening.event, f"the {happening.event} happens").format(whom=whom, by=by)
 
     def say(self, what: str, text: str, who: Piece | None = None, key: str = "", number: int = 0) -> None:
         self.events.append(Played(what, text, who.serial if isinstance(who, Hero) else None, key, int(number)))
