@@ -4,10 +4,12 @@ import re
 from dataclasses import replace
 
 from bookc.runtime import vocabulary as v
+from bookc.runtime.messages.conditions import Atom, ConditionWords
 from bookc.runtime.messages.labels import with_blanks
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
+from bookc.runtime.model.row import Row
 from bookc.runtime.registry import GAMES
 from bookc.runtime.text import spoken
 
@@ -18,13 +20,12 @@ _FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"])
 _ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an enemy", "spaces": "a space"}
 _IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
 _DENIED = {" is ": " is not ", " has ": " does not have "}
-_OPPOSITES = {v.queries.ANY: v.queries.NO, v.queries.NO: v.queries.ANY}
+_OPPOSITES: dict[Row, Row] = {v.queries.ANY: v.queries.NO, v.queries.NO: v.queries.ANY}
 _DONE_BY_ONESELF = (v.events.MOVE, v.events.ACT)
 _DONE_TO_THINGS = (v.events.REPAIR, v.events.GAIN, v.events.LOSE)
 _PRICE = {"cost": "number", "paid": "thing"}
 """An action's event carries its trigger's cost."""
 _AS_TYPED = ("label", "text")
-_COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 
 
 def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
@@ -79,49 +80,57 @@ def title_of(id: str, book: m.Book) -> str:
 
 
 def condition(test: m.Condition, book: m.Book, memory: Memory | None = None) -> str:
-    def inner(part: m.Condition) -> str:
-        said = condition(part, book, memory)
-        return f"({said})" if isinstance(part, m.All | m.AnyOf) else said
-
-    match test:
-        case m.Phrase():
-            return word(test, book, memory)
-        case m.All() | m.AnyOf():
-            return (" and " if isinstance(test, m.All) else " or ").join(map(inner, test.conditions))
-        case m.Compare():
-            return f"{amount(test.left, book)} {_COMPARED[test.comparator]} {amount(test.right, book)}"
-        case m.Has() | m.IsSet() | m.Is():
-            return _held(test, book, "")
-        case m.Not(condition=m.Has() | m.IsSet() | m.Is() as atom):
-            return _held(atom, book, "not ")
-        case m.Not(condition=m.Phrase() as query) if query.row in _OPPOSITES:
-            return word(replace(query, row=_OPPOSITES[query.row]), book, memory)
-        case m.Not(condition=m.Phrase() as query) if not query.get("not") and not _is_plural(query.get("who")):
-            return _filled(_swapped(query.row.says, _DENIED), query, book, memory)
-        case m.Not():
-            return f"not ({condition(test.condition, book, memory)})"
-    return spell(test).replace("_", " ")
+    return "".join(_Narrated(book, memory).condition(test))
 
 
 def amount(value: m.Value, book: m.Book, memory: Memory | None = None) -> str:
-    def inner(part: m.Value) -> str:
-        said = amount(part, book, memory)
-        return f"({said})" if isinstance(part, m.Sum) and not said.isdecimal() else said
+    return "".join(_Narrated(book, memory).value(value))
 
-    if memory is not None and not book.needs_the_table(value):
-        return str(memory.number(value))
-    match value:
-        case m.Number():
-            return str(value.value)
-        case m.Count():
-            return spoken(value.variable)
-        case m.Sum():
-            return " + ".join(amount(term, book, memory) for term in value.terms).replace("+ -", "- ")
-        case m.Times():
-            return f"-{inner(value.value)}" if value.factor == -1 else f"{value.factor} × {inner(value.value)}"
-        case m.Half():
-            return f"half of {inner(value.value)} (rounded {value.rounded})"
-    return word(value, book, memory)
+
+class _Narrated(ConditionWords[str]):
+    def __init__(self, book: m.Book, memory: Memory | None) -> None:
+        self._book, self._memory = book, memory
+
+    def negation(self, condition: m.Condition, holds: bool) -> list[str]:
+        """A bracket that the writer negated is left as it was written."""
+        if isinstance(condition, m.Has | m.IsSet | m.Is) or _can_be_denied(condition):
+            return super().negation(condition, holds)
+        return ["not (", *self.condition(condition), ")"]
+
+    def is_compound(self, test: m.Condition) -> bool:
+        return isinstance(test, m.All | m.AnyOf)
+
+    def atom(self, atom: Atom, holds: bool) -> list[str]:
+        book, memory = self._book, self._memory
+        match atom:
+            case m.Has() | m.IsSet() | m.Is():
+                return [_held(atom, book, "" if holds else "not ")]
+            case m.Phrase() if holds:
+                return [word(atom, book, memory)]
+            case m.Phrase() if atom.row in _OPPOSITES:
+                return [word(replace(atom, row=_OPPOSITES[atom.row]), book, memory)]
+            case m.Phrase():
+                return [_filled(_swapped(atom.row.says, _DENIED), atom, book, memory)]
+        return [spell(atom).replace("_", " ")]
+
+    def condition(self, test: m.Condition, holds: bool = True) -> list[str]:
+        # A comparison that is worded has yet to be made, so its numbers are named and not filled in.
+        words = _Narrated(self._book, None) if isinstance(test, m.Compare) else self
+        return ConditionWords.condition(words, test, holds)
+
+    def value(self, value: m.Value) -> list[str]:
+        if self._memory is not None and not self._book.needs_the_table(value):
+            return [str(self._memory.number(value))]
+        return super().value(value)
+
+    def quantity(self, value: m.Count | m.Phrase) -> list[str]:
+        return [spoken(value.variable) if isinstance(value, m.Count) else word(value, self._book, self._memory)]
+
+
+def _can_be_denied(query: m.Condition) -> bool:
+    if not isinstance(query, m.Phrase):
+        return False
+    return query.row in _OPPOSITES or not (query.get("not") or _is_plural(query.get("who")))
 
 
 def change(statement: m.Put | m.Store, book: m.Book) -> str:

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
 from bookc.runtime.messages import events as e
-from bookc.runtime.messages import labels
-from bookc.runtime.messages.notices import ANY_RENAME
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup
 from bookc.runtime.model.memory import Held, Memory
 from bookc.runtime.model.renames import Renames
 from bookc.runtime.persistence import saves
 from bookc.runtime.registry import GAMES, load
+from bookc.runtime.session.session import Session
 from bookc.runtime.story.checkpoints import Checkpoint
+from bookc.runtime.story.interpreter import Interpreter
 from bookc.runtime.story.moves import holds_names, move_line
 from bookc.runtime.table import starting_values, turns
 from bookc.runtime.table.persistence import audit, table_saves
@@ -48,18 +48,14 @@ class _Snapshot(NamedTuple):
     recorded: int
 
 
-class Engine:
+class Engine(Session[Decision, Played, SavedDecision]):
     """Read `events`, show `view()` and `question`, call `answer`; repeat until `question` is None.
 
     `start` names a page to begin at, once the game is set up, and `values` overrides variables and dials. `fate`
     is for bookc's own replays, and isn't part of the API.
     """
 
-    events: tuple[e.Event | Played, ...]
-    question: Decision | None
     _earlier_record: tuple[str, ...] | None
-    asked: Decision | None
-    """The `question`, with its labels as they were written. For bookc's own use; it isn't part of the API."""
 
     def __init__(
         self,
@@ -95,19 +91,11 @@ class Engine:
         if outcomes := [then.answer for then in saved.answers if then.question == _CHANCE]:
             table.fate = Outcomes(outcomes, lambda name, today: renames.text(name, today, table.story.page.id))
         engine._go(table)
-        has_caught_up, table.fate = engine._catch_up(saved, renames), None
-        if has_caught_up:
-            notices += saves.drift(book, saved.values, table.story.memory)
-        else:
-            engine._go_back(0, 0)
-            notices.append(
-                f"The book has changed since this save, so play resumes from the start of that turn. {ANY_RENAME}"
-            )
+        answers = (then for then in saved.answers if then.question != _CHANCE)
+        restarted, table.fate = engine._catch_up(answers, saved.waiting_at, renames), None
+        notices += [restarted] if restarted else saves.drift(book, saved.values, table.story.memory)
         if players is not None:
             engine._opening = engine._table.opening = engine._opening._replace(players=_opening(book, players).players)
-        opened = engine._table.story.page_opened()
-        if opened and not any(isinstance(event, e.PageOpened) for event in engine.events):
-            engine.events = (opened, *engine.events)
         engine.notices = tuple(dict.fromkeys(notices))
         return engine
 
@@ -117,8 +105,8 @@ class Engine:
         return self._table
 
     @property
-    def page(self) -> str:
-        return self._table.story.page.id
+    def story(self) -> Interpreter:
+        return self._table.story
 
     @property
     def values(self) -> Mapping[str, Held]:
@@ -127,24 +115,6 @@ class Engine:
         return MappingProxyType(
             {id: evaluate.read(table, id, Context()) for id in table.index.variables if id not in table.index.asks}
         )
-
-    @property
-    def open_values(self) -> Mapping[str, Held]:
-        """The story's variables that players may be shown. `view()` has the table's."""
-        values = self._table.story.memory.values
-        return MappingProxyType({id: value for id, value in values.items() if lookup.is_open(self.book, id)})
-
-    @property
-    def seen(self) -> frozenset[str]:
-        return frozenset(self._table.story.memory.seen)
-
-    @property
-    def ending(self) -> e.Ending | None:
-        return e.ending_in(self.events)
-
-    @property
-    def stuck(self) -> e.Stuck | None:
-        return e.stuck_in(self.events)
 
     @property
     def moves(self) -> tuple[str, ...] | None:
@@ -188,28 +158,6 @@ class Engine:
             self._table.fate = None
         return self.events
 
-    def as_written(self, answer: str) -> str:
-        """One of the question's answers with its `{names}` in place of their values, which play doesn't change."""
-        return self._respelt(answer, self.question, self.asked)
-
-    def as_shown(self, answer: str) -> str:
-        return self._respelt(answer, self.asked, self.question)
-
-    @staticmethod
-    def _respelt(answer: str, among: Decision | None, spellings: Decision | None) -> str:
-        if among is spellings or among is None or spellings is None:
-            return answer
-        return labels.respelt(answer, among.answers, spellings.answers)
-
-    def undo(self) -> bool:
-        """Takes back the last answer, if there is one. A resumed game goes back as far as the start of its turn."""
-        if not self._history:
-            return False
-        kept = len(self._history) - 1
-        # From before the answer that led to the question, so that its events are told again.
-        self._go_back(max((i for i, shot in enumerate(self._snapshots) if shot.answers < kept), default=0), kept)
-        return True
-
     def save(self) -> str:
         shot = self._snapshots[-1]
         state, secrets = pickle.loads(shot.table)
@@ -224,7 +172,6 @@ class Engine:
 
     def _open(self, book: m.Book, opening: Opening, earlier_moves: tuple[str, ...] | None) -> None:
         self.book, self._opening, self._earlier_moves = book, opening, earlier_moves
-        self.notices: tuple[str, ...] = ()
         self._earlier_record = None
         self._record_by_turn: list[tuple[str, ...]] = []
         """Of turns that are over, so that a long game isn't written out afresh at each move."""
@@ -257,7 +204,12 @@ class Engine:
             self.question = self.asked = None
         self.events, self._table.events = tuple(self._table.events), []
 
-    def _go_back(self, snapshot: int, answers: int) -> None:
+    def _answers_before_the_last(self) -> int | None:
+        return len(self._history) - 1 if self._history else None
+
+    def _go_back(self, answers: int) -> None:
+        # From before the answer that led to the question, so that its events are told again.
+        snapshot = max((index for index, shot in enumerate(self._snapshots) if shot.answers < answers), default=0)
         shot, moves, record = self._snapshots[snapshot], self._table.moves, self._table.record
         again = self._history[shot.answers : answers]
         outcomes = self._forced_since(shot)
@@ -298,23 +250,21 @@ class Engine:
             self.book, table_saves.TableSave(shot.story, None, state, secrets, Opening(), (), "", {})
         )
 
-    def _catch_up(self, saved: table_saves.TableSave, renames: Renames) -> bool:
-        for then in (then for then in saved.answers if then.question != _CHANCE):
-            question, answer = self.asked, then.answer
-            if question is None or not self._is_at(then.question, renames):
-                return False
-            if answer not in question.answers and (
-                question.kind == "decision" or holds_names(question.kind, question.id, answer)
-            ):
-                answer = renames.text(answer, question.answers, self.page)
-            if question.options and answer not in question.answers:
-                return False
-            self.answer(answer)
-        return self._is_at(saved.waiting_at, renames)
+    def _replay(self, then: SavedDecision, renames: Renames) -> str | None:
+        question, answer = self.asked, then.answer
+        if question is None or not self._is_at(then.question, renames):
+            return "a decision is no longer asked"
+        if answer not in question.answers and (
+            question.kind == "decision" or holds_names(question.kind, question.id, answer)
+        ):
+            answer = renames.text(answer, question.answers, self.page)
+        if question.options and answer not in question.answers:
+            return "an answer is no longer on offer"
+        self.answer(answer)
+        return None
 
-    def _is_at(self, saved: str, renames: Renames) -> bool:
-        now = self._waiting_at()
-        return renames.key(saved, {fold(now): now}) == now
+    def _where_play_resumes(self, problem: str) -> str:
+        return ", so play resumes from the start of that turn."
 
     def _waiting_at(self) -> str:
         return self.question.id if self.question else "end" if self.ending else "stuck"

@@ -1,15 +1,16 @@
-"""One play of a book: the loop that every frontend uses."""
+"""One narrated play of a book."""
 
 import random
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Never
 
 from bookc.runtime import dice
 from bookc.runtime.errors import BookcError, IllegalAnswer
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels
-from bookc.runtime.messages.notices import ANY_RENAME, written
+from bookc.runtime.messages.notices import written
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup
 from bookc.runtime.model.memory import Held, Memory
@@ -17,6 +18,7 @@ from bookc.runtime.model.renames import Renames
 from bookc.runtime.persistence import saves
 from bookc.runtime.persistence.saves import SavedAnswer
 from bookc.runtime.session.history import History
+from bookc.runtime.session.session import Session
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.interpreter import Interpreter
 from bookc.runtime.story.linker import stock_of
@@ -29,18 +31,12 @@ _MOST_SETTING_UP = 1_000
 """Draws and setup questions in a row. Only a damaged book has more, and nobody is asked who could stop it."""
 
 
-class Game:
+class Game(Session[e.Question, Never, SavedAnswer]):
     """Read `events`, show `question`, call `answer`; repeat until `question` is None.
 
     `start` names the entry to begin at instead of the book's own, and `values` overrides variables. A board game's
     secret draws are made by chance, unless `draws_by_hand` has them asked like any other question.
     """
-
-    events: tuple[e.Event, ...]
-    """What happened since the last answer."""
-    question: e.Question | None
-    asked: e.Question | None
-    """The `question`, with its answers as they were written. For bookc's own use; it isn't part of the API."""
 
     def __init__(
         self,
@@ -69,32 +65,19 @@ class Game:
         saved, renames, _, notices = saves.loads(book, save)
         game = cls.__new__(cls)
         game._open(book, saved.checkpoint, saved.chance, saved.earlier_moves)
-        if problem := game._catch_up(saved, renames):
-            game._rewind()
-            entry = saved.checkpoint.entry
-            where = f"`{written(entry.id)}`" if entry else f"the table on page `{written(saved.checkpoint.page.id)}`"
-            where = "" if saved.checkpoint.page.at.made else f", at {where}"
-            resumes = f"Play resumes from its checkpoint{where}."
-            notices.append(f"The book has changed since this save: {problem}. {resumes} {ANY_RENAME}")
+        if restarted := game._catch_up(saved.answers, saved.waiting_at, renames):
+            notices.append(restarted)
         else:
             memory = game._interpreter.memory
             entries = (memory.seen - saved.checkpoint.memory.seen) ^ saved.begun
             notices += saves.drift(book, saved.values, memory, entries)
-            opened = game._interpreter.page_opened()
-            if opened and not any(isinstance(event, e.PageOpened) for event in game.events):
-                game.events = (opened, *game.events)
         game.notices = tuple(dict.fromkeys(notices))
         game._draw()
         return game
 
     @property
     def story(self) -> Interpreter:
-        """For bookc's own bots and checks, and only to be read. It isn't part of the API."""
         return self._interpreter
-
-    @property
-    def page(self) -> str:
-        return self._interpreter.page.id
 
     @property
     def values(self) -> Mapping[str, Held]:
@@ -102,28 +85,9 @@ class Game:
         return MappingProxyType(self._interpreter.memory.values.copy())
 
     @property
-    def open_values(self) -> Mapping[str, Held]:
-        """The `values` that players may be shown."""
-        values = self._interpreter.memory.values
-        return {id: value for id, value in values.items() if lookup.is_open(self.book, id)}
-
-    @property
-    def seen(self) -> frozenset[str]:
-        """The ids of the entries begun so far."""
-        return frozenset(self._interpreter.memory.seen)
-
-    @property
     def read(self) -> frozenset[str]:
         """Like `seen`, but of the writer's own entries, and in every game played here."""
         return self._history.read
-
-    @property
-    def ending(self) -> e.Ending | None:
-        return e.ending_in(self.events)
-
-    @property
-    def stuck(self) -> e.Stuck | None:
-        return e.stuck_in(self.events)
 
     @property
     def moves(self) -> tuple[str, ...] | None:
@@ -140,21 +104,6 @@ class Game:
         if self.question is not None and self.question.kind == "draw":
             self._draw()
         return self.events
-
-    def as_written(self, answer: str) -> str:
-        """One of the question's answers with its `{names}` in place of their values, which play doesn't change."""
-        return (
-            labels.respelt(answer, self.question.answers, self.asked.answers)
-            if self.question and self.asked
-            else answer
-        )
-
-    def as_shown(self, answer: str) -> str:
-        return (
-            labels.respelt(answer, self.asked.answers, self.question.answers)
-            if self.question and self.asked
-            else answer
-        )
 
     def fork(self) -> "Game":
         """An independent game that stands where this one does. Its undo goes back only to the last checkpoint."""
@@ -191,16 +140,15 @@ class Game:
     def _chance_before(self, count: int) -> int:
         return self._answers[count - 1].chance if count else self._first_chance
 
-    def undo(self) -> bool:
-        """Takes back the last answer, if there is one. A resumed game goes back as far as its checkpoint."""
+    def _answers_before_the_last(self) -> int | None:
         own = [index for index, then in enumerate(self._answers) if then.kind != "draw" or self._draws_by_hand]
-        if not own:
-            return False
-        kept = self._answers[: own[-1]]
+        return own[-1] if own else None
+
+    def _go_back(self, answers: int) -> None:
+        kept = self._answers[:answers]
         self._rewind()
         for answered in kept:
             self._play(answered.answer, answered.chance)
-        return True
 
     def save(self) -> str:
         since = self._answers_before_checkpoint
@@ -219,7 +167,6 @@ class Game:
 
     def _open(self, book: m.Book, origin: Checkpoint, chance: int, earlier_moves: tuple[str, ...] | None) -> None:
         self.book = book
-        self.notices: tuple[str, ...] = ()
         self._draws_by_hand = False
         self._forked: tuple[SavedAnswer, ...] = ()
         self._origin, self._first_chance, self._earlier_moves = origin, chance, earlier_moves
@@ -292,30 +239,23 @@ class Game:
         _, faces = dice.roll(self._chance, asking.dice, asking.sides)
         return (e.Rolled(faces, sum(faces)),) if sum(faces) == answer else ()
 
-    def _catch_up(self, saved: saves.Save, renames: Renames) -> str | None:
-        """Replays a save's answers, or says why they no longer lead where they did."""
-        for then in saved.answers:
-            move = "a draw" if then.kind == "draw" else f"`{move_line(then.kind, then.answer, then.question)}`"
-            kind, question, answer = "action" if then.kind == "event" else then.kind, self.asked, then.answer
-            if question is None or question.kind != kind or not self._is_at(then.question, renames):
-                return f"the question that {move} answered is no longer asked there"
-            if isinstance(answer, str) and holds_names(then.kind, question.id, answer):
-                answer = renames.text(answer, map(str, question.answers), self.page)
-            try:
-                self._play(self._legal(answer), then.chance)
-            except IllegalAnswer:
-                return f"{move} is no longer on offer"
-            if self._answers[-1].arm != then.arm:
-                return f"{move} now leads elsewhere"
-        return (
-            None if self._is_at(saved.waiting_at, renames) else "play no longer comes to the place where it was saved"
-        )
+    def _replay(self, then: SavedAnswer, renames: Renames) -> str | None:
+        move = "a draw" if then.kind == "draw" else f"`{move_line(then.kind, then.answer, then.question)}`"
+        kind, question, answer = "action" if then.kind == "event" else then.kind, self.asked, then.answer
+        if question is None or question.kind != kind or not self._is_at(then.question, renames):
+            return f"the question that {move} answered is no longer asked there"
+        if isinstance(answer, str) and holds_names(then.kind, question.id, answer):
+            answer = renames.text(answer, map(str, question.answers), self.page)
+        try:
+            self._play(self._legal(answer), then.chance)
+        except IllegalAnswer:
+            return f"{move} is no longer on offer"
+        return f"{move} now leads elsewhere" if self._answers[-1].arm != then.arm else None
 
-    def _is_at(self, saved: str, renames: Renames) -> bool:
-        now = self._waiting_at()
-        if self.question and self.question.kind == "table":
-            return renames.text(saved, [now], self.page) == now
-        return renames.key(saved, {fold(now): now}) == now
+    def _where_play_resumes(self, problem: str) -> str:
+        page, entry, _ = self._origin
+        where = f"`{written(entry.id)}`" if entry else f"the table on page `{written(page.id)}`"
+        return f": {problem}. Play resumes from its checkpoint{'' if page.at.made else f', at {where}'}."
 
     def _waiting_at(self) -> str:
         if self.question is not None:

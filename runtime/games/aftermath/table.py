@@ -349,7 +349,7 @@ class AftermathTable(ColonyTable):
     def cards_elsewhere(self) -> Iterator[str]:
         yield from (*self.secrets.items, *(hunter.card for hunter in self.state.hunt))
         yield from (held.card for held in self.state.broken if held.counted)
-        yield from (card for card in self.state.banished if card in self.index.supply)
+        yield from (card for card in self.state.banished if card in self.index.copies)
 
     def forget_elsewhere(self, card: str) -> bool:
         state = self.state

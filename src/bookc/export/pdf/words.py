@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.export.pdf.manuscript import PrintedText, Span, Spans, Style, joined, term
+from bookc.export.pdf.manuscript import PrintedText, Span, Spans, Style, term
 from bookc.export.pdf.record import Record
 from bookc.export.pdf.seals import Seals
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import labels, wording
+from bookc.runtime.messages.conditions import Atom, ConditionWords
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.registry import GAMES
-
-_COMPARED = {"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
-_OPPOSITE: dict[m.Comparator, m.Comparator] = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 def without(phrase: m.Phrase, *slots: str) -> m.Phrase:
@@ -26,19 +24,19 @@ class Words:
     def __init__(self, book: m.Book, record: Record) -> None:
         self.book, self.record = book, record
         self.seals: Seals | None = None
-        self._secrets = book.board.secrets if book.board else ()
+        self.secrets = book.board.secrets if book.board else ()
 
     def hides_a_secret(self, statement: m.Statement) -> bool:
         """Whether its own words, or which of its arms is taken, would say something of the Prime."""
         if isinstance(statement, m.If):
             return any(self._is_secret(branch.condition) for branch in statement.branches)
         return isinstance(statement, m.Prose) and any(
-            self._is_secret(part.condition) if isinstance(part, m.Either) else part.variable in self._secrets
+            self._is_secret(part.condition) if isinstance(part, m.Either) else part.variable in self.secrets
             for part in tree.prose_parts(statement.parts)
         )
 
     def _is_secret(self, condition: m.Condition) -> bool:
-        return any(variable in self._secrets for variable in tree.variables_in(condition))
+        return any(variable in self.secrets for variable in tree.variables_in(condition))
 
     def name(self, variable: str) -> PrintedText:
         """In small capitals if it is on the record sheet, which tokens are not."""
@@ -47,70 +45,10 @@ class Words:
         return PrintedText(self.record.name(variable), () if is_tokens else ("term",))
 
     def condition(self, test: m.Condition, entry: str = "", holds: bool = True) -> Spans:
-        """A `not` is pushed inwards, since people misread one that stands before a bracket."""
-        nay = "" if holds else "not "
-        match test:
-            case m.Not():
-                return self.condition(test.condition, entry, not holds)
-            case m.All() | m.AnyOf():
-                parts = [self._bracketed(part, entry, holds) for part in test.conditions]
-                return joined(parts, " and " if isinstance(test, m.All) == holds else " or ")
-            case m.IsSet():
-                return [self.name(test.variable), f" is {nay}ticked"]
-            case m.Has():
-                return ["you have " if holds else "you do not have ", self.name(test.variable)]
-            case m.Is():
-                return self._state(test, nay)
-            case m.Compare():
-                verb = _COMPARED[test.comparator if holds else _OPPOSITE[test.comparator]]
-                return [*self.value(test.left), f" {verb} ", *self.value(test.right)]
-            case m.Seen():
-                return [self.record.box(("seen", test.entry), "game"), " is ticked" if holds else " is empty"]
-            case m.FirstTime():
-                self.record.box(("seen", entry), "game")
-                return [self.record.box(("again", entry), "game"), " is empty" if holds else " is ticked"]
-        if test.row == v.queries.BORDER and not holds:
-            flipped = () if test.get("not") else (m.Argument("not", True),)
-            return [wording.condition(replace(test, arguments=without(test, "not").arguments + flipped), self.book)]
-        return [wording.condition(test if holds else m.Not(test, test.at), self.book)]
-
-    def _bracketed(self, test: m.Condition, entry: str, holds: bool) -> Spans:
-        inner, said = test, self.condition(test, entry, holds)
-        while isinstance(inner, m.Not):
-            inner = inner.condition
-        return ["(", *said, ")"] if isinstance(inner, m.All | m.AnyOf) else said
-
-    def _state(self, test: m.Is, nay: str) -> Spans:
-        value = self.record.value_name(test.value, test.variable)
-        if self.seals and test.variable in self._secrets:
-            key, digit = self.seals.question(test.value)
-            return [term(f"key {key}"), f" is {nay}{digit}"]
-        if self.book.variable_by_id[test.variable].at.made and test.variable.removeprefix("@") == "mission":
-            return [f"you are {nay}on the mission ", term(value)]
-        return [self.name(test.variable), f" is {nay}", PrintedText(value, ("emphasis",))]
+        return _OnPaper(self, entry).condition(test, holds)
 
     def value(self, value: m.Value) -> Spans:
-        def inner(part: m.Value) -> Spans:
-            return ["(", *self.value(part), ")"] if isinstance(part, m.Sum) else self.value(part)
-
-        match value:
-            case m.Count():
-                return [self.name(value.variable)]
-            case m.Sum():
-                spans = self.value(value.terms[0])
-                for part in value.terms[1:]:
-                    if isinstance(part, m.Times) and part.factor == -1:
-                        spans += [" − ", *inner(part.value)]
-                    elif isinstance(part, m.Number) and part.value < 0:
-                        spans += [f" − {-part.value}"]
-                    else:
-                        spans += [" + ", *self.value(part)]
-                return spans
-            case m.Times():
-                return [f"{value.factor} × ", *inner(value.value)]
-            case m.Half():
-                return ["half of ", *inner(value.value), f" (rounded {value.rounded})"]
-        return [wording.amount(value, self.book)]
+        return _OnPaper(self, "").value(value)
 
     def change(self, statement: m.Put | m.Store) -> Spans:
         name = self.name(statement.variable)
@@ -181,7 +119,45 @@ class Words:
     def _naming_the_prime(self, at: m.Place) -> m.If:
         assert self.seals is not None
         named = ((id, m.Prose((self.book.card_by_id[id].title,), at)) for id in self.seals.keys)
-        return m.If(tuple(m.Branch(m.Is(self._secrets[0], id, at), (name,), at) for id, name in named), None, at)
+        return m.If(tuple(m.Branch(m.Is(self.secrets[0], id, at), (name,), at) for id, name in named), None, at)
+
+
+class _OnPaper(ConditionWords[Span]):
+    MINUS = "−"
+
+    def __init__(self, words: Words, entry: str) -> None:
+        self.words, self.book, self.record, self._entry = words, words.book, words.record, entry
+
+    def atom(self, atom: Atom, holds: bool) -> Spans:
+        nay = "" if holds else "not "
+        match atom:
+            case m.IsSet():
+                return [self.words.name(atom.variable), f" is {nay}ticked"]
+            case m.Has():
+                return ["you have " if holds else "you do not have ", self.words.name(atom.variable)]
+            case m.Is():
+                return self._state(atom, nay)
+            case m.Seen():
+                return [self.record.box(("seen", atom.entry), "game"), " is ticked" if holds else " is empty"]
+            case m.FirstTime():
+                self.record.box(("seen", self._entry), "game")
+                return [self.record.box(("again", self._entry), "game"), " is empty" if holds else " is ticked"]
+        if atom.row is v.queries.BORDER and not holds:
+            flipped = () if atom.get("not") else (m.Argument("not", True),)
+            return [wording.condition(replace(atom, arguments=without(atom, "not").arguments + flipped), self.book)]
+        return [wording.condition(atom if holds else m.Not(atom, atom.at), self.book)]
+
+    def quantity(self, value: m.Count | m.Phrase) -> Spans:
+        return [self.words.name(value.variable) if isinstance(value, m.Count) else wording.amount(value, self.book)]
+
+    def _state(self, test: m.Is, nay: str) -> Spans:
+        value = self.record.value_name(test.value, test.variable)
+        if self.words.seals and test.variable in self.words.secrets:
+            key, digit = self.words.seals.question(test.value)
+            return [term(f"key {key}"), f" is {nay}{digit}"]
+        if self.book.variable_by_id[test.variable].at.made and test.variable.removeprefix("@") == "mission":
+            return [f"you are {nay}on the mission ", term(value)]
+        return [self.words.name(test.variable), f" is {nay}", PrintedText(value, ("emphasis",))]
 
 
 def _aside(spans: Spans) -> Iterator[Span]:
