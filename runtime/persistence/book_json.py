@@ -69,19 +69,12 @@ def _keys(cls: type) -> tuple[str, ...]:
 def _encode(node: Any) -> Any:
     if isinstance(node, Row):
         return node.id
-    all_fields, usual = _layout(node.__class__)
-    encoded = all_fields(node)
-    for key, default in usual:
+    kind: type = type(node)
+    encoded = {key: getattr(node, key) for key in _keys(kind)}
+    for key, default in defaults(kind).items():
         if encoded[key] == default:
             del encoded[key]
     return encoded
-
-
-@cache
-def _layout(cls: type) -> tuple[Callable[[Any], dict[str, Any]], tuple[tuple[str, Any], ...]]:
-    # A dictionary that is written out is built in a third of the time of one made by a loop.
-    pairs = ", ".join(f"{key!r}: node.{key}" for key in _keys(cls))
-    return eval(f"lambda node: {{{pairs}}}"), tuple(defaults(cls).items())
 
 
 class _Malformed(Exception):

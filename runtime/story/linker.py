@@ -4,6 +4,7 @@ Each is made when a game first needs it, and then shared with the others.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -14,7 +15,6 @@ from bookc.runtime.messages import prose
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.memory import ENDS_WITH, Held, starting_value
-from bookc.runtime.model.records import node
 from bookc.runtime.story import questions as q
 from bookc.runtime.story import steps as s
 
@@ -39,7 +39,7 @@ class _OnDemand(dict[_Key, _Made]):
         return made
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Arrival:
     """A visit that begins at one entry."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bookc.runtime import vocabulary as v
@@ -10,7 +10,6 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels, wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held
-from bookc.runtime.model.records import node
 from bookc.runtime.model.tree import AnyArm, name_of
 from bookc.runtime.story.steps import Step
 from bookc.runtime.text import fold, squeeze
@@ -53,7 +52,7 @@ class _Offering(Wait):
         raise AssertionError(f"{answer!r} is no legal answer")
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Choose(_Offering):
     asking: m.Choose
     arms: Arms
@@ -79,7 +78,7 @@ class Choose(_Offering):
         return self.whole if play.offers == self.options else play.linked.questions[self.asking, play.offers]
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class AtTable(_Offering):
     asking: m.Page
     arms: Arms
@@ -107,7 +106,7 @@ class AtTable(_Offering):
         return e.Question("action", question.id, "", question.answers, question.costs, words, reports, last_resorts)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Pay(Step):
     """What an offer takes. It is part of answering, so it runs the next step itself, and isn't counted as one."""
 
@@ -122,7 +121,7 @@ class Pay(Step):
         return self.then.run(play)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Act(Step):
     """Leaves the table for one of its actions. Like `Pay`, it is part of answering."""
 
@@ -135,7 +134,7 @@ class Act(Step):
         return self.body.run(play)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Test(Wait):
     asking: m.Test
     arms: Arms
@@ -150,7 +149,7 @@ class Test(Wait):
         return self.asking.passed if answer == "pass" else self.asking.failed
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Roll(Wait):
     asking: m.Roll
     arms: Arms
@@ -164,7 +163,7 @@ class Roll(Wait):
         return next(arm for arm in self.asking.arms if arm.low <= int(answer) <= arm.high)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Riddle(Wait):
     asking: m.Riddle
     arms: Arms
@@ -177,7 +176,7 @@ class Riddle(Wait):
         return next((arm for arm in self.asking.answers if squeeze(arm.text) == said), self.asking.otherwise)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Ask(Wait):
     asking: m.Ask
     arms: Arms
@@ -196,7 +195,7 @@ class Ask(Wait):
         return self.guesses[answer]
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Each(Wait):
     asking: m.Each
     arms: Arms

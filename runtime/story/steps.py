@@ -6,13 +6,13 @@ keeps no stack of open blocks. A step holds only what is known before play, and 
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import prose
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held, clamped
-from bookc.runtime.model.records import node
 from bookc.runtime.story.loops import JUMPS_BEFORE_WATCHING
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Step:
 # Telling
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Tell(Step):
     """A statement that always comes to the same event."""
 
@@ -43,7 +43,7 @@ class Tell(Step):
         return self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Render(Step):
     paragraph: m.Prose
     then: Step
@@ -54,7 +54,7 @@ class Render(Step):
         return self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Fill(Step):
     """A note or a picture whose label shows values."""
 
@@ -72,7 +72,7 @@ def event_of(statement: m.Note | m.Picture, shown: str = "") -> e.Direction | e.
     return e.Image(statement.path, shown or statement.description)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Direct(Step):
     """An effect, or an `each` that leaves it to the players to go through its members."""
 
@@ -86,7 +86,7 @@ class Direct(Step):
 # Remembering
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Put(Step):
     variable: str
     value: Held
@@ -97,7 +97,7 @@ class Put(Step):
         return self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Store(Step):
     statement: m.Store
     counter: m.Counter
@@ -112,7 +112,7 @@ class Store(Step):
         return self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Expire(Step):
     lifetime: m.Lifetime
     then: Step
@@ -122,7 +122,7 @@ class Expire(Step):
         return self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Assert(Step):
     statement: m.Assert
     then: Step
@@ -136,7 +136,7 @@ class Assert(Step):
 # Going elsewhere
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class If(Step):
     branches: tuple[tuple[m.Condition, Step], ...]
     otherwise: Step
@@ -148,7 +148,7 @@ class If(Step):
         return self.otherwise
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Leave(Step):
     """The end of a block, or a `stop`. It only counts toward the limit on steps, as in every frontend."""
 
@@ -195,7 +195,7 @@ class Start(Step):
         return self._body
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Read(Step):
     start: Start
     then: Step
@@ -207,7 +207,7 @@ class Read(Step):
         return self.start.begin(play)
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Scene(Step):
     statement: m.Scene
     body: Step
@@ -235,7 +235,7 @@ class _RunOut(Step):
 RUN_OUT = _RunOut()
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Turn(Step):
     entry: str
     at_once: bool
@@ -250,7 +250,7 @@ class Turn(Step):
         return RUN_OUT
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class Depart(Step):
     then: Step
 
@@ -259,7 +259,7 @@ class Depart(Step):
         return play.turn_to(destination) if destination in play.book.page_of else self.then
 
 
-@node
+@dataclass(slots=True, eq=False, repr=False)
 class End(Step):
     statement: m.End
 
