@@ -54,6 +54,8 @@ class GameSpec:
     name: str
     """As in `rules NAME`."""
     players: range
+    fewest_figures: int = 1
+    """Fewer players than this share that many."""
 
     # Its vocabulary
     rows: tuple[Row, ...]
@@ -143,6 +145,8 @@ GAMES: dict[str, GameSpec] = {}
 def register_game(game: GameSpec) -> GameSpec:
     if game.name in (*GAMES, "story"):
         raise ValueError(f"`rules {game.name}` is taken")
+    for name in {"enemy_slots", "threat_limit", f"{game.pack}_size"}.difference(game.settings):
+        raise ValueError(f"the shared rules need the setting `{name}`")
     for row in game.rows:
         if not row.opt_in:
             raise ValueError(f"`{row.id}` must be `opt_in`, or every game would have it")

@@ -14,9 +14,6 @@ from bookc.runtime.text import bare
 if TYPE_CHECKING:
     from bookc.compiler.verdicts.judgement import Limits
 
-_FEWEST_FIGURES = 2
-"""A lone player runs two."""
-
 
 @dataclass(frozen=True, eq=False)
 class Goal:
@@ -31,8 +28,8 @@ class Goal:
 
 
 def player_counts(book: m.Book) -> tuple[int, ...]:
-    assert book.rules != "story"
-    return tuple(count for count in GAMES[book.rules].players if count >= _FEWEST_FIGURES)
+    game = GAMES[book.rules]
+    return tuple(count for count in game.players if count >= game.fewest_figures)
 
 
 def to_read(book: m.Book, entry: m.Entry, needed: bool = False) -> Goal:

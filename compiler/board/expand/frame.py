@@ -1,6 +1,4 @@
-"""What both games' frames share: setting up, the time between games, and what the proof should expect."""
-
-from abc import ABC, abstractmethod
+"""What a game puts around a book: setting up, the time between games, and what the proof should expect."""
 
 from bookc.compiler.board.draft import DraftPage
 from bookc.compiler.board.expand.builder import Builder
@@ -15,7 +13,9 @@ BETWEEN, SETUP = m.BETWEEN_GAMES
 FRAME = "@frame"
 
 
-class Frame(ABC):
+class Frame:
+    """As it stands, it frames one game, from the book's `start` to any ending. A subclass adds a campaign."""
+
     def __init__(self, story: Story) -> None:
         self.story, self.draft, self.hidden = story, story.draft, story.hidden
         self.make = Builder(self.draft.at)
@@ -36,27 +36,27 @@ class Frame(ABC):
     def defeat(self, enemy: m.Card) -> list[m.Statement]:
         return []
 
-    @abstractmethod
-    def effect(self, statement: m.Do) -> list[m.Statement]: ...
+    def effect(self, statement: m.Do) -> list[m.Statement]:
+        return [statement]
 
-    @abstractmethod
-    def store(self, statement: m.Store) -> list[m.Statement]: ...
+    def store(self, statement: m.Store) -> list[m.Statement]:
+        return [statement]
 
-    @abstractmethod
-    def ending(self, statement: m.End) -> list[m.Statement]: ...
+    def ending(self, statement: m.End) -> list[m.Statement]:
+        return [statement]
 
-    @abstractmethod
     def offers(self, map_state: MapState) -> list[m.Offer]:
         """What the rules themselves let happen on a map page."""
+        return []
 
-    @abstractmethod
-    def arrival(self, page: DraftPage) -> list[m.Statement]: ...
+    def arrival(self, page: DraftPage) -> list[m.Statement]:
+        return []
 
-    @abstractmethod
-    def pages(self) -> list[m.Page]: ...
+    def pages(self) -> list[m.Page]:
+        return [self.setup_page(self.make.direct(v.directions.SET_UP), self.make.turn(self.draft.start or ""))]
 
-    @abstractmethod
-    def demands(self) -> Demands: ...
+    def demands(self) -> Demands:
+        return Demands(players=self.players)
 
     def page(self, id: str, title: str | None, *entries: m.Entry, actions: tuple[m.Offer, ...] = ()) -> m.Page:
         return m.Page(id, 0, title, entries, actions, self.make.at, defers=id == FRAME)

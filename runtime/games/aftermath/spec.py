@@ -40,6 +40,7 @@ AFTERMATH = register_game(
         name="aftermath",
         rows=_ROWS,
         players=range(1, 5),
+        fewest_figures=2,
         attributes=("strength", "agility", "resistance", "instinct"),
         rolls=(
             "melee",

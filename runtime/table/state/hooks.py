@@ -74,26 +74,28 @@ class Hooks(ABC, Generic[H]):
     def foe_defeated(self, foe: Foe, victor: H) -> Play[None]: ...
 
     @abstractmethod
-    def supply_held(self, hero: H, supply: str) -> int:
-        """How much of one of the game's own supplies or purses could be paid."""
-
-    @abstractmethod
-    def change_supply(self, hero: H, supply: str, amount: int) -> Play[None]: ...
-
-    @abstractmethod
     def add_threat(self, amount: int) -> None: ...
 
-    @abstractmethod
+    # What a game supplies if it has dice, cards or supplies of its own
+
+    def supply_held(self, hero: H, supply: str) -> int:
+        """How much of one of the game's own supplies or purses could be paid."""
+        return 0
+
+    def change_supply(self, hero: H, supply: str, amount: int) -> Play[None]:
+        yield from ()
+
     def extras(self) -> dict[str, Any]:
         """What a frontend is shown beside the state: counts of what is hidden, and the like."""
+        return {}
 
-    @abstractmethod
     def miscounts(self) -> Iterator[str]:
         """The dice or cards that have been lost or made from nothing."""
+        yield from ()
 
-    @abstractmethod
     def mend(self) -> Iterator[str]:
         """Makes the game's own part of a saved state fit the book as it now is, and says what that cost."""
+        yield from ()
 
     # What a game may change: turns and pages
 

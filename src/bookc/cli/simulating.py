@@ -6,12 +6,12 @@ import re
 import shlex
 import signal
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from bookc.cli.opening import is_compiled, open_book, sources_of
 from bookc.cli.outputs import PLAYTEST, Output
@@ -25,9 +25,27 @@ from bookc.runtime.model.book import Book
 from bookc.simulation import simulating
 from bookc.simulation.summary import Json, compare
 
+_T = TypeVar("_T")
 _INTERRUPTED = 130
 _MOST_JOBS = 61
 """As many as Windows can wait for."""
+
+
+class _Workers(ProcessPoolExecutor):
+    """Its jobs can't be cancelled, as Python 3.11 prints a traceback if a worker stops while such a job waits."""
+
+    def submit(self, job: Callable[..., _T], /, *arguments: Any, **named: Any) -> Future[_T]:
+        outer = Future[_T]()
+        outer.set_running_or_notify_cancel()
+
+        def finish(inner: Future[_T]) -> None:
+            if error := CancelledError() if inner.cancelled() else inner.exception():
+                outer.set_exception(error)
+            else:
+                outer.set_result(inner.result())
+
+        super().submit(job, *arguments, **named).add_done_callback(finish)
+        return outer
 
 
 class SimulationOptions(NamedTuple):
@@ -124,7 +142,7 @@ def _workers(run: SimulationOptions) -> Iterator[Executor | None]:
         yield None
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_ignore_ctrl_c)
+    pool = _Workers(jobs, initializer=_ignore_ctrl_c)
     try:
         yield pool
     except BrokenExecutor:

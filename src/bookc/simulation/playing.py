@@ -53,8 +53,8 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
     tally, game = GameTally(seed, players), None
     most_turns = MOST_TURNS if book.board else max(MOST_TURNS, _MOST_ANSWERS_FOR_AN_ENTRY * len(book.entry_by_id))
     try:
-        game = begin(book, setup, players, seed)
         bot, answers, heard = make_bot(setup.bot, book, seed), 0, 0
+        game = begin(book, setup, players, seed)
         while True:
             for event in game.events:
                 if count(tally, event, setup.page):

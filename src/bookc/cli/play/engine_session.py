@@ -8,9 +8,6 @@ from bookc.runtime.errors import IllegalAnswer
 from bookc.runtime.model.book import Book
 from bookc.runtime.session.engine import Engine
 
-_FEWEST_FIGURES = 2
-"""A lone player runs two."""
-
 
 def resumed_table(book: Book, save: Path, players: int | None) -> Engine:
     with stored_in(save):
@@ -41,4 +38,4 @@ class TableSession(Session[Engine]):
         return any(undone)
 
     def _figures(self) -> int | None:
-        return self._players and max(self._players, _FEWEST_FIGURES)
+        return self._players and max(self._players, self.game.table.index.game.fewest_figures)

@@ -1,0 +1,1 @@
+"""Embers, a third game, which is registered from outside the package."""
