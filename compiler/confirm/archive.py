@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bookc.compiler.confirm.games import PlayedTurn, Position, Turn
+from bookc.compiler.confirm.games import PlayedTurn, Position, SearchTurn
 from bookc.compiler.confirm.planning.errands import Want
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.model import book as m
@@ -22,12 +22,12 @@ class Archive:
 
     def __init__(self, players: int) -> None:
         self.players = players
-        self.shown: dict[Mark, Turn] = {}
+        self.shown: dict[Mark, SearchTurn] = {}
         self.taken: set[AnyArm | None] = set()
         self.passed: set[AnyArm | None] = set()
         """The arms that some game has taken, and been further on its way for it."""
         self.chosen: Counter[m.Offer] = Counter()
-        self.visits: dict[m.Page, list[list[Turn]]] = defaultdict(list)
+        self.visits: dict[m.Page, list[list[SearchTurn]]] = defaultdict(list)
         """Ways through each page that were hard to find, or that the writer gave."""
         self.well_equipped: list[Position] = []
         """Where errands have led that were of use, as they may be again."""
@@ -48,9 +48,9 @@ class Archive:
             self._after[key][1:] = [position]
         self._note_holdings(table, position)
 
-    def keep_visits(self, game: Turn, since: Turn | None) -> None:
+    def keep_visits(self, game: SearchTurn, since: SearchTurn | None) -> None:
         turns = game.game()
-        visit: list[Turn] = []
+        visit: list[SearchTurn] = []
         for turn in turns[turns.index(since) + 1 if since in turns else 0 :]:
             visit.append(turn)
             if turn.page.map and (turn.turned or turn is game):

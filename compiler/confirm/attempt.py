@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bookc.compiler.confirm.archive import Archive
-from bookc.compiler.confirm.games import PlayedTurn, Position, Script, play_turn
+from bookc.compiler.confirm.games import GameScript, PlayedTurn, Position, play_turn
 from bookc.compiler.confirm.planning.errands import Want, wants_of_step
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.compiler.confirm.planning.routes import Route, Router, Waypoint
@@ -246,14 +246,14 @@ class Attempt:
             if self._work.turns - self._progressed_at > 40 * players and self._chance.random() < 0.1:
                 return
 
-    def _known_way(self, node: SearchNode, is_straight: bool) -> Script | None:
+    def _known_way(self, node: SearchNode, is_straight: bool) -> GameScript | None:
         visits = self.archive.visits.get(node.position.story.page)
         if not visits or is_straight or self._chance.random() < 0.5:
             return None
-        return Script.of(each for turn in self._chance.choice(visits) for each in turn.record)
+        return GameScript.of(each for turn in self._chance.choice(visits) for each in turn.record)
 
     def _turn(
-        self, node: SearchNode, table: AnyTable, mood: Mood, script: Script | None
+        self, node: SearchNode, table: AnyTable, mood: Mood, script: GameScript | None
     ) -> tuple[PlayedTurn, Sequence[Waypoint]]:
         """With what is left of the route."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bookc.compiler.confirm.attempt import Work
-from bookc.compiler.confirm.games import Script
+from bookc.compiler.confirm.games import GameScript
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.bots import make_bot
 from bookc.runtime.model import book as m
@@ -19,13 +19,13 @@ _ANSWERS_A_TURN = 2
 """As many take about as long as one of the search's turns."""
 
 
-def bot_games(book: m.Book, win: Mark, players: int, work: Work) -> Iterator[Script]:
+def bot_games(book: m.Book, win: Mark, players: int, work: Work) -> Iterator[GameScript]:
     if GAMES[book.rules].bot is None:
         return
     until = min(work.most, work.total + _MOST_WORK)
     games = (_played(book, win, players, seed, work) for seed in range(_SEEDS) if work.total < until)
     for game in islice(filter(None, games), _GAMES):
-        yield Script.of(game.table.record)
+        yield GameScript.of(game.table.record)
 
 
 def _played(book: m.Book, win: Mark, players: int, seed: int, work: Work) -> Engine | None:

@@ -1,4 +1,4 @@
-"""All the games with one number of players: where a pursuit had best begin, and what it costs."""
+"""All the games with one number of players: where an attempt had best begin, and what it costs."""
 
 import math
 import random
@@ -77,15 +77,15 @@ class Explorer:
         keys = dict.fromkeys(each.page if each.asking is each.page else each.arm for each in reversed(waypoints))
         return [position for known in islice(filter(None, map(self.archive.after, keys)), steps) for position in known]
 
-    def pursuit(self, mark: Mark, tolls: Tolls = NO_TOLLS, gathering: bool = False) -> Attempt:
+    def new_attempt(self, mark: Mark, tolls: Tolls = NO_TOLLS, gathering: bool = False) -> Attempt:
         return Attempt(self.book, self.archive, mark, dict(tolls), self.work, self.chance, gathering)
 
     def pursue(self, mark: Mark, start: Position, route: Route, tolls: Tolls, patience: int) -> Stage | None:
         """As far as it got, or None if that was all the way."""
-        began, pursuit = self.work.turns, self.pursuit(mark, tolls).run(start, route, patience)
-        if not pursuit.reached:
-            return pursuit.furthest
-        self.latest = pursuit.end or self.latest
+        began, attempt = self.work.turns, self.new_attempt(mark, tolls).run(start, route, patience)
+        if not attempt.reached:
+            return attempt.furthest
+        self.latest = attempt.end or self.latest
         if self.work.turns - began > _HARD:
             self.archive.keep_visits(self.archive.shown[mark], start.game)
         return None

@@ -26,16 +26,16 @@ _MOST_DECISIONS = 400
 
 
 @dataclass(slots=True, eq=False)
-class Turn:
+class SearchTurn:
     """A game, by its latest turn."""
 
-    before: "Turn | None"
+    before: "SearchTurn | None"
     record: tuple[Decided | Drawn, ...]
     page: m.Page
     """Where it began."""
     turned: bool
 
-    def game(self) -> list["Turn"]:
+    def game(self) -> list["SearchTurn"]:
         turns, turn = [self], self
         while turn.before:
             turns.append(turn := turn.before)
@@ -48,7 +48,7 @@ class Position:
 
     story: Checkpoint
     pieces: bytes
-    game: Turn | None
+    game: SearchTurn | None
     players: int
     """The figures on the table, or that will be."""
     holdings: Mapping[str, int] = field(default_factory=dict)
@@ -61,7 +61,7 @@ class Position:
         return Position(story, pickle.dumps((rules.STATE(), rules.SECRETS())), None, players)
 
     @staticmethod
-    def of(table: AnyTable, game: Turn) -> "Position":
+    def of(table: AnyTable, game: SearchTurn) -> "Position":
         pieces = pickle.dumps((table.state, table.secrets), pickle.HIGHEST_PROTOCOL)
         return Position(table.story.checkpoint, pieces, game, len(table.state.heroes))
 
@@ -80,14 +80,14 @@ class Seat(Fate, Protocol):
 
 
 class PlayedTurn(NamedTuple):
-    turn: Turn
+    turn: SearchTurn
     log: list[Heard]
     marks: list[Mark]
     over: bool
     """The game can't go on from here."""
 
 
-def play_turn(table: AnyTable, before: Turn | None, seat: Seat) -> PlayedTurn:
+def play_turn(table: AnyTable, before: SearchTurn | None, seat: Seat) -> PlayedTurn:
     """The table is left ready for the next, but for its `events`, which tell of this one."""
     page, inside = table.story.page, _comazone(table)
     table.events, table.moves, table.reported, table.record, table.fate = [], [], [], [], seat
@@ -103,7 +103,7 @@ def play_turn(table: AnyTable, before: Turn | None, seat: Seat) -> PlayedTurn:
     except (StoryOver, GoesRound):
         pass
     log, table.story.log = table.story.log or [], []
-    turn = Turn(before, tuple(table.record), page, any(isinstance(heard, Turned) for heard in log))
+    turn = SearchTurn(before, tuple(table.record), page, any(isinstance(heard, Turned) for heard in log))
     return PlayedTurn(turn, log, _marks(table, log, inside), over)
 
 
@@ -136,7 +136,7 @@ def _marks(table: AnyTable, log: Sequence[Heard], inside: str) -> list[Mark]:
     return marks
 
 
-class Script:
+class GameScript:
     """Makes the decisions of an earlier game, with its outcomes. Where they don't fit, the `understudy` plays."""
 
     def __init__(self, strides: Iterable[tuple[str | None, Iterable[str]]]) -> None:
@@ -146,14 +146,14 @@ class Script:
         self.understudy: Seat | None = None
 
     @staticmethod
-    def of(record: Iterable[Decided | Drawn]) -> "Script":
+    def of(record: Iterable[Decided | Drawn]) -> "GameScript":
         strides: list[tuple[str | None, list[str]]] = [(None, [])]
         for each in record:
             if isinstance(each, Decided):
                 strides.append((each.answer, []))
             else:
                 strides[-1][1].append(each.outcome)
-        return Script(strides)
+        return GameScript(strides)
 
     @property
     def is_done(self) -> bool:

@@ -43,8 +43,8 @@ class Climb:
                 start = self._anywhere()
             is_hopeful = (is_higher or chance.random() < 0.3) and self._can_ride(start)
             if is_hopeful and (route := self._explorer.route_to(goal, start)):
-                pursuit = self._explorer.pursuit(goal, gathering=chance.random() < 0.3)
-                if pursuit.run(start, route, _ERRAND_PATIENCE // 2).reached:
+                attempt = self._explorer.new_attempt(goal, gathering=chance.random() < 0.3)
+                if attempt.run(start, route, _ERRAND_PATIENCE // 2).reached:
                     self._archive.well_equipped.append(start)
                     break
             self._run_an_errand(start)
@@ -84,7 +84,7 @@ class Climb:
         end = start
         if (route := self._explorer.route_to(errand, start)) and not route.ride:
             gathering = chance.random() < 0.5 and any(want.sign > 0 for want in wants or [RICHEST])
-            pursuit = self._explorer.pursuit(errand, gathering=gathering)
-            pursuit.also_want(wants)
-            self._fetched.append(end := pursuit.run(start, route, _ERRAND_PATIENCE).end or start)
+            attempt = self._explorer.new_attempt(errand, gathering=gathering)
+            attempt.also_want(wants)
+            self._fetched.append(end := attempt.run(start, route, _ERRAND_PATIENCE).end or start)
         self._misses[errand] += self._height(end) <= self._height(start)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from bookc.compiler.confirm.games import PlayedTurn, Position, Script, Turn, play_turn
+from bookc.compiler.confirm.games import GameScript, PlayedTurn, Position, SearchTurn, play_turn
 from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state.paused_story import ArmTaken
@@ -22,21 +22,23 @@ class Evidence(NamedTuple):
     """What the table last answered at each place, in the visits that went on to leave their page."""
 
 
-def replayed(book: m.Book, games: Iterable[Turn]) -> Evidence:
+def replayed(book: m.Book, games: Iterable[SearchTurn]) -> Evidence:
     """Games that begin alike share the replay of that beginning."""
-    following: dict[Turn | None, dict[Turn, None]] = defaultdict(dict)
+    following: dict[SearchTurn | None, dict[SearchTurn, None]] = defaultdict(dict)
     for game in games:
-        turn: Turn | None = game
+        turn: SearchTurn | None = game
         while turn and turn not in following[turn.before]:
             following[turn.before][turn], turn = None, turn.before
     evidence = Evidence(set(), set())
-    pending: list[tuple[Position, Turn, _Answers]] = [(Position.opening(book, 0), turn, {}) for turn in following[None]]
+    pending: list[tuple[Position, SearchTurn, _Answers]] = [
+        (Position.opening(book, 0), turn, {}) for turn in following[None]
+    ]
     while pending:
         position, turn, answers = pending.pop()
         table = position.table(book)
         while True:
             players = len(table.state.heroes)
-            played = play_turn(table, turn.before, Script.of(turn.record))
+            played = play_turn(table, turn.before, GameScript.of(turn.record))
             if [each[0] for each in played.turn.record] != [each[0] for each in turn.record]:
                 break
             evidence.shown.update((mark, len(table.state.heroes) or players) for mark in played.marks)
@@ -66,7 +68,7 @@ def _with_answers(answers: _Answers, played: PlayedTurn, evidence: Evidence) -> 
     return {} if played.turn.turned else answers
 
 
-def lines_of_game(book: m.Book, game: Turn, until: m.Entry | None = None) -> tuple[str, ...] | None:
+def lines_of_game(book: m.Book, game: SearchTurn, until: m.Entry | None = None) -> tuple[str, ...] | None:
     """As a walkthrough, written by the engine that `bookc play` uses. None if that can't play it."""
     at = book.entry_by_id[book.start].at
     record = (each for turn in game.game() for each in turn.record)

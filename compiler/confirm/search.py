@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bookc.compiler.confirm.attempt import Stage, Work
 from bookc.compiler.confirm.bot_games import bot_games
 from bookc.compiler.confirm.explorer import NO_TOLLS, Explorer
-from bookc.compiler.confirm.games import Position, Script, Turn, play_turn
+from bookc.compiler.confirm.games import GameScript, Position, SearchTurn, play_turn
 from bookc.compiler.confirm.goals import Goal, player_counts
 from bookc.compiler.confirm.hill_climbing import Climb
 from bookc.compiler.confirm.planning.errands import Want, sources_in
@@ -32,7 +32,7 @@ _TOLL = 40
 _NEARBY = 20
 
 
-class Stuck(NamedTuple):
+class FailedGoal(NamedTuple):
     explorer: Explorer
     stage: Stage
 
@@ -47,23 +47,23 @@ class Search:
         """`report` is told now and then what share of the work is spent."""
         self.book, self._effort, self._report, self.work = book, effort, report, Work(TURNS * effort)
         self.explorers = {count: Explorer(book, count, self.work) for count in player_counts(book)}
-        self.stuck: dict[Goal, Stuck] = {}
+        self.stuck: dict[Goal, FailedGoal] = {}
         self.tried_out: set[Goal] = set()
         """Those that have had every round, so that a failure isn't for want of budget."""
         self._blocked: dict[tuple[int, AnyArm | None], Stage] = {}
         """The steps that this round has given up on."""
         self._characters_goals: Sequence[Goal] = ()
 
-    def game_for(self, goal: Goal) -> Turn | None:
+    def game_for(self, goal: Goal) -> SearchTurn | None:
         return next(filter(None, (self.explorers[count].archive.shown.get(goal.mark) for count in goal.counts)), None)
 
     def take_in(self, walkthroughs: Iterable[Walkthrough]) -> None:
         """The games that the writer has recorded, each for as far as it still plays."""
         for walkthrough in (each for each in walkthroughs if each.by_the_rules):
             strides = recorded_game.strides(walkthrough.steps)
-            self._follow(Script((decide and decide.answer, outcomes) for decide, outcomes, _ in strides))
+            self._follow(GameScript((decide and decide.answer, outcomes) for decide, outcomes, _ in strides))
 
-    def _follow(self, script: Script) -> None:
+    def _follow(self, script: GameScript) -> None:
         explorer = next(iter(self.explorers.values()))
         table, game = explorer.opening.table(self.book), None
         while not script.is_done:
@@ -138,7 +138,7 @@ class Search:
                 break
             stage = self._try_each_way(goal.mark, explorer, patience // (1 if explorer is fewest else 2))
             if stage and explorer is fewest:
-                self.stuck[goal] = Stuck(explorer, stage)
+                self.stuck[goal] = FailedGoal(explorer, stage)
         gc.collect(0)  # It is off during a check, and each table that was played on is a cycle.
         self._report(min(1.0, self.work.total / self.work.most))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bookc.compiler.confirm.planning.marks import Kind
 
 if TYPE_CHECKING:
-    from bookc.compiler.confirm.games import Turn
+    from bookc.compiler.confirm.games import SearchTurn
     from bookc.compiler.confirm.goals import Goal
 
 
@@ -15,4 +15,4 @@ class PlayTally(NamedTuple):
     """The fewest and the most. Each win was played with both."""
     confirmed: Mapping[Kind, int]
     unconfirmed: int
-    games: Mapping["Goal", "Turn"]
+    games: Mapping["Goal", "SearchTurn"]

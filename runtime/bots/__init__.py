@@ -3,7 +3,7 @@
 from typing import Literal, Protocol
 
 from bookc.runtime.bots.random_bot import RandomBot
-from bookc.runtime.bots.story_bot import Reader
+from bookc.runtime.bots.story_bot import StoryBot
 from bookc.runtime.errors import BookcError
 from bookc.runtime.model.book import Book
 from bookc.runtime.registry import GAMES, load
@@ -23,7 +23,7 @@ def make_bot(skill: Skill, book: Book, seed: int) -> Bot:
     if skill == "random":
         return RandomBot(seed)
     if book.rules == "story":
-        return Reader(book, seed)
+        return StoryBot(book, seed)
     competent = load(GAMES[book.rules].bot)
     if competent is None:
         raise BookcError(f"{GAMES[book.rules].title} has no competent bot; use the random one")

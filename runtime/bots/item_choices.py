@@ -16,7 +16,7 @@ from bookc.runtime.registry import fills
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups, modifiers
-from bookc.runtime.table.state.book_index import BookIndex, Listener
+from bookc.runtime.table.state.book_index import BookIndex, CardTrigger
 from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.pieces import Held, Piece, SpacePiece
@@ -100,7 +100,7 @@ class Judgement:
     def activation(self, card: str | None) -> float:
         return 0.0
 
-    def _listeners(self, card: str | None, *events: str) -> list[tuple[Listener, Context]]:
+    def _listeners(self, card: str | None, *events: str) -> list[tuple[CardTrigger, Context]]:
         table, facts = self.table, self.table.index.facts.get(card)
         if facts is None:
             return []
@@ -114,7 +114,7 @@ class Judgement:
             (each, Context(bearer, this)) for s in scripts for event in events for each in s.listeners.get(event, ())
         ]
 
-    def _worth_of(self, listener: Listener, context: Context) -> float:
+    def _worth_of(self, listener: CardTrigger, context: Context) -> float:
         return self.judge.block(listener.trigger.body, context) - self.judge.price(listener.trigger.header)
 
     def score_optional(self, option: Option) -> float:

@@ -4,10 +4,10 @@ import random
 from functools import lru_cache
 
 from bookc.runtime.bots import visible_game
-from bookc.runtime.bots.planning.best_outcomes import Hopes
-from bookc.runtime.bots.planning.exploration import Explorer
+from bookc.runtime.bots.planning.best_outcomes import BestOutcomes
+from bookc.runtime.bots.planning.exploration import Exploration
 from bookc.runtime.bots.planning.forking_interpreter import routine_of
-from bookc.runtime.bots.planning.link_distances import Signposts
+from bookc.runtime.bots.planning.link_distances import LinkDistances
 from bookc.runtime.bots.planning.plan_following import PlanFollower
 from bookc.runtime.bots.planning.question_graph import MOST_SEARCHED, PlanGoal, QuestionGraph, Transition
 from bookc.runtime.model import book as m
@@ -24,15 +24,15 @@ _FIRST_PAUSE, _LONGER_EACH_TIME = 2, 4
 """In answers, between searches that run out."""
 
 
-class Reader:
+class StoryBot:
     """It follows a plan if it can find one, and otherwise explores. It passes half of the tests, having no dice."""
 
     def __init__(self, book: m.Book, seed: int) -> None:
-        self.graph, signposts, hopes = _maps(book)
+        self.graph, distances, best_outcomes = _maps(book)
         self.route, self.chance = PlanFollower(self.graph), random.Random(seed)
-        self._outcomes = list(_OUTCOMES[_OUTCOMES.index(signposts.best_result or "end") :])
+        self._outcomes = list(_OUTCOMES[_OUTCOMES.index(distances.best_result or "end") :])
         """Those that may still be within reach."""
-        self._explorer = Explorer(signposts, hopes, self.chance)
+        self._explorer = Exploration(distances, best_outcomes, self.chance)
         self._most_searched, self._exploring_for, self._last_explored_for = MOST_SEARCHED, 0, _FIRST_PAUSE
 
     def answer(self, game: Engine | Game) -> str | int | None:
@@ -71,9 +71,9 @@ class Reader:
 
 
 @lru_cache(maxsize=4)
-def _maps(book: m.Book) -> tuple[QuestionGraph, Signposts, Hopes]:
-    signposts = Signposts(book)
+def _maps(book: m.Book) -> tuple[QuestionGraph, LinkDistances, BestOutcomes]:
+    distances = LinkDistances(book)
     graph = QuestionGraph(
-        book, distance=lambda interpreter: min(_COST_OF_A_LINK * signposts.links_from(routine_of(interpreter)), _NO_WAY)
+        book, distance=lambda interpreter: min(_COST_OF_A_LINK * distances.links_from(routine_of(interpreter)), _NO_WAY)
     )
-    return graph, signposts, Hopes(book)
+    return graph, distances, BestOutcomes(book)

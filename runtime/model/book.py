@@ -726,7 +726,6 @@ class Card:
     code: str | None = None
 
     def having(self, property: Row) -> list[Feature]:
-        assert isinstance(property, Row)  # TEMP
         return [feature for feature in self.features if feature.phrase.row is property]
 
     def its(self, property: Row) -> Phrase | None:

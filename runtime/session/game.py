@@ -21,7 +21,7 @@ from bookc.runtime.session.history import History
 from bookc.runtime.session.session import Session
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.interpreter import Interpreter
-from bookc.runtime.story.linker import stock_of
+from bookc.runtime.story.linker import linked_book
 from bookc.runtime.story.moves import holds_names, move_line
 from bookc.runtime.story.questions import as_shown
 from bookc.runtime.text import fold, quoted
@@ -50,7 +50,7 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         entry = book.entry_by_id[book.start] if start is None else lookup.find_entry(book, start)
         if entry.id not in book.page_of:
             raise BookcError(f"`{entry.id}` is a shared entry; play must start on a page")
-        memory = Memory(stock_of(book).starts["campaign"].copy())
+        memory = Memory(linked_book(book).starts["campaign"].copy())
         for name, value in (values or {}).items():
             variable = lookup.find_variable(book, name)
             memory.values[variable.id] = lookup.read_value(variable, value)

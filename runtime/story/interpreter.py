@@ -9,7 +9,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.memory import ENDS_WITH, Held, Memory
 from bookc.runtime.story.checkpoints import Checkpoint, Trail
-from bookc.runtime.story.linker import opening, stock_of
+from bookc.runtime.story.linker import linked_book, opening
 from bookc.runtime.story.loops import LoopWatch
 from bookc.runtime.story.questions import Asking, Wait
 from bookc.runtime.story.steps import Read, Scene, Step
@@ -29,7 +29,7 @@ class Interpreter:
     """The state of one play, and the moves that its steps are made of. steps.py and questions.py have the steps."""
 
     def __init__(self, book: m.Book, checkpoint: Checkpoint) -> None:
-        self.book, self.linked = book, stock_of(book)
+        self.book, self.linked = book, linked_book(book)
         self.page = checkpoint.page
         self.memory = checkpoint.memory.copy()
         self.trail = Trail(checkpoint)

@@ -164,7 +164,7 @@ class LinkedBook:
 _STOCKS: WeakKeyDictionary[m.Book, LinkedBook] = WeakKeyDictionary()
 
 
-def stock_of(book: m.Book) -> LinkedBook:
+def linked_book(book: m.Book) -> LinkedBook:
     return _STOCKS.get(book) or _STOCKS.setdefault(book, LinkedBook(book))
 
 

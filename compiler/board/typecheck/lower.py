@@ -11,7 +11,7 @@ from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
 from bookc.compiler.board.typecheck.maps import lower_map
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.board.typecheck.units import Unit, WrittenCard, declare_unit, let_pack_see, says, tags_in
-from bookc.compiler.board.typecheck.validate import check_sense
+from bookc.compiler.board.typecheck.validate import validate
 from bookc.compiler.lowering import declarations
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
@@ -74,7 +74,7 @@ def lower_board(
     for demon in draft.of_kind("demon"):
         draft.cards[demon.id] = replace(demon, code=_code(draft, demon.id))
     if not symbols.diagnostics and not damaged:
-        symbols.diagnostics += check_sense(draft, phrases)
+        symbols.diagnostics += validate(draft, phrases)
     draft.mentioned.update(*(unit.symbols.used for unit in units))
     return Typed(draft, tuple(lowering.walkthroughs), symbols.diagnostics)
 

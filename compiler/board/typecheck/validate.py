@@ -27,7 +27,7 @@ _NEEDS = {"comazone": (v.properties.START,), "mission": (v.properties.RANK,)}
 _ON_CARDS_ONLY = "Pages, the header, comazones, missions, discoveries and quest items can."
 
 
-def check_sense(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
+def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
     """Also settles which variables the table keeps."""
     for card in draft.cards.values():
         yield from _card(draft, card)

@@ -21,7 +21,7 @@ class Shift(NamedTuple):
     sign: int
 
 
-class Scope(NamedTuple):
+class RelaxedScope(NamedTuple):
     """Where in the future a fact holds."""
 
     visit: Hashable
@@ -53,7 +53,7 @@ class Facts(Generic[Cause]):
         self.consulted: list[Hashable] = []
         """The keys whose change could alter what `supports` last said. One with a value waits for that value."""
 
-    def key(self, variable: str, scope: Scope) -> Hashable:
+    def key(self, variable: str, scope: RelaxedScope) -> Hashable:
         return variable, _span(self._variables[variable].lasts, scope)
 
     def add(self, key: Hashable, change: Held | Shift, cause: Cause) -> bool:
@@ -70,7 +70,7 @@ class Facts(Generic[Cause]):
             return [Shift(1), Shift(-1)] if amount is None else [amount]
         return [Shift(1 if (store.verb == "raise") == (amount is None or amount > 0) else -1)]
 
-    def on_offer(self, offer: m.Offer, scope: Scope) -> list[Support[Cause]] | None:
+    def on_offer(self, offer: m.Offer, scope: RelaxedScope) -> list[Support[Cause]] | None:
         parts = [self.supports(offer.condition, True, scope)] if offer.condition else []
         if cost := offer.cost:
             counter = self._variables[cost.variable]
@@ -81,7 +81,7 @@ class Facts(Generic[Cause]):
             parts.append(next(([Support(once.per, cause)] for cause in self._expiries(once.per, scope)), None))
         return None if None in parts else [support for part in parts for support in part or ()]
 
-    def supports(self, condition: m.Condition, wanted: bool, scope: Scope) -> list[Support[Cause]] | None:
+    def supports(self, condition: m.Condition, wanted: bool, scope: RelaxedScope) -> list[Support[Cause]] | None:
         """What must be done first for the condition to come out as wanted; None if nothing known would do."""
         if type(condition) is m.IsSet or type(condition) is m.Has:
             return self._value(condition.variable, True, wanted, scope)
@@ -99,7 +99,7 @@ class Facts(Generic[Cause]):
         return []
 
     def _junction(
-        self, conditions: tuple[m.Condition, ...], all_of: bool, wanted: bool, scope: Scope
+        self, conditions: tuple[m.Condition, ...], all_of: bool, wanted: bool, scope: RelaxedScope
     ) -> list[Support[Cause]] | None:
         found: list[Support[Cause]] | None = [] if all_of else None
         for inner in conditions:
@@ -114,19 +114,19 @@ class Facts(Generic[Cause]):
                 found = part
         return found
 
-    def _now(self, variable: m.Variable, scope: Scope) -> Held:
+    def _now(self, variable: m.Variable, scope: RelaxedScope) -> Held:
         return starting_value(variable) if _is_reset(variable.lasts, scope) else self._memory.values[variable.id]
 
-    def _expiries(self, lifetime: m.Lifetime, scope: Scope) -> Iterator[Cause]:
+    def _expiries(self, lifetime: m.Lifetime, scope: RelaxedScope) -> Iterator[Cause]:
         self.consulted.append(key := expiry(lifetime, scope))
         yield from self._changes[key].values()
 
-    def _possible(self, variable: m.Variable, scope: Scope) -> Iterator[tuple[Held | Shift, Cause]]:
+    def _possible(self, variable: m.Variable, scope: RelaxedScope) -> Iterator[tuple[Held | Shift, Cause]]:
         self.consulted.append(key := self.key(variable.id, scope))
         yield from self._changes[key].items()
         yield from ((starting_value(variable), cause) for cause in self._expiries(variable.lasts, scope))
 
-    def _value(self, id: str, value: Held, wanted: bool, scope: Scope) -> list[Support[Cause]] | None:
+    def _value(self, id: str, value: Held, wanted: bool, scope: RelaxedScope) -> list[Support[Cause]] | None:
         variable = self._variables[id]
         if id in scope.fixed:
             return [] if (scope.fixed[id] == value) == wanted else None
@@ -145,7 +145,7 @@ class Facts(Generic[Cause]):
                 return [Support(variable.lasts, cause)]
         return None
 
-    def _comparison(self, compare: m.Compare, wanted: bool, scope: Scope) -> list[Support[Cause]] | None:
+    def _comparison(self, compare: m.Compare, wanted: bool, scope: RelaxedScope) -> list[Support[Cause]] | None:
         """Any change that brings it nearer will do. The plan is made again once that has happened."""
         counters = [self._variables[id] for side in (compare.left, compare.right) for id in tree.counters_in(side)]
         guesses = {counter.id: self._likely(counter.id) for counter in counters if counter.lasts == "guess"}
@@ -172,19 +172,19 @@ class Facts(Generic[Cause]):
         return None
 
 
-def expiry(lifetime: m.Lifetime, scope: Scope) -> Hashable:
+def expiry(lifetime: m.Lifetime, scope: RelaxedScope) -> Hashable:
     return "expiry of", lifetime, _span(lifetime, scope)
 
 
-def seen(entry: str, scope: Scope) -> Hashable:
+def seen(entry: str, scope: RelaxedScope) -> Hashable:
     return "seen", entry, scope.next_game
 
 
-def _span(lifetime: m.Lifetime, scope: Scope) -> Hashable:
+def _span(lifetime: m.Lifetime, scope: RelaxedScope) -> Hashable:
     return scope.visit if lifetime in _OF_A_VISIT else None if lifetime == "campaign" else scope.next_game
 
 
-def _is_reset(lifetime: m.Lifetime, scope: Scope) -> bool:
+def _is_reset(lifetime: m.Lifetime, scope: RelaxedScope) -> bool:
     return bool(_span(lifetime, scope))
 
 

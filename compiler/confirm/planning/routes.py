@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bookc.compiler.confirm.planning.errands import Want, is_a_ride, wants_of_ask
 from bookc.compiler.confirm.planning.marks import WON, Mark, comazone_of, is_the_nexus, mark_of
-from bookc.compiler.confirm.planning.relaxed import Facts, Scope, Shift, Support, expiry, seen
+from bookc.compiler.confirm.planning.relaxed import Facts, RelaxedScope, Shift, Support, expiry, seen
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
@@ -81,7 +81,7 @@ class _Visit:
         puts = (each for each in tree.statements(page.arrival) if isinstance(each, m.Put))
         fixed: dict[str, Held] = {put.variable: put.value for put in puts if put.variable != TURN}
         fixed.update([known] if known else [])
-        self.scope = Scope(self if later else None, next_game, fixed)
+        self.scope = RelaxedScope(self if later else None, next_game, fixed)
 
 
 class _Spot(NamedTuple):

@@ -12,7 +12,7 @@ _MOST_ARRANGEMENTS = 400
 """Of the levers, that are tried in one search."""
 
 
-class Hopes:
+class BestOutcomes:
     def __init__(self, book: m.Book) -> None:
         self._book = book
         self.writes = cache(self._writes)

@@ -5,9 +5,9 @@ import random
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from bookc.runtime.bots.planning.best_outcomes import Hopes
+from bookc.runtime.bots.planning.best_outcomes import BestOutcomes
 from bookc.runtime.bots.planning.forking_interpreter import routine_of
-from bookc.runtime.bots.planning.link_distances import Signposts
+from bookc.runtime.bots.planning.link_distances import LinkDistances
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held, Memory
 from bookc.runtime.story.interpreter import Interpreter
@@ -22,9 +22,9 @@ _ANSWERS_BETWEEN_LOOKS = 10
 _Way = list[m.Offer]
 
 
-class Explorer:
-    def __init__(self, signposts: Signposts, hopes: Hopes, chance: random.Random) -> None:
-        self.signposts, self.hopes, self.chance = signposts, hopes, chance
+class Exploration:
+    def __init__(self, distances: LinkDistances, best_outcomes: BestOutcomes, chance: random.Random) -> None:
+        self.distances, self.best_outcomes, self.chance = distances, best_outcomes, chance
         self._tries = Counter[m.Offer]()
         self._held: set[tuple[str, Held]] = set()
         """Each value that a variable has had."""
@@ -51,23 +51,23 @@ class Explorer:
 
     def _rank(self, offer: m.Offer, place: object) -> tuple[float, ...]:
         """The least tried first, loosely, or it would go round in step; then the nearest to a win."""
-        links = self.signposts.links_by(offer, place)
+        links = self.distances.links_by(offer, place)
         tries = self._tries[offer] * (1 + self.chance.random())
         return tries + _TRIES_BEFORE_LOSING * math.isinf(links), links, self.chance.random()
 
     def _may_be_new(self, offer: m.Offer, page: m.Page) -> bool:
         tries = self._tries.get(offer, 0)
         worth_a_try = not tries or (tries < _MOST_RETRIES and any(self._unheld(offer)))
-        return worth_a_try and self.signposts.links_by(offer, page) < math.inf
+        return worth_a_try and self.distances.links_by(offer, page) < math.inf
 
     def _is_new(self, offer: m.Offer, page: m.Page, memory: Memory) -> bool:
         if not self._may_be_new(offer, page):
             return False
-        hoped = self._tries.get(offer) and self.hopes.after(offer, memory).values
+        hoped = self._tries.get(offer) and self.best_outcomes.after(offer, memory).values
         return not hoped or any(hoped[put.variable] == put.value for put in self._unheld(offer))
 
     def _unheld(self, offer: m.Offer) -> Iterator[m.Put]:
-        changes = self.hopes.writes(offer)
+        changes = self.best_outcomes.writes(offer)
         return (put for put in changes if isinstance(put, m.Put) and (put.variable, put.value) not in self._held)
 
     def _toward_something_new(self, story: Interpreter) -> m.Offer | None:
@@ -83,18 +83,18 @@ class Explorer:
         memory, shut, levers = story.memory, [], []
         for page, way in self._within_reach(story):
             for offer in page.actions:
-                if not self.hopes.is_open(offer, memory):
+                if not self.best_outcomes.is_open(offer, memory):
                     shut += [offer] * self._may_be_new(offer, page)
                 elif self._is_new(offer, page, memory):
                     return way
-                elif not offer.once and self._led_to.get((page, offer)) is page and self.hopes.writes(offer):
+                elif not offer.once and self._led_to.get((page, offer)) is page and self.best_outcomes.writes(offer):
                     levers.append(offer)
-        self._levers = self.hopes.levers_to_open(shut, levers, memory)
+        self._levers = self.best_outcomes.levers_to_open(shut, levers, memory)
         return self._way_to_a_lever(story)
 
     def _way_to_a_lever(self, story: Interpreter) -> _Way:
         for page, way in self._within_reach(story) if self._levers else ():
-            if self._levers[0] in page.actions and self.hopes.is_open(self._levers[0], story.memory):
+            if self._levers[0] in page.actions and self.best_outcomes.is_open(self._levers[0], story.memory):
                 return [*way, self._levers.pop(0)]
         self._levers = []
         return []
@@ -107,6 +107,6 @@ class Explorer:
             yield page, ways[page]
             for offer in page.actions:
                 there = self._led_to.get((page, offer), page)
-                if there not in ways and self.hopes.is_open(offer, story.memory):
+                if there not in ways and self.best_outcomes.is_open(offer, story.memory):
                     ways[there] = [*ways[page], offer]
                     pending.append(there)

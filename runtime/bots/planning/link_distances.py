@@ -7,7 +7,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 
 
-class Signposts:
+class LinkDistances:
     def __init__(self, book: m.Book) -> None:
         self._book, self._by_offer = book, dict[tuple[m.Offer, object], float]()
         sources, endings = defaultdict[object, list[object]](list), defaultdict[str | None, list[object]](list)

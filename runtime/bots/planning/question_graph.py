@@ -59,7 +59,7 @@ class QuestionNode:
     distance: float = 0.0
     asking: object = None
     steps: "list[Transition]" = field(default_factory=list)
-    """Filled in when the scout is first sent on."""
+    """Filled in when the interpreter is first sent on."""
     told: "dict[str | int, QuestionNode]" = field(default_factory=dict)
     """Where each answer leads that the table has really given, if this is a question for it."""
     plans: "dict[Hashable, Plan | None]" = field(default_factory=dict)

@@ -9,7 +9,7 @@ from bookc.runtime.story.steps import Scene
 from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import interrupts, reporting, scripts
 from bookc.runtime.table.state import evaluate, groups, modifiers
-from bookc.runtime.table.state.book_index import Listener, heard_as
+from bookc.runtime.table.state.book_index import CardTrigger, heard_as
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Due, Occurrence
@@ -144,7 +144,7 @@ def _has_had_its_turn(table: AnyTable, offer: m.Offer, occurrence: Occurrence) -
     return not (occurrence.is_paused and offer.at.made)
 
 
-def is_ready(table: AnyTable, source: ActiveScript, listener: Listener, context: Context, payer: Hero) -> bool:
+def is_ready(table: AnyTable, source: ActiveScript, listener: CardTrigger, context: Context, payer: Hero) -> bool:
     header, per = listener.trigger.header, listener.trigger.per
     if per and evaluate.of_this_copy(listener.key, per, context) in table.state.spent:
         return False
@@ -155,7 +155,7 @@ def is_ready(table: AnyTable, source: ActiveScript, listener: Listener, context:
     return costs.can_pay(table, payer, header, context) and table.can_activate(payer, table.activation_cost(source))
 
 
-def _is_an_ability(table: AnyTable, source: ActiveScript, listener: Listener) -> bool:
+def _is_an_ability(table: AnyTable, source: ActiveScript, listener: CardTrigger) -> bool:
     header = listener.trigger.header
     chosen = header.get("paid") or header.get("optional") or listener.event.row == v.events.ACTION
     is_its_own = isinstance(source.this, Hero) or table.index.kind(card_of(source) or "") == "ability"
@@ -166,13 +166,13 @@ def card_of(source: ActiveScript) -> str | None:
     return source.this.card if source.this else source.card
 
 
-def price(table: AnyTable, source: ActiveScript, listener: Listener) -> str:
+def price(table: AnyTable, source: ActiveScript, listener: CardTrigger) -> str:
     activation = table.activation_cost(source)
     parts = [costs.worded(table, listener.trigger.header), f"{activation} in white cards" if activation else ""]
     return " and ".join(filter(None, parts))
 
 
-def _fire(table: AnyTable, source: ActiveScript, listener: Listener, context: Context) -> Play[None]:
+def _fire(table: AnyTable, source: ActiveScript, listener: CardTrigger, context: Context) -> Play[None]:
     if not table.state.heroes or _has_left_play(table, source, context):
         return
     payer = source.bearer if isinstance(source.bearer, Hero) else table.active
@@ -193,7 +193,7 @@ def _fire(table: AnyTable, source: ActiveScript, listener: Listener, context: Co
     yield from use(table, source, listener, context, payer)
 
 
-def use(table: AnyTable, source: ActiveScript, listener: Listener, context: Context, payer: Hero) -> Play[None]:
+def use(table: AnyTable, source: ActiveScript, listener: CardTrigger, context: Context, payer: Hero) -> Play[None]:
     trigger = listener.trigger
     table.count_step(trigger.at)
     if len(table.running) >= _MOST_NESTED:

@@ -23,7 +23,7 @@ STAND_IN = "@stand-in"
 _THE_STORYS_BUILTINS = ("players", "situation", "prime", "comazone", "insight", "mission", "allowance", "clue")
 
 
-class Listener(NamedTuple):
+class CardTrigger(NamedTuple):
     """A trigger of an ordinary card."""
 
     trigger: m.Trigger
@@ -37,7 +37,7 @@ class Script:
 
     rules: dict[str, list[m.Phrase]] = field(default_factory=dict)
     """By `bonus ROLL` or `forbid`."""
-    listeners: dict[str, list[Listener]] = field(default_factory=dict)
+    listeners: dict[str, list[CardTrigger]] = field(default_factory=dict)
     """By `heard_as`."""
     loot: tuple[str, ...] = ()
 
@@ -61,17 +61,14 @@ class CardFacts:
     properties: dict[Row, m.Phrase]
 
     def number(self, property: Row, slot: str = "", otherwise: int = 0) -> int:
-        assert isinstance(property, Row)  # TEMP
         said = self.properties.get(property)
         found = said.number(slot or property.name) if said else None
         return otherwise if found is None else found
 
     def names(self, property: Row, slot: str) -> list[str]:
-        assert isinstance(property, Row)  # TEMP
         return said.names(slot) if (said := self.properties.get(property)) else []
 
     def name(self, property: Row, slot: str = "") -> str:
-        assert isinstance(property, Row)  # TEMP
         return said.name(slot or property.name) if (said := self.properties.get(property)) else ""
 
 
@@ -206,7 +203,7 @@ class BookIndex:
                 key += "'"
             keys.add(key)
             name = heard_as(event.row.name, bool(trigger.header.get("before")))
-            script.listeners.setdefault(name, []).append(Listener(trigger, event, key))
+            script.listeners.setdefault(name, []).append(CardTrigger(trigger, event, key))
         self.ruled.update(script.rules, script.listeners)
         return script
 

@@ -141,7 +141,7 @@ def _played(tally: PlayTally) -> str:
         "won" in tally.confirmed
     )
     read = listing([*number("entry", "entry", "entries"), *number("trigger", "trigger")])
-    parts = [f"{listing(wins)}, with {tally.players[0]} players and with {tally.players[1]}"] * bool(wins)
+    parts = [f"{listing(wins)}, with {counted(tally.players[0], 'player')} and with {tally.players[1]}"] * bool(wins)
     parts += [f"{each} met" for each in number("goal done", "goal")] + [f"{read} read"] * bool(read)
     rest = f" Neither proved nor confirmed: {tally.unconfirmed:,} more." if tally.unconfirmed else ""
     return f"Confirmed by play: {'; '.join(parts) or 'nothing'}.{rest}"

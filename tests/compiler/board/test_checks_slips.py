@@ -10,6 +10,7 @@ from bookc.compiler.board.analysis.supply import Supply
 from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks.long_odds import chance_of_totals
 from bookc.compiler.board.dialect import dialect_of
+from bookc.compiler.board.game_compiler import compiler_for
 from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parser import parse
@@ -471,7 +472,7 @@ def test_the_chance_of_a_roll_is_exact():
 def test_whether_a_card_can_be_given():
     cards = "item key\nitem box\n  on nest: gain key\nitem hat\n  on nest: gain pin\nitem pin\n  on nest: gain hat"
     file, _ = parse(source_of(aftermath("on nest: gain box", cards)), "top", dialect_of("aftermath"))
-    draft = lower_board("aftermath", [file], [], False).draft
+    draft = lower_board("aftermath", compiler_for("aftermath").builtins, [file], [], False).draft
     assert [card for card in draft.cards if card in Supply(Survey(draft)).cards] == ["key", "box"]
 
 

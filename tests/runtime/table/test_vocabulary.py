@@ -51,6 +51,8 @@ def test_no_shipped_card_is_named_in_the_engines(rules):
     cards = set(re.findall(rf"^(?:{'|'.join(CARDS)}) (\w+)", text, re.MULTILINE)) - words_of_the_rules
     runtime = ROOT / "runtime"
     sources = [runtime / "session" / "engine.py", *runtime.glob("table/**/*.py"), *runtime.glob("games/*/*.py")]
+    # A setting may name the card that the rules speak of, and a book can name another.
+    sources = [path for path in sources if path.name != "spec.py"]
     texts = {
         (path.name, node.value)
         for path in sources

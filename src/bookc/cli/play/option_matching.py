@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bookc.cli.render.menu import numbered
 from bookc.dsl.wording import listing
 from bookc.runtime.errors import IllegalAnswer
 from bookc.runtime.table.state.decisions import Decision, Option
@@ -20,12 +21,6 @@ class Match(NamedTuple):
 def words_of(text: str) -> list[str]:
     """Punctuation is dropped, and `r3` is two words, so that it can stand for `red 3`."""
     return re.findall(r"(?<!\w)-\d+|\d+|[^\W\d_]+", fold(text).replace("'", ""))
-
-
-def numbered(question: Decision) -> dict[int, Option]:
-    """At the setup, 2 has to mean two players."""
-    first = question.options[0].number if question.kind == "setup" else None
-    return dict(enumerate(question.options, first or 1))
 
 
 def spelt_out(question: Decision, line: str) -> str | None:

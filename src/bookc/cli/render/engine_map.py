@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from bookc.cli.render import maps
-from bookc.cli.render.piece_signs import Mark, View, marks_by_space
+from bookc.cli.render.piece_signs import PieceSign, View, marks_by_space
 from bookc.cli.render.screen import flowed, plain
 from bookc.cli.render.terminal import printable
 from bookc.runtime.session.map_layout import Layout, SpaceLabel
@@ -33,7 +33,7 @@ def draw(view: View, width: int) -> list[Text]:
 
 def draw_travel(layout: Layout, width: int) -> list[Text]:
     on = {
-        letter: [Mark(maps.SIGNS[marker], "bold yellow", marker) for marker in spot.markers]
+        letter: [PieceSign(maps.SIGNS[marker], "bold yellow", marker) for marker in spot.markers]
         for letter, spot in layout.spots.items()
     }
     named = layout._replace(
@@ -42,7 +42,7 @@ def draw_travel(layout: Layout, width: int) -> list[Text]:
     return [*_draw(named, on, width), *flowed(_keys(layout, on), width)]
 
 
-def _draw(layout: Layout, on: Mapping[str, Sequence[Mark]], width: int) -> list[Text]:
+def _draw(layout: Layout, on: Mapping[str, Sequence[PieceSign]], width: int) -> list[Text]:
     patches = {letter: _patch(layout, letter) for letter in layout.spots}
     widths = _widths(layout, patches, width)
     labels, cramped = dict[str, list[_Line]](), list[Text]()
@@ -66,7 +66,7 @@ def legend(view: View) -> list[Text]:
     return _keys(_layout(view), marks_by_space(view))
 
 
-def _keys(layout: Layout, on: Mapping[str, Sequence[Mark]]) -> list[Text]:
+def _keys(layout: Layout, on: Mapping[str, Sequence[PieceSign]]) -> list[Text]:
     meant = {mark.sign: mark for marks in on.values() for mark in marks if mark.meaning}
     keys = [Text.assemble((mark.sign, mark.style), plain(f" {mark.meaning}")) for mark in meant.values()]
     return [*keys, *maps.border_keys(layout)]
@@ -116,7 +116,7 @@ def _widths(layout: Layout, patches: Mapping[str, _Patch], width: int) -> list[i
     return widths
 
 
-def _label(name: str, marks: Sequence[Mark], room: int) -> list[_Line] | None:
+def _label(name: str, marks: Sequence[PieceSign], room: int) -> list[_Line] | None:
     """None if it can't fit. A line is kept for figures even while there are none."""
     lines: list[_Line] = [[(words, "bold")] for words in textwrap.wrap(name, room, break_long_words=False)]
     lines.append([])

@@ -7,13 +7,18 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from bookc.cli.play.option_matching import numbered
 from bookc.cli.render.piece_signs import tinted
 from bookc.cli.render.screen import plain
 from bookc.runtime.table.state.decisions import Decision, Option
 
 _FEWEST_IN_COLUMNS = 5
 _NUMBER_WIDTH, _GAP = 5, 1
+
+
+def numbered(question: Decision) -> dict[int, Option]:
+    """At the setup, 2 has to mean two players."""
+    first = question.options[0].number if question.kind == "setup" else None
+    return dict(enumerate(question.options, first or 1))
 
 
 def menu(question: Decision, asides: Mapping[str, str], width: int) -> list[RenderableType]:

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from rich.text import Text
 
-from bookc.cli.render.piece_signs import Mark, View, foe_marks, hero_mark, tinted
+from bookc.cli.render.piece_signs import PieceSign, View, foe_marks, hero_mark, tinted
 from bookc.cli.render.screen import flowed, plain
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
@@ -120,7 +120,7 @@ class Panels:
     def _titles(self, ids: Iterable[str]) -> list[Text]:
         return [plain(self._title(id)) for id in ids]
 
-    def _figure(self, mark: Mark, name: str, facts: list[Text]) -> Iterator[Text]:
+    def _figure(self, mark: PieceSign, name: str, facts: list[Text]) -> Iterator[Text]:
         lines = flowed([plain(name, "bold"), *facts], self.width - _INDENT)
         yield from self._hanging(Text.assemble((mark.sign, mark.style), " " * (_INDENT - len(mark.sign))), lines[0])
         yield from self._under(lines[1:])

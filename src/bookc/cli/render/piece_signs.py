@@ -28,7 +28,7 @@ _COLORS = {
 _DIE_OR_CARD = re.compile(rf"\b({'|'.join(_COLORS)})\b(?: -?\d+\b)?")
 
 
-class Mark(NamedTuple):
+class PieceSign(NamedTuple):
     sign: str
     style: str
     meaning: str = ""
@@ -43,18 +43,18 @@ def tinted(text: str, style: str = "") -> Text:
     return shown
 
 
-def hero_mark(view: View, hero: View) -> Mark:
+def hero_mark(view: View, hero: View) -> PieceSign:
     style = "bold reverse cyan" if hero["serial"] == view["active"] else "bold cyan"
-    return Mark(f"[{hero['serial'] + 1}]", style)
+    return PieceSign(f"[{hero['serial'] + 1}]", style)
 
 
-def foe_marks(view: View) -> dict[int, Mark]:
+def foe_marks(view: View) -> dict[int, PieceSign]:
     """By serial. Each has its initial and its own number, unless that would make two alike."""
     signs = {foe["serial"]: f"{_initial(foe['name'])}{foe['number'] or ''}" for foe in view["foes"]}
     uses, marks = Counter(signs.values()), {}
     for place, foe in enumerate(view["foes"], 1):
         sign = signs[foe["serial"]] if uses[signs[foe["serial"]]] == 1 else str(place)
-        marks[foe["serial"]] = Mark(f"<{sign}>", "bold red")
+        marks[foe["serial"]] = PieceSign(f"<{sign}>", "bold red")
     return marks
 
 
@@ -62,27 +62,31 @@ def _initial(name: str) -> str:
     return next((letter.upper() for letter in name.removeprefix("The ") if letter.isalpha()), "E")
 
 
-def marks_by_space(view: View) -> dict[str, list[Mark]]:
+def marks_by_space(view: View) -> dict[str, list[PieceSign]]:
     foes = foe_marks(view)
     placed = [
         *((hero["space"], hero_mark(view, hero)) for hero in view["heroes"]),
         *((foe["space"], foes[foe["serial"]]) for foe in view["foes"]),
-        (view.get("child"), Mark("@", "bold magenta", "inner child")),
+        (view.get("child"), PieceSign("@", "bold magenta", "inner child")),
         *((token["space"], _token_mark(token)) for token in view["tokens"]),
-        *((space, Mark("T", "bold yellow", "group task")) for task in view["tasks"] for space in task["spaces"] or ()),
+        *(
+            (space, PieceSign("T", "bold yellow", "group task"))
+            for task in view["tasks"]
+            for space in task["spaces"] or ()
+        ),
     ]
     return {
         space["id"]: [
             *(mark for where, mark in placed if where == space["id"]),
-            *(Mark(SIGNS[each], "yellow", each) for each in space["markers"] if each not in _LAID_OUT_AS_TOKENS),
+            *(PieceSign(SIGNS[each], "yellow", each) for each in space["markers"] if each not in _LAID_OUT_AS_TOKENS),
         ]
         for space in view["map"]["spaces"]
     }
 
 
-def _token_mark(token: View) -> Mark:
+def _token_mark(token: View) -> PieceSign:
     kind, difficulty = token["card"], token["difficulty"]
     if kind in _LAID_OUT_AS_TOKENS:
         said = "" if difficulty is None else str(difficulty)
-        return Mark(SIGNS[kind] + said, "bold yellow", f"{kind} {said}".strip())
-    return Mark(f"+{printable(spoken(kind))}", "green")
+        return PieceSign(SIGNS[kind] + said, "bold yellow", f"{kind} {said}".strip())
+    return PieceSign(f"+{printable(spoken(kind))}", "green")

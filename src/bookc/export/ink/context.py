@@ -8,7 +8,7 @@ from bookc.export.ink.expressions import Expressions
 from bookc.export.ink.losses import Losses
 from bookc.export.ink.names import Names
 from bookc.export.ink.prose import Markup
-from bookc.export.ink.survey import Survey
+from bookc.export.ink.survey import InkSurvey
 from bookc.export.ink.variables import Variables
 from bookc.export.job import Job
 from bookc.runtime.model import book as m
@@ -30,7 +30,7 @@ class Context:
         self.project, self.book, self.markup = job.project, job.book, markup
         self.needs: set[str] = set()
         """The parts of the machinery that the book uses."""
-        self.names, self.survey, self.losses = Names(), Survey(job.book), Losses(job.book)
+        self.names, self.survey, self.losses = Names(), InkSurvey(job.book), Losses(job.book)
         self.variables = Variables(job.book, self.survey, self.names)
         self.expressions = Expressions(job.book, self.variables, self.losses, self.needs)
         self.scenes: dict[tuple[m.Scene, bool], Knot] = {}

@@ -9,7 +9,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 
 
-class Survey:
+class InkSurvey:
     def __init__(self, book: m.Book) -> None:
         self._book = book
         self.scene_uses: Counter[m.Scene] = Counter()

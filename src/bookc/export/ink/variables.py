@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bookc.export.ink.escaping import Ink, string
 from bookc.export.ink.names import Names
-from bookc.export.ink.survey import Survey
+from bookc.export.ink.survey import InkSurvey
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import ENDS_WITH, Held, starting_value
 from bookc.runtime.text import quoted
@@ -28,7 +28,7 @@ def literal(value: Held) -> Ink:
 
 
 class Variables:
-    def __init__(self, book: m.Book, survey: Survey, names: Names) -> None:
+    def __init__(self, book: m.Book, survey: InkSurvey, names: Names) -> None:
         self._book, self._survey, self._names = book, survey, names
         self._used: set[str] = set()
         self._expired: dict[m.Lifetime, None] = {}
