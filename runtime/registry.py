@@ -16,7 +16,7 @@ Setting = int | str | tuple[int, ...]
 Part = Any
 """A class or a value, or its name as `module:name`. One that is named is imported only when it is needed."""
 
-GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces")
+GROUPS = ("active", "bearer", "target", "this", "everyone", "enemies", "spaces", "bookkeeper")
 
 CARD_SETTINGS = {"defeat_status": "status", "travel_structure": "structure"}
 """The settings that name a card which the rules speak of, and its kind."""

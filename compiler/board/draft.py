@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
@@ -9,6 +10,7 @@ from bookc.runtime.model import tree
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import GAMES, GameSpec, Setting
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
 _STORY_CARDS = ("comazone", "mission", "discovery")
 
@@ -38,6 +40,14 @@ def named(group: m.Given | None) -> str:
 
 def is_story_card(card: m.Card) -> bool:
     return card.kind in _STORY_CARDS or card.its(v.properties.QUEST) is not None
+
+
+class Crossing(NamedTuple):
+    """Somewhere on a page, or with no `page` anywhere, one kind of border may be crossed as another."""
+
+    page: str
+    kind: str
+    taken_as: str
 
 
 @dataclass(eq=False)
@@ -87,6 +97,11 @@ class Draft:
     encounter_triggers: dict[m.Do, list[m.Trigger]] = field(default_factory=dict)
     table_keeps: dict[str, None] = field(default_factory=dict)
     mentioned: set[str] = field(default_factory=set)
+    crossings: list[Crossing] = field(default_factory=list)
+    prefers: bool = False
+    """A `prefer` may turn one enemy on another."""
+    shifting: set[str] = field(default_factory=set)
+    """The pages whose borders the table may change unknown to the story. An empty id stands for them all."""
 
     @property
     def game(self) -> GameSpec:
@@ -107,6 +122,21 @@ class Draft:
 
     def of_kind(self, *kinds: str) -> list[m.Card]:
         return [card for card in self.cards.values() if card.kind in kinds]
+
+    def like(self, kind: str) -> str:
+        """The rules' own kind of border that this one is, or is like."""
+        if (card := self.cards.get(kind)) is None or card.kind != "border":
+            return kind
+        return like.name("like") if (like := card.its(v.properties.LIKE)) else "open"
+
+    def impassable_on(self, page: DraftPage) -> set[str]:
+        """The kinds of border that nobody crosses there, unless the story changes one."""
+        shut = set(IMPASSABLE)
+        pairs = [(self.like(kind), self.like(taken_as)) for on, kind, taken_as in self.crossings if on in ("", page.id)]
+        # One change may lead to another, as when a wall becomes a gap, and a gap is leapt.
+        for _ in IMPASSABLE:
+            shut -= {kind for kind, taken_as in pairs if taken_as not in shut}
+        return shut
 
     def title_of_page(self, id: str) -> str:
         return next((page.title for page in self.pages if page.id == id and page.title), bare(id))

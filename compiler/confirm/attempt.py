@@ -344,7 +344,7 @@ def _facts_of(table: AnyTable) -> Iterator[Hashable]:
         yield "hero", hero.serial, hero.space
         yield "wounds", hero.serial, hero.wounds
         yield from (("held", held.card, held.equipped) for held in hero.held)
-    for foe in state.foes:
+    for foe in (*state.foes, *state.others):
         yield "foe", foe.card, foe.space
         yield "foe's wounds", foe.card, foe.wounds
     yield from _layout_of(table)

@@ -16,11 +16,12 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.registry import load
 from bookc.runtime.table.scripting import reporting
-from bookc.runtime.table.state import groups
+from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.table import AnyTable
+from bookc.runtime.table.state.terrain import Terrain
 
 _MOST_ACTIONS = 16
 _MOST_REPEATS = 6
@@ -157,7 +158,7 @@ class Player:
             return None
         if self.table.index.game.has(v.events.COMMUNICATE) and not self.table.story.hostile:
             return "instinct"
-        return "strength" if self.table.active.space in togo(self.table.terrain, aim.spaces, _SLOW) else "agility"
+        return "strength" if self.table.active.space in togo(self._terrain, aim.spaces, _SLOW) else "agility"
 
     # Decisions
 
@@ -261,14 +262,19 @@ class Player:
             [Aim("", "", (space,)) for space in groups.spaces_of(table, hinted)],
             [Aim("", "", (space,)) for space in table.terrain.spaces],
             [Aim(token.card, "", (token.space,)) for token in table.state.tokens],
-            [fight(table, [foe]) for foe in table.state.foes] + [Aim("suffer", trouble="threat")],
+            [fight(table, [foe]) for foe in (*table.state.foes, *table.state.others)]
+            + [Aim("suffer", trouble="threat")],
             [offer] if offer else [],
         ]
         return self.chance.choice(self.chance.choice([kind for kind in kinds if kind]))
 
+    @property
+    def _terrain(self) -> Terrain:
+        return modifiers.terrain_for(self.table, self.table.active)
+
     def _effort(self) -> dict[str, float]:
         """From each space, to one of the aim's or, if there is no way there, to the nearest that can be walked to."""
-        terrain, spaces = self.table.terrain, self._aim.spaces
+        terrain, spaces = self._terrain, self._aim.spaces
         effort = togo(terrain, spaces, _SLOW, self._tolls)
         if (here := self.table.active.space) is None or here in effort:
             return effort
@@ -297,7 +303,7 @@ class Player:
         aim, here = self._aim, self.table.active.space
         if aim.verb == "fight":
             near = any(foe.space == here for foe in aim.foes)
-            walkable = here in togo(self.table.terrain, aim.spaces, _SLOW)
+            walkable = here in togo(self._terrain, aim.spaces, _SLOW)
             verbs = (
                 ("melee", "ranged", "communicate") if near else () if walkable and not self.mood.noise else ("ranged",)
             )
@@ -306,7 +312,7 @@ class Player:
             self._provoking = option is not None and option.verb == "communicate" and self.chance.random() < 0.7
             return option
         fitting = (each for each in options if each.verb == aim.verb and aim.label in ("", each.label))
-        is_anywhere = not aim.spaces or here not in togo(self.table.terrain, aim.spaces, _SLOW)
+        is_anywhere = not aim.spaces or here not in togo(self._terrain, aim.spaces, _SLOW)
         return next(fitting, None) if here in aim.spaces or is_anywhere else None
 
     def _step(self, options: Sequence[Option]) -> Option | None:
@@ -322,6 +328,6 @@ class Player:
         }
         toll = dict(self._tolls)
         doors = {option.space: option for option in options if option.verb == "door"}
-        ways = [space for space in onward if space in doors or space in table.terrain.ways[here]]
+        ways = [space for space in onward if space in doors or space in self._terrain.ways[here]]
         best = min(ways, key=lambda space: onward[space] + toll.get(space, 0.0), default=None)
         return doors.get(best) or (move if best else None)

@@ -91,8 +91,8 @@ def _togo(terrain: Terrain, spaces: tuple[str, ...], slow: float, tolls: Tolls) 
         effort, space = heapq.heappop(pending)
         if space not in found:
             found[space] = effort
-            for other, kind in terrain.borders[space].items():
-                if kind == "door" or other in terrain.ways[space]:
+            for other in terrain.borders[space]:
+                if (kind := terrain.borders[other][space]) == "door" or space in terrain.ways[other]:
                     heapq.heappush(pending, (effort + _crossing(kind, slow) + toll.get(other, 0.0), other))
     return found
 

@@ -15,8 +15,14 @@ from bookc.runtime.text import spoken
 
 _OPTIONAL_PART = re.compile(r"\[([^\[\]]*)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
-_GROUPS = {"active": "the active player", "bearer": "its bearer", "target": "the target", "this": "this card"}
-_FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"])
+_GROUPS = {
+    "active": "the active player",
+    "bearer": "its bearer",
+    "target": "the target",
+    "this": "this card",
+    "bookkeeper": "the bookkeeper",
+}
+_FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"], _GROUPS["bookkeeper"])
 _ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an enemy", "spaces": "a space"}
 _IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
 _DENIED = {" is ": " is not ", " has ": " does not have "}
@@ -176,6 +182,12 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         template = _swapped(template, _IN_THE_PLURAL)
     elif phrase.row == v.effects.OPEN_TASK:
         filled["task"] = _task(phrase, book) or filled["task"]
+    if own := phrase.name("own"):
+        filled["kind"] = title_of(own, book)
+    if "steps" in phrase.row.slots and filled.setdefault("steps", "1") == "1":
+        template = template.replace("spaces", "space")
+    if phrase.row is v.standing_rules.BONUS and not filled["amount"].startswith("-"):
+        filled["amount"] = f"+{filled['amount']}" if filled["amount"].isdecimal() else f"Add {filled['amount']}"
     if filled.get("amount") == "1":
         template = template.replace("wounds", "wound")
     for slot, said in filled.items():
@@ -239,8 +251,6 @@ def _argument(value: m.Given, name: str, kind: str, book: m.Book, memory: Memory
             return value
         is_plain = kind.startswith(("space", "word", "tag", "attribute", "roll", "deed")) or "|" in kind
         return spoken(value) if is_plain else _GROUPS.get(value) or title_of(value, book)
-    if isinstance(value, m.Number) and kind == "number" and name == "amount":
-        return f"{value.value:+}"
     if isinstance(value, m.Value):
         return amount(value, book, memory)
     return condition(value, book, memory)

@@ -659,12 +659,17 @@ class Space:
 
 @node
 class Border:
-    """What lies between two spaces that touch, at the start of a visit."""
+    """What lies between two spaces, at the start of a visit.
+
+    One of the book's `own` kind, which is a card, is also of the `kind` that it is like, and its spaces needn't touch.
+    """
 
     one: str
     other: str
     kind: str
     at: Place
+    own: str = ""
+    one_way: bool = False
 
 
 @node

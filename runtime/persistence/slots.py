@@ -53,6 +53,8 @@ def slots_of(row: Row) -> Slots:
     slots = {name: _slot(kind) for name, kind in row.slots.items()}
     if row.kind == "effect" and row.opens == "card":
         slots["rules"] = _FEATURES
+    if "border" in row.slots.values():
+        slots["own"] = Slot("text")
     if row is v.events.ACTION:
         slots |= {"cost": Slot("number"), "paid": Slot("text")}
     return slots
@@ -65,6 +67,8 @@ def _slot(kind: str) -> Slot:
         return Slot("phrase", (kind,))
     if kind[0] == "=":
         return Slot("true")
+    if kind == "border":
+        return _slot(BORDERS)
     if "|" in kind:
         return Slot("choice", tuple(kind.split("|")))
     return {"number": Slot("number"), "value": Slot("value"), "condition": Slot("condition")}.get(kind, Slot("text"))

@@ -5,20 +5,34 @@ from typing import Any
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.table.rules import combat
 from bookc.runtime.table.scripting import tasks
 from bookc.runtime.table.state import groups, modifiers
-from bookc.runtime.table.state.pieces import Figure, Foe, as_json
+from bookc.runtime.table.state.pieces import Figure, Hero, Other, as_json
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on
 
-_BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task")
+_BOOKKEEPING = (
+    "last_serial",
+    "provoked",
+    "was_hostile",
+    "excused",
+    "loose",
+    "spent",
+    "borders",
+    "encounters",
+    "task",
+    "lifted",
+    "waypoints",
+    "drawn",
+)
 
 
 def view(table: AnyTable) -> dict[str, Any]:
     """docs/engine.md lists the fields."""
     state, page, index, story = table.state, table.story.page, table.index, table.story.memory.values
     shown = {name: value for name, value in as_json(state).items() if name not in _BOOKKEEPING}
-    for figure, fields in zip(groups.figures(table), (*shown["heroes"], *shown["foes"]), strict=True):
+    for figure, fields in zip(groups.figures(table), (*shown["heroes"], *shown["foes"], *shown["others"]), strict=True):
         fields.update(_figure(table, figure))
     shown["tokens"] += [
         {"card": kind, "serial": 0, "space": space, "difficulty": None}
@@ -51,7 +65,9 @@ def _is_had(table: AnyTable, variable: m.Variable) -> bool:
 
 def _figure(table: AnyTable, figure: Figure) -> dict[str, Any]:
     fields: dict[str, Any] = {"name": table.name(figure), "life": modifiers.life(table, figure)}
-    return fields | ({"defense": modifiers.defense(table, figure)} if isinstance(figure, Foe) else {})
+    if isinstance(figure, Other):
+        fields |= {"ally": combat.is_an_ally(table, figure), "life": fields["life"] * combat.can_be_hurt(table, figure)}
+    return fields if isinstance(figure, Hero) else fields | {"defense": modifiers.defense(table, figure)}
 
 
 def _task(task: tasks.OpenTask) -> dict[str, Any]:

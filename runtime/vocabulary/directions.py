@@ -1,6 +1,6 @@
 """The rows that only the compiler uses. A book can't write them, so most have slots and no spelling."""
 
-from bookc.runtime.vocabulary.kinds import ChainQuestion, Effect, Event, Query
+from bookc.runtime.vocabulary.kinds import ChainQuestion, Effect, Event, Query, StandingRule
 
 # Players report these too, but a book can't write triggers for them.
 
@@ -73,3 +73,8 @@ AFTER_A_CARD = ChainQuestion("after a card", "", asks="Are you reporting this ag
 CANCELLED = ChainQuestion("cancelled", "", asks="Did a card cancel this?")
 UNDEFEATED = ChainQuestion("undefeated", "", asks="Is it gone without having been defeated?")
 CARDS_NOW = Effect("cards now", "", "Resolve any cards that take effect on this.")
+
+# What a map says of its own borders
+
+OWN_BORDER = StandingRule("own border", "{one:space} {other:space} {own:crossing}", "Between {one} and {other}: {own}.")
+ONE_WAY = StandingRule("one way", "{one:space} {other:space}", "The way from {one} to {other} can't be taken back.")

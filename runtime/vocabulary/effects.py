@@ -4,7 +4,9 @@ from bookc.runtime.vocabulary.geometry import BORDER_KIND
 from bookc.runtime.vocabulary.kinds import Effect
 from bookc.runtime.vocabulary.story_effects import (
     BorderChange,
+    BordersChange,
     Encounter,
+    OnTheMap,
     Provocation,
     Relocation,
     TaskOpening,
@@ -78,17 +80,60 @@ PLACE = TokenChange(
     "place",
     "place [{amount:value}] {token:token} at {at:group}",
     "Place [{amount} ]{token} at {at}.",
-    "The story's for an objective or insight token on a named space.",
+    "It puts out a figure too. The story's for an objective or insight token on a named space.",
     gives="token",
     inert=True,
 )
 REMOVE = TokenChange("remove", "remove {what:member} [at {at:group}]", "Remove {what}[ at {at}].", causes=_HOLDING)
 MOVE = Relocation(
     "move",
-    "move {who:group} to {to:group}",
-    "Move {who} to {to}.",
-    "A named space can be walked from afterwards.",
+    "move {who:group} to {to:group} [across [a] {across:crossing}]",
+    "Move {who} to {to}[, across any {across} border].",
+    "In one jump. Unless the space is named, the party goes only where it could walk, or could `across` that kind.",
     causes=("move",),
+)
+_STEPS = "move {who:group} [{steps:value} [spaces|space]]"
+MOVE_TOWARD = OnTheMap(
+    "move toward",
+    f"{_STEPS} toward|towards {{of:group}}",
+    "Move {who} {steps} spaces toward {of}.",
+    "Space by space, the shortest way to the nearest; one space unless told. Players settle a tie.",
+    causes=("move",),
+)
+MOVE_AWAY = OnTheMap(
+    "move away",
+    f"{_STEPS} away from {{of:group}}",
+    "Move {who} {steps} spaces away from {of}.",
+    "Each step must lead farther off.",
+    causes=("move",),
+)
+MOVE_ALONG = OnTheMap(
+    "move along",
+    f"{_STEPS} along {{route:space,}} [and {{round:=round}}]",
+    "Move {who} {steps} spaces along the route {route}[, and {round} again].",
+    "The shortest way from each of its spaces to the next, joining it at the nearest.",
+    causes=("move",),
+)
+LIFT = OnTheMap(
+    "lift",
+    "lift {who:group}",
+    "Lift {who} off the map, to stay in play.",
+    "An enemy or a figure keeps its card and its wounds, until a `move` brings it back.",
+    inert=True,
+)
+CHANGE_BORDERS = BordersChange(
+    "change borders",
+    f"change [{{only:crossing}}] borders of {{of:group}} to {BORDER_KIND}",
+    "The [{only} ]borders of {of} are now {kind}.",
+    "Until the visit ends. With no first kind, those that can be crossed.",
+    inert=True,
+)
+DRAW = Effect(
+    "draw",
+    "draw from {deck:tag}",
+    "Draw a card from the {deck} deck, and gain it.",
+    "The deck is every card with that tag that can be held. None comes up twice in a game until all have.",
+    causes=_HOLDING,
 )
 ATTACK = Effect(
     "attack",
@@ -120,23 +165,28 @@ OPEN_TASK = TaskOpening(
 )
 ENCOUNTER_DEMON = Encounter(
     "encounter demon",
-    "encounter demon {demon:demon} [,|with {forces:force,}]",
-    "Encounter the inner demon {demon}[, with {forces}].",
+    "encounter demon {demon:demon} [,|with {forces:force,}] [at {at:group}]",
+    "Encounter the inner demon {demon}[, with {forces}][, at {at}].",
     "Defeating it wins the game if it is the Prime.",
     opt_in=True,
     owner="story",
     opens="card",
 )
 ENCOUNTER_HUNT = Encounter(
-    "encounter hunt", "encounter the hunt", "Encounter the Hunt.", opt_in=True, owner="story", opens="card"
+    "encounter hunt",
+    "encounter the hunt [at {at:group}]",
+    "Encounter the Hunt[, at {at}].",
+    opt_in=True,
+    owner="story",
+    opens="card",
 )
 ENCOUNTER_CARD = Encounter(
     "encounter card", "encounter card", "Draw an encounter card.", opt_in=True, owner="story", opens="card"
 )
 ENCOUNTER = Encounter(
     "encounter",
-    "encounter [{safe:=safe}] {forces:force,}",
-    "Encounter[ ({safe})]: {forces}.",
+    "encounter [{safe:=safe}] {forces:force,} [at {at:group}]",
+    "Encounter[ ({safe})]: {forces}[, at {at}].",
     "Its block holds rules, loot and triggers for this encounter alone.",
     owner="story",
     opens="card",
@@ -201,5 +251,6 @@ END_GAME = Effect(
 )
 
 ENCOUNTERS = (ENCOUNTER, ENCOUNTER_DEMON, ENCOUNTER_HUNT, ENCOUNTER_CARD)
+MOVES = (MOVE, MOVE_TOWARD, MOVE_AWAY, MOVE_ALONG)
 GAINING = (GAIN, GAINS)
 LOSING = (LOSE, LOSES, BANISH)

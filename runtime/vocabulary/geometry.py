@@ -8,8 +8,8 @@ Grid = Mapping[Cell, str]
 """The space at each row and column."""
 
 BORDERS = "open|red|green|blue|yellow|door|locked|wall|gap"
-BORDER_KIND = f"{{kind:{BORDERS}}} [door]"
-"""How a pattern names the kind of a border."""
+BORDER_KIND = "{kind:border} [door]"
+"""How a pattern names the kind of a border, which may be one of the book's own."""
 IMPASSABLE = ("wall", "gap", "locked")
 BLOCKS_SIGHT = ("wall", "door", "locked")
 
@@ -34,15 +34,18 @@ def is_one_piece(cells: set[Cell]) -> bool:
     return not left
 
 
-def in_sight(grid: Grid, blocking: Container[frozenset[str]]) -> set[frozenset[str]]:
-    """The pairs of spaces with a clear line between the centres of some two of their cells."""
+def in_sight(grid: Grid, blocking: Container[frozenset[str]], opaque: Container[str] = ()) -> set[frozenset[str]]:
+    """The pairs of spaces with a clear line between the centres of two of their cells, past no `opaque` space."""
     cells: dict[str, list[Cell]] = {}
     for cell, space in grid.items():
         cells.setdefault(space, []).append(cell)
 
     def is_clear(start: Cell, end: Cell) -> bool:
         return all(
-            one in grid and other in grid and frozenset((grid[one], grid[other])) not in blocking
+            one in grid
+            and other in grid
+            and frozenset((grid[one], grid[other])) not in blocking
+            and (grid[other] not in opaque or grid[other] in (grid[start], grid[end]))
             for one, other in _sides_touched(start, end)
         )
 

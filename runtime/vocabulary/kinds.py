@@ -73,6 +73,10 @@ class Effect(Row):
         """Its slots are of the right types already."""
         yield from ()
 
+    def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
+        """A kind of border that it may let the party cross unknown to the story, and the kind that it is crossed as."""
+        return None
+
     def lower(self, statement: m.Do, story: Lowering) -> list[m.Statement]:
         """What the story runs in its place."""
         return story.by_the_frame(statement)
@@ -126,6 +130,10 @@ class Property(Row):
 
 class StandingRule(Row):
     kind = "rule"
+
+    def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
+        """As an effect's."""
+        return None
 
 
 class TriggerHeader(Row):

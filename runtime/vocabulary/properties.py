@@ -1,7 +1,7 @@
 """What headers, pages, maps and cards may say about themselves."""
 
 from bookc.runtime.vocabulary.declarations import CARDS
-from bookc.runtime.vocabulary.geometry import BORDER_KIND
+from bookc.runtime.vocabulary.geometry import BORDER_KIND, BORDERS
 from bookc.runtime.vocabulary.kinds import Property
 
 MARKERS = "start|enemies|search|scavenge|hiding"
@@ -53,8 +53,9 @@ MAP = Property(
 SPACE = Property("space", f"space {{letter:word}} {{name:word}} [: {{markers:{MARKERS},}}]", on=("map",), many=True)
 BORDER = Property(
     "border",
-    f"border {{one:word}} {{other:word}} : {BORDER_KIND}",
-    meaning="Touching spaces share an open border unless told.",
+    f"border {{one:word}} {{other:word}} : {BORDER_KIND} [{{oneway:=one}} way]",
+    meaning="Touching spaces share an open border unless told. One that is `one way` leads from the first to the "
+    "second. A kind of the book's own may join spaces that don't touch.",
     on=("map",),
     many=True,
 )
@@ -74,7 +75,7 @@ COPIES = Property(
     "copies {copies:number}",
     "Copies: {copies}.",
     "1 unless told.",
-    on=("item", "enemy", "status", "ability", "encounter"),
+    on=("environment", "item", "enemy", "status", "ability", "encounter"),
 )
 START = Property("start", "start {page:page}", meaning="Its introduction.", opt_in=True, on=("comazone",))
 DEMON = Property("demon", "demon {demon:demon}", "Inner demon: {demon}.", opt_in=True, on=("comazone",))
@@ -90,16 +91,22 @@ ENDING = Property(
     on=("demon",),
     opens="block",
 )
-DEFENSE = Property("defense", "defense {defense:number}", "Defense {defense}.", on=_FOES)
+DEFENSE = Property("defense", "defense {defense:number}", "Defense {defense}.", on=(*_FOES, "figure"))
 LIFE = Property(
-    "life", "life {life:number}", "Life {life}.", "For an avatar, the bonus.", on=(*_HEROES, "enemy"), signed=True
+    "life",
+    "life {life:number}",
+    "Life {life}.",
+    "For an avatar, the bonus.",
+    on=(*_HEROES, "enemy", "figure"),
+    signed=True,
 )
 ACTION = Property(
     "action",
     "action {low:number} [.. {high:number}] {title:label} : speed {speed:number} [, range "
     "{range:number}] [, strength {strength:number}] [, {toxic:=toxic}]",
     "{low}[–{high}] {title}: speed {speed}[, range {range}][, strength {strength}][, {toxic}].",
-    "With no strength, it doesn't attack. Its block holds its special rules.",
+    "With no strength, it doesn't attack, but with a range it still picks a `target`. "
+    "Its block holds its special rules.",
     on=_FOES,
     opens="card",
     many=True,
@@ -190,4 +197,22 @@ SETUP = Property(
     opt_in=True,
     on=("mission", "encounter"),
     opens="block",
+)
+
+# Figures and borders
+
+_ON_THE_MAP = ("figure", "token", *_FOES)
+ALLY = Property("ally", "ally", "An ally: enemies pursue and attack it.", "The party can't attack it.", on=("figure",))
+ACTS_AS_ONE = Property("acts as one", "acts as one", "They act as one: all move, and they attack once.", on=("enemy",))
+BLOCKS_SIGHT = Property("blocks sight", "blocks sight", "Nothing can be seen through its space.", on=_ON_THE_MAP)
+CARRIES = Property(
+    "carries", "carries {riders:group}", "When it moves, {riders} on its space go with it.", on=_ON_THE_MAP
+)
+LIKE = Property("like", f"like {{like:{BORDERS}}} [door]", "Counts as {like}.", "`open` unless told.", on=("border",))
+CROSSING_TAKES = Property(
+    "crossing takes",
+    "crossing takes {effort:number}",
+    "Crossing it takes {effort}.",
+    "Dice, or movement points.",
+    on=("border",),
 )

@@ -43,3 +43,28 @@ INNER_CHILD_DIE = Quantity(
     largest=6,
 )
 PER_PLAYER = PerPlayer("per player", "{each:number} per player", "{each} per player", owner="story")
+CROSSING = Query(
+    "crossing",
+    "crossing [a] {only:crossing}",
+    "the move is across a {only} border",
+    "In a trigger for a `move`, which is one step.",
+    asks="Is the move across a {only} border?",
+)
+DISTANCE = Quantity(
+    "distance",
+    "distance from {one:member} to {other:member}",
+    "the distance from {one} to {other}",
+    "Between the nearest two, in borders of any kind. It is 0 if either is off the map.",
+    asks="How many borders lie between {one} and {other}?",
+    largest=20,
+)
+
+
+def _of_a_figure(name: str, meaning: str) -> Quantity:
+    says = f"the {name} of {{of}}"
+    return Quantity(name, f"{name} of {{of:member}}", says, meaning, asks=f"What is {says}?", largest=30)
+
+
+LIFE = _of_a_figure("life", "What is left of it. For several figures, their sum.")
+DEFENSE = _of_a_figure("defense", "An enemy's or a figure's, with its bonuses.")
+WOUNDS = _of_a_figure("wounds", "")

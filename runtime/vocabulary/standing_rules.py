@@ -1,21 +1,43 @@
 """Rules that hold for as long as whatever they stand under is in play."""
 
+from bookc.runtime.model import book as m
 from bookc.runtime.vocabulary.kinds import StandingRule
+
+
+class Crossing(StandingRule):
+    def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
+        return use.name("only"), use.name("kind")
+
 
 _HOLDERS = (
     "book", "page", "encounter", "comazone", "mission", "avatar", "character", "enemy", "demon", "item", "totem",
     "status", "environment", "sheet", "ability", "influence", "discovery", "vehicle", "structure", "action", "powered",
+    "figure", "token", "border",
 )  # fmt: skip
 _SCOPE = "[for {for:group}] [if {if:condition}]"
 
 BONUS = StandingRule(
     "bonus",
-    f"bonus {{amount:number}} {{to:roll}} {_SCOPE}",
+    f"bonus [+] {{amount:value}} {{to:roll}} {_SCOPE}",
     "{amount} to {to}[ for {for}][ if {if}].",
     on=_HOLDERS,
     many=True,
-    signed=True,
 )
 FORBID = StandingRule(
     "forbid", f"forbid {{action:deed}} {_SCOPE}", "Forbidden[ for {for}][ if {if}]: {action}.", on=_HOLDERS, many=True
+)
+PREFER = StandingRule(
+    "prefer",
+    f"prefer {{whom:group}} {_SCOPE}",
+    "Enemies go for {whom} before anyone else[, if they are among {for}][, if {if}].",
+    "On an enemy it is that enemy's, and elsewhere every enemy's. A token or a space is run for, and not attacked.",
+    on=_HOLDERS,
+    many=True,
+)
+CROSS = Crossing(
+    "cross",
+    f"cross {{only:crossing}} as {{kind:crossing}} {_SCOPE}",
+    "Cross {only} borders as if they were {kind}[, for {for}][, if {if}].",
+    on=_HOLDERS,
+    many=True,
 )

@@ -46,6 +46,20 @@ class TokenChange(Effect):
         return [statement, *(story.map_state.move_tokens(statement.effect) if story.map_state else ())]
 
 
+class OnTheMap(Effect):
+    def check(self, use: m.Phrase, site: Site) -> Iterator[Misuse]:
+        if site.is_a_page and site.map is None:
+            yield Misuse("this does nothing without a map, and this page has none")
+
+
+class BordersChange(OnTheMap):
+    def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
+        return use.name("only"), use.name("kind")
+
+
 class Relocation(Effect):
+    def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
+        return use.name("across"), "open"
+
     def lower(self, statement: m.Do, story: Lowering) -> list[m.Statement]:
         return [statement, *(story.map_state.arrive(statement.effect, statement.at) if story.map_state else ())]

@@ -26,12 +26,12 @@ class BestFigure(ABC):
         draws = [gain for gain in survey.phrases(*v.effects.GAINING) if gain.name("thing") in ("dice", "cards")]
         self.draws_more = bool(draws)
         self.extra_draws = sum(max(0, bounds(self.draft, amount_of(gain))[1]) for gain in draws)
-        defenses = (bonus.number("amount") or 0 for bonus in self._shared if bonus.name("to") == "defense")
+        defenses = (bounds(self.draft, amount_of(bonus))[0] for bonus in self._shared if bonus.name("to") == "defense")
         self.weakening = -sum(amount for amount in defenses if amount < 0)
 
     def bonus(self, to: str) -> int:
         def added(bonuses: list[m.Phrase]) -> int:
-            return sum(max(0, bonus.number("amount") or 0) for bonus in bonuses if bonus.name("to") == to)
+            return sum(max(0, bounds(self.draft, amount_of(bonus))[1]) for bonus in bonuses if bonus.name("to") == to)
 
         return added(self._shared) + max(map(added, self._personal), default=0)
 

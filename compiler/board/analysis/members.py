@@ -7,12 +7,13 @@ from bookc.compiler.board.analysis.survey import Survey, only, tags_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 
-Sort = Literal["hero", "enemy", "card", "token", "space"]
+Sort = Literal["hero", "enemy", "figure", "card", "token", "space"]
 """A `card` is one that is held."""
-FIGURES: tuple[Sort, ...] = ("hero", "enemy")
+FIGURES: tuple[Sort, ...] = ("hero", "enemy", "figure")
 _SORTS: dict[str, Sort] = {
     **dict.fromkeys(("avatar", "character"), "hero"),
     **dict.fromkeys(("enemy", "demon"), "enemy"),
+    "figure": "figure",
     "token": "token",
 }
 
@@ -42,10 +43,19 @@ class Members:
             self._lent.update(() if piece.sort in FIGURES else tags_of(card))
         stand_ins = {Piece("hero")} if survey.is_draft or not pieces["hero"] else set()
         self._heroes, self._enemies = frozenset(pieces["hero"] | stand_ins), frozenset(pieces["enemy"])
+        self._others = frozenset(pieces["figure"])
         self._picks: dict[m.Phrase, dict[str, m.Phrase]] = defaultdict(dict)
         for each in only(m.Each, survey.everything):
             for phrase in only(m.Phrase, survey.nodes(each.arm)):
                 self._picks[phrase][each.over.name("name")] = each.over.phrases("group")[0]
+        given = {
+            name
+            for phrase in only(m.Phrase, survey.everything)
+            for slot, kind in phrase.row.slots.items()
+            if kind.startswith("thing")
+            for name in phrase.names(slot)
+        }
+        self._never_held = set() if "this" in given else {card.id for card in draft.of_kind("token")} - given
         self._known: dict[object, frozenset[Piece] | None] = {}
 
     def is_picked(self, phrase: m.Phrase, slot: str) -> bool:
@@ -91,12 +101,14 @@ class Members:
             return frozenset([Piece("space")])
         if name in self.cards_called:
             pieces = frozenset(map(self._piece, self.cards_called[name]))
-            pieces |= {Piece("card", piece.card) for piece in pieces if piece.sort == "token"}
+            tokens = (piece.card for piece in pieces if piece.sort == "token")
+            pieces |= {Piece("card", token) for token in tokens if token not in self._never_held}
             if name in self.draft.cards:
                 # A card's own name also means whoever holds it.
-                return pieces if self._piece(name).sort in FIGURES else pieces | self._heroes | self._enemies
+                is_alone = self._piece(name).sort in FIGURES or name in self._never_held
+                return pieces if is_alone else pieces | self._heroes | self._enemies | self._others
             return None if name in ("everyone", "enemies", game.figures, *game.tokens) else pieces
-        if name in ("active", "everyone", game.figures, *game.statuses):
+        if name in ("active", "bookkeeper", "everyone", game.figures, *game.statuses):
             return self._heroes
         if name == "enemies":
             return self._enemies or None

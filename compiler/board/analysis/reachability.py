@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from bookc.compiler.board.analysis.journeys import roads_of
 from bookc.compiler.board.analysis.supply import GIVING, HANDING_OUT, Supply
-from bookc.compiler.board.analysis.survey import Survey, only, phrases_in
+from bookc.compiler.board.analysis.survey import Survey, only, phrases_in, tags_of
 from bookc.compiler.board.draft import DraftPage, event_of, named
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.memory import Memory, starting_value
-from bookc.runtime.vocabulary.geometry import IMPASSABLE
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 Fact = Hashable
@@ -130,8 +129,9 @@ class Reachability(HornRules):
         if page.map:
             starts = [space for space in page.map.spaces if "start" in space.markers] or page.map.spaces
             self.assume(*(standing_on(space.id) for space in starts))
+            impassable = self._draft.impassable_on(page)
             for border in page.map.borders:
-                opened = [("opened", frozenset((border.one, border.other)))] if border.kind in IMPASSABLE else []
+                opened = [("opened", frozenset((border.one, border.other)))] if border.kind in impassable else []
                 self.add([standing_on(border.one), *opened], standing_on(border.other))
                 self.add([standing_on(border.other), *opened], standing_on(border.one))
         written = self._survey.under[page]
@@ -239,7 +239,9 @@ class Reachability(HornRules):
         elif row in v.effects.ENCOUNTERS:
             yield ("fight", page)
             yield from [Milestone("demon", demon), Milestone("win")] if (demon := effect.name("demon")) else []
-        elif row == v.effects.SET_BORDER and effect.name("kind") not in IMPASSABLE:
+        elif row is v.effects.DRAW:
+            yield from (("has", card.id) for card in self._draft.cards.values() if effect.name("deck") in tags_of(card))
+        elif row == v.effects.SET_BORDER and page and effect.name("kind") not in self._draft.impassable_on(page):
             yield ("opened", frozenset((effect.name("one"), effect.name("other"))))
         elif row == v.effects.MOVE:
             yield standing_on(named(effect.get("to")))

@@ -22,7 +22,7 @@ HANDING_OUT: dict[Row, str] = {
     v.properties.TOTEM: "totem",
 }
 _BRINGING = GIVING | HANDING_OUT | {v.groups.NAMED_FORCE: "enemy", v.effects.ENCOUNTER_DEMON: "demon"}
-_DEALT_BY_THE_RULES = ("avatar", "character", "sheet", "comazone", "mission")
+_DEALT_BY_THE_RULES = ("avatar", "character", "sheet", "comazone", "mission", "border")
 _FROM_THE_ITEM_DECK = ("random_item", "broken_item")
 _ENCOUNTER_DECK, _SCAVENGE = "@encounter deck", "scavenge"
 
@@ -81,6 +81,8 @@ class Supply:
                 yield from phrase.names(slot)
             elif phrase.row == v.groups.RANDOM_FORCE:
                 yield from self._drawn_by_tag[phrase.name("tag")]
+            elif phrase.row is v.effects.DRAW:
+                yield from (card.id for card in self.draft.cards.values() if phrase.name("deck") in tags_of(card))
             elif phrase.row == v.effects.ENCOUNTER_CARD:
                 yield _ENCOUNTER_DECK
         yield from (put.variable for put in only(m.Put, nodes) if put.value is True)

@@ -44,7 +44,7 @@ TRIGGER_CYCLE = Code(
 _EVENTS: dict[Row, str] = {
     **dict.fromkeys((v.effects.GAIN, v.effects.GAINS, v.effects.BECOMES, v.effects.DISCOVER), "gain"),
     **dict.fromkeys((*v.effects.LOSING, v.effects.REMOVE), "lose"),
-    v.effects.MOVE: "move",
+    **dict.fromkeys(v.effects.MOVES, "move"),
     v.effects.ATTACK: "attack",
 }
 _OPPOSITE = {"gain": "lose", "lose": "gain"}

@@ -41,7 +41,7 @@ def nowhere_to_stand(survey: Survey) -> Iterator[Diagnostic]:
         threats = [each for each in visiting if event_of(each).row == v.events.THREAT and not each.header.get("if")]
         for routine in (*page.entries, *page.triggers, *threats):
             nodes = survey.with_entries_read(survey.nodes(routine))
-            fights = phrases_in(nodes, *v.effects.ENCOUNTERS)
+            fights = [each for each in phrases_in(nodes, *v.effects.ENCOUNTERS) if not each.get("at")]
             if fights and not any(moves_enemies(survey.draft, move) for move in phrases_in(nodes, v.effects.MOVE)):
                 yield NO_ENEMY_START.at(
                     map.at,

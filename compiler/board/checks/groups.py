@@ -101,6 +101,13 @@ _HERO: tuple[Sort, ...] = ("hero",)
 _CARD: tuple[Sort, ...] = ("card",)
 # A space or a token stands for whoever is on it in these effects.
 _ON_THE_MAP: tuple[Sort, ...] = (*FIGURES, "token", "space")
+_CAN_BE_HURT: tuple[Sort, ...] = (*FIGURES, "space")
+_WOUNDING: dict[Row, str] = {
+    v.effects.TAKES: "who",
+    v.effects.HEALS: "who",
+    v.effects.ATTACK: "whom",
+    v.events.DEFEAT: "whom",
+}
 _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     **{
         row: {"whom": _HERO, "by": _HERO}
@@ -110,16 +117,20 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
         row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT)
     },
     **{row: {"whom": _CARD, "by": FIGURES} for row in (v.events.GAIN, v.events.LOSE)},
-    **{
-        row: {"who": _ON_THE_MAP}
-        for row in (v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES, v.effects.TAKES, v.effects.HEALS)
-    },
+    **{row: {"who": _ON_THE_MAP} for row in (v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES)},
     v.events.ACT: {"whom": ("enemy",), "by": ("enemy",)},
     v.events.SEARCH: {"whom": ("hero", "card"), "by": _HERO},
     v.events.COMMUNICATE: {"whom": ("enemy",), "by": _HERO},
     v.events.REPAIR: {"whom": _CARD, "by": _HERO},
-    v.effects.ATTACK: {"whom": _ON_THE_MAP},
-    v.effects.MOVE: {"who": (*FIGURES, "token")},
+    **{row: {"who": _CAN_BE_HURT} for row in (v.effects.TAKES, v.effects.HEALS)},
+    v.effects.ATTACK: {"whom": _CAN_BE_HURT},
+    **{row: {"who": (*FIGURES, "token")} for row in v.effects.MOVES},
+    v.effects.LIFT: {"who": ("enemy", "figure")},
+    **{row: {"of": FIGURES} for row in (v.queries.LIFE, v.queries.WOUNDS)},
+    v.queries.DEFENSE: {"of": ("enemy", "figure")},
+    v.standing_rules.PREFER: {"for": ("enemy",)},
+    v.standing_rules.CROSS: {"for": (*FIGURES, "token")},
+    v.properties.CARRIES: {"riders": (*FIGURES, "token")},
     v.effects.REMOVE: {"what": (*FIGURES, "token", "card")},
     v.queries.SUSPICIOUS: {"who": _HERO},
     v.standing_rules.BONUS: {"for": FIGURES},
@@ -146,8 +157,17 @@ def _wrong_sorts(survey: Survey, members: Members) -> Iterator[Diagnostic]:
                 yield from _wrong_sort(members, phrase, slot, wanted, in_an_event=False)
             for group in phrase.phrases(slot):
                 yield from _wrong_sort(members, group, "what", wanted, phrase.row.kind == "event")
+        for group in phrase.phrases(_WOUNDING.get(phrase.row, "")):
+            yield from _lifeless(members, group)
         if phrase.row in _COUNTING and named(phrase.get("group")) in members.spaces:
             yield from _wrong_sort(members, phrase.phrases("group")[0], "what", FIGURES, in_an_event=False)
+
+
+def _lifeless(members: Members, group: m.Phrase) -> Iterator[Diagnostic]:
+    pieces, cards = members.of_name(group, "what"), members.draft.cards
+    if pieces and all(each.sort == "figure" and not cards[each.card].its(v.properties.LIFE) for each in pieces):
+        message = f"`{bare(group.name('what'))}` has no life, so nothing can wound or defeat it"
+        yield TYPE_MISMATCH.at(group.at, message, help="Give its card a line such as `life 3`.")
 
 
 def _wrong_sort(
@@ -158,6 +178,7 @@ def _wrong_sort(
         return
     figures, name = members.draft.game.figures, bare(phrase.name(slot))
     words = {"hero": f"one of the {figures}", "enemy": "an enemy", "card": "a card that is held"}
+    words["figure"] = "one of the book's own figures"
     sorts = sorted({piece.sort for piece in pieces})
     found = listing([words.get(sort, f"a {sort}") for sort in sorts], "or")
     needed = "a figure" if set(FIGURES) <= set(wanted) else listing([words[sort] for sort in wanted], "or")
@@ -165,6 +186,8 @@ def _wrong_sort(
     if set(sorts) <= {"space", "token"}:
         help = f"Write `at {name}`." if in_an_event else f"For whoever is there, write `everyone at {name}`."
         help += "" if in_an_event else f" For the enemies, `enemies at {name}`."
+    if sorts == ["token"] and wanted is _CAN_BE_HURT:
+        help += f" To give it life of its own, declare it as `figure {name}`."
     outcome = "this never happens" if in_an_event else "this can't do what it says"
     yield TYPE_MISMATCH.at(phrase.at, f"{outcome}: `{name}` is {found}, where {needed} is needed", help=help)
 
@@ -284,7 +307,7 @@ class _Absences:
         card = self.draft.cards.get(name)
         if card and card.kind not in ("enemy", "demon", "avatar", "character"):
             # To take a card away needs none, and `never-placed` speaks for tokens.
-            if phrase.row != v.effects.REMOVE and card.kind != "token":
+            if phrase.row != v.effects.REMOVE and card.kind not in ("token", "figure"):
                 yield name, self._itself(name), phrase.at
         elif phrase.row == v.groups.GROUP and (narrowed := self.members.of_group(phrase)) != pieces:
             yield phrase.text, narrowed, phrase.at

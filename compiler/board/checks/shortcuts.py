@@ -132,7 +132,8 @@ def needless_doors(survey: Survey) -> Iterator[Diagnostic]:
         # A door that the story asks about matters, however it is walked round.
         opened -= {_sides(each) for each in phrases_in(written, v.queries.BORDER)}
         doors = [each for each in map.borders if each.kind in IMPASSABLE and {each.one, each.other} in opened]
-        if not doors:
+        # A way round that only some can take, or that leads only one way, doesn't make a door needless.
+        if not doors or page.id in survey.draft.shifting or any(each.one_way or each.own for each in map.borders):
             continue
         changed, dangers = {_sides(each) for each in changes}, _dangerous_spaces(survey, page)
         free = [each for each in map.borders if each.kind in ("open", "door") and {each.one, each.other} not in changed]

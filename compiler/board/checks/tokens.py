@@ -38,7 +38,7 @@ _SOUGHT = {v.events.SEARCH: "search", v.events.SCAVENGE: "scavenge", v.propertie
 
 def tokens_never_placed(survey: Survey) -> Iterator[Diagnostic]:
     draft = survey.draft
-    tokens = {*draft.game.tokens, *(card.id for card in draft.of_kind("token"))}
+    tokens = {*draft.game.tokens, *(card.id for card in draft.of_kind("token", "figure"))}
     on_page = {page: _put_out(survey.under[page]) | _markers(page) for page in draft.pages}
     elsewhere = [node for holder, nodes in survey.under.items() if holder not in on_page for node in nodes]
     everywhere = _put_out(elsewhere) | _carried(survey)

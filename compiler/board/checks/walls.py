@@ -148,7 +148,7 @@ def _waiting_at(survey: Survey, page: DraftPage, space: m.Space) -> list[m.Trigg
 
 def _stranded(survey: Survey, page: DraftPage, map: m.Map, space: m.Space, walkable: set[str]) -> str:
     written = survey.under[page]
-    moves = phrases_in(written, v.effects.MOVE)
+    moves = phrases_in(written, *v.effects.MOVES)
     # A move to a picked space might be to this one.
     carried = any(page.space(named(move.get("to"))) is None for move in moves)
     if not carried and (spot := next((each for each in space.markers if each in ("search", "scavenge")), None)):

@@ -90,7 +90,7 @@ class Causes:
         return self._befalling([kind_of(event)], self.overlap.cards_in(event, "whom"))
 
     def _befalling(self, events: Iterable[str], cards: Cards) -> list[Caused]:
-        sides = {_OF_THE_PARTY: self.overlap.party, _OF_ENEMIES: self.overlap.enemies}
+        sides = {_OF_THE_PARTY: self.overlap.party, _OF_ENEMIES: self.overlap.enemies, "figures": self.overlap.others}
         return [
             Caused(event, side)
             for event in events
@@ -121,7 +121,9 @@ class Causes:
         names = [group.name("what") for slot in ("who", "whom") for group in effect.phrases(slot)] or ["active"]
         # A place stands for those of the party who are on it.
         cards = overlap.maybe_named(names[0]) | (overlap.party if overlap.is_a_place(names[0]) else set())
-        return self._befalling(events, cards)
+        # Whatever moves may carry anyone.
+        has_riders = effect.row in v.effects.MOVES and any(card.its(v.properties.CARRIES) for card in self._ordinary)
+        return self._befalling(events, overlap.maybe_named("this") if has_riders else cards)
 
     @cached_property
     def card_effects(self) -> list[m.Phrase]:
@@ -152,7 +154,7 @@ class Causes:
     @cached_property
     def moves_anywhere(self) -> bool:
         effects = (*self.card_effects, *(each.effect for each in self.story.effects_anywhere))
-        return any(effect.row == v.effects.MOVE for effect in effects)
+        return any(effect.row in v.effects.MOVES for effect in effects)
 
 
 def effects_in(block: m.Block) -> list[m.Phrase]:

@@ -100,7 +100,7 @@ class Guesses:
         for atom in tree.atoms(condition):
             if isinstance(atom, m.Compare) and (_has_phrase(atom.left) or _has_phrase(atom.right)):
                 return True
-            if isinstance(atom, m.Phrase) and (not is_a_written_border(atom) or self._door_in(atom)):
+            if isinstance(atom, m.Phrase) and (not self.is_the_storys_border(atom) or self._door_in(atom)):
                 return True
         return any(variable in self.draft.table_keeps for variable in tree.variables_in(condition))
 
@@ -123,8 +123,13 @@ class Guesses:
             return make.all_of(parts) if isinstance(condition, m.All) else make.any_of(parts)
         return make.all_of([]) if wanted else make.any_of([])
 
+    def is_the_storys_border(self, atom: m.Phrase) -> bool:
+        """The story knows only the rules' kinds, and only where the table changes none."""
+        is_written = atom.row is v.queries.BORDER and not atom.at.made and not atom.get("own")
+        return is_written and self.draft.shifting.isdisjoint(("", self.page))
+
     def _door_in(self, atom: m.Condition) -> Door | None:
-        if self._doors and isinstance(atom, m.Phrase) and is_a_written_border(atom):
+        if self._doors and isinstance(atom, m.Phrase) and self.is_the_storys_border(atom):
             return self._doors.door_in(atom)
         return None
 
@@ -136,10 +141,6 @@ class Guesses:
     def _ask(self, key: str, variable: str, query: m.Given, at: m.Place) -> str:
         self._asks.setdefault(variable, m.Ask(key, variable, query, made(at)))
         return variable
-
-
-def is_a_written_border(atom: m.Phrase) -> bool:
-    return atom.row == v.queries.BORDER and not atom.at.made
 
 
 def _has_phrase(value: m.Value) -> bool:

@@ -8,11 +8,10 @@ from bookc.compiler.board.expand.builder import Builder, Hidden
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
-from bookc.runtime.vocabulary.geometry import IMPASSABLE
 from bookc.runtime.vocabulary.markers import SECOND_VISIT, token_name
 
 _MOST_ROUTES = 64
-_NOT_THE_PARTY = ("enemy", "demon", "token")
+_NOT_THE_PARTY = ("enemy", "demon", "token", "figure")
 
 
 class Door(NamedTuple):
@@ -35,6 +34,7 @@ class MapState:
         self._awaited = [
             (event.row.name, event.name("space")) for event in events if event.row in v.events.OF_STORY_TOKENS
         ]
+        self._impassable = draft.impassable_on(page)
         self._gates: list[m.Condition] = []
         self.left_before: str | None = None
         """Where tokens don't return, a flag that says this is a second visit, if anything depends on that."""
@@ -55,7 +55,7 @@ class MapState:
     def _was_open(self, border: m.Border) -> str | None:
         """A flag, for a border that can open and then shut again."""
         kinds = self._kinds_set(border)
-        if border.kind in IMPASSABLE and {kind in IMPASSABLE for kind in kinds} == {True, False}:
+        if border.kind in self._impassable and {kind in self._impassable for kind in kinds} == {True, False}:
             return self.hidden.flag(
                 f"way opened from {bare(border.one)} to {bare(border.other)}", "visit", self.page.id
             )
@@ -64,7 +64,7 @@ class MapState:
     def set_border(self, effect: m.Phrase) -> list[m.Statement]:
         border, kind = self._border_of(effect), effect.name("kind")
         assert border is not None
-        opened = self._was_open(border) if kind not in IMPASSABLE else None
+        opened = self._was_open(border) if kind not in self._impassable else None
         return [m.Put(self._border_variable(border), kind, effect.at), *([self.make.put(opened)] if opened else [])]
 
     def border_is(self, query: m.Phrase) -> m.Condition:
@@ -99,7 +99,9 @@ class MapState:
         """For a `move` that may put one of the party on a named space."""
         who, space = move.phrases("who")[0].name("what"), named(move.get("to"))
         card = self.draft.cards.get(who)
-        if self.page.space(space) is None or who == "enemies" or (card and card.kind in _NOT_THE_PARTY):
+        is_apart = who == "enemies" or (card and card.kind in _NOT_THE_PARTY)
+        has_riders = any(each.its(v.properties.CARRIES) for each in self.draft.cards.values())
+        if self.page.space(space) is None or (is_apart and not has_riders):
             return None
         return self.hidden.flag(f"moved to {bare(space)}", "visit", self.page.id)
 
@@ -142,11 +144,11 @@ class MapState:
         return frozenset([len(self._gates) - 1])
 
     def _crossing(self, border: m.Border) -> frozenset[int] | None:
-        if border.kind not in IMPASSABLE:
+        if border.kind not in self._impassable:
             return frozenset()
         if opened := self._was_open(border):
             return self._gate(self.make.is_set(opened))
-        if any(kind not in IMPASSABLE for kind in self._kinds_set(border)):
+        if any(kind not in self._impassable for kind in self._kinds_set(border)):
             return self._gate(Builder(border.at).differs(self._border_variable(border), border.kind))
         return None
 

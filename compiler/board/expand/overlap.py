@@ -32,7 +32,8 @@ class Overlap:
         self._draft = draft
         self.party = frozenset(card.id for card in draft.of_kind(draft.game.figures.removesuffix("s"))) | {"@stand-in"}
         self.enemies = frozenset(card.id for card in draft.of_kind("enemy", "demon"))
-        self._figures = self.party | self.enemies
+        self.others = frozenset(card.id for card in draft.of_kind("figure"))
+        self._figures = self.party | self.enemies | self.others
         self._things = frozenset(draft.cards).difference(self._figures) | {_ANY_OTHER}
         self._spaces = {space.id for page in draft.pages if page.map for space in page.map.spaces}
         self._tagged: dict[str, set[str]] = {}
@@ -50,7 +51,7 @@ class Overlap:
         """A figure also answers to the name of a card that it carries."""
         card, sure = self._draft.cards.get(name), self.surely_named(name)
         if not sure or name in ("this", "bearer", "target", *self._draft.game.statuses):
-            return sure | (self.party if name == "active" else self._figures | self._things)
+            return sure | (self.party if name in ("active", "bookkeeper") else self._figures | self._things)
         return sure | self._figures if card and name in self._things else sure
 
     @property
@@ -64,7 +65,7 @@ class Overlap:
         """Those that may be the event's `whom` or `by`."""
         found = self._named_in(event, slot)
         other = "by" if slot == "whom" else "whom"
-        if event.row in _BETWEEN_SIDES and event.get("by"):
+        if event.row in _BETWEEN_SIDES and event.get("by") and not self._draft.prefers:
             for side in (self.party, self.enemies):
                 found -= side if self._named_in(event, other) <= side else set()
         return found

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.causes import cancels
-from bookc.compiler.board.expand.guesses import Guesses, is_a_written_border
+from bookc.compiler.board.expand.guesses import Guesses
 from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.runtime import vocabulary as v
@@ -45,7 +45,7 @@ class Rewriter:
         return guesses.at_best(condition)
 
     def _story_atom(self, atom: m.Condition) -> m.Condition | None:
-        if isinstance(atom, m.Phrase) and is_a_written_border(atom):
+        if isinstance(atom, m.Phrase) and self.guesses.is_the_storys_border(atom):
             return self.map_state.border_is(atom) if self.map_state else m.AnyOf((), atom.at)
         return self.story.frame.atom(atom)
 

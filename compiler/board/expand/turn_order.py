@@ -79,7 +79,7 @@ class TurnOrder:
     def _in_a_turn(self) -> tuple[str, ...]:
         draft = self.story.draft
         moves = self.story.causes.moves_anywhere or any(
-            do.effect.row == v.effects.MOVE for do in draft.effects_on(self.page)
+            do.effect.row in v.effects.MOVES for do in draft.effects_on(self.page)
         )
         return *_IN_A_TURN, *(() if moves else _ON_ARRIVING), *(() if draft.game.leaves_one_by_one else ("exit",))
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, label_of
 from bookc.compiler.board.typecheck import header
 from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
-from bookc.compiler.board.typecheck.maps import lower_map
+from bookc.compiler.board.typecheck.maps import borders_in_words, lower_map
 from bookc.compiler.board.typecheck.phrases import Phrases
-from bookc.compiler.board.typecheck.units import Unit, WrittenCard, declare_unit, let_pack_see, says, tags_in
+from bookc.compiler.board.typecheck.units import Unit, WrittenCard, declare_unit, let_pack_see, likes_in, says, tags_in
 from bookc.compiler.board.typecheck.validate import validate
 from bookc.compiler.lowering import declarations
 from bookc.compiler.lowering.expressions import Expressions
@@ -60,7 +60,7 @@ def lower_board(
         own = Symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
         units.append(declare_unit(draft, own, draft.packs[-1], pack, damaged))
     declare_builtins(draft, units, builtins)
-    phrases = Phrases(draft, tags_in(units))
+    phrases = Phrases(draft, tags_in(units), likes_in(units))
     for unit in units:
         if unit.pack:
             let_pack_see(unit.symbols, symbols)
@@ -171,6 +171,7 @@ class _Lowering:
         page = DraftPage(
             id, number, title and title.text, at, lower_map(self.phrases, scope, maps[0], id, None) if maps else None
         )
+        page.features += borders_in_words(page.map) if page.map else []
         page.parts = lower_label(scope, node.line, title)
         self.draft.pages.append(page)
         self._add_members(page, scope, node)

@@ -1,5 +1,9 @@
 """Lowers a page's map or a travel map."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bookc.compiler.board.draft import made
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
@@ -68,25 +72,29 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         scope.symbols.doubtful.update(named - by_name.keys())
     order = {space.id: index for index, space in enumerate(by_name.values())}
     touching = geometry.touching(grid)
-    kinds = _said_of_pairs(scope, lines["border"], "kind", by_name, touching if sound else None)
+    said = _said_of_pairs(scope, lines["border"], by_name)
+    written = {pair: _border(phrases, scope, *said[pair], by_name) for pair in said}
+    for pair, border in written.items():
+        if sound and pair not in touching and not border.own and border.kind:
+            ends = " and ".join(f"`{said[pair][1].get(end).text}`" for end in ("one", "other"))
+            help = "To join them, declare a kind of your own, as in `border ladder`, and name it here."
+            message = f"{ends} don't touch, so they have no border"
+            scope.mismatch(border.at.line, border.at[2:], message, help if scope.home.page else "")
     phrases.draft.border_lines += [
-        m.Phrase(
-            v.properties.BORDER, (m.Argument("kind", said.get("kind").text),), said.text, scope.place(line, said.span)
-        )
-        for line, said in lines["border"]
+        m.Phrase(v.properties.BORDER, (m.Argument("kind", border.kind),), said[pair][1].text, border.at)
+        for pair, border in written.items()
     ]
-    borders = [
-        m.Border(one, other, *kinds.get(frozenset((one, other)), ("open", at)))
-        for one, other in sorted(
-            (sorted(pair, key=order.__getitem__) for pair in touching),
-            key=lambda pair: [order[space] for space in pair],
-        )
-    ]
+    pairs = (sorted(pair, key=order.__getitem__) for pair in touching | {pair for pair in written if written[pair].own})
+    borders = []
+    for first, second in sorted(pairs, key=lambda pair: [order[space] for space in pair]):
+        border = written.get(frozenset((first, second))) or m.Border(first, second, "open", at)
+        borders.append(border if border.one_way else replace(border, one=first, other=second))
     sight = []
     if scope.home.page:
-        visible = geometry.in_sight(grid, {pair for pair, (kind, _) in kinds.items() if kind in geometry.BLOCKS_SIGHT})
-        for pair, (said, _) in _said_of_pairs(scope, lines["sight"], "sight", by_name, None).items():
-            (visible.add if said == "clear" else visible.discard)(pair)
+        blocking = {pair for pair, border in written.items() if border.kind in geometry.BLOCKS_SIGHT}
+        visible = geometry.in_sight(grid, blocking)
+        for pair, (_, phrase) in _said_of_pairs(scope, lines["sight"], by_name).items():
+            (visible.add if phrase.get("sight").text == "clear" else visible.discard)(pair)
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
     cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
     return m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), tuple(sight), at)
@@ -129,14 +137,29 @@ def _grid(
     return grid
 
 
+def _border(phrases: Phrases, scope: Scope, line: int, phrase: s.Phrase, spaces: dict[str, m.Space]) -> m.Border:
+    one, other = (spaces[fold(phrase.get(end).text)].id for end in ("one", "other"))
+    named, is_one_way = phrases.naming.resolve(scope, line, phrase.get("kind"), "border"), bool(phrase.get("oneway"))
+    own = named if named in phrases.naming.likes else ""
+    if scope.home.page is None and (own or is_one_way):
+        scope.mismatch(line, phrase.span, "a travel map has only the rules' own borders, and they go both ways")
+    return m.Border(one, other, phrases.naming.like(named), scope.place(line, phrase.span), own, is_one_way)
+
+
+def borders_in_words(map: m.Map) -> Iterator[m.Phrase]:
+    """Rules for the page, which say what its drawing doesn't."""
+    for border in map.borders:
+        ends = m.Argument("one", border.one), m.Argument("other", border.other)
+        if border.own:
+            yield m.Phrase(v.directions.OWN_BORDER, (*ends, m.Argument("own", border.own)), "border", made(border.at))
+        if border.one_way:
+            yield m.Phrase(v.directions.ONE_WAY, ends, "one way", made(border.at))
+
+
 def _said_of_pairs(
-    scope: Scope,
-    lines: list[tuple[int, s.Phrase]],
-    slot: str,
-    spaces: dict[str, m.Space],
-    touching: set[frozenset[str]] | None,
-) -> dict[frozenset[str], tuple[str, m.Place]]:
-    said: dict[frozenset[str], tuple[str, m.Place]] = {}
+    scope: Scope, lines: list[tuple[int, s.Phrase]], spaces: dict[str, m.Space]
+) -> dict[frozenset[str], tuple[int, s.Phrase]]:
+    said: dict[frozenset[str], tuple[int, s.Phrase]] = {}
     for line, phrase in lines:
         words, at = (phrase.get("one"), phrase.get("other")), scope.place(line, phrase.span)
         for word in words:
@@ -144,13 +167,13 @@ def _said_of_pairs(
                 scope.unknown(line, word, f"this map has no space `{word.text}`", spaces)
         if all(fold(word.text) in spaces for word in words):
             pair = frozenset(spaces[fold(word.text)].id for word in words)
-            if touching is not None and pair not in touching:
-                scope.mismatch(
-                    line, phrase.span, f"`{words[0].text}` and `{words[1].text}` don't touch, so they have no border"
-                )
-            elif pair in said:
+            if len(pair) == 1:
+                scope.mismatch(line, phrase.span, f"this names `{words[0].text}` twice, and needs two spaces")
+                continue
+            if pair in said:
+                first = scope.place(said[pair][0], said[pair][1].span)
                 scope.symbols.duplicate(
-                    "this map already says what is between these two", at, said[pair][1], "Keep one of the two."
+                    "this map already says what is between these two", at, first, "Keep one of the two."
                 )
-            said[pair] = phrase.get(slot).text, at
+            said[pair] = line, phrase
     return said

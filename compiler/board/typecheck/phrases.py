@@ -1,10 +1,10 @@
 """Types a phrase against its row of the vocabulary, and lowers it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from bookc.compiler.board.draft import Draft
+from bookc.compiler.board.draft import Crossing, Draft
 from bookc.compiler.board.typecheck.slot_names import Naming
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
@@ -17,9 +17,10 @@ from bookc.dsl.wording import a, listing
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 from bookc.runtime.registry import games_with
 from bookc.runtime.text import fold
-from bookc.runtime.vocabulary.kinds import Event, Quantity, Query, effect_row
+from bookc.runtime.vocabulary.kinds import Effect, Event, Quantity, Query, StandingRule, effect_row
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 from bookc.runtime.vocabulary.rows import ROWS
 
@@ -31,8 +32,8 @@ _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
 class Phrases:
     """What the story's lowering calls on when it meets a phrase."""
 
-    def __init__(self, draft: Draft, tags: dict[str, str]) -> None:
-        self.draft, self.naming = draft, Naming(draft, tags)
+    def __init__(self, draft: Draft, tags: dict[str, str], likes: dict[str, str]) -> None:
+        self.draft, self.naming = draft, Naming(draft, tags, likes)
         self._twins: Counter[str] = Counter()
 
     def phrase(self, scope: Scope, line: int, written: s.Phrase, *extra: m.Argument) -> m.Phrase:
@@ -51,7 +52,23 @@ class Phrases:
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
-        return m.Phrase(row, (*arguments, *extra), written.text, at)
+        phrase = m.Phrase(row, (*self._with_own_border(row, arguments), *extra), written.text, at)
+        page = scope.home.page.id if scope.home.page else ""
+        if isinstance(row, Effect | StandingRule) and (kinds := row.opens_ways(phrase)) and all(kinds):
+            self.draft.crossings.append(Crossing(page, *kinds))
+        self.draft.prefers |= row is v.standing_rules.PREFER
+        if row is v.effects.CHANGE_BORDERS:
+            self.draft.shifting.add(page)
+        return phrase
+
+    def _with_own_border(self, row: Row, arguments: list[m.Argument]) -> Iterator[m.Argument]:
+        """The story knows only the rules' kinds of border, so one of the book's own goes beside the kind it is like."""
+        for argument in arguments:
+            if row.slots[argument.name] == "border" and argument.value in self.naming.likes:
+                yield m.Argument(argument.name, self.naming.like(str(argument.value)))
+                yield m.Argument("own", argument.value)
+            else:
+                yield argument
 
     def _given(self, scope: Scope, line: int, written: Any, kind: str) -> m.Given:
         if isinstance(written, s.Several):

@@ -9,9 +9,11 @@ from bookc.dsl.wording import a, names
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES, GROUPS, GameSpec
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.geometry import BORDERS
 from bookc.runtime.vocabulary.rows import card_kinds
 
 _HELD = ("item", "totem", "status", "environment", "ability", "influence", "discovery", "vehicle", "structure", "token")
+_BORDERS = BORDERS.split("|")
 _ONLY_ON_CARDS = ("bearer", "this")
 
 
@@ -23,8 +25,8 @@ def _words_of(game: GameSpec) -> tuple[str, ...]:
 class Naming:
     """A name that doesn't resolve is reported, and comes back empty."""
 
-    def __init__(self, draft: Draft, tags: dict[str, str]) -> None:
-        self.draft, self.game, self.tags = draft, draft.game, tags
+    def __init__(self, draft: Draft, tags: dict[str, str], likes: dict[str, str]) -> None:
+        self.draft, self.game, self.tags, self.likes = draft, draft.game, tags, likes
 
     def resolve(self, scope: Scope, line: int, word: s.Word, kind: str) -> str:
         game = self.game
@@ -45,8 +47,10 @@ class Naming:
                 return self._member(scope, line, word)
             case "thing":
                 return self._thing(scope, line, word)
+            case "border" | "crossing":
+                return self._border(scope, line, word)
             case "token":
-                return self._card(scope, line, word, ("token",), game.tokens)
+                return self._card(scope, line, word, ("token", "figure"), game.tokens)
             case "status":
                 return self._card(scope, line, word, ("status",), game.statuses)
         assert kind in card_kinds()
@@ -111,6 +115,15 @@ class Naming:
         found = self._card(scope, line, word, _HELD, (*self.game.supplies, *self.game.statuses))
         self.draft.mentioned.add(found)
         return found
+
+    def _border(self, scope: Scope, line: int, word: s.Word) -> str:
+        own = [card.id for card in scope.symbols.cards.values() if card.kind == "border"]
+        found = self._one_of(scope, line, word, (*_BORDERS, *map(bare, own)), "a kind of border")
+        return found if found in _BORDERS or not found else scope.symbols.cards[fold(found)].id
+
+    def like(self, kind: str) -> str:
+        """Known before the cards are lowered, as the maps are lowered first."""
+        return self.likes.get(kind, kind)
 
     def _space(self, scope: Scope, line: int, word: s.Word) -> str:
         spaces = scope.home.spaces

@@ -96,3 +96,12 @@ def let_pack_see(pack: Symbols, book: Symbols) -> None:
 def tags_in(units: Sequence[Unit]) -> dict[str, str]:
     listed = (says(written.node, v.properties.TAGS) for unit in units for written in unit.cards)
     return {fold(word.text): fold(word.text) for phrase in listed if phrase for word in phrase.get("tags").items}
+
+
+def likes_in(units: Sequence[Unit]) -> dict[str, str]:
+    """Each of the book's own kinds of border, with the kind that it is like."""
+    kinds = (written for unit in units for written in unit.cards if written.card.kind == "border")
+    return {
+        written.card.id: fold(like.get("like").text) if (like := says(written.node, v.properties.LIKE)) else "open"
+        for written in kinds
+    }

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.table.rules.combat import is_an_ally
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.context import Context
-from bookc.runtime.table.state.pieces import Foe
+from bookc.runtime.table.state.pieces import Figure, Foe, Other
 from bookc.runtime.table.state.table import AnyTable
 
 _AGAINST_FOES = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")
@@ -26,7 +27,7 @@ class Aim(NamedTuple):
     spaces: tuple[str, ...] = ()
     """Where; anywhere, if none."""
     attribute: str | None = None
-    foes: tuple[Foe, ...] = ()
+    foes: tuple[Figure, ...] = ()
     trouble: str = ""
 
 
@@ -47,7 +48,7 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
         whom = [
             piece for group in header.phrases("whom") for piece in groups.members(table, group.name("what"), context)
         ]
-        foes = tuple(piece for piece in whom if isinstance(piece, Foe))
+        foes = tuple(piece for piece in whom if isinstance(piece, Foe | Other) and not is_an_ally(table, piece))
         by = [piece for group in header.phrases("by") for piece in groups.members(table, group.name("what"), context)]
         if (whom and not foes) or any(isinstance(piece, Foe) for piece in by):
             return Aim("suffer", "", tuple(spaces), trouble="threat")
@@ -63,7 +64,7 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     return Aim(_VERBS.get(event, event), header.name("label"), tuple(spaces), attribute, (), _BROUGHT_BY.get(event, ""))
 
 
-def fight(table: AnyTable, foes: Iterable[Foe], verb: str = "fight") -> Aim:
+def fight(table: AnyTable, foes: Iterable[Figure], verb: str = "fight") -> Aim:
     foes = tuple(foes)
     attribute = "instinct" if verb == "communicate" else None
     return Aim(verb, "", tuple(groups.spaces_of(table, foes)), attribute, foes)

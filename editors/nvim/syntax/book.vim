@@ -4,22 +4,24 @@ syntax case ignore
 
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
-syntax keyword bookKeyword accessory act action add aftermath allow allowance any assert at attack attributes
-syntax keyword bookKeyword available banish become becomes before blocked blue body bonus book border boss by
-syntax keyword bookKeyword calamity campaign cancel card chance child class clear cleared clue colony comanauts
-syntax keyword bookKeyword communicate copies cost costs count critical cue decide defeat defense die discover do
-syntax keyword bookKeyword door down draft draw ending enemies exit expect extend fails failure fast first for forbid
-syntax keyword bookKeyword from gain gains game games gap given gives goal green half hand hands head heal heals
-syntax keyword bookKeyword hiding hit home hostile hunt in inner insight lasts later leads life locked loot lose
-syntax keyword bookKeyword loses loss lost lower main map move negative nest never next no note objective of once
-syntax keyword bookKeyword open opposed optional other paw paws per picture place play player powered prizes promise
-syntax keyword bookKeyword quest raise random range reach red removal remove renamed repair repeat reveal rounded
-syntax keyword bookKeyword rules safe scavenge search set setting setup side sight sign situation slot space species
-syntax keyword bookKeyword speed start starts stash story strength succeeds success suspicious swarm table tags take
-syntax keyword bookKeyword takes task text the threat time to toxic up used value variable visit vital walkthrough
-syntax keyword bookKeyword wall win winnable with within without won wound wounds yellow
-syntax match bookKeyword /\<\%(ability\|avatar\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
-syntax match bookDeclaration /^\%(ability\|avatar\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|flag\|influence\|item\|mission\|pack\|page\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
+syntax keyword bookKeyword a accessory across act action acts add aftermath allow allowance ally along any as assert
+syntax keyword bookKeyword at attack attributes available away banish become becomes before blocked blocks blue body
+syntax keyword bookKeyword bonus book borders boss by calamity campaign cancel card carries chance change child class
+syntax keyword bookKeyword clear cleared clue colony comanauts communicate copies cost costs count critical cross
+syntax keyword bookKeyword crossing cue decide defeat defense die discover distance do door down draft draw ending
+syntax keyword bookKeyword enemies exit expect extend fails failure farthest fast first for forbid from gain gains
+syntax keyword bookKeyword game games gap given gives goal green half hand hands head heal heals hiding hit home
+syntax keyword bookKeyword hostile hunt in inner insight lasts later leads life lift like locked loot lose loses loss
+syntax keyword bookKeyword lost lower main map marked move nearest negative nest never next no note objective of once
+syntax keyword bookKeyword one open opposed optional other paw paws per picture place play player powered prefer
+syntax keyword bookKeyword prizes promise quest raise random range reach red removal remove renamed repair repeat
+syntax keyword bookKeyword reveal round rounded rules safe scavenge search set setting setup side sight sign
+syntax keyword bookKeyword situation slot space spaces species speed start starts stash story strength succeeds
+syntax keyword bookKeyword success suspicious swarm table tags take takes task text the threat time to toward towards
+syntax keyword bookKeyword toxic up used value variable visit vital walkthrough wall way win winnable with within
+syntax keyword bookKeyword without won wound wounds yellow
+syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
+syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite
 syntax match bookFlow /\<\%(goto\|read\|turn\s\+to\)\>/ nextgroup=bookName skipwhite
 syntax match bookName /\k\+\%([.-]\k\+\)\?/ contained

@@ -25,8 +25,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
     for task in tasks.within_reach(table, character):
         if _for_the_task(character, task):
             yield Action(task.option, partial(_work, table, character, task))
-    if hostile:
-        yield from combat.attacks(table, character, banned)
+    yield from combat.attacks(table, character, banned, spare_enemies=not hostile)
     if "move" not in banned and movement.can_move(table, character):
         yield Action(Option("Move", "move"), partial(movement.move, table, character))
     for space, kind in table.terrain.borders[here or ""].items():

@@ -37,7 +37,7 @@ def encounter(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
             state.hunt.append(Hunter(each.card, hunting[each]))
         else:
             table.put_back(each.card)
-    enemies.deploy(table)
+    enemies.deploy(table, effect, context)
     state.provoked |= not effect.get("safe") and not table.story.hostile
 
 
@@ -88,7 +88,7 @@ def encounter_hunt(table: ColonyTable, effect: m.Phrase, context: Context) -> No
     table.close_ranks()
     while state.hunt and _enter(table, state.hunt[0], serial, False):
         del state.hunt[0]
-    enemies.deploy(table)
+    enemies.deploy(table, effect, context)
     state.provoked |= not table.story.hostile
 
 

@@ -10,7 +10,7 @@ from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, COLOR_OF, PURPL
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import combat, copies, equipment, inventory, movement
 from bookc.runtime.table.scripting import reporting, tasks
-from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state import evaluate, modifiers
 from bookc.runtime.table.state.context import Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Hero, Token
@@ -59,8 +59,18 @@ def colors_to_cross(kind: str, engaged: bool) -> tuple[str, ...]:
 
 def _ways(table: DreamTable, avatar: Avatar, have: list[str]) -> dict[str, tuple[str, ...]]:
     engaged = any(foe.space == avatar.space for foe in table.state.foes)
-    ways = {space: colors_to_cross(kind, engaged) for space, kind in table.terrain.ways[avatar.space or ""].items()}
-    return {space: colors for space, colors in ways.items() if any(color in have for color in colors)}
+    onward = modifiers.terrain_for(table, avatar).ways[avatar.space or ""]
+    ways = {space: colors_to_cross(kind, engaged) for space, kind in onward.items()}
+    return {
+        space: colors
+        for space, colors in ways.items()
+        if sum(die in colors for die in have) >= _dice_to_cross(table, avatar, space)
+    }
+
+
+def _dice_to_cross(table: DreamTable, avatar: Avatar, space: str) -> int:
+    terrain = modifiers.terrain_for(table, avatar) if table.terrain.own else table.terrain
+    return modifiers.effort(table, terrain, avatar.space or "", space) or 1
 
 
 def _move(table: DreamTable, avatar: Avatar, ways: dict[str, tuple[str, ...]]) -> Play[None]:
@@ -69,8 +79,9 @@ def _move(table: DreamTable, avatar: Avatar, ways: dict[str, tuple[str, ...]]) -
         for space, colors in ways.items()
     ]
     space = yield from table.ask("move", "Move where?", choices, avatar, always=True)
-    die = yield from rolls.one_die(table, avatar, Option(f"Move to {spoken(space)}", "move", space), ways[space])
-    rolls.spend(table, avatar, [die])
+    for _ in range(_dice_to_cross(table, avatar, space)):
+        die = yield from rolls.one_die(table, avatar, Option(f"Move to {spoken(space)}", "move", space), ways[space])
+        rolls.spend(table, avatar, [die])
     yield from movement.walk(table, avatar, space)
 
 

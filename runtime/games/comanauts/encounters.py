@@ -39,7 +39,7 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
             _enter(table, card, slot, serial)
         elif card != demon:
             table.put_back(card)
-    enemies.deploy(table)
+    enemies.deploy(table, effect, context)
 
 
 def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> None:

@@ -13,11 +13,10 @@ from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.book_index import STAND_IN
 from bookc.runtime.table.state.pieces import Encounter, Held
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.table.state.terrain import COLORS
-from bookc.runtime.vocabulary.geometry import IMPASSABLE
+from bookc.runtime.vocabulary.geometry import BORDERS
 
-_BORDERS = ("open", "door", *COLORS, *IMPASSABLE)
-_NEVER_HELD = ("", "enemy", "demon", "avatar", "character", "mission", "comazone", "encounter")
+_BORDERS = tuple(BORDERS.split("|"))
+_NEVER_HELD = ("", "enemy", "demon", "avatar", "character", "mission", "comazone", "encounter", "figure", "border")
 _BETWEEN_GAMES, _SETUP = m.BETWEEN_GAMES
 
 
@@ -47,8 +46,6 @@ def _damage(table: AnyTable) -> Iterator[str]:
         yield "the game was never set up"
     if any(figure.wounds < 0 for figure in groups.figures(table)) or any(foe.slot < 0 for foe in state.foes):
         yield "a figure's wounds or slot are below 0"
-    if not set(state.borders.values()).issubset(_BORDERS):
-        yield "a border is of no known kind"
 
 
 def _piles(table: AnyTable) -> tuple[list[Held], ...]:
@@ -62,7 +59,7 @@ def _out_of_the_supply(table: AnyTable) -> Counter[str]:
 
 
 def mend(table: AnyTable) -> Iterator[str]:
-    """Says what the edits have cost, beyond what names.py has said. Raises FormatError for what they can't explain."""
+    """Says what edits have cost, beyond what renaming.py has said. Raises FormatError for what they can't explain."""
     for damage in _damage(table):
         raise FormatError(f"this save is damaged: {damage}")
     yield from _drop_unknown_cards(table)
@@ -81,6 +78,8 @@ def _drop_unknown_cards(table: AnyTable) -> Iterator[str]:
         hero.card = STAND_IN if hero.card in gone else hero.card
     strangers = {foe.card for foe in state.foes if kind(foe.card) not in ("enemy", "demon")}
     state.foes = [foe for foe in state.foes if foe.card not in strangers]
+    strangers |= {other.card for other in state.others if kind(other.card) != "figure"}
+    state.others = [other for other in state.others if other.card not in strangers]
     for pile in _piles(table):
         lost = {held.card for held in pile if kind(held.card) in _NEVER_HELD or index.is_the_storys(held.card)}
         pile[:], gone = [held for held in pile if held.card not in lost], gone | lost
@@ -131,9 +130,14 @@ def _fit_variables(table: AnyTable) -> Iterator[str]:
 def _fit_map(table: AnyTable) -> Iterator[str]:
     state, spaces, start = table.state, table.terrain.spaces, movement.starts(table)[0]
     state.borders = {key: kind for key, kind in state.borders.items() if set(key.split(" ")) <= spaces.keys()}
+    for key, kind in list(state.borders.items()):
+        if kind not in _BORDERS and table.index.kind(kind) != "border":
+            del state.borders[key]
+            yield f"The book has no border of the kind `{notices.written(kind)}`, so one is as it was drawn."
+    table.refresh_terrain()
     state.tokens = [token for token in state.tokens if token.space in spaces]
     for figure in groups.figures(table):
-        if figure in state.heroes and table.is_off_the_map(figure):
+        if table.is_off_the_map(figure) if figure in state.heroes else figure.serial in state.lifted:
             figure.space = None
         elif figure.space not in spaces:
             figure.space = start
@@ -149,9 +153,8 @@ def _clear_map(table: AnyTable) -> Iterator[str]:
         table.leave_page(False)
         if table.story.page.id != _BETWEEN_GAMES:
             yield "This page no longer has a map, so what was on it has been put away."
-    state.foes, state.tokens, state.encounters, state.borders = [], [], [], {}
-    for hero in state.heroes:
-        hero.space = None
+    state.foes, state.others = [], []
+    state.clear_the_map()
     if table.story.page.id == _BETWEEN_GAMES:
         table.game_over()
         evaluate.expire(table, "game")

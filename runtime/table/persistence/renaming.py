@@ -18,12 +18,14 @@ from bookc.runtime.text import fold
 
 IDS_IN = {
     **dict.fromkeys(("card", "sheet", "fallen", "reserves", "supply", "items", "encounters", "thing"), "card"),
-    **dict.fromkeys(("banished", "discovered", "unpacked", "granted", "learned", "encounter_discards"), "card"),
+    **dict.fromkeys(
+        ("banished", "discovered", "unpacked", "granted", "learned", "encounter_discards", "drawn"), "card"
+    ),
     **dict.fromkeys(("space", "child", "exit"), "space"),
     "visited": "page",
 }
 """The kind of id that each field holds, in both games' pieces."""
-KEYS_IN = ("borders", "values", "spent", "excused", "key", "label")
+KEYS_IN = ("borders", "values", "spent", "excused", "key", "label", "waypoints")
 """The fields whose text has names within it."""
 _RESERVE = f"The book no longer has an avatar that was in a reserve, so a stand-in is there. {notices.ANY_RENAME}"
 
@@ -55,7 +57,7 @@ def carry_over(loaded: Loaded, state: State[Any], secrets: Secrets) -> list[str]
             setattr(part, field.name, _mapped(getattr(part, field.name), field.name, field.name, today))
     borders = {key.partition(" "): kind for key, kind in state.borders.items()}
     state.borders = {
-        Terrain.key(today("space", one, "borders"), today("space", other, "borders")): kind
+        Terrain.key(today("space", one, "borders"), today("space", other, "borders")): renames.card(kind)
         for (one, _, other), kind in borders.items()
     }
     _rename_values(renames, state)

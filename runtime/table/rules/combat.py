@@ -3,27 +3,42 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.table.rules import enemies, equipment
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.pieces import Figure, Foe, Hero
+from bookc.runtime.table.state.pieces import Figure, Foe, Hero, Other
 from bookc.runtime.table.state.table import Action, AnyTable
 
 _WAYS = {"melee": ("strength", "Melee attack"), "ranged": ("agility", "Ranged attack")}
 
 
 def is_up(table: AnyTable, figure: Figure) -> bool:
-    return not figure.down if isinstance(figure, Hero) else figure in table.state.foes
+    return not figure.down if isinstance(figure, Hero) else figure in table.state.foes or figure in table.state.others
 
 
-def attacks(table: AnyTable, hero: Hero, banned: set[str]) -> Iterator[Action]:
-    if not table.state.foes or hero.space is None:
+def is_on_the_map(table: AnyTable, figure: Figure) -> bool:
+    return figure.space is not None and is_up(table, figure)
+
+
+def is_an_ally(table: AnyTable, figure: Figure) -> bool:
+    return v.properties.ALLY in table.facts(figure).properties
+
+
+def can_be_hurt(table: AnyTable, figure: Figure) -> bool:
+    return not isinstance(figure, Other) or v.properties.LIFE in table.facts(figure).properties
+
+
+def attacks(table: AnyTable, hero: Hero, banned: set[str], spare_enemies: bool = False) -> Iterator[Action]:
+    things = (each for each in table.state.others if can_be_hurt(table, each) and not is_an_ally(table, each))
+    opponents: list[Figure] = [*(() if spare_enemies else table.state.foes), *things]
+    if not opponents or hero.space is None:
         return
     for way, (attribute, label) in _WAYS.items():
         if way not in banned and table.can_try(hero, attribute):
-            reach = equipment.reach(table, hero) if way == "ranged" else 0
-            targets = [f for f in table.state.foes if f.space and table.terrain.in_range(hero.space, f.space, reach)]
+            reach, sight = equipment.reach(table, hero) if way == "ranged" else 0, table.sight
+            targets = [each for each in opponents if each.space and sight.in_range(hero.space, each.space, reach)]
             if targets:
                 option = Option(label, way, attribute=attribute)
                 if len(targets) == 1:
@@ -31,7 +46,7 @@ def attacks(table: AnyTable, hero: Hero, banned: set[str]) -> Iterator[Action]:
                 yield Action(option, partial(_strike, table, hero, way, targets))
 
 
-def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[None]:
+def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Figure]) -> Play[None]:
     attribute, choices = _WAYS[way][0], []
     for target in targets:
         option, defense = table.option_for(target, way), modifiers.defense(table, target)
@@ -43,7 +58,7 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[N
     purpose = f"a {way} attack on {table.name(foe)}"
     test = SkillTest(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
     succeeded = yield from table.take_test(hero, test)
-    table.state.provoked |= not table.story.hostile
+    table.state.provoked |= isinstance(foe, Foe) and not table.story.hostile
     table.happen(attack)
     if succeeded:
         yield from _hit(table, foe, hero, False)
@@ -59,7 +74,7 @@ def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker
     )
     table.say("attack", f"{opening} with strength {strength}.", victim, number=strength)
     table.happen(happening)
-    if isinstance(victim, Foe):
+    if not isinstance(victim, Hero):
         blocked = strength < modifiers.defense(table, victim)
     else:
         blocked = "defend" not in modifiers.forbidden(table, victim) and (
@@ -77,7 +92,7 @@ def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool) 
 
 
 def wound(table: AnyTable, victim: Figure, amount: int, toxic: bool, by: Figure | None) -> Play[None]:
-    if amount < 1 or not is_up(table, victim):
+    if amount < 1 or not is_up(table, victim) or not can_be_hurt(table, victim):
         return
     table.wound(victim, amount, toxic)
     left = max(0, modifiers.life(table, victim) - table.wounds(victim))
@@ -106,6 +121,8 @@ def defeat(table: AnyTable, victim: Figure, by: Figure | None) -> Play[None]:
     if isinstance(victim, Foe):
         enemies.remove(table, victim)
         yield from table.foe_defeated(victim, by if isinstance(by, Hero) and not by.down else table.active)
+    elif isinstance(victim, Other):
+        enemies.dismiss(table, victim)
     else:
         yield from table.fall(victim)
 
@@ -113,7 +130,7 @@ def defeat(table: AnyTable, victim: Figure, by: Figure | None) -> Play[None]:
 def attend(table: AnyTable) -> Play[bool]:
     """A figure also falls when its life drops to its wounds."""
     if "bonus life" in table.index.ruled:
-        for figure in (*table.standing, *table.state.foes):
+        for figure in (*table.standing, *table.state.foes, *table.state.others):
             if table.wounds(figure) and table.wounds(figure) >= modifiers.life(table, figure):
                 yield from defeat(table, figure, None)
                 return True

@@ -1,13 +1,13 @@
-"""Enemy slots and encounters."""
+"""Enemies and the book's own figures, as they come into play and leave it."""
 
 from collections.abc import Iterator
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import copies
-from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import Context
-from bookc.runtime.table.state.pieces import Encounter, Foe
+from bookc.runtime.table.state.pieces import Encounter, Foe, Other
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.text import spoken
 
@@ -61,15 +61,16 @@ def enter(table: AnyTable, card: str, slot: int, encounter: int, life: int) -> F
     return foe
 
 
-def deploy(table: AnyTable) -> None:
-    """Spreads the newcomers over the enemy starts; with none, they come in as far from the party's start as can be."""
+def deploy(table: AnyTable, effect: m.Phrase | None = None, context: Context | None = None) -> None:
+    """Spreads the newcomers over the effect's spaces, or the enemy starts, or else far from the party's start."""
     terrain, foes = table.terrain, table.state.foes
-    starts = terrain.marked("enemies")
+    named = [groups.select(table, at, context or Context()) for at in (effect.phrases("at") if effect else ())]
+    starts = groups.spaces_of(table, named[0] if named else ()) or terrain.marked("enemies")
     if not starts:
         steps = terrain.steps[(terrain.marked("start") or list(terrain.spaces))[0]]
         starts = [max(steps, key=lambda space: steps[space] if steps[space] <= len(steps) else -1)]
     placed = dict.fromkeys(starts, 0)
-    for foe in (foe for foe in foes if foe.space is None):
+    for foe in (foe for foe in foes if foe.space is None and foe.serial not in table.state.lifted):
         foe.space = min(starts, key=lambda space: (placed[space], sum(other.space == space for other in foes)))
         placed[foe.space] += 1
         table.say("enter", f"{table.name(foe)} appears at {spoken(foe.space)}.", None, foe.card)
@@ -82,6 +83,20 @@ def remove(table: AnyTable, foe: Foe, to_the_supply: bool = True) -> None:
     is_last_of_its_card = not any(other.slot == foe.slot and other.card == foe.card for other in foes)
     if to_the_supply and is_last_of_its_card and foe.card in table.index.copies:
         table.put_back(foe.card)
+
+
+def introduce(table: AnyTable, card: str, space: str) -> None:
+    """One of the book's own figures."""
+    alike = [other for other in table.state.others if other.card == card]
+    for other in alike:
+        other.number = other.number or 1
+    number = max((other.number + 1 for other in alike), default=0)
+    table.state.others.append(Other(card=card, serial=table.serial(), space=space, number=number))
+
+
+def dismiss(table: AnyTable, other: Other) -> None:
+    table.state.others.remove(other)
+    copies.strip(table, other.held)
 
 
 def loot_of(table: AnyTable, foe: Foe) -> Iterator[str]:

@@ -6,7 +6,7 @@ from bookc.runtime.table.rules import copies, enemies, equipment
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Token
 from bookc.runtime.table.state.table import AnyTable, PageTurned
 from bookc.runtime.text import spoken
 
@@ -42,6 +42,9 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
         elif isinstance(this, Foe) and this in table.state.foes and table.may_remove(this):
             table.say("remove", f"{table.name(this)} is gone.")
             enemies.remove(table, this)
+        elif isinstance(this, Other) and this in table.state.others:
+            table.say("remove", f"{table.name(this)} is gone.")
+            enemies.dismiss(table, this)
     elif thing in table.index.facts:
         own = [(who, held) for held in who.held if held.card == thing]
         common = [(None, held) for pile in table.party_cards() for held in pile if held.card == thing]
@@ -80,7 +83,7 @@ def receive(table: AnyTable, who: Figure, held: Held) -> Play[None]:
         copies.release(table, held)
         raise
     table.state.loose.remove(held)
-    if not allowed or (isinstance(who, Foe) and who not in table.state.foes):
+    if not allowed or who not in groups.figures(table):
         copies.release(table, held)
         return
     holder: Figure | None = who

@@ -1,28 +1,120 @@
 """Putting figures on spaces, and what they find there."""
 
+from collections.abc import Sequence
+
+from bookc.runtime import vocabulary as v
+from bookc.runtime.messages.wording import capitalized
 from bookc.runtime.table.rules import combat
-from bookc.runtime.table.state import groups
-from bookc.runtime.table.state.context import Happening
+from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.book_index import heard_as
+from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.pieces import Figure, Hero
+from bookc.runtime.table.state.pieces import Figure, Hero, Token
 from bookc.runtime.table.state.table import AnyTable
+from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 
-def walk(table: AnyTable, figure: Figure, space: str, by: Figure | None = None, own_move: bool = True) -> Play[None]:
-    mover = figure if own_move else by
-    move = Happening("move", (figure,), (mover,) if mover else (), space)
-    if not (yield from table.allowed(move)) or not combat.is_up(table, figure) or figure.space is None:
+def walk(
+    table: AnyTable, piece: Figure | Token, space: str, by: Figure | None = None, own_move: bool = True
+) -> Play[None]:
+    """One step, or a jump."""
+    yield from follow(table, piece, [space], by, own_move)
+
+
+def follow(
+    table: AnyTable, piece: Figure | Token, route: Sequence[str], by: Figure | None = None, own_move: bool = True
+) -> Play[None]:
+    """Each space is a move of its own, and whatever stops or displaces the piece ends the route."""
+    if len(route) > 1 and not moves_are_heard(table):
+        yield from _step(table, piece, route[-1], by, own_move, route[:-1])
         return
-    figure.space = space
-    table.say("move", f"{table.name(figure)} {'moves' if own_move else 'is moved'} to {spoken(space)}.", figure, space)
-    table.happen(move)
-    if isinstance(figure, Hero):
-        figure.arrived = True
-        table.look_around(figure)
-        if figure is table.active and table.state.in_turn:
-            find(table, figure)
+    for space in route:
+        if not (yield from _step(table, piece, space, by, own_move)):
+            return
+        if space != route[-1] and table.story.at_the_table and not table.running:
+            yield from table.run_due()
+        if piece.space != space:
+            return
+
+
+def moves_are_heard(table: AnyTable) -> bool:
+    """If not, the spaces on the way make no difference."""
+    names, index = (heard_as("move", before) for before in (False, True)), table.index
+    return any(
+        name in index.offers[table.story.page.id]
+        or any(name in each.script.listeners for each in modifiers.in_play(table))
+        for name in names
+        if name in index.ruled
+    )
+
+
+def _step(
+    table: AnyTable, piece: Figure | Token, space: str, by: Figure | None, own_move: bool, past: Sequence[str] = ()
+) -> Play[bool]:
+    riders, way = passengers(table, piece), f", by way of {', '.join(map(table.place, past))}" if past else ""
+    if isinstance(piece, Token):
+        piece.space = space
+        table.say("place", f"{capitalized(table.name(piece))} is moved to {table.place(space)}{way}.")
+    else:
+        mover = piece if own_move else by
+        move = Happening("move", (piece,), (mover,) if mover else (), space, start=piece.space)
+        if not (yield from table.allowed(move)) or not combat.is_up(table, piece):
+            return False
+        if piece.serial in table.state.lifted:
+            table.state.lifted.remove(piece.serial)
+        elif piece.space is None:
+            return False
+        piece.space = space
+        verb = "moves" if own_move else "is moved"
+        table.say("move", f"{table.name(piece)} {verb} to {table.place(space)}{way}.", piece, space)
+        table.happen(move)
+    if isinstance(piece, Hero):
+        piece.arrived = True
+        table.look_around(piece)
+        if piece is table.active and table.state.in_turn:
+            find(table, piece)
+    for rider in (rider for rider in riders if rider.space not in (space, None)):
+        yield from _step(table, rider, space, piece if isinstance(piece, Figure) else None, False)
+    return True
+
+
+def passengers(table: AnyTable, piece: Figure | Token) -> list[Figure | Token]:
+    facts = table.index.facts.get(piece.card)
+    if facts is None or (carries := facts.properties.get(v.properties.CARRIES)) is None or piece.space is None:
+        return []
+    context = Context(piece if isinstance(piece, Figure) else None, piece)
+    return [
+        each
+        for each in groups.select(table, carries.phrases("riders")[0], context)
+        if isinstance(each, Figure) or (isinstance(each, Token) and each in table.state.tokens)
+        if each.space == piece.space and each is not piece
+    ]
+
+
+def ends_toward(table: AnyTable, piece: Figure | Token, goals: Sequence[str], steps: int) -> list[str]:
+    """Where that many steps toward the nearest goal may end. There are none if it wouldn't move."""
+    apart = modifiers.terrain_for(table, piece).steps
+    from_here = apart[piece.space or ""]
+    away = min((from_here[goal] for goal in goals), default=FAR)
+    if (going := min(steps, away)) < 1 or away == FAR:
+        return []
+    return [
+        space
+        for space in table.terrain.spaces
+        if from_here[space] == going and any(apart[space][goal] == away - going for goal in goals)
+    ]
+
+
+def ends_away(table: AnyTable, piece: Figure | Token, threats: Sequence[str], steps: int) -> list[str]:
+    """As far as it can get, with each step leading farther from the nearest threat."""
+    terrain, ends = modifiers.terrain_for(table, piece), [piece.space or ""]
+    off = {space: min((terrain.distance[space][each] for each in threats), default=0) for space in terrain.spaces}
+    for _ in range(min(steps, len(off))):
+        onward = [other for space in ends for other in terrain.ways[space] if off[other] > off[space]]
+        ends = list(dict.fromkeys(onward)) or ends
+    return [space for space in ends if space != piece.space]
 
 
 def find(table: AnyTable, hero: Hero) -> None:

@@ -1,17 +1,19 @@
 """The effects that both games have. Each game's folder holds its own."""
 
+from collections import Counter
+
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
-from bookc.runtime.table.rules import combat, enemies, inventory, movement
+from bookc.runtime.table.rules import combat, enemies, inventory
+from bookc.runtime.table.scripting import map_effects
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import Context, Effect, Happening
-from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, Token
+from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Piece, Token
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import bare, spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
@@ -93,7 +95,7 @@ def _heals(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 def _attack(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
     strength = evaluate.number(table, effect.get("strength"), context)
     for victim in _figures(table, effect, "whom", context):
-        attacker = context.bearer if isinstance(context.bearer, Foe) != isinstance(victim, Foe) else None
+        attacker = context.bearer if type(context.bearer) is not type(victim) else None
         yield from combat.attack(table, victim, strength, bool(effect.get("toxic")), attacker)
 
 
@@ -105,7 +107,9 @@ def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
         table.say("place", f"{title} is placed at {spoken(space)}.", None, card)
         for _ in range(0 if space in the_storys else min(amount, _MOST_TOKENS_AT_ONCE)):
             table.count_step(effect.at)
-            if token := table.new_token(card, space):
+            if table.index.kind(card) == "figure":
+                enemies.introduce(table, card, space)
+            elif token := table.new_token(card, space):
                 table.state.tokens.append(token)
 
 
@@ -126,36 +130,29 @@ def _remove(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
         elif isinstance(piece, Foe) and combat.is_up(table, piece) and table.may_remove(piece):
             table.say("remove", f"{table.name(piece)} is gone.")
             enemies.remove(table, piece)
+        elif isinstance(piece, Other) and combat.is_up(table, piece):
+            table.say("remove", f"{table.name(piece)} is gone.")
+            enemies.dismiss(table, piece)
 
 
-def _move(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    spaces = groups.spaces_of(table, _group(table, effect, "to", context))
-    is_named = effect.phrases("to")[0].name("what") in table.terrain.spaces
-    for piece in _group(table, effect, "who", context):
-        if not isinstance(piece, Figure | Token) or piece.space is None:
-            continue
-        if isinstance(piece, Token) and piece not in table.state.tokens:
-            continue  # It is one of the story's, which stay where the story put them.
-        allowed = spaces if is_named or not isinstance(piece, Hero) else _within_the_story(table, piece.space, spaces)
-        if allowed and piece.space not in allowed:
-            choices = [(Option(spoken(space), "move", space), space) for space in allowed]
-            prompt, about = f"Where does {table.name(piece)} go?", table.option_for(piece)
-            space = yield from table.ask("destination", prompt, choices, piece, about)
-            if isinstance(piece, Token):
-                piece.space = space
-                table.say("place", f"{wording.capitalized(table.name(piece))} is moved to {spoken(space)}.")
-            else:
-                yield from movement.walk(table, piece, space, context.bearer, own_move=piece is context.bearer)
-
-
-def _within_the_story(table: AnyTable, start: str, spaces: list[str]) -> list[str]:
-    """The proof relies on this: only a `move` that names a space takes the party where it couldn't walk."""
-    occupied = groups.spaces_of(table, table.standing)
-    return [space for space in spaces if table.terrain.walk[start][space] < FAR or space in occupied]
+def _draw(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    index, state, tag = table.index, table.state, effect.name("deck")
+    deck = [id for id in index.copies if tag in index.facts[id].tags and index.kind(id) != "enemy"]
+    cards = Counter({id: index.copies[id] for id in deck})
+    if not cards - Counter(state.drawn):
+        state.drawn = [id for id in state.drawn if id not in cards]
+    left, hero = list((cards - Counter(state.drawn)).elements()), groups.hero_concerned(table, context)
+    if left and hero:
+        state.drawn.append(card := table.draw_from(left, "deck"))
+        table.say("draw card", f"{table.name(hero)} draws {index.title_of(card)}.", hero, card)
+        for paragraph in index.facts[card].card.text:
+            if isinstance(paragraph, m.Prose):
+                evaluate.read_aloud(table, paragraph, Context(hero))
+        yield from inventory.gain_card(table, hero, card)
 
 
 def _set_border(table: AnyTable, effect: m.Phrase, context: Context) -> None:
-    table.set_border(effect.name("one"), effect.name("other"), effect.name("kind"))
+    table.set_border(effect.name("one"), effect.name("other"), effect.name("own") or effect.name("kind"))
     announce(table, effect, context)
 
 
@@ -201,7 +198,8 @@ EFFECTS: dict[Row, Effect] = {
     v.effects.ATTACK: _attack,
     v.effects.PLACE: _place,
     v.effects.REMOVE: _remove,
-    v.effects.MOVE: _move,
+    **map_effects.EFFECTS,
+    v.effects.DRAW: _draw,
     v.effects.SET_BORDER: _set_border,
     v.effects.OPEN_TASK: _open_task,
     v.effects.ADD_THREAT: _add_threat,

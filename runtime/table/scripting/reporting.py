@@ -5,7 +5,7 @@ from dataclasses import replace
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import costs
+from bookc.runtime.table.rules import costs, enemies
 from bookc.runtime.table.scripting import effects, opening, scripts
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.context import Context
@@ -14,7 +14,6 @@ from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.paused_story import Turned
 from bookc.runtime.table.state.pieces import Piece
 from bookc.runtime.table.state.table import AnyTable, PageTurned, StoryAnswer
-from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import squeeze
 from bookc.runtime.vocabulary import chains
 
@@ -130,16 +129,17 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
     table.visits += 1
     if turned.left.map:
         table.leave_page(turned.was_hostile)
-        state.tokens, state.encounters, state.borders, state.excused = [], [], {}, []
-        state.provoked = state.was_hostile = state.in_turn = False
-        for hero in state.heroes:
-            hero.space = None
+        for other in list(state.others):
+            enemies.dismiss(table, other)
+        state.clear_the_map()
+        state.excused, state.provoked, state.was_hostile, state.in_turn = [], False, False, False
     else:
         table.leave_text_page()
-    table.terrain = Terrain.of(page.map, {})
+    table.refresh_terrain()
     evaluate.expire(table, "visit")
     if page.id == m.BETWEEN_GAMES[0]:
         table.due.clear()
+        state.drawn.clear()
         table.game_over()
         evaluate.expire(table, "game")
     elif turned.left.id == m.BETWEEN_GAMES[1]:

@@ -1,11 +1,15 @@
 """A table whose events set off the triggers of the book and its cards. Each game subclasses it."""
 
+from bookc.runtime import vocabulary as v
+from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat
 from bookc.runtime.table.scripting import reporting, triggers
-from bookc.runtime.table.state.context import ActiveScript, Happening
+from bookc.runtime.table.state import evaluate, modifiers
+from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.occurrences import Occurrence
-from bookc.runtime.table.state.pieces import H
+from bookc.runtime.table.state.pieces import Figure, H, Hero
 from bookc.runtime.table.state.table import AnyTable, Table
 from bookc.runtime.vocabulary.chains import STIRRED
 
@@ -16,6 +20,15 @@ class ScriptedTable(Table[H]):
 
     def allowed(self, happening: Happening, *also: ActiveScript) -> Play[bool]:
         return triggers.allowed(self, happening, *also)
+
+    def number(self, value: m.Given | None, context: Context) -> int:
+        return evaluate.number(self, value, context)
+
+    def measure(self, figure: Figure, what: Row) -> int:
+        if what is v.queries.DEFENSE:
+            return 0 if isinstance(figure, Hero) else max(0, modifiers.defense(self, figure))
+        wounds = self.wounds(figure)
+        return wounds if what is v.queries.WOUNDS else max(0, modifiers.life(self, figure) - wounds)
 
     def settle(self) -> Play[None]:
         while True:

@@ -13,7 +13,7 @@ from bookc.runtime.table.state.book_index import CardTrigger, heard_as
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Due, Occurrence
-from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Token
 from bookc.runtime.table.state.table import AnyTable, GoesRound
 from bookc.runtime.vocabulary.chains import TURN_END, covered_id
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
@@ -90,10 +90,10 @@ def _fits(table: AnyTable, event: m.Phrase, happening: Happening, context: Conte
 
 
 def _concerns(source: ActiveScript, event: m.Phrase, happening: Happening) -> bool:
-    """On an enemy's card, an event that names nobody is that enemy's own."""
-    if not isinstance(source.this, Foe) or event.get("whom") or event.get("by"):
+    """On an enemy's or a figure's card, an event that names nobody is its own."""
+    if not isinstance(source.this, Foe | Other) or event.get("whom") or event.get("by"):
         return True
-    if happening.event == "defeat":
+    if happening.event == "defeat" or (happening.event in _ITS_OWN and isinstance(source.this, Other)):
         return source.this in happening.whom
     return happening.event not in _ITS_OWN or source.this in happening.by
 

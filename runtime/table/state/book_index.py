@@ -36,7 +36,7 @@ class Script:
     """The standing rules and triggers of a card, a page, an encounter or an enemy's action."""
 
     rules: dict[str, list[m.Phrase]] = field(default_factory=dict)
-    """By `bonus ROLL` or `forbid`."""
+    """By the row's name, or for a bonus by `bonus ROLL`."""
     listeners: dict[str, list[CardTrigger]] = field(default_factory=dict)
     """By `heard_as`."""
     loot: tuple[str, ...] = ()
@@ -147,8 +147,17 @@ class BookIndex:
         return {id: self.facts[id].number(v.properties.COPIES, otherwise=1) for id in counted}
 
     @cached_property
+    def likes(self) -> tuple[tuple[str, str], ...]:
+        """Each of the book's own kinds of border, with the kind that it is like."""
+        return tuple((id, self.facts[id].name(v.properties.LIKE) or "open") for id in self.of_kind("border"))
+
+    @cached_property
+    def opaque(self) -> frozenset[str]:
+        return frozenset(id for id, facts in self.facts.items() if v.properties.BLOCKS_SIGHT in facts.properties)
+
+    @cached_property
     def tags_of_held_cards(self) -> frozenset[str]:
-        figures = ("enemy", "demon", self.kind(STAND_IN))
+        figures = ("enemy", "demon", "figure", self.kind(STAND_IN))
         return frozenset(tag for facts in self.facts.values() if facts.card.kind not in figures for tag in facts.tags)
 
     @cached_property
@@ -195,7 +204,7 @@ class BookIndex:
             if phrase.row == v.properties.LOOT:
                 script.loot = tuple(phrase.names("loot"))
             elif phrase.row.kind == "rule":
-                key = f"bonus {phrase.name('to')}" if phrase.row == v.standing_rules.BONUS else "forbid"
+                key = f"bonus {phrase.name('to')}" if phrase.row == v.standing_rules.BONUS else phrase.row.name
                 script.rules.setdefault(key, []).append(phrase)
         for trigger in triggers:
             event, key = trigger.header.phrases("event")[0], f"{owner}/{fold(trigger.header.text)}"

@@ -20,6 +20,10 @@ class Happening:
     space: str | None = None
     number: int | None = None
     cancelled: bool = False
+    start: str | None = None
+    """Of a move."""
+    aimed_at: tuple[Figure, ...] | None = None
+    """For an enemy's action with a range or a strength: its target, if it found one."""
 
 
 class ActiveScript(NamedTuple):

@@ -11,7 +11,7 @@ from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.context import Context, Query
-from bookc.runtime.table.state.pieces import Hero
+from bookc.runtime.table.state.pieces import Figure, Hero
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.chains import is_bookkeeping, question_in
 
@@ -182,8 +182,25 @@ def _has(table: AnyTable, query: m.Phrase, context: Context) -> bool:
 
 
 def _border(table: AnyTable, query: m.Phrase, context: Context) -> bool:
-    kind = table.terrain.borders.get(query.name("one"), {}).get(query.name("other"))
-    return (kind == query.name("kind")) != bool(query.get("not"))
+    is_so = table.terrain.is_a(query.name("one"), query.name("other"), query.name("own") or query.name("kind"))
+    return is_so != bool(query.get("not"))
+
+
+def _crossing(table: AnyTable, query: m.Phrase, context: Context) -> bool:
+    move = context.happening
+    return move is not None and table.terrain.is_a(move.start or "", move.space or "", query.name("only"))
+
+
+def _distance(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    ones, others = (
+        groups.spaces_of(table, groups.members(table, query.name(end), context)) for end in ("one", "other")
+    )
+    return min((table.terrain.distance[one][other] for one in ones for other in others), default=0)
+
+
+def _measure(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    pieces = groups.members(table, query.name("of"), context)
+    return sum(table.measure(piece, query.row) for piece in pieces if isinstance(piece, Figure))
 
 
 QUERIES: dict[Row, Query] = {
@@ -192,5 +209,8 @@ QUERIES: dict[Row, Query] = {
     v.queries.AT: _at,
     v.queries.HAS: _has,
     v.queries.COUNT: _count,
+    v.queries.CROSSING: _crossing,
+    v.queries.DISTANCE: _distance,
+    **dict.fromkeys((v.queries.LIFE, v.queries.DEFENSE, v.queries.WOUNDS), _measure),
 }
 """The compiler turns `no` into `not any`, and `per player` into arithmetic."""

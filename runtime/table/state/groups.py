@@ -6,9 +6,12 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state.context import Context
-from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Piece, SpacePiece, Token
+from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Piece, SpacePiece, Token
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
+
+_SINGLE = ("active", "bearer", "this", "target", "bookkeeper")
+EXTREMES: dict[Row, Callable[..., int]] = {v.groups.NEAREST: min, v.groups.FARTHEST: max}
 
 
 def actor(table: AnyTable, context: Context) -> Figure | None:
@@ -18,14 +21,23 @@ def actor(table: AnyTable, context: Context) -> Figure | None:
 
 def hero_concerned(table: AnyTable, context: Context) -> Hero | None:
     """Whom a `gain`, `lose` or `test` that names nobody is about. For an enemy, it is whoever it is dealing with."""
-    happening = context.happening if isinstance(context.bearer, Foe) else None
-    dealt_with = (*happening.whom, *happening.by) if happening else ()
+    happening = context.happening if isinstance(context.bearer, Foe | Other) else None
+    dealt_with = (*(happening.aimed_at or ()), *happening.whom, *happening.by) if happening else ()
     candidates = (context.bearer, *dealt_with, actor(table, Context()))
     return next((each for each in candidates if isinstance(each, Hero)), None)
 
 
 def select(table: AnyTable, group: m.Phrase, context: Context) -> list[Piece]:
-    return [piece for piece in members(table, group.name("what"), context) if _passes(table, piece, group, context)]
+    pieces = members(table, group.name("what"), context)
+    if len(group.arguments) == 1:
+        return pieces
+    pieces = [piece for piece in pieces if not _is_left_out(table, piece, group, context)]
+    for filter in group.phrases("narrowed"):
+        if filter.row in EXTREMES:
+            pieces = _at_the_extreme(table, pieces, filter, context)
+        else:
+            pieces = [piece for piece in pieces if FILTERS[filter.row](table, piece, filter, context)]
+    return pieces
 
 
 def includes(table: AnyTable, group: m.Phrase, piece: Piece, context: Context) -> bool:
@@ -44,7 +56,7 @@ def space_of(table: AnyTable, piece: Piece) -> str | None:
 
 
 def figures(table: AnyTable) -> list[Figure]:
-    return [*table.state.heroes, *table.state.foes]
+    return [*table.state.heroes, *table.state.foes, *table.state.others]
 
 
 def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
@@ -54,7 +66,7 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
     if name in table.terrain.spaces:
         return [SpacePiece(name)]
     if name not in table.index.facts:
-        if name in ("active", "bearer", "this", "target"):
+        if name in _SINGLE:
             return [one] if (one := _the_one(table, name, context)) else []
         if name in ("everyone", table.index.game.figures):
             return list(table.standing)
@@ -64,13 +76,15 @@ def members(table: AnyTable, name: str, context: Context) -> list[Piece]:
             return list(map(SpacePiece, table.terrain.spaces))
     found: list[Piece] = [
         figure
-        for figure in (*table.standing, *state.foes)
+        for figure in (*table.standing, *state.foes, *state.others)
         if _is_card(table, figure.card, name) or carries(table, figure, name, by_tag=False)
     ]
     found += [token for token in state.tokens if _is_card(table, token.card, name)]
     found += [held for pile in table.party_cards() for held in pile if _is_card(table, held.card, name)]
     if name in table.index.tags_of_held_cards:
-        worn = (held for figure in (*table.standing, *state.foes) for held in figure.held if held.equipped)
+        worn = (
+            held for figure in (*table.standing, *state.foes, *state.others) for held in figure.held if held.equipped
+        )
         found += [held for held in worn if _is_card(table, held.card, name)]
     if name in STORY_TOKENS:
         found += [Token(name, 0, space) for space, there in story_tokens(table, name).items() if there]
@@ -124,8 +138,12 @@ def _party_has(table: AnyTable, name: str) -> bool:
 def _the_one(table: AnyTable, name: str, context: Context) -> Piece | None:
     if name == "active":
         return table.active if table.state.heroes else None
+    if name == "bookkeeper":
+        return table.state.heroes[table.state.bookkeeper] if table.state.heroes else None
     if name == "target":
         happening = context.happening
+        if happening and happening.aimed_at is not None and context.bearer in happening.by:
+            return next(iter(happening.aimed_at), None)
         befallen = (*happening.whom, *happening.by) if happening else ()
         return next((piece for piece in befallen if not isinstance(piece, Held)), None)
     if name == "this" and isinstance(context.this, Token):
@@ -150,7 +168,7 @@ def _is(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
 
 
 def _is_of_the_rules(table: AnyTable, piece: Piece, name: str, context: Context) -> bool:
-    if name in ("active", "bearer", "this", "target"):
+    if name in _SINGLE:
         return piece is _the_one(table, name, context) or (name == "this" and piece is context.this)
     if name == "enemies":
         return isinstance(piece, Foe)
@@ -160,11 +178,28 @@ def _is_of_the_rules(table: AnyTable, piece: Piece, name: str, context: Context)
 def _passes(table: AnyTable, piece: Piece, group: m.Phrase, context: Context) -> bool:
     if len(group.arguments) == 1:
         return True
-    if group.get("other"):
-        own = actor(table, context)
-        if piece is own or (isinstance(piece, SpacePiece) and own and piece.space == own.space):
-            return False
-    return all(FILTERS[each.row](table, piece, each, context) for each in group.phrases("narrowed"))
+    filters = group.phrases("narrowed")
+    if any(each.row in EXTREMES for each in filters):
+        return piece in select(table, group, context)
+    is_left_out = _is_left_out(table, piece, group, context)
+    return not is_left_out and all(FILTERS[each.row](table, piece, each, context) for each in filters)
+
+
+def _is_left_out(table: AnyTable, piece: Piece, group: m.Phrase, context: Context) -> bool:
+    if not group.get("other"):
+        return False
+    own = actor(table, context)
+    return piece is own or (isinstance(piece, SpacePiece) and own is not None and piece.space == own.space)
+
+
+def _at_the_extreme(table: AnyTable, pieces: list[Piece], filter: m.Phrase, context: Context) -> list[Piece]:
+    """Whoever it is measured from isn't among them."""
+    origins = members(table, filter.name("of") or "this", context)
+    anchors = spaces_of(table, origins)
+    placed = [(piece, space) for piece in pieces if (space := space_of(table, piece)) and piece not in origins]
+    away = [min(table.terrain.distance[anchor][space] for anchor in anchors) for _, space in placed if anchors]
+    extreme = EXTREMES[filter.row](away, default=0)
+    return [piece for (piece, _), distance in zip(placed, away, strict=False) if distance == extreme]
 
 
 def _anchors(table: AnyTable, filter: m.Phrase, context: Context) -> list[str]:
@@ -177,7 +212,7 @@ def _at(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bo
 
 
 def _within(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
-    space, reach = space_of(table, piece), filter.number("distance") or 0
+    space, reach = space_of(table, piece), table.number(filter.get("distance"), context)
     distances = table.terrain.distance.get(space or "")
     return distances is not None and any(distances[anchor] <= reach for anchor in _anchors(table, filter, context))
 
@@ -187,10 +222,22 @@ def _next_to(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) 
     return any(anchor in ways for anchor in _anchors(table, filter, context))
 
 
+def _in_sight(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    space, sight = space_of(table, piece), table.sight
+    is_seen = space is not None and any(sight.sees(anchor, space) for anchor in _anchors(table, filter, context))
+    return space is not None and is_seen != bool(filter.get("not"))
+
+
+def _marked(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    return space_of(table, piece) in table.terrain.marked(filter.name("marker"))
+
+
 FILTERS: dict[Row, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
     v.groups.AT: _at,
     v.groups.WITHIN: _within,
     v.groups.NEXT_TO: _next_to,
+    v.groups.IN_SIGHT: _in_sight,
+    v.groups.MARKED: _marked,
     v.groups.WITH: lambda table, piece, filter, context: has(table, piece, filter.name("of"), context),
     v.groups.WITHOUT: lambda table, piece, filter, context: not has(table, piece, filter.name("of"), context),
 }

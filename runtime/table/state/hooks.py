@@ -42,6 +42,14 @@ class Hooks(ABC, Generic[H]):
     def settle(self) -> Play[None]:
         """Runs all that is due, and all that follows from it. The story must be waiting at its table."""
 
+    @abstractmethod
+    def number(self, value: m.Given | None, context: Context) -> int:
+        """For the parts of the table that values are worked out from, and that may hold values themselves."""
+
+    @abstractmethod
+    def measure(self, figure: Figure, what: Row) -> int:
+        """Its life, defense or wounds, as the row asks."""
+
     # What each game supplies
 
     @abstractmethod

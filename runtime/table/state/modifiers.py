@@ -1,13 +1,15 @@
 """What is in play, and the bonuses and bans that it brings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import ActiveScript, Context
-from bookc.runtime.table.state.pieces import Figure, Foe, Hero
+from bookc.runtime.table.state.decisions import T
+from bookc.runtime.table.state.pieces import Figure, Foe, Hero, Piece, Token
 from bookc.runtime.table.state.table import AnyTable
+from bookc.runtime.table.state.terrain import Terrain
 
 
 def in_play(table: AnyTable) -> list[ActiveScript]:
@@ -17,13 +19,15 @@ def in_play(table: AnyTable) -> list[ActiveScript]:
     sources = [ActiveScript(index.page_scripts[table.story.page.id])]
     sources += [ActiveScript(index.encounters[encounter.key]) for encounter in state.encounters]
     sources += table.passing
-    for figure in (*state.heroes, *state.foes):
+    for figure in (*state.heroes, *state.foes, *state.others):
         if not (isinstance(figure, Hero) and figure.down):
             sources.append(ActiveScript(facts[figure.card].script, figure, figure))
             sources += [ActiveScript(facts[held.card].script, figure, held) for held in figure.held if held.equipped]
     sources += table.sources()
     sources += [ActiveScript(facts[held.card].script, None, held) for held in state.shared]
     sources += [ActiveScript(facts[token.card].script, None, token) for token in state.tokens if token.card in facts]
+    if table.terrain.own:
+        sources += [ActiveScript(facts[card].script) for card in dict.fromkeys(table.terrain.own.values())]
     sources += [ActiveScript(facts[card].script) for id in index.missions if (card := str(story[id])) in facts]
     sources += [ActiveScript(facts[card].script) for card in index.story_cards if story[card]]
     sources.append(ActiveScript(index.book_script))
@@ -34,30 +38,69 @@ def bonus(table: AnyTable, figure: Figure, roll: str) -> int:
     key = f"bonus {roll}"
     if key not in table.index.ruled:
         return 0
-    return sum([rule.number("amount") or 0 for rule in _rules_for(table, figure, key)])
+    return sum(_applying(table, figure, key, lambda rule, context: evaluate.number(table, rule.get("amount"), context)))
 
 
 def forbidden(table: AnyTable, figure: Figure) -> set[str]:
-    return {rule.name("action") for rule in _rules_for(table, figure, "forbid")}
+    return set(_applying(table, figure, "forbid", lambda rule, _: rule.name("action")))
+
+
+def preferred(table: AnyTable, foe: Foe) -> list[Piece]:
+    found = _applying(
+        table, foe, "prefer", lambda rule, context: groups.select(table, rule.phrases("whom")[0], context)
+    )
+    return [piece for pieces in found for piece in pieces]
+
+
+def terrain_for(table: AnyTable, piece: Figure | Token) -> Terrain:
+    """With the borders as this piece finds them."""
+    kinds_as = _applying(table, piece, "cross", lambda rule, _: (rule.name("only"), rule.name("kind")))
+    return table.terrain.taking(tuple(kinds_as)) if kinds_as else table.terrain
+
+
+def effort(table: AnyTable, terrain: Terrain, one: str, other: str) -> int | None:
+    """The dice or points that crossing takes, if the border's own card says."""
+    own = terrain.own.get(Terrain.key(one, other)) if terrain.own else None
+    said = table.index.facts[own].properties.get(v.properties.CROSSING_TAKES) if own else None
+    return max(1, said.number("effort") or 0) if said else None
 
 
 def life(table: AnyTable, figure: Figure) -> int:
-    full = figure.life if isinstance(figure, Foe) else table.full_life(figure)
+    if isinstance(figure, Hero):
+        full = table.full_life(figure)
+    else:
+        full = figure.life if isinstance(figure, Foe) else table.facts(figure).number(v.properties.LIFE)
     return max(1, full + bonus(table, figure, "life"))
 
 
-def defense(table: AnyTable, foe: Foe) -> int:
-    return table.facts(foe).number(v.properties.DEFENSE) + bonus(table, foe, "defense")
+def defense(table: AnyTable, figure: Figure) -> int:
+    return table.facts(figure).number(v.properties.DEFENSE) + bonus(table, figure, "defense")
 
 
-def _rules_for(table: AnyTable, figure: Figure, key: str) -> Iterator[m.Phrase]:
+def _applying(table: AnyTable, piece: Figure | Token, key: str, read: Callable[[m.Phrase, Context], T]) -> list[T]:
+    """What each rule in force for the piece comes to. One that depends on itself counts for nothing there."""
+    if key not in table.index.ruled or (piece, key) in table.weighing:
+        return []
+    table.weighing.add((piece, key))
+    try:
+        return [
+            read(rule, context)
+            for script, bearer, this, _ in in_play(table)
+            for rule in script.rules.get(key, ())
+            if _is_for(table, rule, piece, context := Context(bearer, this))
+            and evaluate.holds(table, rule.get("if"), context)
+        ]
+    finally:
+        table.weighing.remove((piece, key))
+
+
+def _is_for(table: AnyTable, rule: m.Phrase, piece: Figure | Token, context: Context) -> bool:
     """With no `for`, a rule is its bearer's; with no bearer either, it is the whole party's."""
-    for script, bearer, this, _ in in_play(table):
-        for rule in script.rules.get(key, ()):
-            group = rule.get("for")
-            if isinstance(group, m.Phrase):
-                applies = groups.includes(table, group, figure, Context(bearer, this))
-            else:
-                applies = figure is bearer if bearer else isinstance(figure, Hero)
-            if applies and evaluate.holds(table, rule.get("if"), Context(bearer, this)):
-                yield rule
+    if isinstance(group := rule.get("for"), m.Phrase):
+        return groups.includes(table, group, piece, context)
+    if rule.row is v.standing_rules.PREFER and not isinstance(context.bearer, Foe):
+        return True
+    if isinstance(context.this, Token):
+        is_there = isinstance(piece, Hero) and piece.space == context.this.space
+        return piece is context.this or is_there
+    return piece is context.bearer if context.bearer else isinstance(piece, Hero)

@@ -51,6 +51,14 @@ class Foe(Figure):
     gives_loot: bool = True
 
 
+@dataclass(slots=True, eq=False, kw_only=True)
+class Other(Figure):
+    """A figure that the book declares: neither a player's nor an enemy."""
+
+    number: int = 0
+    """Tells it from others of its kind."""
+
+
 @dataclass(slots=True, eq=False)
 class Token:
     card: str
@@ -125,6 +133,19 @@ class State(Generic[H]):
     """The defeats that have been reported only so that this encounter can end."""
     loose: list[Held] = field(default_factory=list)
     """Cards on their way from a supply to whoever gains them."""
+    others: list[Other] = field(default_factory=list)
+    lifted: list[int] = field(default_factory=list)
+    """The serials of the enemies and other figures that are in play, but off the map."""
+    waypoints: dict[str, int] = field(default_factory=dict)
+    """By a piece's serial: which space of its route it is making for."""
+    drawn: list[str] = field(default_factory=list)
+    """From the book's own decks."""
+
+    def clear_the_map(self) -> None:
+        """Of all but the enemies and other figures, whose cards have to be put away."""
+        self.tokens, self.encounters, self.borders, self.lifted, self.waypoints = [], [], {}, [], {}
+        for hero in self.heroes:
+            hero.space = None
 
 
 @dataclass(eq=False)

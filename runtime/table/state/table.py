@@ -16,7 +16,7 @@ from bookc.runtime.table.state.context import ActiveScript, Happening
 from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
 from bookc.runtime.table.state.hooks import Hooks
 from bookc.runtime.table.state.paused_story import PausedStory
-from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Hero, Piece, Secrets, State, Token
+from bookc.runtime.table.state.pieces import Figure, Foe, H, Held, Hero, Other, Piece, Secrets, State, Token
 from bookc.runtime.table.state.record import Decided, Drawn, Fate
 from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import spoken
@@ -85,7 +85,7 @@ class Table(Hooks[H]):
         self.book, self.index, self.opening = book, BookIndex.of(book), opening
         self.state, self.secrets = state, secrets
         self.story = PausedStory(book, story)
-        self.terrain = Terrain.of(self.story.page.map, state.borders)
+        self.terrain = Terrain.of(self.story.page.map, state.borders, self.index.likes)
         self.events: list[e.Event | Played] = []
         self.moves: list[StoryAnswer] = []
         self.record: list[Decided | Drawn] = []
@@ -99,6 +99,8 @@ class Table(Hooks[H]):
         self.running: list[object] = []
         self.passing: list[ActiveScript] = []
         """In play only for now, such as the action that an enemy is taking."""
+        self.weighing: set[tuple[Figure | Token, str]] = set()
+        """The standing rules that are being worked out, which mustn't depend on themselves."""
         self.last_table: tuple[Checkpoint, int] | None = None
         """Where the story last waited on a map, and how many moves it had had."""
         self.steps = self._steps_unasked = 0
@@ -179,13 +181,29 @@ class Table(Hooks[H]):
 
     def set_border(self, one: str, other: str, kind: str) -> None:
         self.state.borders[Terrain.key(one, other)] = kind
-        self.terrain = Terrain.of(self.story.page.map, self.state.borders)
+        self.refresh_terrain()
+
+    def refresh_terrain(self) -> None:
+        """After the page or its borders have changed."""
+        self.terrain = Terrain.of(self.story.page.map, self.state.borders, self.index.likes)
+
+    @property
+    def sight(self) -> Terrain:
+        """The terrain, with whatever stands in the way of seeing."""
+        if not self.index.opaque:
+            return self.terrain
+        pieces: list[Figure | Token] = [*self.state.tokens, *self.state.others, *self.state.foes]
+        return self.terrain.obscured(frozenset(p.space for p in pieces if p.space and p.card in self.index.opaque))
+
+    def place(self, space: str) -> str:
+        """As players know it."""
+        return spoken(space)
 
     def name(self, piece: Piece) -> str:
         if not isinstance(piece, Figure | Held | Token):
             return spoken(piece.space)
         title = self.index.title_of(piece.card)
-        if isinstance(piece, Foe) and piece.number:
+        if isinstance(piece, Foe | Other) and piece.number:
             return f"{title} {piece.number}"
         return f"{title} {piece.serial + 1}" if piece.card == STAND_IN else title
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from rich.text import Text
 
-from bookc.cli.render.piece_signs import PieceSign, View, foe_marks, hero_mark, tinted
+from bookc.cli.render.piece_signs import PieceSign, View, foe_marks, hero_mark, other_mark, tinted
 from bookc.cli.render.screen import flowed, plain
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
@@ -40,10 +40,14 @@ class Panels:
         marks, foes = foe_marks(self.view), self.view["foes"]
         last_of_its_kind = {foe["card"]: foe for foe in foes}
         for foe in foes:
-            facts = [_life(foe), plain(f"defense {foe['defense']}"), plain(f"at {spoken(foe['space'] or '')}")]
+            facts = [_life(foe), plain(f"defense {foe['defense']}"), _at(foe)]
             yield from self._figure(marks[foe["serial"]], foe["name"], [*facts, *self._holdings(foe["held"])])
             if foe is last_of_its_kind[foe["card"]]:
                 yield from self._under(self._actions(foe["card"]))
+        for other in self.view["others"]:
+            facts = [_life(other), plain(f"defense {other['defense']}")] if other["life"] else []
+            facts += [_at(other), *self._holdings(other["held"])]
+            yield from self._figure(other_mark(other), other["name"], facts)
 
     def hero(self, hero: View) -> Iterator[Text]:
         facts = [_life(hero)] if not hero["down"] else []
@@ -141,6 +145,10 @@ class Panels:
 def panels_of(book: m.Book, view: View, width: int) -> Panels:
     panels: type[Panels] = load(GAMES[book.rules].panels)
     return panels(book, view, width)
+
+
+def _at(figure: View) -> Text:
+    return plain(f"at {spoken(figure['space'])}" if figure["space"] else "off the map")
 
 
 def _life(figure: View) -> Text:

@@ -58,6 +58,10 @@ def foe_marks(view: View) -> dict[int, PieceSign]:
     return marks
 
 
+def other_mark(other: View) -> PieceSign:
+    return PieceSign(f"({_initial(other['name'])}{other['number'] or ''})", "bold green" if other["ally"] else "bold")
+
+
 def _initial(name: str) -> str:
     return next((letter.upper() for letter in name.removeprefix("The ") if letter.isalpha()), "E")
 
@@ -67,6 +71,7 @@ def marks_by_space(view: View) -> dict[str, list[PieceSign]]:
     placed = [
         *((hero["space"], hero_mark(view, hero)) for hero in view["heroes"]),
         *((foe["space"], foes[foe["serial"]]) for foe in view["foes"]),
+        *((other["space"], other_mark(other)) for other in view["others"]),
         (view.get("child"), PieceSign("@", "bold magenta", "inner child")),
         *((token["space"], _token_mark(token)) for token in view["tokens"]),
         *(

@@ -53,7 +53,7 @@ function tappable(map, options) {
 }
 
 /** A search marker is shown only while its token is there. */
-function standing({ map, heroes, foes, tokens, child, active, in_turn: inTurn }) {
+function standing({ map, heroes, foes, others, tokens, child, active, in_turn: inTurn }) {
   const pieces = {}, markers = {};
   const put = (space, piece) => space && (pieces[space] ??= []).push(piece);
   const aimed = (serial, more = "") => ({ id: String(serial), classes: `${more}${forPiece(serial).length ? " live" : ""}` });
@@ -65,6 +65,7 @@ function standing({ map, heroes, foes, tokens, child, active, in_turn: inTurn })
     put(space, { name, short: shortOf(serial, heroes), kind: "hero", active: inTurn && serial === active, ...aimed(serial, `seat-${serial}`) });
   }
   for (const foe of foes) put(foe.space, { name: foe.name, short: shortOfFoe(foe), kind: "enemy", ...aimed(foe.serial) });
+  for (const other of others) put(other.space, { name: other.name, short: shortOfFoe(other), kind: "token", ...aimed(other.serial) });
   for (const { card, serial, space } of tokens.filter(({ card }) => !DRAWN_AS_MARKERS.includes(card))) {
     put(space, { name: titleOfCard(card), short: initial(titleOfCard(card)), kind: "token", ...aimed(serial) });
   }
@@ -106,19 +107,21 @@ function drawThreat({ threat, threat_limit: limit, hostile }) {
   );
 }
 
-function drawFoes({ foes }) {
+function drawFoes({ foes, others }) {
   const drawFoe = (foe) => {
     const attacks = forPiece(foe.serial), badge = h("span.badge.enemy", { "aria-hidden": "true" }, shortOfFoe(foe));
     return h(
       "li.foe",
       attacks.length ? button(".badge.enemy.live", shortOfFoe(foe), () => aim(attacks), { "aria-label": attacks.map(({ label }) => label).join(", or ") }) : badge,
       cardChip(foe.card, { serials: [foe.serial], words: foe.name, classes: ".name" }),
-      drawLife(foe),
-      h("span.faint", [`defense ${foe.defense}`, foe.space && spoken(foe.space)].filter(Boolean).join(" · ")),
+      foe.life > 0 && drawLife(foe),
+      h("span.faint", [foe.life > 0 && `defense ${foe.defense}`, foe.space ? spoken(foe.space) : "off the map"].filter(Boolean).join(" · ")),
       foe.held.map(({ card, serial }) => cardChip(card, { serials: [serial] })),
     );
   };
-  return foes.length > 0 && h("section.panel.foes", h("h3.label", counted(foes.length, "enemy", "enemies")), h("ul.plain", foes.map(drawFoe)));
+  const panel = (figures, one, many) =>
+    figures.length > 0 && h("section.panel.foes", h("h3.label", counted(figures.length, one, many)), h("ul.plain", figures.map(drawFoe)));
+  return [panel(foes, "enemy", "enemies"), panel(others, "other figure", "other figures")];
 }
 
 export function drawLife({ life, wounds, toxic = 0 }) {
