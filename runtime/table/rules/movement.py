@@ -25,18 +25,20 @@ def walk(
 
 def follow(
     table: AnyTable, piece: Figure | Token, route: Sequence[str], by: Figure | None = None, own_move: bool = True
-) -> Play[None]:
-    """Each space is a move of its own, and whatever stops or displaces the piece ends the route."""
+) -> Play[int]:
+    """Gives the steps made. Each is a move of its own, and whatever stops or displaces the piece ends the route."""
+    riders = passengers(table, piece)
     if len(route) > 1 and not moves_are_heard(table):
-        yield from _step(table, piece, route[-1], by, own_move, route[:-1])
-        return
-    for space in route:
-        if not (yield from _step(table, piece, space, by, own_move)):
-            return
-        if space != route[-1] and table.story.at_the_table and not table.running:
+        yield from _step(table, piece, route[-1], by, own_move, riders, route[:-1])
+        return len(route)
+    for made, space in enumerate(route):
+        if not (yield from _step(table, piece, space, by, own_move, riders)):
+            return made
+        if made + 1 < len(route) and table.story.at_the_table and not table.running:
             yield from table.run_due()
         if piece.space != space:
-            return
+            return made + 1
+    return len(route)
 
 
 def moves_are_heard(table: AnyTable) -> bool:
@@ -51,15 +53,21 @@ def moves_are_heard(table: AnyTable) -> bool:
 
 
 def _step(
-    table: AnyTable, piece: Figure | Token, space: str, by: Figure | None, own_move: bool, past: Sequence[str] = ()
+    table: AnyTable,
+    piece: Figure | Token,
+    space: str,
+    by: Figure | None,
+    own_move: bool,
+    riders: Sequence[Figure | Token],
+    past: Sequence[str] = (),
 ) -> Play[bool]:
-    riders, way = passengers(table, piece), f", by way of {', '.join(map(table.place, past))}" if past else ""
+    start, way = piece.space, f", by way of {', '.join(map(table.place, past))}" if past else ""
     if isinstance(piece, Token):
         piece.space = space
         table.say("place", f"{capitalized(table.name(piece))} is moved to {table.place(space)}{way}.")
     else:
         mover = piece if own_move else by
-        move = Happening("move", (piece,), (mover,) if mover else (), space, start=piece.space)
+        move = Happening("move", (piece,), (mover,) if mover else (), space, start=start)
         if not (yield from table.allowed(move)) or not combat.is_up(table, piece):
             return False
         if piece.serial in table.state.lifted:
@@ -75,8 +83,9 @@ def _step(
         table.look_around(piece)
         if piece is table.active and table.state.in_turn:
             find(table, piece)
-    for rider in (rider for rider in riders if rider.space not in (space, None)):
-        yield from _step(table, rider, space, piece if isinstance(piece, Figure) else None, False)
+    for rider in (rider for rider in riders if rider.space == start != space):
+        carrier = piece if isinstance(piece, Figure) else None
+        yield from _step(table, rider, space, carrier, False, passengers(table, rider))
     return True
 
 

@@ -67,22 +67,21 @@ def _move_along(table: AnyTable, effect: m.Phrase, context: Context) -> Play[Non
     stops, marks = effect.names("route"), table.state.waypoints
     steps = min(evaluate.number(table, effect.get("steps"), context), len(table.terrain.spaces) * len(stops))
     for piece in _movable(table, effect, context):
-        key, terrain = str(piece.serial), modifiers.terrain_for(table, piece)
+        if (here := piece.space) is None:
+            continue
+        terrain, route, aims = modifiers.terrain_for(table, piece), list[str](), list[int]()
+        apart = [terrain.steps[here][stop] for stop in stops]
+        aim = min(marks.get(str(piece.serial), apart.index(min(apart))), len(stops) - 1)
         for _ in range(steps):
-            if (here := piece.space) is None:
+            if here == stops[aim]:
+                aim = (aim + 1) % len(stops) if effect.get("round") else min(aim + 1, len(stops) - 1)
+            if not 0 < terrain.steps[here][stops[aim]] < FAR:
                 break
-            nearest = min(range(len(stops)), key=lambda index: terrain.steps[here][stops[index]])
-            index = min(marks.get(key, nearest), len(stops) - 1)
-            if here == stops[index]:
-                index = (index + 1) % len(stops) if effect.get("round") else min(index + 1, len(stops) - 1)
-            marks[key] = index
-            if not 0 < terrain.steps[here][stops[index]] < FAR:
-                break
-            step = terrain.route(here, stops[index])[0]
-            table.count_step(effect.at)
-            yield from movement.walk(table, piece, step, context.bearer, own_move=piece is context.bearer)
-            if piece.space != step:
-                break
+            route.append(here := terrain.route(here, stops[aim])[0])
+            aims.append(aim)
+        table.count_step(effect.at, len(route))
+        if made := (yield from movement.follow(table, piece, route, context.bearer, piece is context.bearer)):
+            marks[str(piece.serial)] = aims[made - 1]
 
 
 def _lift(table: AnyTable, effect: m.Phrase, context: Context) -> None:

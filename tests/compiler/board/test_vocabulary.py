@@ -42,6 +42,10 @@ page hall
 item rope
   <item>
 token fire
+figure cart
+  <figure>
+border vines
+  <border>
 status dazed
   <status>
 enemy rat
@@ -97,7 +101,8 @@ FILLINGS = {
     "event": "hit", "group": "enemies", "filter": "within 1", "force": "2 rat", "member": "rat", "thing": "rope",
     "item": "rope", "token": "fire", "status": "dazed", "space": "yard", "page": "hall", "attribute": "agility",
     "roll": "melee", "deed": "move", "tag": "vermin", "enemy": "rat", "demon": "dread", "comazone": "zone",
-    "totem": "peg", "discovery": "twine", "influence": "sway", "mission": "chore",
+    "totem": "peg", "discovery": "twine", "influence": "sway", "mission": "chore", "border": "red",
+    "crossing": "vines",
 }  # fmt: skip
 # What these rows need beyond their patterns: particular words in slots, or a block.
 PARTICULAR = {

@@ -87,7 +87,7 @@ def unexercised(rules, modules):
 
 def unimplemented(rules):
     table = load(GAMES[rules].table)
-    known = {*effects.EFFECTS, *table.EFFECTS, *evaluate.QUERIES, *table.QUERIES, *groups.FILTERS}
+    known = {*effects.EFFECTS, *table.EFFECTS, *evaluate.QUERIES, *table.QUERIES, *groups.FILTERS, *groups.EXTREMES}
     rows = (
         row for row in ROWS.values() if GAMES[rules].has(row) and row.kind in ("effect", "query", "value", "filter")
     )
@@ -113,6 +113,8 @@ def terms_of(rules):
 def _may_be_on_a_card(row):
     if row.kind == "event":
         return row.owner == "table" and not {"space", "task"} & row.slots.keys()
+    if "space," in row.slots.values():
+        return False
     return row.kind == "value" or (row.kind in ("effect", "query", "filter") and row.owner == "table")
 
 

@@ -4,6 +4,7 @@ import importlib
 import re
 from pathlib import Path
 
+from tests.runtime.table.modules import EITHER_GAME
 from tests.runtime.table.vocabulary import unexercised, unimplemented
 
 RULES_IN_EACH_SECTION = {1: 10, 2: 10, 3: 6, 4: 11, 5: 8, 6: 7, 7: 13, 8: 9, 9: 7, 10: 12, 11: 11, 12: 2}
@@ -30,4 +31,4 @@ def test_every_worked_example_has_a_test():
 
 def test_every_spelling_is_implemented_and_exercised():
     assert unimplemented("aftermath") == []
-    assert unexercised("aftermath", MODULES) == []
+    assert unexercised("aftermath", [*MODULES, *EITHER_GAME]) == []
