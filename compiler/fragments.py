@@ -72,7 +72,8 @@ def title_in(source: Source) -> str | None:
     openings = [sections[0], *(section.partition("\n")[0] for section in sections[1:])]
     headers = [section for section, opening in zip(sections, openings, strict=True) if _is_header(opening)]
     # A pack's header reads the same in both games.
-    file, _ = parse(Source(source.name, "\n".join(headers)), "top", dialect_of(rules_of([source]) or "aftermath"))
+    rules = rules_of([source]) or ("aftermath" if source.is_pack_header else None)
+    file, _ = parse(Source(source.name, "\n".join(headers)), "top", rules and dialect_of(rules))
     for _, header in having(file.nodes, s.Header):
         return header.title.text
     packs = (node for node, phrase in having(file.nodes, s.Phrase) if phrase.row == "declaration pack")

@@ -1,6 +1,7 @@
 """Parses a file into its syntax tree, reporting every independent mistake once."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
@@ -9,14 +10,16 @@ from bookc.dsl.errors.indentation import realign
 from bookc.dsl.errors.rejected_lines import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
-from bookc.dsl.parsing.board_lines import BoardLines, here, story_context
-from bookc.dsl.parsing.grammar import Context
-from bookc.dsl.parsing.lines import Unexpected, parse_line
+from bookc.dsl.parsing.grammar import Context, story_context
+from bookc.dsl.parsing.lines import Unexpected, parse_condition, parse_line
 from bookc.dsl.parsing.outline import BLANKS, NoOutline, SourceLine, outline, rows_of
 from bookc.dsl.parsing.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
 from bookc.dsl.parsing.tokens import PROSE_MARKS
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
+
+if TYPE_CHECKING:
+    from bookc.dsl.parsing.board_lines import BoardLines
 
 # After this many lines of plain text in a row, guessing at what each was meant to be only costs time.
 _LONG_RUN = 50
@@ -34,7 +37,7 @@ def parse_rows(
     name: str, rows: Callable[[], list[SourceLine]], context: Context, dialect: Dialect | None
 ) -> tuple[s.File, list[Diagnostic]]:
     """Reading marks the rows, so `rows` gives fresh ones for a second try."""
-    parser = _Parser(name, [], BoardLines(dialect) if dialect else None)
+    parser = _Parser(name, [], _board_lines(dialect) if dialect else None)
     file = parser.read(rows(), context)
     if parser.blocks_in_doubt and dialect is None:
         realigned, problems = realign(name, rows(), context)
@@ -44,12 +47,18 @@ def parse_rows(
     return file, parser.problems
 
 
+def _board_lines(dialect: Dialect) -> "BoardLines":
+    from bookc.dsl.parsing.board_lines import BoardLines  # A story book needs none of it.
+
+    return BoardLines(dialect)
+
+
 class _TooManyMistakes(Exception):
     pass
 
 
 class _Parser:
-    def __init__(self, file: str, problems: list[Diagnostic], board: BoardLines | None) -> None:
+    def __init__(self, file: str, problems: list[Diagnostic], board: "BoardLines | None") -> None:
         self.file = file
         self.board = board
         self.problems = problems
@@ -118,7 +127,7 @@ class _Parser:
         first = lines[0]
         head: s.Head
         try:
-            head = parse_paragraph(lines, self.board.operands if self.board else None)
+            head = parse_paragraph(lines, self.board.parse_condition if self.board else parse_condition)
         except ProseMistake as error:
             self.report(error.line, error.mistake)
             head = s.Broken("", ())
@@ -170,7 +179,9 @@ class _Parser:
             # Amid prose that has lost its `>`, `Read on` is more of the same, though it would parse.
             return s.Node(row.number, (start + 1, len(text) + 1), s.Broken("", ()), ()), None
         if text[start] in PROSE_MARKS:
-            complaint = misplaced_prose(story_context(context), text, start, here(context) if self.board else "")
+            complaint = misplaced_prose(
+                story_context(context), text, start, self.board.here(context) if self.board else ""
+            )
         elif self.board:
             outcome = self.board.parse(context, text, start, has_block)
             if not isinstance(outcome, Complaint):

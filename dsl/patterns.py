@@ -1,9 +1,28 @@
 """The board's vocabulary as this package sees it: patterns of words and blanks, handed in by the compiler."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+REPORT = "report"
+"""The kind, and the context, of the patterns that say what the free text of a walkthrough's move can be."""
+KINDS_IN = {
+    "top": ("declaration",),
+    "header": ("property", "rule", "trigger"),
+    "page": ("property", "rule", "trigger"),
+    "card": ("property", "rule", "trigger"),
+    "map": ("property",),
+    "block": ("effect",),
+    "walkthrough": ("move",),
+    REPORT: (REPORT,),
+}
+"""The kinds of row that make a whole line, by where it stands."""
+LINE_KINDS = tuple(dict.fromkeys(kind for kinds in KINDS_IN.values() for kind in kinds))
+OPERAND_KINDS = ("query", "value")
+"""Those that stand in a condition or a sum."""
+PART_KINDS = ("event", "force", "group", "filter")
+"""Those that fill another row's blank, outermost first."""
+_KINDS = (*LINE_KINDS, *OPERAND_KINDS, *PART_KINDS)
 
 
 class Words(NamedTuple):
@@ -70,34 +89,30 @@ def spelling(written: str) -> str:
 
 
 class Dialect:
-    """The patterns of one rule set, by the kind of row."""
+    """The patterns of one rule set. Where two of a kind fit a line, the earlier wins."""
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
-        self.patterns: dict[str, list[Pattern]] = defaultdict(list)
-        for each in patterns:
-            self.patterns[each.kind].append(each)
-        self.opens = {each.row: each.opens for patterns in self.patterns.values() for each in patterns}
-        every = (each for patterns in self.patterns.values() for each in patterns)
-        self.keywords = {word for each in every for word in _keywords(each.pieces) if word.isalpha()}
-        firsts = (each.pieces[0] for patterns in self.patterns.values() for each in patterns)
-        self._openings = {word for first in firsts if isinstance(first, Words) for word in first.choices}
-        self._by_opening: dict[tuple[str, str], list[Pattern]] = {}
+        ranked = sorted(patterns, key=lambda each: _KINDS.index(each.kind))
+        self.patterns = {each.row: each for each in ranked}
+        """By row, in the order of preference."""
+        written = (each for each in ranked if each.kind != REPORT)
+        self.keywords = {word for each in written for word in keywords_in(each.pieces)}
 
-    def opening_with(self, kind: str, word: str) -> list[Pattern]:
-        """The patterns of a kind, in order, but for those that must begin with some other word."""
-        key = kind, word if word in self._openings else ""
-        if key not in self._by_opening:
-            self._by_opening[key] = [
-                each
-                for each in self.patterns[kind]
-                if not isinstance(each.pieces[0], Words) or word in each.pieces[0].choices
-            ]
-        return self._by_opening[key]
+    def standing_in(self, context: str) -> list[Pattern]:
+        return [each for each in self.patterns.values() if each.kind in KINDS_IN.get(context, ())]
+
+    def first_words(self, context: str) -> set[str]:
+        firsts = (each.pieces[0] for each in self.standing_in(context))
+        return {word for first in firsts if isinstance(first, Words) for word in first.choices}
 
 
-def _keywords(pieces: Iterable[Piece]) -> Iterator[str]:
+def flattened(pieces: Iterable[Piece]) -> Iterator[Words | Blank]:
     for piece in pieces:
         if isinstance(piece, Optional):
-            yield from _keywords(piece.pieces)
+            yield from flattened(piece.pieces)
         else:
-            yield from piece.choices
+            yield piece
+
+
+def keywords_in(pieces: Iterable[Piece]) -> Iterator[str]:
+    return (word for piece in flattened(pieces) for word in piece.choices if word.isalpha())

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from heapq import nsmallest
 
+LOOK_UP = "The vocabulary, in bookc's docs, lists what these rules allow."
+
 # A full comparison is slow, so it is kept for short words, and the candidates that have most letters in common.
 _LONGEST_WORD = 80
 _SHORTLIST = 200

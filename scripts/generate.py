@@ -7,8 +7,11 @@ import textwrap
 from inspect import cleandoc
 from pathlib import Path
 
+from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.catalog import CODES
-from bookc.dsl.parsing import grammar
+from bookc.dsl.parsing.board_grammar import JoinedGrammar
+from bookc.dsl.parsing.grammar import story_grammar
+from bookc.runtime.games.registry import GAMES
 from scripts.book_schema import book_schema
 from scripts.vocabulary_page import vocabulary_page
 
@@ -41,7 +44,9 @@ def generated() -> dict[str, str]:
         "schemas/book.schema.json": json.dumps(book_schema(), indent=2) + "\n",
         "docs/diagnostics.md": diagnostics_page(),
         "docs/vocabulary.md": vocabulary_page(),
-        "dsl/grammar.json": grammar.tables(),
+        "dsl/grammar.json": story_grammar().tables(),
+        # Every game reads the rows of all, and so has the same grammar.
+        "dsl/board_grammar.json": JoinedGrammar(dialect_of(next(iter(GAMES))).patterns.values()).grammar.tables(),
     }
 
 

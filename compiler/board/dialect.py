@@ -4,12 +4,25 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from bookc.dsl.patterns import Dialect, pattern
+from bookc.dsl.patterns import REPORT, Dialect, pattern
 from bookc.dsl.source import Source
 from bookc.runtime.vocabulary.row import BOTH, Rules
 from bookc.runtime.vocabulary.rows import WRITTEN
 
 _RULES = re.compile(r"[\n\v\x85\u2028][^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE)
+
+REPORTS = {
+    "table another {name:picked} is yes|no": "Says whether a `pick` or an `each` finds one more.",
+    "table colony lost is yes|no": "Answers a question about the table.",
+    "table {about:condition} is yes|no": "Answers a question about the table.",
+    "table {about:value} is {answer:number}": "Answers a question about the table.",
+    "table {about:state} is {answer:state_value}": "Answers a question about the table.",
+    "task {task:task}": "Completes a task.",
+    "next game": "Begins the next game of the campaign.",
+    "end campaign": "Ends the campaign between games.",
+    "[before] {event:event}": "",
+}
+"""What the free text of a move can be, and its meaning. Play only compares that text, but an editor looks into it."""
 
 
 def rules_of(sources: Sequence[Source]) -> Rules | None:
@@ -23,4 +36,5 @@ def rules_of(sources: Sequence[Source]) -> Rules | None:
 def dialect_of(rules: Rules) -> Dialect:
     """The other game's rows come last, so that using one is a type error that names it, not a puzzle."""
     rows = sorted(WRITTEN, key=lambda row: rules not in row.rules)
-    return Dialect(pattern(row.id, row.kind, row.pattern, row.opens) for row in rows)
+    reports = [pattern(written, REPORT, written, "") for written in REPORTS]
+    return Dialect([*(pattern(row.id, row.kind, row.pattern, row.opens) for row in rows), *reports])

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.lowering.symbols import UNKNOWN_NAME
 from bookc.dsl.diagnostic import Diagnostic
+from bookc.dsl.errors.rejected_board_lines import BoardComplaints
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.parser import parse
-from bookc.dsl.parsing.board_lines import BoardLines
 from bookc.dsl.source import Source
 from bookc.dsl.wording import nearest
 from bookc.runtime.vocabulary.row import BOTH
@@ -21,11 +21,11 @@ def written_for_a_board(sources: Sequence[Source], found: Sequence[Diagnostic]) 
     """What to report in place of a story book's syntax errors; nothing if they don't come of board lines."""
     # Each dialect reads both games' lines, so either will do.
     dialect, lines = dialect_of(BOTH[0]), {source.name: source.text.split("\n") for source in sources}
-    board = BoardLines(dialect)
+    board = BoardComplaints(dialect)
     suspects = [
         problem.at
         for problem in sorted(found, key=lambda problem: problem.at)[:_MOST_SUSPECTS]
-        if any(map(board.alone_reads, lines[problem.at.file][problem.at.line - 1 : problem.at.line]))
+        if any(map(board.is_a_board_line, lines[problem.at.file][problem.at.line - 1 : problem.at.line]))
     ]
     if not suspects:
         return []

@@ -3,194 +3,52 @@
 import re
 import unicodedata
 from contextlib import suppress
-from difflib import get_close_matches
-from itertools import islice, pairwise
+from functools import partial
+from itertools import pairwise
 
 from bookc.dsl import syntax as s
-from bookc.dsl.errors.rejected_lines import BAD_CONDITION, HOMES, Complaint, complain, prose_without_its_mark
+from bookc.dsl.errors.rejected_board_lines import BoardComplaints, declared_words, here
+from bookc.dsl.errors.rejected_lines import Complaint
 from bookc.dsl.mistake import Mistake
-from bookc.dsl.parsing.grammar import CONTEXTS, Context
-from bookc.dsl.parsing.lines import Parsed, Unexpected, commands, parse_line, parses
-from bookc.dsl.parsing.phrases import KINDS_IN, LOOK_UP, NoMatch, Operands, closest_phrase, first_words, fitting_phrase
+from bookc.dsl.parsing.grammar import story_context
+from bookc.dsl.parsing.lines import Parsed, Unexpected, parse_line, parses
+from bookc.dsl.parsing.phrases import parse_board_condition, parse_phrase, parse_story_line
 from bookc.dsl.patterns import Dialect
-from bookc.dsl.wording import nearest
 
 BLANK_CELL = "this row leaves room for a cell here, but has none"
 BLANK_CELL_HELP = "Write `.` for an empty cell, or space the cells evenly."
-_BELONGS = {
-    "top": "at the left margin",
-    "card": "directly under a card, a page or the header",
-    "block": "inside an entry or a trigger",
-}
-_HERE = {
-    "card": "directly under a card or an encounter",
-    "map": "directly under a `map`",
-    "block": "inside an entry or a trigger",
-}
-_STORY_CONTEXTS: dict[str, Context] = {context: context for context in CONTEXTS}
 _OF_A_MAP = ("property space", "property border", "property sight")
-_WORD = re.compile(r"\w+")
-_WORD_OR_LABEL = re.compile(r'["“][^"”]*["”]?|\w+')
-# Each repair parses the line again, so only so much of it is tried.
-_LONGEST_REPAIRED, _MOST_REPAIRED_WORDS = 200, 12
-
-
-def story_context(context: str) -> Context:
-    """Under a card or a map, the story's lines are those of a page."""
-    return _STORY_CONTEXTS.get(context, "page")
-
-
-def here(context: str) -> str:
-    return _HERE.get(context) or HOMES[story_context(context)]
 
 
 class BoardLines:
+    here = staticmethod(here)
+
     def __init__(self, dialect: Dialect) -> None:
-        self.dialect, self.operands = dialect, Operands(dialect)
+        self.dialect, self.parse_condition = dialect, partial(parse_board_condition, dialect)
 
     def opens(self, phrase: s.Phrase) -> str | None:
-        return self.dialect.opens[phrase.row] or None
-
-    def alone_reads(self, line: str) -> bool:
-        """Whether only a board book could hold this line, and it is no story's near miss, such as `gain 3 coins`."""
-        text = line.strip()
-        if not text[:1].islower() or len(text) > _LONGEST_REPAIRED or text.startswith(("gain ", "lose ")):
-            return False
-        return not any(parses(context, text, 0) for context in CONTEXTS) and any(
-            self._parsed(context, text, 0) for context in _BELONGS
-        )
+        return self.dialect.patterns[phrase.row].opens or None
 
     def parse(self, context: str, text: str, start: int, has_block: bool = False) -> Parsed | Complaint:
         if text[start] == "|" and context in ("map", "page"):
             return _cells(text, start) if context == "map" else _outside_a_map(text, start, "a row of a grid")
         if context == "header" and parses("header", text, start):
             return parse_line("header", text, start)  # Its `start` is the book's, and no comazone's.
-        refusal = None
-        try:
-            parsed = fitting_phrase(self.dialect, context, text, start)
-        except Mistake as mistake:
-            parsed, refusal = None, mistake
-        if parsed:
-            if context != "map" and isinstance(parsed.head, s.Phrase) and parsed.head.row in _OF_A_MAP:
-                return _outside_a_map(text, start, f"`{parsed.head.row.split()[1]}`")
-            return parsed
-        try:
-            return parse_line(story_context(context), text, start, self.operands)
-        except (Mistake, Unexpected) as error:
-            closest = NoMatch(len(text) + 2, refusal) if refusal else self._closest(context, text, start)
-            return self._complain(context, text, start, error, closest, has_block)
-
-    def _closest(self, context: str, text: str, start: int) -> NoMatch:
-        try:
-            return closest_phrase(self.dialect, context, text, start)
-        except Mistake as mistake:
-            return NoMatch(len(text) + 2, mistake)
-
-    def _parsed(self, context: str, text: str, start: int) -> Parsed | None:
         with suppress(Mistake):
-            if parsed := fitting_phrase(self.dialect, context, text, start):
+            if parsed := parse_phrase(self.dialect, context, text, start):
+                if context != "map" and parsed.head.row in _OF_A_MAP:
+                    return _outside_a_map(text, start, f"`{parsed.head.row.split()[1]}`")
                 return parsed
-        with suppress(Mistake, Unexpected):
-            return parse_line(story_context(context), text, start, self.operands)
-        return None
-
-    def _complain(
-        self, context: str, text: str, start: int, error: Mistake | Unexpected, closest: NoMatch, has_block: bool
-    ) -> Complaint:
-        story, words = story_context(context), _words(text, start)
-        complaint = complain(story, text, start, error, here(context), has_block)
-        first = words[0].lower() if words and text.startswith(words[0], start) else ""
-        own = first in first_words(self.dialect, context)
-        broken = s.Broken("on" if first == "on" else "", words)
-        if text[start : start + 2].istitle() and complaint.repeats == "prose":
-            return complaint
-        if isinstance(error, Mistake):
-            return Complaint(error, broken) if own and first not in commands(story) else complaint
-        if repaired := self._misspelt(context, text, start) or self._colon_missing(context, text, start):
-            return repaired
-        reached = error.found.span[0] if error.found else len(text) + 1
-        story_came_further = error.before and first not in ("on", "item") and reached >= closest.column
-        if closest.mistake and not story_came_further:
-            return Complaint(closest.mistake, broken)
-        if complaint.mistake.message.startswith(BAD_CONDITION):
-            complaint.mistake.help += f" {LOOK_UP}"
-        if not first or first in commands(story) or complaint.repeats.startswith("misplaced"):
-            return complaint
-        return self._unknown_command(context, text, start, complaint)
-
-    def _unknown_command(self, context: str, text: str, start: int, complaint: Complaint) -> Complaint:
-        words = _words(text, start)
-        span, broken = (start + 1, start + 1 + len(words[0])), s.Broken("", words)
-        if context == "map" and all(len(cell) == 1 for cell in text[start:].split()):
-            whole = (start + 1, len(text.rstrip()) + 1)
-            return Complaint(Mistake(whole, "this row's `|` is missing", "Begin each row with `|`."), broken, "row")
-        if context == "card" and text[start : start + 2].istitle():
-            return prose_without_its_mark((start + 1, len(text.rstrip()) + 1))
-        for home, place in _BELONGS.items():
-            if KINDS_IN[home] != KINDS_IN.get(context) and self._parsed(home, text, start):
-                mistake = Mistake(span, f"`{words[0]}` can't stand {here(context)}", f"It belongs {place}.")
-                return Complaint(mistake, broken, f"misplaced {home}")
-        for rest in (text[start:], text[span[1] - 1 :]) if "trigger" in KINDS_IN.get(context, ()) else ():
-            if self._parsed(context, f"on {rest}", 0):
-                help = f"A trigger begins with `on`, as in `on {rest.split()[0].rstrip(':')}`."
-                return Complaint(Mistake(span, f"`{words[0]}` isn't a command", help), s.Broken("on", words))
-        if meant := nearest(words[0], first_words(self.dialect, context) - {words[0].lower()}, 0.8):
-            return Complaint(Mistake(span, f"`{words[0]}` isn't a command", f"Did you mean `{meant}`?"), broken)
-        # With so many words to mistake it for, a story's command is suggested only if it is close or would do.
-        guess = complaint.broken.keyword
-        likely = guess and (nearest(words[0], [guess], 0.75) or self._parsed(context, guess + text[span[1] - 1 :], 0))
-        if likely or complaint.repeats == "prose" or (guess and context == "block"):
-            return complaint
-        mistake = Mistake(span, f"`{words[0]}` isn't a command that can stand {here(context)}", LOOK_UP)
-        return Complaint(mistake, broken, "unknown")
-
-    def _misspelt(self, context: str, text: str, start: int) -> Complaint | None:
-        """A word that is close to one of the vocabulary's, with which the line would parse."""
-        for word in _repairable(text, start):
-            key = word[0].lower()
-            if not key.isalpha() or key in self.dialect.keywords or key in commands(story_context(context)):
-                continue
-            for meant in get_close_matches(key, self.dialect.keywords, n=3, cutoff=0.65):
-                if self._parsed(context, text[: word.start()] + meant + text[word.end() :], start):
-                    opens = word.start() == start
-                    message = f"`{word[0]}` isn't {'a command' if opens else 'a word that can stand here'}"
-                    mistake = Mistake((word.start() + 1, word.end() + 1), message, f"Did you mean `{meant}`?")
-                    words = _words(text, start)
-                    keyword = meant if opens else words[0].lower()
-                    known = keyword in ("on", "if", "else", "option")
-                    return Complaint(mistake, s.Broken(keyword if known else "", words))
-        return None
-
-    def _colon_missing(self, context: str, text: str, start: int) -> Complaint | None:
-        for word in _repairable(text, start):
-            mended = f"{text[: word.end()]}:{text[word.end() :]}"
-            parsed = self._parsed(context, mended, start)
-            if parsed is None or not isinstance(parsed.head, s.Phrase):
-                continue
-            rest = mended[parsed.after_colon :].strip() if parsed.after_colon else ""
-            if not rest or (self.opens(parsed.head) == "block" and (rest[0] == ">" or self._parsed("block", rest, 0))):
-                shown = f"`{word[0]}`" if word[0][0].isalnum() else "the label"
-                mistake = Mistake((word.start() + 1, word.end() + 1), f"a colon is missing after {shown}", "Add `:`.")
-                return Complaint(mistake, s.Broken("", _words(text, start)))
-        return None
-
-
-def _words(text: str, start: int) -> tuple[str, ...]:
-    """What a broken line may have declared. `item tap key` is as likely to be used as `tap_key`."""
-    words = _WORD.findall(text[start : start + 500])
-    return (*words, "_".join(words[1:3])) if len(words) > 2 else tuple(words)
-
-
-def _repairable(text: str, start: int) -> list[re.Match[str]]:
-    if len(text) > _LONGEST_REPAIRED:
-        return []
-    return list(islice(_WORD_OR_LABEL.finditer(text, start), _MOST_REPAIRED_WORDS))
+        try:
+            return parse_story_line(self.dialect, story_context(context), text, start)
+        except (Mistake, Unexpected) as error:
+            return BoardComplaints(self.dialect).about(context, text, start, error, has_block)
 
 
 def _outside_a_map(text: str, start: int, what: str) -> Complaint:
     span = (start + 1, len(text.rstrip()) + 1)
     mistake = Mistake(span, f"{what} can stand only in a map", "Indent it under a `map` line.")
-    return Complaint(mistake, s.Broken("", _words(text, start)), "misplaced map")
+    return Complaint(mistake, s.Broken("", declared_words(text, start)), "misplaced map")
 
 
 def _cells(text: str, start: int) -> Parsed | Complaint:

@@ -6,12 +6,12 @@ and its tree becomes a recipe for building the head of any line of that form.
 
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import count
 from operator import itemgetter
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -23,59 +23,76 @@ from bookc.dsl.parsing.tree_builder import BUILDERS
 
 Context = Literal["top", "header", "page", "choose", "test", "roll", "riddle", "block", "walkthrough"]
 CONTEXTS: tuple[Context, ...] = get_args(Context)
+Builders = Mapping[str, Callable[..., Any]]
 RESERVED = frozenset({"and", "or", "not", "if", "is", "has", "seen"})
-_STARTS = [*(f"{context}_line" for context in CONTEXTS), "condition"]
+_STORY_CONTEXTS: dict[str, Context] = {context: context for context in CONTEXTS}
+_STARTS = (*(f"{context}_line" for context in CONTEXTS), "condition")
 _MOST_FORMS = 10_000
 """After this many, all are forgotten, so that a process that runs for days doesn't grow."""
 _FORMS_MET = count(1)
 
 
-def _resource(name: str) -> str:
+def resource(name: str) -> str:
     return files("bookc.dsl").joinpath(name).read_text(encoding="utf-8")
 
 
-def analysed_lark() -> Lark:
-    # Lark's lexer is never run, since a word's kind depends on the parser's state.
-    return Lark(_resource("grammar.lark"), parser="lalr", lexer="basic", start=_STARTS)
+class Grammar(NamedTuple):
+    text: str
+    starts: tuple[str, ...]
+    file: str
+    """Holds Lark's analysis of it, which takes longer than compiling a small book does."""
 
+    def loaded(self) -> Lark:
+        return self.stored() or self.analysed()
 
-def _fingerprint() -> list[object]:
-    return [lark.__version__, zlib.crc32(_resource("grammar.lark").encode()), _STARTS]
+    def analysed(self) -> Lark:
+        # Lark's lexer is never run, since a word's kind depends on the parser's state.
+        return Lark(self.text, parser="lalr", lexer="basic", start=list(self.starts))
 
+    def stored(self) -> Lark | None:
+        """None if the file is of another grammar, or of another version of Lark."""
+        stored = json.loads(resource(self.file), object_pairs_hook=_with_numeric_keys)
+        return Lark.load(stored) if stored["of"] == self._fingerprint() else None
 
-def tables() -> str:
-    """What grammar.json should hold: Lark's analysis, which takes longer than compiling a small book does."""
-    if stored_lark():
-        return _resource("grammar.json")  # Lark numbers its states differently in each run, so a good file is kept.
-    data, memo = analysed_lark().memo_serialize([TerminalDef, Rule])
-    return json.dumps({"of": _fingerprint(), "data": data, "memo": memo}, separators=(",", ":")) + "\n"
+    def tables(self) -> str:
+        """What the file should hold."""
+        if self.stored():
+            return resource(self.file)  # Lark numbers its states differently in each run, so a good file is kept.
+        data, memo = self.analysed().memo_serialize([TerminalDef, Rule])
+        return json.dumps({"of": self._fingerprint(), "data": data, "memo": memo}, separators=(",", ":")) + "\n"
 
-
-def stored_lark() -> Lark | None:
-    """None if grammar.json is of another grammar, or of another version of Lark."""
-    stored = json.loads(_resource("grammar.json"), object_pairs_hook=_with_numeric_keys)
-    return Lark.load(stored) if stored["of"] == _fingerprint() else None
+    def _fingerprint(self) -> list[object]:
+        return [lark.__version__, zlib.crc32(self.text.encode()), list(self.starts)]
 
 
 def _with_numeric_keys(pairs: list[tuple[str, Any]]) -> dict[str | int, Any]:
     return {int(key) if key.isdecimal() else key: value for key, value in pairs}
 
 
+def story_grammar() -> Grammar:
+    return Grammar(resource("grammar.lark"), _STARTS, "grammar.json")
+
+
 @cache
-def _lark() -> Lark:
-    return stored_lark() or analysed_lark()
+def story_lark() -> Lark:
+    return story_grammar().loaded()
+
+
+def story_context(context: str) -> Context:
+    """Under a card or a map, the story's lines are those of a page."""
+    return _STORY_CONTEXTS.get(context, "page")
 
 
 @cache
 def terminals() -> dict[str, str]:
     """Lark's name for each keyword and sign, by its spelling."""
-    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+    return {terminal.pattern.value: terminal.name for terminal in story_lark().terminals}
 
 
 class Recipe:
     """Builds a head from one value for each terminal of a form."""
 
-    def __init__(self, parsed: Tree[Token] | Token, length: int) -> None:
+    def __init__(self, parsed: Tree[Token] | Token, length: int, builders: Builders = BUILDERS) -> None:
         # Each step adds a value, after those of the terminals and a None that stands for any part left out.
         rules = list(parsed.iter_subtrees()) if isinstance(parsed, Tree) else []
         made = {id(rule): index for index, rule in enumerate(rules, length + 1)}
@@ -83,7 +100,7 @@ class Recipe:
         def index_of(child: Tree[Token] | Token | None) -> int:
             return length if child is None else int(child) if isinstance(child, Token) else made[id(child)]
 
-        self._steps = [(BUILDERS[rule.data], _getter(*map(index_of, rule.children))) for rule in rules]
+        self._steps = [(builders[rule.data], _getter(*map(index_of, rule.children))) for rule in rules]
         self._result = index_of(parsed)
 
     def build(self, values: list[Any]) -> Any:
@@ -140,7 +157,7 @@ class Form(dict[str, "Form | None"]):
 
     @cached_property
     def expected(self) -> frozenset[str]:
-        """What can come next: keywords and signs as spelt; NAME, NUMBER, LABEL, DICE, PHRASE and $END as named."""
+        """What can come next: keywords and signs as spelt; NAME, NUMBER, LABEL, DICE and $END as named."""
         parser, spellings = self._parser(), {name: spelling for spelling, name in terminals().items()}
         parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
         # Lark's `accepts` overlooks the terminals that it named itself, such as `..`.
@@ -156,7 +173,7 @@ class Form(dict[str, "Form | None"]):
             while form._shorter is not None:
                 backwards.append(form._last)
                 form = form._shorter
-        parser = _lark().parse_interactive(start=self._rule)
+        parser = story_lark().parse_interactive(start=self._rule)
         for index, terminal in enumerate(reversed(backwards)):
             parser.feed_token(Token(terminal, str(index)))
         return parser
@@ -164,4 +181,4 @@ class Form(dict[str, "Form | None"]):
 
 @cache
 def empty_form(rule: str) -> Form:
-    return Form(rule, None, "", _lark().parse_interactive(start=rule))
+    return Form(rule, None, "", story_lark().parse_interactive(start=rule))

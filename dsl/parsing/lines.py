@@ -4,8 +4,8 @@ Lines are independent, so one mistake never hides another, and a line met before
 """
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from bookc.dsl import limits
@@ -18,9 +18,6 @@ from bookc.dsl.parsing.tree_builder import number
 
 DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,9})")
 
-OperandReader = Callable[[Sequence[Lexeme], int], tuple[s.Phrase, int] | None]
-"""In a board book: the phrase that begins at a lexeme, and the index just past it."""
-
 
 class Parsed(NamedTuple):
     head: Any
@@ -30,10 +27,10 @@ class Parsed(NamedTuple):
 
 
 class Unexpected(Exception):
-    """The grammar has no place for `found` (None: the end of the line). complaints.py words it."""
+    """The grammar has no place for `found` (None: the end of the line). rejected_lines.py words it."""
 
-    def __init__(self, form: Form, lexemes: list[Lexeme], index: int, on_a_board: bool) -> None:
-        self._form, self._on_a_board = form, on_a_board
+    def __init__(self, expected: Callable[[], Iterable[str]], lexemes: list[Lexeme], index: int) -> None:
+        self._expected = expected
         self.before = lexemes[:index]
         self.found = lexemes[index] if index < len(lexemes) else None
         self.rest = lexemes[index:]
@@ -41,8 +38,7 @@ class Unexpected(Exception):
     @cached_property
     def expected(self) -> set[str]:
         """Keywords and signs as spelt; NAME, NUMBER, LABEL, DICE and $END as named."""
-        expected = set(self._form.expected) - {"PHRASE"}
-        return expected - {"turn", "comazone"} if "campaign" in expected and not self._on_a_board else expected
+        return set(self._expected())
 
 
 @cache
@@ -52,14 +48,9 @@ def commands(context: Context) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
-def parse_line(context: Context, text: str, start: int, operands: OperandReader | None = None) -> Parsed:
+def parse_line(context: Context, text: str, start: int) -> Parsed:
     """Raises Mistake or Unexpected."""
-    return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH, operands)
-
-
-def parse_lexemes(lexemes: list[Lexeme], operands: OperandReader) -> Parsed:
-    """A condition or a value from inside a phrase."""
-    return _parse("condition", "", lexemes, limits.EXPRESSION_DEPTH, operands)
+    return _parse(f"{context}_line", text, scan(text, start), limits.EXPRESSION_DEPTH)
 
 
 def parses(context: Context, text: str, start: int) -> bool:
@@ -70,18 +61,12 @@ def parses(context: Context, text: str, start: int) -> bool:
     return True
 
 
-def parse_condition(text: str, offset: int, operands: OperandReader | None) -> Parsed:
-    """A condition or a name from inside prose, where it stands `offset` characters into its line."""
-    try:
-        lexemes = scan(text, 0)
-    except Mistake as mistake:
-        mistake.span = (mistake.span[0] + offset, mistake.span[1] + offset)
-        raise
-    shifted = [found._replace(span=(found.span[0] + offset, found.span[1] + offset)) for found in lexemes]
-    return _parse("condition", text, shifted, limits.PROSE_DEPTH, operands)
+def parse_condition(lexemes: list[Lexeme]) -> Parsed:
+    """A condition or a name from inside prose. Raises Mistake or Unexpected."""
+    return _parse("condition", "", lexemes, limits.PROSE_DEPTH)
 
 
-def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operands: OperandReader | None) -> Parsed:
+def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int) -> Parsed:
     form, keywords = empty_form(rule), terminals()
     values: list[object] = []
     index, after_colon = 0, None
@@ -93,34 +78,38 @@ def _parse(rule: str, text: str, lexemes: list[Lexeme], depth_limit: int, operan
                 break
             lexemes += scan(text, span[1] - 1)
         value: object
-        following = index + 1
-        if operands and "PHRASE" in form.choices and (phrase := operands(lexemes, index)):
-            terminal, (value, following) = "PHRASE", phrase
-        elif kind == "label":
+        if kind == "label":
             terminal, value = "LABEL", label_word(lexeme) if key else s.new(s.Word, (written, span))
         elif kind == "number":
             terminal, value = "NUMBER", number(written, span)
-        elif key in keywords and (key in form.always_keywords or _begins_phrase(lexemes, index, form)):
+        elif key in keywords and (
+            key in form.always_keywords or (keywords[key] in form.choices and is_keyword(lexemes, index))
+        ):
             terminal, value = keywords[key], lexeme
         elif "DICE" in form.choices and DICE.fullmatch(key):
             terminal, value = "DICE", s.Word(key, span)
         else:
             terminal, value = "NAME", s.new(s.Word, (written, span))
         if (longer := form[terminal]) is None:
-            raise Unexpected(form, lexemes, index, operands is not None)
-        form, index = longer, following
+            raise Unexpected(partial(_expected, form), lexemes, index)
+        form, index = longer, index + 1
         values.append(value)
     if form.recipe is None:
-        raise Unexpected(form, lexemes, index, operands is not None)
+        raise Unexpected(partial(_expected, form), lexemes, index)
     head, span = form.recipe.build(values), (lexemes[0].span[0], lexemes[index - 1].span[1])
-    if index > depth_limit and _depth(head) > depth_limit:
-        raise Mistake(span, f"this is nested more than {depth_limit} levels deep, which is the limit")
+    if index > depth_limit and depth_of(head) > depth_limit:
+        raise too_deep(span, depth_limit)
     return s.new(Parsed, (head, span, after_colon))
 
 
-def _begins_phrase(lexemes: list[Lexeme], index: int, form: Form) -> bool:
+def _expected(form: Form) -> frozenset[str]:
+    """But for the lifetimes that only a board book has."""
+    return form.expected - {"turn", "comazone"} if "campaign" in form.expected else form.expected
+
+
+def is_keyword(lexemes: Sequence[Lexeme], index: int) -> bool:
     """Where a word could be a keyword or a writer's name, the next one decides: `first time`, `first > 2`."""
-    if index + 1 == len(lexemes) or terminals()[lexemes[index].key] not in form.choices:
+    if index + 1 == len(lexemes):
         return False
     following = lexemes[index + 1]
     if lexemes[index].key == "opposed":
@@ -128,7 +117,11 @@ def _begins_phrase(lexemes: list[Lexeme], index: int, form: Form) -> bool:
     return following.kind != "sign" and following.key not in RESERVED
 
 
-def _depth(head: object) -> int:
+def too_deep(span: s.Span, limit: int) -> Mistake:
+    return Mistake(span, f"this is nested more than {limit} levels deep, which is the limit")
+
+
+def depth_of(head: object) -> int:
     deepest, pending = 0, [(head, 0)]
     while pending:
         part, depth = pending.pop()

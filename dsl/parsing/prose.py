@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -11,8 +12,11 @@ from bookc.dsl import syntax as s
 from bookc.dsl.errors.expected_tokens import unexpected
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.parsing.grammar import RESERVED
-from bookc.dsl.parsing.lines import OperandReader, Unexpected, parse_condition
+from bookc.dsl.parsing.lines import Parsed, Unexpected
 from bookc.dsl.parsing.outline import BLANKS
+from bookc.dsl.parsing.tokens import Lexeme, scan
+
+ConditionParser = Callable[[list[Lexeme]], Parsed]
 
 _PIECE = re.compile(r"\\[\s\S]?|\*+|[{|}]|[^\\*{|}]+")
 _OPENS_IF = re.compile(r"\{\s*if\b", re.IGNORECASE)
@@ -46,17 +50,17 @@ def prose_line(number: int, line: str, marker: int) -> ProseLine:
     return s.new(ProseLine, (number, len(line) - len(text), text.rstrip(BLANKS)))
 
 
-def parse_paragraph(lines: list[ProseLine], operands: OperandReader | None) -> s.Paragraph:
+def parse_paragraph(lines: list[ProseLine], conditions: ConditionParser) -> s.Paragraph:
     """Raises ProseMistake."""
     joined = " ".join([line.text for line in lines])
     marked_up = "{" in joined or "*" in joined or "\\" in joined
-    parts = _Paragraph(lines, operands).parts(depth=0) if marked_up else (joined,)
+    parts = _Paragraph(lines, conditions).parts(depth=0) if marked_up else (joined,)
     return s.Paragraph(parts, lines[-1].number)
 
 
 class _Paragraph:
-    def __init__(self, lines: list[ProseLine], operands: OperandReader | None) -> None:
-        self.lines, self.operands = lines, operands
+    def __init__(self, lines: list[ProseLine], conditions: ConditionParser) -> None:
+        self.lines, self.conditions = lines, conditions
         self.text = "\n".join(line.text for line in lines)
         self.offsets = [0, *accumulate(len(line.text) + 1 for line in lines)]
         self.position = 0
@@ -137,7 +141,7 @@ class _Paragraph:
             span = (column, column + len(written))
             return s.Reference(None, s.Word(written, span), span)
         try:
-            expression: s.Expression = parse_condition(written, column - 1, self.operands).head
+            expression: s.Expression = self.conditions(_scanned(written, column - 1)).head
         except Unexpected as error:
             mistake = (
                 unexpected(error, column, f"`{self.text[start + len(written)]}`")
@@ -155,6 +159,16 @@ class _Paragraph:
         index = bisect_right(self.offsets, position) - 1
         line = self.lines[index]
         return line.number, line.start + position - self.offsets[index] + 1
+
+
+def _scanned(text: str, offset: int) -> list[Lexeme]:
+    """The lexemes of what stands `offset` characters into its line."""
+    try:
+        lexemes = scan(text, 0)
+    except Mistake as mistake:
+        mistake.span = (mistake.span[0] + offset, mistake.span[1] + offset)
+        raise
+    return [found._replace(span=(found.span[0] + offset, found.span[1] + offset)) for found in lexemes]
 
 
 def _unescaped(escape: str) -> str:

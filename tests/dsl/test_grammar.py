@@ -3,9 +3,12 @@
 import lark
 import pytest
 
+from bookc.compiler.board.dialect import dialect_of
 from bookc.dsl.parsing import grammar
 from bookc.dsl.parsing.lines import Unexpected, parse_line
+from bookc.dsl.parsing.readings import reader_of
 from bookc.dsl.parsing.tree_builder import BUILDERS
+from bookc.runtime.games.registry import GAMES
 
 
 def forget_lines():
@@ -16,30 +19,35 @@ def forget_lines():
 def _automaton(analysis, start):
     """Each state's actions, with the states numbered in the order that they are met."""
     parser = analysis.parse_interactive(start=start).parser_state
-    met, described = [parser.position], []
+    met, numbers, described = [parser.position], {parser.position: 0}, []
     for state in met:
         for symbol, (action, target) in sorted(parser.parse_conf.states[state].items()):
-            if isinstance(target, int) and target not in met:
+            if isinstance(target, int) and target not in numbers:
+                numbers[target] = len(met)
                 met.append(target)
-            outcome = met.index(target) if isinstance(target, int) else (str(target), target.alias)
-            described.append((met.index(state), symbol, str(action), outcome))
+            outcome = numbers[target] if isinstance(target, int) else (str(target), target.alias)
+            described.append((numbers[state], symbol, str(action), outcome))
     return described
 
 
-def test_the_stored_tables_are_the_grammars():
-    stored, analysed = grammar.stored_lark(), grammar.analysed_lark()
-    assert stored is not None, "dsl/grammar.json is stale: run `python -m scripts.generate`"
+GRAMMARS = {"story": grammar.story_grammar(), **{game: reader_of(dialect_of(game)).joined.grammar for game in GAMES}}
+
+
+@pytest.mark.parametrize("each", dict.fromkeys(GRAMMARS.values()), ids=lambda each: each.file)
+def test_the_stored_tables_are_the_grammars(each):
+    stored, analysed = each.stored(), each.analysed()
+    assert stored is not None, f"dsl/{each.file} is stale: run `python -m scripts.generate`"
     for start in analysed.options.start:
         assert _automaton(stored, start) == _automaton(analysed, start)
 
 
 def test_another_version_of_lark_does_not_use_them(monkeypatch):
     monkeypatch.setattr(lark, "__version__", "0.0")
-    assert grammar.stored_lark() is None
+    assert GRAMMARS["story"].stored() is None
 
 
 def test_every_builder_has_a_rule_and_every_rule_a_builder():
-    rules = [rule for rule in grammar.stored_lark().rules if not rule.origin.name.startswith("_")]
+    rules = [rule for rule in grammar.story_lark().rules if not rule.origin.name.startswith("_")]
     built = {str(rule.alias or rule.origin.name) for rule in rules if rule.alias or not rule.options.expand1}
     assert set(BUILDERS) == built | {"sum", "product"}
 

@@ -12,8 +12,7 @@ from bookc.compiler.lowering.statements import Body, having
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.parsing.phrases import LOOK_UP
-from bookc.dsl.wording import listing
+from bookc.dsl.wording import LOOK_UP, listing
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import fold

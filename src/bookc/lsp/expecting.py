@@ -6,9 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from bookc.dsl.parsing.grammar import RESERVED
-from bookc.dsl.parsing.phrases import KINDS_IN
 from bookc.dsl.parsing.tokens import Lexeme
-from bookc.dsl.patterns import Blank, Optional, Piece, Words, pattern, spelling
+from bookc.dsl.patterns import KINDS_IN, Blank, Optional, Piece, Words, pattern, spelling
 from bookc.lsp import story_rows
 from bookc.runtime.vocabulary.row import Row, Rules
 from bookc.runtime.vocabulary.rows import WRITTEN

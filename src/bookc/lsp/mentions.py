@@ -12,7 +12,7 @@ from bookc.dsl.mistake import Mistake
 from bookc.dsl.parser import parse
 from bookc.dsl.parsing.labels import names_in
 from bookc.dsl.parsing.outline import BLANKS
-from bookc.dsl.parsing.phrases import NoMatch, parse_phrase
+from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 from bookc.runtime.text import fold
@@ -346,6 +346,6 @@ class _Finder:
 
     def _as_trigger(self, opening: str, line: str, span: s.Span, at: _Place) -> None:
         assert self.dialect is not None
-        with suppress(NoMatch, Mistake):
-            trigger = parse_phrase(self.dialect, "page", opening + line[span[0] - 1 : span[1] - 1], 0).head
-            self._phrase(trigger, at._replace(shift=span[0] - 1 - len(opening)))
+        with suppress(Mistake):
+            if trigger := parse_phrase(self.dialect, "page", opening + line[span[0] - 1 : span[1] - 1], 0):
+                self._phrase(trigger.head, at._replace(shift=span[0] - 1 - len(opening)))
