@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from bookc.compiler.board.dialect import dialect_of, rules_of
 from bookc.compiler.checks.unchecked import PictureFault
 from bookc.compiler.lowering import declarations
 from bookc.compiler.lowering.lower import Lowered, lower_header, lower_pages
+from bookc.compiler.lowering.mentions import Mention
 from bookc.compiler.lowering.symbols import ATTRIBUTES, Namespace, Symbols
 from bookc.compiler.pipeline import Remarks, Report, Stages, collector_paused, remarks_on
 from bookc.compiler.positions import Placer
@@ -20,6 +21,10 @@ from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.row import Rules
+
+if TYPE_CHECKING:
+    from bookc.compiler.names.resolution import Resolution
 
 _T = TypeVar("_T")
 
@@ -27,8 +32,9 @@ _T = TypeVar("_T")
 class Checker:
     """Keep one for each book that is being edited. Threads that share it take turns."""
 
-    def __init__(self) -> None:
-        self._stages = _Remembering()
+    def __init__(self, for_an_editor: bool = False) -> None:
+        """One `for_an_editor` also records what each name stands for, and can be asked for `names`."""
+        self._stages = _Remembering(for_an_editor)
         self._placer = Placer(self._stages.true_line)
         self._turn = Lock()
 
@@ -57,6 +63,19 @@ class Checker:
             self._stages.parse([*sources, *chain(*packs)], rules and dialect_of(rules))
             return [document.placed() for document in self._stages.documents.values()]
 
+    def names(self, rules: Rules | None, sources: Sequence[Source], packs: Sequence[Sequence[Source]]) -> "Resolution":
+        """As the game with these `rules` reads the book, whatever its header says."""
+        from bookc.compiler.names import resolution  # It needs the board's compiler, which a story's check doesn't.
+
+        with self._turn, collector_paused():
+            stages = self._stages
+            stages.update([*sources, *chain(*packs)], rules and dialect_of(rules))
+            units = [[stages.documents[source.name].outline() for source in unit] for unit in (sources, *packs)]
+            if rules:
+                return resolution.of_a_board_book(rules, units)
+            lowered = stages.lower([outline.file for outline in units[0]], damaged=True)
+            return resolution.of_a_story(stages.symbols, lowered.book, list(chain(*units)))
+
 
 class _Kept(NamedTuple):
     node: s.Node
@@ -64,6 +83,7 @@ class _Kept(NamedTuple):
     names: set[str] | None
     """Every name that was looked up to make it; None if it had a fault, whose wording may depend on any name."""
     inner: "dict[int, _Kept]"
+    mentions: list[Mention] | None
 
 
 @dataclass
@@ -83,36 +103,43 @@ class _Memory(Symbols):
     def made_from(self, node: s.Node, make: Callable[..., _T], *arguments: Any) -> _T:
         kept = self.before.get(id(node))
         if kept is None or kept.names is None or not kept.names.isdisjoint(self.changed):
-            outer, faults = (self.before, self.now, self.asked), self.faults
+            outer, faults = (self.before, self.now, self.asked, self.mentions), self.faults
+            self.mentions = None if self.mentions is None else []
             self.before, self.now, self.asked = kept.inner if kept else {}, {}, set()
             made = make(*arguments)
             self.asked.update(*(inner.names or () for inner in self.now.values()))
-            kept = _Kept(node, made, self.asked if self.faults == faults else None, self.now)
-            self.before, self.now, self.asked = outer
+            kept = _Kept(node, made, self.asked if self.faults == faults else None, self.now, self.mentions)
+            self.before, self.now, self.asked, self.mentions = outer
+        if self.mentions is not None:
+            self.mentions += kept.mentions or ()
         self.now[id(node)] = kept
         result: _T = kept.made
         return result
 
 
 class _Remembering(Stages):
-    def __init__(self) -> None:
+    def __init__(self, records_names: bool) -> None:
         super().__init__()
+        self._records_names = records_names
         self.documents: dict[str, Document] = {}
-        self._symbols = Symbols()
+        self.symbols = Symbols()
         self._declared: dict[int, _Kept] = {}
         self._lowered: dict[int, _Kept] = {}
         self._remarks: dict[int, tuple[s.Node, Remarks]] = {}
 
-    def parse(self, sources: Sequence[Source], dialect: Dialect | None) -> list[tuple[s.File, list[Diagnostic]]]:
+    def update(self, sources: Sequence[Source], dialect: Dialect | None) -> None:
         known = {name: document for name, document in self.documents.items() if document.dialect is dialect}
         self.documents = {source.name: known.get(source.name) or Document(source.name, dialect) for source in sources}
         for source in sources:
             self.documents[source.name].update(source)
+
+    def parse(self, sources: Sequence[Source], dialect: Dialect | None) -> list[tuple[s.File, list[Diagnostic]]]:
+        self.update(sources, dialect)
         # A board book is lowered whole, as its frame draws on every card and page.
         return [(each.placed() if dialect else each.file, each.problems) for each in self.documents.values()]
 
     def lower(self, files: Sequence[s.File], damaged: bool) -> Lowered:
-        old, symbols = self._symbols, _Memory(true_line=self.true_line)
+        old, symbols = self.symbols, _Memory(true_line=self.true_line, mentions=[] if self._records_names else None)
         for document in self.documents.values():
             declarations.doubt(symbols, document.damaged)
         declarations.declare_top(symbols, files)
@@ -126,7 +153,7 @@ class _Remembering(Stages):
             changed.add(ATTRIBUTES)
         result = lower_pages(symbols, files, header, pages)
         symbols.begin({}, set())
-        self._symbols, self._declared, self._lowered = symbols, declared, lowered
+        self.symbols, self._declared, self._lowered = symbols, declared, lowered
         return result
 
     def remarks(self, files: Sequence[s.File]) -> Remarks:

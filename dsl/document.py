@@ -7,7 +7,9 @@ so that its tree, and whatever is made from that, can be kept.
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import accumulate, chain
 
 from bookc.dsl import syntax as s
@@ -37,6 +39,42 @@ class _Section:
         self.stands_alone = not problems and not indented_opening
         self.alone = self.nodes = parsed.nodes
         """Its tree when it is read alone, and when it is read in its place."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A document at one moment, with all that could be read of it, even if it couldn't be read whole."""
+
+    name: str
+    nodes: tuple[s.Node, ...]
+    """With lasting numbers."""
+    text: str = ""
+    problems: Sequence[Diagnostic] = ()
+    whole: bool = True
+    bases: Sequence[int] = ()
+    starts: Sequence[int] = ()
+    """The lasting and the true number of each section's first line."""
+
+    @property
+    def file(self) -> s.File:
+        return s.File(self.name, self.nodes, self.whole)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def true_line(self, line: int) -> int:
+        return _true_line(self.bases, self.starts, line)
+
+    def text_of(self, line: int) -> str:
+        return self._lines[self.true_line(line) - 1]
+
+
+def _true_line(bases: Sequence[int], starts: Sequence[int], line: int) -> int:
+    if line < _MOST_LINES:
+        return line
+    index = bisect_right(bases, line) - 1
+    return starts[index] + line - bases[index]
 
 
 class Document:
@@ -72,10 +110,12 @@ class Document:
         self._source = source
 
     def true_line(self, line: int) -> int:
-        if line < _MOST_LINES:
-            return line
-        index = bisect_right(self._bases, line) - 1
-        return self._starts[index] + line - self._bases[index]
+        return _true_line(self._bases, self._starts, line)
+
+    def outline(self) -> Outline:
+        nodes = tuple(chain.from_iterable(section.nodes for section in self._sections))
+        text = self._source.text if self._source else ""
+        return Outline(self.name, nodes, text, self.problems, self.file.whole, self._bases, self._starts)
 
     def placed(self) -> s.File:
         """The tree with true numbers, for which each declaration that has moved is copied."""

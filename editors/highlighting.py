@@ -1,18 +1,14 @@
 """Writes both editors' highlighting from the grammar and the vocabulary: `python -m editors.highlighting`."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from textwrap import wrap
-from typing import get_args, get_type_hints
 
-from bookc.dsl.parsing.grammar import RESERVED
+from bookc.dsl.parsing.grammar import RESERVED, terminals
 from bookc.dsl.parsing.lines import commands
-from bookc.dsl.patterns import Optional, Piece
-from bookc.dsl.syntax import Renamed
-from bookc.lsp.expecting import form_of
-from bookc.lsp.rule_words import LIFETIMES
-from bookc.lsp.story_rows import LINES, PARTS
+from bookc.dsl.patterns import keywords_in, pattern
+from bookc.runtime.games.registry import GAMES
 from bookc.runtime.vocabulary.rows import WRITTEN
 
 _HERE = Path(__file__).parent
@@ -22,21 +18,13 @@ _FLOW = {
     "goto", "read", "turn", "stop", "end", "on", "pick", "each",
 }  # fmt: skip
 _NAMED_UNDER_A_PAGE = ("entry", "flag", "counter", "state")
-_RENAMED_KINDS = get_args(get_type_hints(Renamed)["kind"])
 _BEFORE_A_NAME = ("seen", "has", "clear", "raise", "lower", "cue", "reach", "exit")
 
 
-def _words(pieces: Iterable[Piece]) -> Iterator[str]:
-    for piece in pieces:
-        yield from _words(piece.pieces) if isinstance(piece, Optional) else filter(str.isalpha, piece.choices)
-
-
 def keywords() -> set[str]:
-    story = (*(row.pattern for row in LINES), *(pattern for patterns in PARTS.values() for pattern in patterns))
-    every = {
-        word for pattern in (*story, *(row.pattern for row in WRITTEN)) for word in _words(form_of(pattern).pieces)
-    }
-    return every | set(LIFETIMES["comanauts"]) | {"renamed", *_RENAMED_KINDS}
+    story = (word for word in terminals() if word.isalpha())
+    board = (word for row in WRITTEN for word in keywords_in(pattern(row.id, row.kind, row.pattern, row.opens).pieces))
+    return {*story, *board, "story", *GAMES}
 
 
 def _declarations() -> set[str]:

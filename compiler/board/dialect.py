@@ -16,7 +16,7 @@ REPORTS = {
     "table colony lost is yes|no": "Answers a question about the table.",
     "table {about:condition} is yes|no": "Answers a question about the table.",
     "table {about:value} is {answer:number}": "Answers a question about the table.",
-    "table {about:state} is {answer:state_value}": "Answers a question about the table.",
+    "table {about:condition} is {answer:state_value}": "Answers a question about the table.",
     "task {task:task}": "Completes a task.",
     "next game": "Begins the next game of the campaign.",
     "end campaign": "Ends the campaign between games.",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.symbols import Declared, Namespace, Scope, Symbols
 from bookc.dsl import syntax as s
 from bookc.runtime.model import book as m
@@ -39,7 +40,7 @@ def declare_pages(symbols: Symbols, files: Sequence[s.File]) -> list[WrittenPage
         WrittenPage(_declare_page(symbols, file.name, node, name), node)
         for file in files
         for node in file.nodes
-        if (name := _page_name(node))
+        if (name := page_name(node))
     ]
 
 
@@ -52,7 +53,7 @@ def _doubtful_words(nodes: Sequence[s.Node]) -> Iterator[str]:
         yield from _doubtful_words(node.children)
 
 
-def _page_name(node: s.Node) -> s.Word | None:
+def page_name(node: s.Node) -> s.Word | None:
     if isinstance(node.head, s.Broken) and node.head.keyword == "page":
         return s.Word("".join(node.head.words[1:2]) or "?", node.span)
     return node.head.name if isinstance(node.head, s.Page) else None
@@ -63,6 +64,8 @@ def _declare_page(symbols: Symbols, file: str, node: s.Node, name: s.Word) -> Sc
     if damaged and "start" not in home.entries:
         symbols.doubtful.add("start")
     first = symbols.pages.setdefault(fold(name.text), home)
+    if symbols.mentions is not None and first.page and isinstance(node.head, s.Page):
+        Scope(symbols, file, home).note(node.line, name, first.page.symbol("page"), "page")
     if first.page and home.page and first is not home:
         symbols.doubtful.update(home.entries, first.entries, first.variables)
         if isinstance(node.head, s.Page) and fold(name.text) not in symbols.doubtful:
@@ -93,6 +96,20 @@ def declare_members(scope: Scope, nodes: Sequence[s.Node]) -> None:
             symbols.doubtful.add(key)
         else:
             home.variables[key] = _variable(scope, node.line, head, at)
+        if symbols.mentions is not None:
+            _note_member(scope, node.line, head, key)
+
+
+def _note_member(scope: Scope, line: int, head: s.Entry | s.Variable, key: str) -> None:
+    """A name that is declared twice stands for the first of the two."""
+    if isinstance(head, s.Entry):
+        scope.note(line, head.name, scope.home.entries[key].symbol("entry"), "entry")
+    elif variable := scope.visible(key):
+        scope.note(line, head.name, scope.symbol_of(variable), type(head).__name__.lower())
+        first: dict[str, str] = {}
+        for word in head.values if isinstance(head, s.State) else ():
+            value = first.setdefault(fold(word.text), word.text)
+            scope.note(line, word, Symbol("value", f"{variable.id}={value}"), "value")
 
 
 def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Variable:

@@ -101,11 +101,28 @@ class Expressions(NamedTuple):
             self.scope.mismatch(
                 self.line, expression.span, f"`{bare(state.id)}` is a state, not a number", listed, state
             )
+            self.skip(expression)
             return state.values[0]
-        if value := _value_named(state, word.text):
+        value = _value_named(state, word.text)
+        if self.scope.symbols.mentions is not None:
+            self.scope.note(self.line, word, self.scope.symbol_of_value(state, value) if value else None)
+        if value:
             return value
         self.scope.unknown(self.line, word, f"`{word.text}` isn't a value of `{bare(state.id)}`", state.values, listed)
         return state.values[0]
+
+    def skip(self, part: object, state: m.Variable | None = None) -> None:
+        """Records the plain names in what a mistake leaves unlowered. They may be values of `state`."""
+        scope, line = self
+        if scope.symbols.mentions is None or isinstance(part, s.Seen | s.Phrase) or not isinstance(part, tuple):
+            return
+        if isinstance(part, s.Reference) and part.page is None:
+            if isinstance(state, m.State) and (value := _value_named(state, part.name.text)):
+                scope.note(line, part.name, scope.symbol_of_value(state, value))
+            elif variable := scope.visible(part.name.text):
+                scope.note(line, part.name, scope.symbol_of(variable))
+        for inner in part:
+            self.skip(inner, state)
 
     def wrong_kind(self, span: s.Span, variable: m.Variable | None, why: str, help: str = "") -> None:
         if variable is not None:
@@ -152,6 +169,7 @@ class Expressions(NamedTuple):
                 return m.Half(whole, expression.rounded), magnitude
             case _:
                 self.scope.mismatch(self.line, expression.span, "this is a condition, not a number")
+                self.skip(expression)
         return _ZERO, 0
 
     def _comparison(self, compare: s.Compare, at: m.Place) -> m.Condition:
@@ -161,6 +179,7 @@ class Expressions(NamedTuple):
             if isinstance(backwards, m.State) and _value_named(backwards, left.name.text) and not self._named(left):
                 help = f"Write `{bare(backwards.id)} is {left.name.text}`."
                 self.scope.mismatch(self.line, compare.span, "a state's name comes before its value", help)
+                self.skip(compare, backwards)
                 return m.All((), at)
             named_right = isinstance(right, s.Reference) and self._named(right) is None
             subject = self.scope.referenced_variable(self.line, left, "state {}: ..." if named_right else AS_COUNTER)
@@ -173,6 +192,8 @@ class Expressions(NamedTuple):
                 self.wrong_kind(left.span, subject, "so it can't be compared")
                 if subject is None and not named_right:
                     self.value(right)
+                else:
+                    self.skip(right)
                 return m.All((), at)
         return m.Compare(compare.comparator, self.value(left), self.value(right), at)
 
@@ -185,6 +206,7 @@ class Expressions(NamedTuple):
             subject = compare and self._named(compare.left)
             if compare and subject and (value := self._stranded(subject, operand)):
                 stranded.setdefault(compare, []).append(s.Word(value, operand.span))
+                self.skip(operand, subject)
                 continue
             conditions.append(self.condition(operand))
             while isinstance(operand, (s.Not, s.Junction)):

@@ -5,7 +5,7 @@ from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.parsing.labels import Braced, label_parts, names_in
 from bookc.runtime.model import book as m
-from bookc.runtime.text import bare
+from bookc.runtime.text import bare, fold
 
 FOR_A_BRACE = "For the brace itself, write `\\{`."
 
@@ -14,7 +14,11 @@ def lower_label(scope: Scope, line: int, label: s.Word | None) -> m.LabelParts:
     """Nothing if it shows no value."""
     if label is None or "{" not in label.text:
         return ()
+    mentions = scope.symbols.mentions
+    earlier = len(mentions or ())
     parts = tuple([part if isinstance(part, str) else _show(scope, line, part) for part in label_parts(label)])
+    if mentions:
+        mentions[earlier:] = [mention._replace(label=fold(label.text)) for mention in mentions[earlier:]]
     return parts if any(isinstance(part, m.Show) for part in parts) else ()
 
 

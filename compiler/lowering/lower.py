@@ -9,6 +9,7 @@ from bookc.compiler.lowering import keys
 from bookc.compiler.lowering.declarations import WrittenPage, declare, distinct
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
+from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.renames import Declarations, lower_renames
 from bookc.compiler.lowering.statements import Body, check_labels, having
 from bookc.compiler.lowering.symbols import Scope, Symbols
@@ -112,6 +113,8 @@ def lower_header(symbols: Symbols, files: Sequence[s.File]) -> Header:
                 start = scope.destination(child.line, target)
             case s.Attributes(words):
                 symbols.attributes = distinct(scope, child.line, words)
+                for word in words:
+                    scope.note(child.line, word, Symbol("attribute", fold(word.text)), "attribute")
             case s.Rules(name) if fold(name.text) != "story":
                 scope.unknown(
                     child.line,

@@ -1,8 +1,9 @@
 """Resolves the `renamed` lines, by which a save finds the names that it was made with."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
+from bookc.compiler.lowering.mentions import Mention, Symbol
 from bookc.compiler.lowering.symbols import DUPLICATE_NAME, Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import label
@@ -47,6 +48,10 @@ class _Line(NamedTuple):
     def place(self, path: s.Path) -> m.Place:
         return self.scope.place(self.number, path.span)
 
+    @property
+    def pack(self) -> str:
+        return self.scope.home.prefix
+
 
 class _Step(NamedTuple):
     old: str
@@ -61,14 +66,20 @@ class _Target(NamedTuple):
 
 def lower_renames(units: Sequence[Sequence[tuple[Scope, s.Node]]], declared: Declarations) -> tuple[m.Rename, ...]:
     """`units` are the top-level lines of the book and of each pack. Of one thing's names, the oldest comes first."""
-    lines = [
-        _Line(scope, node.line, node.head) for unit in units for scope, node in unit if type(node.head) is s.Renamed
-    ]
+    lines = [line for unit in units for line in _lines(unit)]
     return _Resolver(declared).renames(lines) if lines else ()
 
 
+def _lines(top: Iterable[tuple[Scope, s.Node]]) -> list[_Line]:
+    return [_Line(scope, node.line, node.head) for scope, node in top if type(node.head) is s.Renamed]
+
+
+def _words(path: s.Path) -> list[str]:
+    return [word.text for word in path.words]
+
+
 def _written(path: s.Path) -> str:
-    return ".".join(word.text for word in path.words)
+    return ".".join(_words(path))
 
 
 def _as_written(id: str) -> str:
@@ -98,7 +109,7 @@ class _Resolver:
         items = self._item_lines(lines)
         for kind in _FORMS:
             own = [line for line in lines if ("card" if line in items else line.head.kind) == kind]
-            olds = {fold(id) for line in own for id in self._ids(kind, line, line.head.old)}
+            olds = {fold(id) for line in own for id in self._ids(kind, line.pack, _words(line.head.old))}
             for line in own:
                 self._add(kind, line, olds)
             steps = self._steps[kind]
@@ -145,11 +156,10 @@ class _Resolver:
             id = self._steps[kind][fold(id)].new
         return None
 
-    def _ids(self, kind: str, line: _Line, path: s.Path) -> list[str]:
+    def _ids(self, kind: str, pack: str, words: Sequence[str]) -> list[str]:
         """What a path may mean, with its owner under today's name. A page and a card can have the same name."""
-        pack, words = line.scope.home.prefix, [word.text for word in path.words]
         if kind == "value":
-            states = self._ids("variable", line, path._replace(words=path.words[:-1]))
+            states = self._ids("variable", pack, words[:-1])
             return [f"{self._today('variable', state) or state}={words[-1]}" for state in states]
         if len(words) == 1:
             return [pack + words[0]]
@@ -164,7 +174,7 @@ class _Resolver:
 
     def _add(self, kind: str, line: _Line, olds: set[str]) -> None:
         scope, head, declared = line.scope, line.head, self._declared[kind]
-        news, formers = self._ids(kind, line, head.new), self._ids(kind, line, head.old)
+        news, formers = (self._ids(kind, line.pack, _words(path)) for path in (head.new, head.old))
         new = next((id for known in (declared, olds) for id in news if fold(id) in known), news[0])
         old = next((id for id in formers if ("/" in id) == ("/" in new)), formers[0])
         separator = {"space": ".", "value": "="}.get(kind)
@@ -221,3 +231,49 @@ class _Resolver:
             near, help = [], f"Did you mean `{owned}`?"
         message = f"{'this pack has' if pack else 'there is'} no {head.kind} `{written}`"
         scope.unknown(number, s.Word(written, head.new.span), message, near, help)
+
+
+class FormerNames(_Resolver):
+    """The `renamed` lines as an editor asks about them. `pack` is the prefix of a pack's ids, or nothing."""
+
+    def __init__(self, declared: Declarations, top: Iterable[tuple[Scope, s.Node]]) -> None:
+        super().__init__(declared)
+        self._lines = _lines(top)
+        self.renames(self._lines)
+
+    def today(self, pack: str, kind: str, words: Sequence[str]) -> Symbol | None:
+        """What has this name, or had it."""
+        found = ((each, self._today(each, id)) for each, id in self._readings(pack, kind, words))
+        return next((Symbol(each, id) for each, id in found if id), None)
+
+    def given_up_at(self, pack: str, kind: str, words: Sequence[str]) -> m.Place | None:
+        """The old name of the line that gives this one up."""
+        steps = (self._steps[each].get(fold(id)) for each, id in self._readings(pack, kind, words))
+        return next((step.line.place(step.line.head.old) for step in steps if step), None)
+
+    def note(self) -> None:
+        """The old name stands for what the new one does. An owner may go by any name that it has had."""
+        for line in self._lines:
+            (scope, number, (kind, old, new)), pack = line, line.pack
+            meant = self.today(pack, kind, _words(new))
+            for path in (old, new):
+                *owners, last = path.words
+                state = owners.pop() if kind == "value" and owners else None
+                for owner in owners:
+                    scope.note(number, owner, self._owner(pack, kind, owner.text, meant))
+                if state:
+                    scope.note(number, state, self.today(pack, "variable", _words(path)[:-1]))
+                if scope.symbols.mentions is not None:
+                    at, meanings = scope.place(number, last.span), (meant,) if meant else ()
+                    scope.symbols.mentions.append(Mention(at, last.text, meanings, is_former=path is old))
+
+    def _owner(self, pack: str, kind: str, name: str, owned: Symbol | None) -> Symbol | None:
+        page = self.today(pack, "page", [name]) or self.today("", "page", [name])
+        card = self._today("card", pack + name) if kind in ("variable", "value") else None
+        return Symbol("card", card) if card and (page is None or (owned and owned.owner_kind == "card")) else page
+
+    def _readings(self, pack: str, kind: str, words: Sequence[str]) -> Iterator[tuple[Any, str]]:
+        """Each kind and id that a name may mean. An item may be called a card or a variable."""
+        for each in ("card", "variable") if kind in ("card", "variable") and len(words) == 1 else (kind,):
+            if len(words) in _FORMS[each][0]:
+                yield from ((each, id) for id in self._ids(each, pack, words))

@@ -6,6 +6,7 @@ from typing import TypeVar
 from bookc.compiler.lowering import keys
 from bookc.compiler.lowering.expressions import AS_COUNTER, AS_FLAG, AS_ITEM, Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
+from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.rolls import dice_of, totals_of
 from bookc.compiler.lowering.symbols import ATTRIBUTES, Scope
 from bookc.dsl import syntax as s
@@ -201,6 +202,8 @@ class Body:
     def _attribute(self, line: int, word: s.Word) -> str:
         self.scope.symbols.asked.add(ATTRIBUTES)
         listed = self.scope.symbols.attributes
+        is_the_games = self.scope.symbols.phrases and fold(word.text) in (listed or ())
+        self.scope.note(line, word, Symbol("builtin" if is_the_games else "attribute", fold(word.text)))
         if listed is None:
             return word.text
         if fold(word.text) not in listed:
@@ -259,6 +262,8 @@ class Body:
             expressions.wrong_kind(head.name.span, variable, f"so {_misuse(head, variable)}", _how_to_change(variable))
         if numeric and value is not None:
             expressions.value(value)
+        else:
+            expressions.skip(value)
         return None
 
     def _parts(self, parts: tuple[s.Part, ...]) -> tuple[m.Part, ...]:

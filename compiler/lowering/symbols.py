@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from bookc.compiler.lowering.mentions import Mention, Symbol, SymbolKind
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import names, nearest
@@ -77,6 +78,9 @@ class Declared(NamedTuple):
     id: str
     at: m.Place
 
+    def symbol(self, kind: SymbolKind) -> Symbol:
+        return Symbol("builtin" if self.at.made else kind, self.id)
+
 
 class DeclaredCard(NamedTuple):
     id: str
@@ -120,6 +124,10 @@ class Symbols:
     """How many faults went unreported, being the same mistake as another."""
     true_line: Callable[[str, int], int] = lambda file, line: line
     """The number by which a message may refer to a line."""
+    mentions: list[Mention] | None = None
+    """If there is a list, each name that is declared or looked up is added to it."""
+    picks: dict[tuple[str, ...], Symbol] = field(default_factory=dict)
+    """While names are recorded: the latest `pick` or `each`, by the `picked` of the scope inside it."""
 
     @property
     def faults(self) -> int:
@@ -206,6 +214,23 @@ class Scope(NamedTuple):
             help = f"Did you mean `{meant}`?"
         self.symbols.diagnostics.append(UNKNOWN_NAME.at(self.place(line, word.span), message, help=help))
 
+    def note(self, line: int, word: s.Word, meaning: Symbol | None, declares: str = "") -> None:
+        """Records what a name stands for, if that was asked for."""
+        if (mentions := self.symbols.mentions) is not None:
+            mentions.append(Mention(self.place(line, word.span), word.text, (meaning,) if meaning else (), declares))
+
+    def symbol_of(self, variable: m.Variable) -> Symbol:
+        """In a board book, an item is a card."""
+        card = self.symbols.cards.get(fold(bare(variable.id))) if isinstance(variable, m.Item) else None
+        return Symbol("builtin" if variable.at.made else "card" if card else "variable", variable.id)
+
+    def symbol_of_value(self, state: m.State, value: str) -> Symbol:
+        if not state.at.made:
+            return Symbol("value", f"{state.id}={value}")
+        # The values of the rules' own states are cards, and perhaps another pack's, or else words such as `safe`.
+        is_a_card = ":" in value or (state.values[0][0] == "@" and fold(value) in self.symbols.cards)
+        return Symbol("card" if is_a_card else "builtin", value)
+
     def visible(self, name: str) -> m.Variable | None:
         key = self.symbols.key(name)
         return self.home.variables.get(key) or self.symbols.top.variables.get(key)
@@ -215,15 +240,20 @@ class Scope(NamedTuple):
         if found := self.visible(word.text):
             if not self.in_walkthrough:
                 self.symbols.used.add(found.id)
+            if self.symbols.mentions is not None:
+                self.note(line, word, self.symbol_of(found))
             return found
         if card := self.symbols.cards.get(fold(word.text)):
+            self.note(line, word, Symbol("card", card.id))
             self.mismatch(
                 line, word.span, f"`{word.text}` is a card, and not something that the story keeps", _of_card(card)
             )
             return None
         owned = self.symbols.page_variables.get(fold(word.text), [])
         if self.in_walkthrough and len(owned) == 1:
+            self.note(line, word, self.symbol_of(owned[0]))
             return owned[0]
+        self.note(line, word, None)
         if owned:
             self._out_of_sight(line, word, owned[0])
         else:
@@ -241,6 +271,7 @@ class Scope(NamedTuple):
         assert page.page is not None
         word = reference.name
         found = page.variables.get(fold(word.text))
+        self.note(line, word, self.symbol_of(found) if found else None)
         if found is None:
             help = f"Write `{word.text}` alone." if self.visible(word.text) else ""
             near = (bare(variable.id) for variable in page.variables.values())
@@ -261,7 +292,10 @@ class Scope(NamedTuple):
 
     def page(self, line: int, word: s.Word) -> Namespace | None:
         key = self.symbols.key(word.text)
-        if found := self.symbols.pages.get(key):
+        found = self.symbols.pages.get(key)
+        if self.symbols.mentions is not None:
+            self.note(line, word, found.page.symbol("page") if found and found.page else None)
+        if found:
             return found
         if key in self.home.entries and self.home.page:
             help = f"`{word.text}` is an entry of this page: write `goto {word.text}`."
@@ -278,7 +312,10 @@ class Scope(NamedTuple):
             page = self.page(line, reference.page)
             return None if page is None else self._entry_on(line, page, word)
         key = self.symbols.key(word.text)
-        if found := self.home.entries.get(key) or self.symbols.top.entries.get(key):
+        found = self.home.entries.get(key) or self.symbols.top.entries.get(key)
+        if self.symbols.mentions is not None:
+            self.note(line, word, found.symbol("entry") if found else None)
+        if found:
             return found.id
         where = f"page `{self.home.page.id}` has no entry" if self.home.page else "there is no shared entry"
         if verb == "read":
@@ -301,10 +338,15 @@ class Scope(NamedTuple):
         page = self.page(line, reference.page or reference.name)
         if page is None:
             return None
-        return self._entry_on(line, page, reference.name if reference.page else s.Word("start", reference.span))
+        if reference.page:
+            return self._entry_on(line, page, reference.name)
+        return self._entry_on(line, page, s.Word("start", reference.span), is_written=False)
 
-    def _entry_on(self, line: int, page: Namespace, word: s.Word) -> str | None:
-        if found := page.entries.get(fold(word.text)):
+    def _entry_on(self, line: int, page: Namespace, word: s.Word, is_written: bool = True) -> str | None:
+        found = page.entries.get(fold(word.text))
+        if is_written and self.symbols.mentions is not None:
+            self.note(line, word, found.symbol("entry") if found else None)
+        if found:
             return found.id
         assert page.page is not None
         entries = (bare(entry.id) for entry in page.entries.values())

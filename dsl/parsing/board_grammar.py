@@ -65,13 +65,14 @@ class JoinedGrammar:
         self._rules: dict[str, str] = {}
         story, starts = story_grammar(), [self._kind(kind, False) for kind in LINE_KINDS]
         operands = " | ".join(self._kind(kind, True) for kind in OPERAND_KINDS)
+        absent = [body for body in self._rules.values() if body.isidentifier()]
         lines = [
             story.text,
             f"%extend atom: {OPERAND}",
             f"{OPERAND}: {operands}",
             *(f"{slot}: condition" for slot in EXPRESSION_SLOTS),
             *(f"{name}: {body}" for name, body in self._rules.items()),
-            f"%declare {' '.join([*self.terminals, *(body for body in self._rules.values() if body.isidentifier())])}\n",
+            f"%declare {' '.join([*self.terminals, *absent])}\n",
         ]
         self.grammar = Grammar("\n".join(lines), (*story.starts, *starts), "board_grammar.json")
 

@@ -1,4 +1,4 @@
-"""What is offered where, and that the story's rows agree with the grammar."""
+"""What is offered where, and that the commands' help agrees with the grammar."""
 
 import os
 from random import Random
@@ -11,7 +11,7 @@ from bookc.dsl.parsing.grammar import CONTEXTS
 from bookc.dsl.parsing.lines import commands
 from bookc.dsl.parsing.tokens import scan
 from bookc.lsp import completion, hover, navigation, outline
-from bookc.lsp.expecting import line_forms, wanted_after
+from bookc.lsp.command_help import story_help
 from tests.lsp.shipped import HEADERS, opened, shipped
 from tests.lsp.test_renaming import TWO_SHEDS
 from tests.support import FERRY
@@ -95,9 +95,9 @@ def test_a_long_list_is_narrowed_by_what_is_typed(offered):
 
 
 @pytest.mark.parametrize("context", CONTEXTS)
-def test_the_storys_rows_begin_as_the_grammars_lines_do(context):
-    wanted = wanted_after([], line_forms(None, context), None, lambda kind, index: True)
-    assert {keyword.text for keyword in wanted.keywords} == commands(context) - {"NUMBER"}
+def test_each_command_of_the_grammar_has_its_help(context):
+    helped = {each.command for each in story_help(None, context) if each.command.islower()}
+    assert helped == commands(context) - {"NUMBER"}
 
 
 def words_that_could_be_completed(book):
@@ -113,7 +113,7 @@ def words_that_could_be_completed(book):
                 position = lexemes[-1].span[1] - 1
                 for word in (lexeme for lexeme in lexemes if lexeme.kind == "word"):
                     name = book.names.at(path, number, word.span[0])
-                    is_new = name and name.mention.declares and name.mention.span == word.span
+                    is_new = name and name.mention.declares and name.span == word.span
                     if not is_new and line.split()[0] not in ("cue", "roll", "species", "allow"):
                         yield path, types.Position(number - 1, word.span[0] - 1), word.text
 
@@ -132,6 +132,7 @@ def test_whatever_a_shipped_book_says_next_is_offered(title):
 @pytest.mark.parametrize("seed", range(6))
 def test_mangled_text_gets_answers_that_lie_within_it(tmp_path, seed):
     random, path = Random(seed), tmp_path / "story.book"
+    (tmp_path / ".git").mkdir()  # With its header mangled, its book would be sought in all the folders above.
     text = (FERRY, TWO_SHEDS)[seed % 2]
     for _ in range(25):
         at = random.randrange(len(text))

@@ -16,10 +16,9 @@ import pytest
 from bookc.compiler.incremental import Checker
 from bookc.dsl.source import Source
 from bookc.lsp import shelves
-from bookc.lsp.names import Name
 from bookc.lsp.playing import played
 from bookc.lsp.renaming import Refused, rename
-from bookc.lsp.rule_words import SITUATIONS, builtins_of
+from bookc.runtime.games.registry import GAMES, GROUPS
 from bookc.runtime.persistence import book_json
 from tests.lsp.shipped import HEADERS, opened, shipped
 from tests.support import FERRY
@@ -29,8 +28,7 @@ BOARD_NAMES = int(os.environ.get("BOOKC_RENAMES", "0"))
 
 
 def declarations(names):
-    every = (Name(part, mention) for part in names.all_parts() for mention in part.chunk.declarations)
-    return [name for name in every if names.declaration(name) == name]
+    return [name for name in names.declarations() if names.declaration(name) == name]
 
 
 def renamed_sources(book, edits):
@@ -68,7 +66,7 @@ def assert_same_book(book, sources, restored, ignored):
 
 
 def can_be_renamed(name):
-    return name.kind != "letter" and (name.kind, name.mention.key) != ("entry", "start")
+    return name.kind != "letter" and (name.kind, name.key) != ("entry", "start")
 
 
 @pytest.mark.parametrize("title", HEADERS if BOARD_NAMES else ["ferry"])
@@ -91,15 +89,25 @@ def test_all_names_of_a_board_book_can_be_renamed_at_once(game):
     for use in book.names.all_mentions():
         assert len(book.names.meanings(use)) < 2
         if (declared := book.names.declaration(use)) in numbers:
-            edits[use.part.path].append((use.line, use.mention.span, f"{use.mention.text}qq{numbers[declared]}qq"))
+            edits[use.path].append((use.line, use.span, f"{use.mention.text}qq{numbers[declared]}qq"))
     sources = renamed_sources(book, {path: sorted(own) for path, own in edits.items()})
     assert_same_book(book, sources, lambda text: re.sub(r"qq\d+qq", "", text), ["code"])
+
+
+STORY_WORDS = {
+    "comanauts": "players situation safe hostile insight prime comazone nexus",
+    "aftermath": "players situation safe hostile allowance clue mission",
+}
 
 
 @pytest.mark.parametrize("title", HEADERS)
 def test_every_name_in_a_shipped_book_is_found_or_is_the_rules_own(title):
     names = shipped(title).names
-    own = {*SITUATIONS, ".", *(word for words in builtins_of(names.rules).values() for word in words)}
+    own = set()
+    if game := GAMES.get(names.rules):
+        own = {*GROUPS, game.figures, *STORY_WORDS[title].split()}.union(
+            game.attributes, game.rolls, game.deeds, game.supplies, game.tokens, game.statuses, game.dials, game.purses
+        )
     lost = {
         name.mention.text
         for name in names.all_mentions()
@@ -162,6 +170,9 @@ walkthrough "both"
         (FERRY, "flag |hinted", "Hinted", {"hinted": "Hinted"}),
         (FERRY, "flag |hinted", "暗示", {"hinted": "暗示"}),
         (FERRY + "page ?\n", "flag |hinted", "told", {"hinted": "told"}),
+        (FERRY.replace("set hinted", "set hinted to bell_rung"), "flag |bell_rung", "rung", {"bell_rung": "rung"}),
+        (TWO_SHEDS.replace("set tap to wet", "assert wet is tap"), "dry, |wet", "damp", {"wet": "damp"}),
+        (TWO_SHEDS.replace('"Sheds"', '"Sheds'), "token |mud", "mire", {"mud": "mire"}),
         (TWO_SHEDS, "each |walker", "who", {"walker": "who"}),
         (TWO_SHEDS, "token |mud", "mire", {"mud": "mire"}),
         (TWO_SHEDS, "dry, |wet", "damp", {"wet": "damp"}),
@@ -194,7 +205,7 @@ SHOWN = FERRY.replace("> Only the weir", "> The gate is {gate}. Only the weir").
     ("text", "marked", "new", "reason"),
     [
         (FERRY, "flag |bell_rung", "COINS", "`COINS` is taken by the counter at story.book:8."),
-        (FERRY, "flag |hinted", "tide", "at story.book:79, `tide` is already declared."),
+        (FERRY, "flag |hinted", "tide", "`tide` is taken by the counter at story.book:9."),
         (FERRY, "flag |bell_rung", "hinted", "hinted"),
         (FERRY, "entry |tide_rises", "counter", "counter"),
         (FERRY, "|ajar, open", "open", "`open` is taken by the value at story.book:10."),
@@ -206,6 +217,7 @@ SHOWN = FERRY.replace("> Only the weir", "> The gate is {gate}. Only the weir").
         (FERRY, "test |strength", "might", "`strength` isn't declared"),
         (FERRY.replace("set hinted", "set hinted!"), "flag |hinted", "told", "may use `hinted`; mend its syntax error"),
         (FERRY.replace("past your boots.}", "past"), "flag |hinted", "told", "may use `hinted`; mend its syntax error"),
+        (TWO_SHEDS + "enemy rat\n  gives mud\n", "token |mud", "mire", "story.book:30 may use `mud`; mend its error"),
         (SHOWN, "gate: |shut", "closed", "the walkthrough would fail at story.book:"),
         (TWO_SHEDS, "token |mud", "food", "`food` is a word of these rules already."),
         (TWO_SHEDS, "token |mud", "stile", "`stile` is taken by the space at story.book:16."),

@@ -1,7 +1,7 @@
 """Resolves and types a board book and its packs."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -46,8 +46,14 @@ class Typed(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Typed:
-    symbols = Symbols()
+def lower_board(
+    rules: Rules,
+    files: Sequence[s.File],
+    packs: Sequence[Sequence[s.File]],
+    damaged: bool,
+    new_symbols: Callable[..., Symbols] = Symbols,
+) -> Typed:
+    symbols = new_symbols()
     found = next(((file, node, head) for file in files for node, head in having(file.nodes, s.Header)), None)
     if found is None:
         problems = [] if damaged else [SYNTAX.at((files[0].name, 1, 1, 1), "there is no `book` header")]
@@ -59,7 +65,7 @@ def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[
     header.check_named_cards(draft, scope, node)
     for pack in packs:
         draft.packs.append(header.pack_name(symbols, pack, draft.packs))
-        own = Symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
+        own = new_symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
         units.append(declare_unit(draft, own, draft.packs[-1], pack, damaged))
     declare_builtins(draft, units)
     phrases = Phrases(draft, tags_in(units))
@@ -72,7 +78,7 @@ def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[
     for unit in units:
         header.check_headers(draft, unit)
         lowering.unit(unit)
-    draft.renames = lower_renames([unit.top for unit in units], _declarations(draft))
+    draft.renames = lower_renames([unit.top for unit in units], declarations_in(draft))
     for demon in draft.of_kind("demon"):
         draft.cards[demon.id] = replace(demon, code=_code(draft, demon.id))
     if not symbols.diagnostics and not damaged:
@@ -81,7 +87,7 @@ def lower_board(rules: Rules, files: Sequence[s.File], packs: Sequence[Sequence[
     return Typed(draft, tuple(lowering.walkthroughs), symbols.diagnostics)
 
 
-def _declarations(draft: Draft) -> Declarations:
+def declarations_in(draft: Draft) -> Declarations:
     return Declarations(
         draft.pages,
         [*draft.shared, *(entry for page in draft.pages for entry in page.entries)],

@@ -1,5 +1,6 @@
 """Lowers a page's map or a travel map."""
 
+from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
@@ -57,6 +58,7 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         by_name.setdefault(fold(name.text), space)
     if scope.home.page:
         scope.home.spaces.update({key: space.id for key, space in by_name.items()})
+    note_map(scope, node, id, by_name, by_letter)
     _report_shifted_rows(scope, rows)
     grid = _grid(scope, rows, by_letter, damaged)
     sound = len(set(grid.values())) == len(by_name) and not damaged and len(diagnostics) == earlier

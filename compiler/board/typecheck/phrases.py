@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from bookc.compiler.board.draft import ENCOUNTERS, FRAME_EVENTS, Draft
+from bookc.compiler.board.typecheck.mentions import note_phrase
 from bookc.compiler.board.typecheck.slot_names import Naming, a
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
@@ -49,6 +50,7 @@ class Phrases:
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
+        note_phrase(scope, line, written, arguments)
         return m.Phrase(row.id, (*arguments, *extra), written.text, at)
 
     def _given(self, scope: Scope, line: int, written: Any, kind: str) -> m.Given:

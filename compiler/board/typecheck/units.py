@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bookc.compiler.board.draft import Draft, made
 from bookc.compiler.lowering import declarations
 from bookc.compiler.lowering.declarations import WrittenPage
+from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Declared, DeclaredCard, Namespace, Scope, Symbols
 from bookc.dsl import syntax as s
@@ -69,6 +70,7 @@ def _declare_card(draft: Draft, unit: Unit, scope: Scope, node: s.Node, header: 
     card = DeclaredCard(
         symbols.top.qualified(name.text), kind, title.text if title else name.text.replace("_", " "), at
     )
+    scope.note(node.line, name, Symbol("card", symbols.cards.get(key, card).id), kind)
     if rival := symbols.cards.get(key) or symbols.top.variables.get(key):
         symbols.duplicate(f"`{name.text}` is already declared", at, rival.at)
         symbols.doubtful.add(key)

@@ -1,21 +1,28 @@
 """Offers what can be written at the cursor."""
 
 import re
+from contextlib import suppress
 from inspect import cleandoc
 from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
 
+from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.catalog import CODES
+from bookc.dsl import syntax as s
 from bookc.dsl.mistake import Mistake
+from bookc.dsl.parsing.grammar import story_context
+from bookc.dsl.parsing.lines import Unexpected, parse_line
 from bookc.dsl.parsing.outline import BLANKS
+from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.parsing.tokens import PROSE_MARKS, Lexeme, is_name_character, scan
 from bookc.lsp.candidates import Candidate, Candidates
-from bookc.lsp.expecting import Form, Keyword, form_of, line_forms, wanted_after
+from bookc.lsp.command_help import Help
+from bookc.lsp.expected import Keyword, expected
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Names
-from bookc.lsp.places import Place, place_of
+from bookc.lsp.places import Place, inside, place_of
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.properties import CARDS
 
@@ -35,7 +42,6 @@ _ICONS = {
 }
 _OPEN_BRACE = re.compile(r"(?:\\.|[^\\])*\{([^{}:|]*)")
 _CODE_SO_FAR = re.compile(r"\s*allow\s+([\w-]*)", re.IGNORECASE)
-_SHOWN = [form_of("{shown:shown}")]
 
 
 class _Typed(NamedTuple):
@@ -57,7 +63,7 @@ def completions(book: Snapshot, path: Path, position: types.Position, asked: boo
     typed = _typed(text[: column - 1])
     if typed is None:
         return types.CompletionList(is_incomplete=False, items=[])
-    keywords, candidates = _offers(book.names, place_of(book.names, path, document, line, column), typed)
+    keywords, candidates = _offers(book.names, place_of(book.names, path, document, line, column), typed, text)
     if not asked and not (typed.clauses[-1] or typed.in_prose):
         candidates = []
     if not asked and not candidates:
@@ -141,44 +147,32 @@ def _clause(text: str, position: int) -> tuple[list[Lexeme], int | None] | None:
     return None if in_comment else (lexemes, None)
 
 
-def _offers(names: Names, place: Place, typed: _Typed) -> tuple[list[Keyword], list[Candidate]]:
+def _offers(names: Names, place: Place, typed: _Typed, line: str) -> tuple[list[Keyword], list[Candidate]]:
+    first, *others = typed.clauses
+    rest = [lexeme for clause in others for lexeme in clause]
+    if typed.in_prose and first:
+        return expected(Candidates(names, place, first[1:]), "condition") if first[0].key == "if" else ([], [])
     if typed.in_prose:
-        return _after(names, place, typed.clauses[0], _SHOWN)
-    forms = [
-        form for form in line_forms(names.rules, place.context) if place.holder in (form.holders or [place.holder])
-    ]
-    whole = [lexeme for clause in typed.clauses for lexeme in clause]
-    if len(typed.clauses) == 1:
-        return _after(names, place, whole, forms)
-    head = [lexeme.key for lexeme in typed.clauses[0]]
-    if _takes_a_statement(head, place.context):
-        picked = head[1 + (head[1] == "random") :][:1] if head[0] in ("pick", "each") else []
-        inner = place._replace(context="block", picked=(*place.picked, *picked))
-        return _after(names, inner, whole[len(head) :], line_forms(names.rules, "block"))
-    return _after(names, place, whole, forms)
+        shown = Candidates(names, place, [])
+        return [Keyword("if")], [each for kind in ("counter", "state", "held") for each in shown.of(kind, 0)]
+    if others and (inner := inside(place, _head(names, place, first, line))).context == "block":
+        return expected(Candidates(names, inner, rest), "block")
+    return expected(Candidates(names, place, first + rest), place.context)
 
 
-def _takes_a_statement(head: list[str], context: str) -> bool:
-    openers = ("entry", "on", "if", "else", "pick", "each", "clue", "ending", "setup")
-    return context in ("choose", "test", "roll", "riddle") or (context != "walkthrough" and head[0] in openers)
-
-
-def _after(
-    names: Names, place: Place, lexemes: list[Lexeme], forms: list[Form]
-) -> tuple[list[Keyword], list[Candidate]]:
-    candidates = Candidates(names, place, lexemes)
-    wanted = wanted_after(lexemes, forms, names.rules, candidates.fits)
-    if not wanted.keywords and not wanted.kinds:
-        # Perhaps the line uses a name that is yet to be declared.
-        wanted = wanted_after(lexemes, forms, names.rules, candidates.may_fit)
-    found = [each for kind in dict.fromkeys(wanted.kinds) for each in candidates.of(kind, len(lexemes))]
-    return wanted.keywords, found
+def _head(names: Names, place: Place, clause: list[Lexeme], line: str) -> s.Head:
+    """Of what stands before a colon."""
+    text, start, head = line[: clause[-1].span[1] - 1], clause[0].span[0] - 1, s.Broken(clause[0].key, ())
+    with suppress(Mistake, Unexpected):
+        phrase = names.rules and parse_phrase(dialect_of(names.rules), place.context, text, start)
+        head = (phrase or parse_line(story_context(place.context), text, start)).head
+    return head
 
 
 def _name_item(book: Snapshot, candidate: Candidate) -> types.CompletionItem:
     item = types.CompletionItem(candidate.text, kind=_ICONS.get(candidate.what, _Kind.Value), detail=candidate.what)
     if declared := candidate.declared:
-        written = book.documents[declared.part.path].line(declared.line)
+        written = book.documents[declared.path].line(declared.line)
         item.detail = written.strip().partition(": >")[0][:100]
     elif candidate.text in CODES:
         item.documentation = " ".join(cleandoc(CODES[candidate.text].meaning).split())
@@ -186,9 +180,9 @@ def _name_item(book: Snapshot, candidate: Candidate) -> types.CompletionItem:
 
 
 def _keyword_items(keywords: list[Keyword]) -> list[types.CompletionItem]:
-    forms: dict[str, dict[Form, None]] = {}
-    for text, form in keywords:
-        forms.setdefault(text, {}).update({form: None} if form else {})
+    forms: dict[str, dict[Help, None]] = {}
+    for text, help in keywords:
+        forms.setdefault(text, {}).update(dict.fromkeys(help))
     return [
         types.CompletionItem(
             text,

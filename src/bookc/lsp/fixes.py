@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.parsing.outline import BLANKS
 from bookc.lsp.documents import Document
@@ -64,18 +65,13 @@ def _respelt(document: Document, found: Diagnostic, meant: str) -> Iterator[Fix]
 
 def _declared(book: Snapshot, path: Path, line: int, declaration: str) -> types.TextEdit:
     """Beside the file's other variables, or else just above what uses it."""
-    document, parts = book.documents[path], book.names.parts[path]
+    document, parts = book.documents[path], book.names.parts(path)
     is_variable = declaration.split()[0] in ("flag", "counter") or not book.names.rules
-    others = [
-        part.above + mention.line
-        for part in parts
-        for mention in part.chunk.declarations
-        if mention.families == ("variable",) and not mention.home.key
-    ]
+    others = [part.line for part in parts if isinstance(part.node.head, s.Variable)]
     if others and is_variable:
         end = document.end_of(others[-1])
         return document.edit(types.Range(end, end), f"\n{declaration}")
-    first = book.names.part_at(path, line).above + 1
+    first = part.line if (part := book.names.part_at(path, line)) else line
     while document.line(first - 1).startswith("#"):
         first -= 1
     return document.edit(document.range(first, (1, 1)), f"{declaration}\n\n")
@@ -84,10 +80,11 @@ def _declared(book: Snapshot, path: Path, line: int, declaration: str) -> types.
 def _entry_added(book: Snapshot, path: Path, line: int, entry: str) -> types.TextEdit:
     """At the end of the page; or, from a shared entry, after that."""
     document, part = book.documents[path], book.names.part_at(path, line)
-    top = part.chunk.nodes[0]
-    on_a_page = any(mention.home.family == "page" for mention in part.chunk.mentions)
-    first_child = document.line(part.above + top.children[0].line) if on_a_page else ""
-    margin, end = _margin(first_child), document.end_of(part.above + top.last_line)
+    assert part is not None
+    top = part.node
+    on_a_page = book.names.scope(path, top).home.page is not None
+    first_child = document.line(part.shift + top.children[0].line) if on_a_page else ""
+    margin, end = _margin(first_child), document.end_of(part.shift + top.last_line)
     return document.edit(types.Range(end, end), f"\n\n{margin}{entry}\n{margin}{_indent_unit(document)}> ")
 
 

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.catalog import CODES
 from bookc.dsl import syntax as s
-from bookc.dsl.patterns import spelling
 from bookc.dsl.wording import counted, listing
-from bookc.lsp.expecting import line_forms, meaning_of
+from bookc.lsp.command_help import line_help, row_help
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
 from bookc.lsp.places import place_of
-from bookc.lsp.rule_words import builtins_of
 from bookc.runtime.vocabulary.rows import ROWS
 
 _EXCERPT_LINES = 8
@@ -27,7 +26,7 @@ def hover(book: Snapshot, path: Path, position: types.Position, markdown: bool =
     document = book.documents[path]
     line, column = document.place(position)
     if (name := book.names.at(path, line, column)) and (told := _of_name(book, name)):
-        return types.Hover(_content(told, markdown), document.range(line, name.mention.span))
+        return types.Hover(_content(told, markdown), document.range(line, name.span))
     for depth, node in reversed(list(enumerate(book.names.nodes_at(path, line)))):
         if node.span[0] <= column < node.span[1] and not isinstance(node.head, s.Paragraph | s.Broken):
             context = "block" if depth else place_of(book.names, path, document, line, node.span[0]).context
@@ -37,32 +36,30 @@ def hover(book: Snapshot, path: Path, position: types.Position, markdown: bool =
 
 
 def _of_name(book: Snapshot, name: Name) -> list[str]:
-    declared = book.names.declaration(name)
+    names = book.names
+    declared = names.declaration(name)
     if declared is None:
-        rules = book.names.rules
-        is_built_in = any(name.mention.key in words for words in builtins_of(rules).values())
-        return [f"A word of the {rules.title()} rules."] if rules and is_built_in else []
-    if declared.kind == "letter" and declared.mention.owner:
-        declared = book.names.declaration(Name(declared.part, declared.mention.owner)) or declared
-    home, uses = declared.mention.home, len(book.names.uses(declared)) - 1
-    of_home = f" of {home.family} {_plain(home.key)}" if home.key and declared.kind != "picked name" else ""
-    where = f"{_plain(declared.part.path.name)}:{declared.line}"
+        return [f"A word of the {names.rules.title()} rules."] if names.rules and name.is_builtin else []
+    if declared.kind == "letter":
+        declared = names.declaration(names.on_line(declared.path, declared.line)[-1]) or declared
+    uses, is_owned = len(names.uses(declared)) - 1, declared.owner and declared.kind != "picked name"
+    of_owner = f" of {declared.symbol.owner_kind} {_plain(declared.owner)}" if is_owned else ""
+    where = f"{_plain(declared.path.name)}:{declared.line}"
     used = f"named {counted(uses, 'more time')}" if uses else "named nowhere else"
-    told = [_fenced(list(_excerpt(book, declared))), f"{declared.kind.capitalize()}{of_home}, at {where}; {used}."]
-    lines = book.names.former.lines
-    earlier = [line.old for part, line in lines if book.names.declaration(Name(part, line.new[-1])) == declared]
-    formerly = listing([_plain(".".join(word.text for word in path)) for path in earlier]) if earlier else ""
-    return told + [f"Older saves know it as {formerly}."] * bool(earlier)
+    told = [_fenced(list(_excerpt(book, declared))), f"{declared.kind.capitalize()}{of_owner}, at {where}; {used}."]
+    heads = (node.head for old in names.former_names(declared) for node in names.nodes_at(old.path, old.line))
+    earlier = [_plain(".".join(word.text for word in head.old.words)) for head in heads if isinstance(head, s.Renamed)]
+    return told + [f"Older saves know it as {listing(earlier)}."] * bool(earlier)
 
 
 def _excerpt(book: Snapshot, declared: Name) -> Iterator[str]:
     """The declaration, with the comment above it and the first lines under it."""
-    document, first = book.documents[declared.part.path], declared.line
+    document, first = book.documents[declared.path], declared.line
     while first > declared.line - _EXCERPT_LINES and document.line(first - 1).lstrip().startswith("#"):
         first -= 1
-    nodes, last = book.names.nodes_at(declared.part.path, declared.line), declared.line
-    if nodes and declared.mention.families[0] in _WITH_A_BLOCK:
-        last = declared.part.above + nodes[0].last_line
+    nodes, last = book.names.nodes_at(declared.path, declared.line), declared.line
+    if nodes and declared.symbol.kind in _WITH_A_BLOCK:
+        last += nodes[0].last_line - nodes[0].line
     own = document.line(declared.line)
     margin = own[: len(own) - len(own.lstrip())]
     for number in range(first, min(last, declared.line + _EXCERPT_LINES) + 1):
@@ -76,13 +73,13 @@ def _of_command(book: Snapshot, node: s.Node, column: int, context: str, line: s
     if isinstance(head, s.Allow) and (code := CODES.get(head.code.text.lower())):
         return [f"**{code.name}** ({code.severity})", cleandoc(code.meaning), cleandoc(code.fix)], head.code.span
     phrases = [each for each in _phrases(head) if each.span[0] <= column < each.span[1] and each.row != "group group"]
-    if phrases and ROWS[phrases[-1].row].kind != "move":
-        row = ROWS[phrases[-1].row]
-        return [_fenced([spelling(row.pattern)]), meaning_of(row)], phrases[-1].span
+    if (rules := book.names.rules) and phrases and ROWS[phrases[-1].row].kind != "move":
+        shown, meaning = row_help(dialect_of(rules).patterns[phrases[-1].row])
+        return [_fenced([shown]), meaning], phrases[-1].span
     first = line[node.span[0] - 1 : node.span[1] - 1].split()[0].lower()
     if column >= node.span[0] + len(first):
         return [], node.span
-    forms = (form for form in line_forms(book.names.rules, context) if form.shown.split()[0] == first)
+    forms = (form for form in line_help(rules, context) if form.command == first)
     told = [each for form in forms for each in (_fenced([form.shown]), form.meaning)]
     return told, (node.span[0], node.span[0] + len(first))
 

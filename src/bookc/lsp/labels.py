@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bookc.dsl import syntax as s
 from bookc.lsp.names import Names
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.rows import ROWS
 
 _CHOSEN_BY_TITLE = ("declaration mission", "declaration comazone")
 _KIND_BY_VERB = {"do": "action", "choose": "option", "answer": "answer"}
@@ -20,10 +21,11 @@ class Label(NamedTuple):
 
 
 def labels_in(names: Names, unit: int) -> Iterator[Label]:
-    for part in names.all_parts():
-        for node in _all(part.chunk.nodes) if part.unit in (unit, 0) else ():
-            if (found := _label(node.head, names)) and found[1]:
-                yield Label(found[0], found[1], part.path, part.above + node.line)
+    for path in (file.path for file in names.files.values() if file.unit in (unit, 0)):
+        for part in names.parts(path):
+            for node in _all([part.node]):
+                if (found := _label(node.head, names)) and found[1]:
+                    yield Label(found[0], found[1], path, node.line + part.shift)
 
 
 def quoted_by(names: Names, path: Path, line: int) -> list[Label]:
@@ -31,7 +33,7 @@ def quoted_by(names: Names, path: Path, line: int) -> list[Label]:
     for node in names.nodes_at(path, line):
         if isinstance(move := node.head, s.Move) and isinstance(move.value, s.Word):
             wanted = (_KIND_BY_VERB[move.verb], fold(move.value.text))
-            labels = labels_in(names, names.part_at(path, line).unit)
+            labels = labels_in(names, names.files[path].unit)
             return [label for label in labels if (label.kind, fold(label.word.text)) == wanted]
     return []
 
@@ -50,7 +52,7 @@ def _label(head: s.Head, names: Names) -> tuple[str, s.Word | None] | None:
             return "action", label
         case s.Answer(text):
             return "answer", text
-        case s.Page(_, title) if names.rules == "aftermath":
+        case s.Page(_, title) if names.rules in ROWS["effect travel"].rules:  # Players travel to a page by its title.
             return "option", title
         case s.Phrase(row) if row in _CHOSEN_BY_TITLE:
             return "option", head.get("title")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes, urlparse
 
@@ -35,9 +35,8 @@ class Snapshot:
     grouped: shelves.Family
     """With the texts that they had when the folders were last read."""
     documents: dict[Path, Document]
-    latest_names: dict[Path, Names]
-    """Shared by all snapshots. Holding each book's last names lets the next reuse what hasn't changed."""
     checkers: Checkers
+    """Shared by all snapshots."""
     formatters: dict[Path, Formatter]
     """Shared likewise, by file."""
 
@@ -55,8 +54,7 @@ class Snapshot:
 
     @cached_property
     def names(self) -> Names:
-        names = self.latest_names[self.grouped[0].path] = Names(self.family, self.checkers)
-        return names
+        return Names(self.family, self.checkers)
 
     @property
     def in_use(self) -> list[Project]:
@@ -95,8 +93,7 @@ class Library:
         self._documents: dict[Path, Document] = {}
         self._stamps: dict[Path, _Stamp] = {}
         """Of the files that aren't open, as they were read."""
-        self._latest_names: dict[Path, Names] = {}
-        self.checkers: Checkers = defaultdict(Checker)
+        self.checkers: Checkers = defaultdict(partial(Checker, for_an_editor=True))
         self._formatters: dict[Path, Formatter] = {}
 
     def book_of(self, path: Path) -> Snapshot | None:
@@ -149,8 +146,6 @@ class Library:
                 )
                 books.append(self._snapshot(family))
         self.books = books
-        for closed in self._latest_names.keys() - {book.grouped[0].path for book in books}:
-            del self._latest_names[closed]
         self._documents = {path: document for book in books for path, document in book.documents.items()}
         for closed in self._formatters.keys() - opened.keys():
             del self._formatters[closed]
@@ -159,7 +154,7 @@ class Library:
     def _snapshot(self, family: shelves.Family) -> Snapshot:
         documents = {path: self._document(path) for paths in _shape(family) for path in paths}
         same = (book for book in self.books if book.documents == documents and _shape(book.grouped) == _shape(family))
-        return next(same, None) or Snapshot(family, documents, self._latest_names, self.checkers, self._formatters)
+        return next(same, None) or Snapshot(family, documents, self.checkers, self._formatters)
 
     def _document(self, path: Path) -> Document:
         known, stamp = self._documents.get(path), _stamp(path)

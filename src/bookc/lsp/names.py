@@ -1,232 +1,215 @@
-"""What each name in a book and its packs stands for, by the compiler's rules of scope, even in a broken book."""
+"""An index of the names that the compiler resolved in a book and its packs, by the editor's files and lines."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from bookc.compiler.incremental import Checker
+from bookc.compiler.lowering.mentions import Mention, Symbol
+from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
+from bookc.dsl.document import Outline
 from bookc.lsp import shelves
-from bookc.lsp.former_names import FormerNames
-from bookc.lsp.mentions import Chunk, Family, Home, Mention, chunks_of
 from bookc.lsp.playing import Played, played
+from bookc.runtime.text import fold
 
 Checkers = defaultdict[Path, Checker]
 """By a project's `subject`. Diagnostics and requests share them, so that each finds the other's work done."""
 
-_TOP = Home()
-_OF_THE_WHOLE_FAMILY = ("tag", "class", "pack")
-_CARD_STATES = {"prime": "demon", "comazone": "comazone", "mission": "mission"}
+_OF_THE_WHOLE_FAMILY = ("tag", "class")
 
 
-class Part(NamedTuple):
-    """A chunk, and where it stands."""
-
+class File(NamedTuple):
     path: Path
     unit: int
     """0 for the book, and then each pack."""
-    above: int
-    chunk: Chunk
+    outline: Outline
+
+
+class Part(NamedTuple):
+    """A line at the left margin, and its block."""
+
+    node: s.Node
+    shift: int
+    """Added to the lasting number of one of its lines, gives the true one."""
+
+    @property
+    def line(self) -> int:
+        return self.node.line + self.shift
 
 
 class Name(NamedTuple):
     """A mention, and where it stands."""
 
-    part: Part
+    path: Path
+    line: int
+    span: s.Span
+    unit: int
     mention: Mention
 
     @property
-    def line(self) -> int:
-        return self.part.above + self.mention.line
+    def text(self) -> str:
+        return self.mention.text
+
+    @property
+    def key(self) -> str:
+        """As names are compared."""
+        return fold(self.mention.text)
 
     @property
     def kind(self) -> str:
         return self.mention.declares
 
     @property
-    def is_former(self) -> bool:
-        """It is the old name in a `renamed` line."""
-        return self.part.chunk.renamed is not None and self.mention is self.part.chunk.renamed.old[-1]
+    def is_builtin(self) -> bool:
+        return any(symbol.kind == "builtin" for symbol in self.mention.meanings)
 
+    @property
+    def symbol(self) -> Symbol:
+        """Of a declaration."""
+        return self.mention.meanings[0]
 
-_Shelf = tuple[int, Family, object]
-"""A unit, a family of names, and the home (or, for values, the state) that they are declared in."""
+    @property
+    def owner(self) -> str:
+        """Of a declaration: the page or card that it is on, if any."""
+        return fold(self.symbol.path[0]) if self.symbol.owner_kind else ""
 
 
 class Names:
     def __init__(self, family: shelves.Family, checkers: Checkers) -> None:
-        self.checkers = checkers
-        self.family, self.rules, self.dialect = family, shelves.rules_for(family), shelves.dialect_for(family)
-        self.parts: dict[Path, list[Part]] = {
-            file.path: [Part(file.path, unit, *placed) for placed in chunks_of(file.source.text, self.dialect)]
-            for unit, project in enumerate(family)
-            for file in shelves.own_files(project)
+        self.family, self.checkers, self.rules = family, checkers, shelves.rules_for(family)
+        whole = replace(family[0], packs=tuple(project.packs[-1] for project in family[1:]))
+        book, *packs = whole.sources
+        self.resolution = checkers[family[0].subject].names(self.rules, book, packs)
+        self._files = {
+            source.name: File(Path(whole.locate((source.name, 1, 1, 1)).file), unit, outlines[source.name])
+            for outlines in [self.resolution.outlines]
+            for unit, sources in enumerate((book, *packs))
+            for source in sources
         }
-        self._declared: dict[_Shelf, dict[str, Name]] = defaultdict(dict)
-        self._comazones: dict[tuple[int, Home], Name] = {}
+        self.files = {file.path: file for file in self._files.values()}
+        self._parts: dict[Path, list[Part]] = {}
         self._played: dict[int, Played] = {}
-        for part in self.all_parts():
-            for mention in part.chunk.declarations:
-                self._declared[self._shelf_of(part, mention)].setdefault(mention.key, Name(part, mention))
-            if inside := part.chunk.comazone:
-                self._comazones[part.unit, inside.home] = Name(part, inside)
-
-    def all_parts(self) -> Iterator[Part]:
-        return (part for parts in self.parts.values() for part in parts)
-
-    def all_mentions(self) -> Iterator[Name]:
-        return (Name(part, mention) for part in self.all_parts() for mention in part.chunk.mentions)
-
-    @cached_property
-    def former(self) -> FormerNames:
-        return FormerNames(self)
-
-    def declared_in(self, unit: int, family: Family, home: Home | Mention) -> dict[str, Name]:
-        return self._declared.get((unit, family, home), {})
 
     def played(self, unit: int) -> Played:
         if unit not in self._played:
             self._played[unit] = played(self.family[unit], self.checkers[self.family[unit].subject])
         return self._played[unit]
 
-    def part_at(self, path: Path, line: int) -> Part:
-        parts = self.parts[path]
-        return parts[max(bisect_right(parts, line - 1, key=lambda part: part.above) - 1, 0)]
+    def parts(self, path: Path) -> list[Part]:
+        if path not in self._parts:
+            outline = self.files[path].outline
+            self._parts[path] = [Part(node, outline.true_line(node.line) - node.line) for node in outline.nodes]
+        return self._parts[path]
+
+    def part_at(self, path: Path, line: int) -> Part | None:
+        parts = self.parts(path)
+        index = bisect_right(parts, line, key=lambda part: part.line)
+        return parts[index - 1] if index else None
+
+    def nodes_at(self, path: Path, line: int) -> list[s.Node]:
+        """Those that begin on a line: two, if a statement follows a colon. Their lines have lasting numbers."""
+        part, found = self.part_at(path, line), []
+        nodes, lasting = ((part.node,), line - part.shift) if part else ((), 0)
+        while node := next((node for node in reversed(nodes) if node.line <= lasting), None):
+            # One with no columns stands in for a line that the parser supposes to be missing.
+            found += [node] if node.line == lasting and node.span != (1, 1) else []
+            nodes = node.children
+        return found
+
+    def scope(self, path: Path, top: s.Node | None = None) -> Scope:
+        return self.resolution.scope(self.files[path].outline.name, top)
+
+    def place(self, at: tuple[str, int, int, int]) -> tuple[Path, int]:
+        """The file and the true line of one of the compiler's places."""
+        file = self._files[at[0]]
+        return file.path, file.outline.true_line(at[1])
+
+    def on_line(self, path: Path, line: int) -> list[Name]:
+        part = self.part_at(path, line)
+        return self._in_order(self._by_line.get((self.files[path].outline.name, line - part.shift), ())) if part else []
 
     def at(self, path: Path, line: int, column: int) -> Name | None:
         """The mention that the cursor is in or, failing that, just after."""
-        part = self.part_at(path, line)
-        near = [m for m in part.chunk.mentions if m.line + part.above == line and m.span[0] <= column <= m.span[1]]
-        return Name(part, max(near, key=lambda mention: mention.span)) if near else None
+        return next(
+            (name for name in reversed(self.on_line(path, line)) if name.span[0] <= column <= name.span[1]), None
+        )
 
-    def nodes_at(self, path: Path, line: int) -> list[s.Node]:
-        """Those that begin on a line: two, if a statement follows a colon. Their lines are the chunk's."""
-        part, found = self.part_at(path, line), []
-        nodes = part.chunk.nodes
-        while node := next((node for node in reversed(nodes) if node.line + part.above <= line), None):
-            found += [node] if node.line + part.above == line else []
-            nodes = node.children
-        return found
+    def all_mentions(self) -> list[Name]:
+        return self._in_order(self.resolution.mentions)
+
+    def called(self, *keys: str) -> list[Name]:
+        return self._in_order(mention for mention in self.resolution.mentions if fold(mention.text) in keys)
+
+    def declarations(self) -> list[Name]:
+        return self._in_order(mention for mention in self.resolution.mentions if mention.declares)
+
+    def anywhere(self, unit: int, kind: str) -> list[Name]:
+        """Everything of one kind in the book and one pack, whatever page or card it is on."""
+        declared = self._declared.items()
+        return self._in_order(each for (own, symbol), each in declared if symbol.kind == kind and own in (unit, 0))
+
+    def declared(self, unit: int, symbol: Symbol | None) -> Name | None:
+        """As a line in that unit means it: two copies of one pack have the same ids."""
+        found = self._declared.get((unit, symbol)) or self._declared.get((0, symbol)) if symbol else None
+        return self._name(found) if found else None
 
     def declaration(self, name: Name) -> Name | None:
         found = self.meanings(name)
         return found[0] if len(found) == 1 else None
 
-    def uses(self, declared: Name, only_in: Path | None = None) -> list[Name]:
-        """With the declaration itself, and any move of a walkthrough that may mean it."""
-        key, parts = declared.mention.key, self.parts[only_in] if only_in else self.all_parts()
-        namesakes = (Name(part, mention) for part in parts for mention in part.chunk.mentions if mention.key == key)
-        return [name for name in namesakes if declared in self.meanings(name) and not name.is_former]
-
     def meanings(self, name: Name) -> list[Name]:
         """None for a built-in or unknown name. Several for a walkthrough's move, if play doesn't tell which."""
-        part, mention = name
-        key = mention.key
-        if mention.declares:
-            return [name if mention.families == ("picked",) else self._declared[self._shelf_of(part, mention)][key]]
-        if line := part.chunk.renamed:
-            return [found] if (found := self.former.meaning(part, line, mention)) else []
-        if mention.in_walkthrough and mention.label and mention.label not in self._labels_with_values:
-            return []  # It quotes braces that are only text.
-        if mention.in_walkthrough and not mention.owner:
-            return self._in_walkthrough(name)
-        owner = mention.owner and Name(part, mention.owner)
-        for family in mention.families:
-            if family == "picked":
-                places = [{pick.key: Name(part, pick) for pick in mention.picks}]
-            elif owner and family == "value":
-                places = [self.values_of(self.declaration(owner), owner.mention.key, part.unit)]
-            elif owner and mention.families[0] != "value":
-                page = self.declaration(owner)
-                places = self.on_page(part.unit, family, page.mention.key) if page else []
-            elif mention.in_walkthrough:
-                return self._in_walkthrough(name)
-            else:
-                places = self.in_sight(part.unit, family, mention.home)
-            if found := next((shelf[key] for shelf in places if key in shelf), None):
-                return [found]
-            if family == "value" and (places[0] or (owner and owner.mention.key == "situation" and self.rules)):
-                break
-        return []
-
-    def values_of(self, state: Name | None, key: str, unit: int) -> dict[str, Name]:
-        """Those of a declared state, or else of the built-in called `key`, whose values are cards."""
-        if state:
-            return self._declared.get((state.part.unit, "value", state.mention), {})
-        cards = (card for shelf in self.in_sight(unit, "card", _TOP)[::-1] for card in shelf.items())
-        return {name: card for name, card in cards if card.kind == _CARD_STATES[key]} if key in _CARD_STATES else {}
-
-    def in_sight(self, unit: int, family: Family, home: Home) -> list[dict[str, Name]]:
-        """Where a name is looked for, nearest first."""
-        if family in _OF_THE_WHOLE_FAMILY:
-            return [self._declared.get((0, family, _TOP), {})]
-        at_home = self._at_home(unit, family, home) if home != _TOP else []
-        return at_home + [self._declared.get((each, family, _TOP), {}) for each in dict.fromkeys((unit, 0))]
-
-    def on_page(self, unit: int, family: Family, page: str) -> list[dict[str, Name]]:
-        return self._at_home(unit, family, Home("page", page))
-
-    def anywhere(self, unit: int, family: Family) -> Iterator[Name]:
-        """Everything of one family in the book and one pack, whatever page or card it is on."""
-        if family == "picked":
-            parts = (part for part in self.all_parts() if part.unit in (unit, 0))
-            yield from (Name(p, m) for p in parts for m in p.chunk.declarations if m.families == ("picked",))
-            return
-        for (owner, kind, _), shelf in self._declared.items():
-            if kind == family and owner in (unit, 0):
-                yield from shelf.values()
-
-    def _at_home(self, unit: int, family: Family, home: Home) -> list[dict[str, Name]]:
-        # A pack sees into a page of the book only by extending it, and not from a page of its own with the same name.
-        extends = home.family == "page" and home.key not in self._declared.get((unit, "page", _TOP), {})
-        units = dict.fromkeys((unit, 0) if extends else (unit,))
-        found = [self._declared.get((each, family, home), {}) for each in units]
-        for each in units if family == "variable" else ():
-            if (inside := self._comazones.get((each, home))) and (card := self.declaration(inside)):
-                found.append(self._declared.get((card.part.unit, family, Home("card", card.mention.key)), {}))
-        return found
-
-    def _shelf_of(self, part: Part, mention: Mention) -> _Shelf:
-        (family,) = mention.families
-        if family in _OF_THE_WHOLE_FAMILY:
-            return 0, family, _TOP
-        return part.unit, family, mention.owner if family == "value" else mention.home
-
-    @cached_property
-    def _labels_with_values(self) -> set[str]:
-        return {name.mention.label for name in self.all_mentions() if not name.mention.in_walkthrough}
-
-    @cached_property
-    def _by_key(self) -> dict[str, list[Name]]:
-        found: dict[str, list[Name]] = defaultdict(list)
-        for part in self.all_parts():
-            for mention in part.chunk.declarations:
-                if self.meanings(name := Name(part, mention)) == [name]:
-                    found[mention.key].append(name)
-        return found
-
-    def _in_walkthrough(self, name: Name) -> list[Name]:
-        """A move names what is on the page that is then open, so only playing tells two `pantry`s apart."""
-        part, mention = name
-        shared = (shelf for family in mention.families for shelf in self.in_sight(part.unit, family, _TOP))
-        everywhere = next(([shelf[mention.key]] for shelf in shared if mention.key in shelf), [])
-        local = [
-            found
-            for found in self._by_key.get(mention.key, ())
-            if found.mention.families[0] in mention.families
-            and found.part.unit in (part.unit, 0)
-            and (found.mention.families[0] in ("space", "task", "picked", "variable"))
-            and (found.mention.home != _TOP or found.mention.families == ("picked",))
-        ]
-        if everywhere and mention.families[0] != "picked":
-            return everywhere
-        if len(local + everywhere) < 2:
-            return local + everywhere
-        page = self.played(part.unit).pages.get((part.path, name.line))
+        found = list(filter(None, (self.declared(name.unit, symbol) for symbol in name.mention.meanings)))
+        page = self.played(name.unit).pages.get((name.path, name.line)) if len(found) > 1 else None
         if page is None:
-            return local + everywhere
-        here = [found for found in local if found.mention.home == Home("page", page)]
-        return here or everywhere or [found for found in local if found.mention.home.family != "page"]
+            return found
+        here = [each for each in found if (each.symbol.owner_kind, each.owner) == ("page", page)]
+        shared = [each for each in found if not each.owner and each.symbol.kind != "picked"]
+        return here or shared or [each for each in found if each.symbol.owner_kind != "page"]
+
+    def uses(self, declared: Name, only_in: Path | None = None) -> list[Name]:
+        """With the declaration itself, and any move of a walkthrough that may mean it, but no former name."""
+        return [
+            name
+            for name in self._standing_for(declared)
+            if only_in in (None, name.path) and name.key == declared.key and not name.mention.is_former
+        ]
+
+    def former_names(self, declared: Name) -> list[Name]:
+        return [name for name in self._standing_for(declared) if name.mention.is_former]
+
+    def _standing_for(self, declared: Name) -> Iterator[Name]:
+        symbol = declared.symbol
+        names = self._in_order(mention for mention in self.resolution.mentions if symbol in mention.meanings)
+        return (name for name in names if declared in self.meanings(name))
+
+    @cached_property
+    def _declared(self) -> dict[tuple[int, Symbol], Mention]:
+        found: dict[tuple[int, Symbol], Mention] = {}
+        for mention in self.resolution.mentions:
+            if mention.declares:
+                (symbol,) = mention.meanings
+                unit = 0 if symbol.kind in _OF_THE_WHOLE_FAMILY else self._files[mention.at.file].unit
+                found.setdefault((unit, symbol), mention)
+        return found
+
+    @cached_property
+    def _by_line(self) -> dict[tuple[str, int], list[Mention]]:
+        found = defaultdict(list)
+        for mention in self.resolution.mentions:
+            found[mention.at[:2]].append(mention)
+        return found
+
+    def _name(self, mention: Mention) -> Name:
+        path, unit, outline = self._files[mention.at.file]
+        return Name(path, outline.true_line(mention.at.line), mention.at[2:], unit, mention)
+
+    def _in_order(self, mentions: Iterable[Mention]) -> list[Name]:
+        """Each once, though the compiler may have looked it up twice."""
+        distinct = {mention.at: mention for mention in mentions}
+        return sorted((self._name(distinct[at]) for at in sorted(distinct)), key=lambda name: name.unit)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from bookc.lsp import labels, renaming
+from bookc.lsp import former_names, labels, renaming
 from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
@@ -54,10 +54,10 @@ def rename_for_saves(book: Snapshot, path: Path, position: types.Position, new: 
         renaming.renamable(book.names, _name_at(book, path, position)),
         unicodedata.normalize("NFC", new.strip()),
     )
-    old = book.names.former.full_name(declared)
-    if old is None or fold(new) == declared.mention.key:
+    old = former_names.full_name(declared)
+    if old is None or fold(new) == declared.key:
         return None
-    return Rename(declared.part.path, old, old._replace(words=(*old.words[:-1], new)))
+    return Rename(old, old._replace(words=(*old.words[:-1], new)))
 
 
 def _text_edit(document: Document, edit: renaming.Edit) -> types.TextEdit:
@@ -77,4 +77,4 @@ def _declared_at(book: Snapshot, path: Path, position: types.Position) -> Name |
 
 
 def _location(book: Snapshot, name: Name) -> types.Location:
-    return book.location(name.part.path, name.line, name.mention.span)
+    return book.location(name.path, name.line, name.span)

@@ -11,7 +11,6 @@ from bookc.dsl import syntax as s
 from bookc.lsp.capabilities import Capabilities
 from bookc.lsp.documents import Document
 from bookc.lsp.library import Snapshot
-from bookc.lsp.names import Name
 from bookc.runtime.text import fold, quoted
 from bookc.runtime.vocabulary.properties import CARDS
 from bookc.runtime.vocabulary.rows import ROWS
@@ -40,8 +39,8 @@ _ICONS = {
 
 def outline(book: Snapshot, path: Path, icons: dict[str, _Kind] = _ICONS) -> list[Symbol]:
     """A tree of `DocumentSymbol`s."""
-    document, parts = book.documents[path], book.names.parts[path]
-    return [symbol for part in parts for symbol in _symbols(document, part.above, part.chunk.nodes, icons)]
+    document, parts = book.documents[path], book.names.parts(path)
+    return [symbol for part in parts for symbol in _symbols(document, part.shift, [part.node], icons)]
 
 
 def outline_for(book: Snapshot, path: Path, editor: Capabilities) -> list[Symbol]:
@@ -65,31 +64,30 @@ def search(books: Iterable[Snapshot], query: str, editor: Capabilities) -> list[
     icons = _icons(editor.search_kinds)
     found = (
         types.WorkspaceSymbol(
-            location=book.location(part.path, Name(part, mention).line, mention.span),
-            name=mention.text,
-            kind=icons.get(mention.declares, _Kind.Field),
-            container_name=mention.home.key or None,
+            location=book.location(name.path, name.line, name.span),
+            name=name.text,
+            kind=icons.get(name.kind, _Kind.Field),
+            container_name=name.owner or None,
         )
         for book in books
-        for part in book.names.all_parts()
-        for mention in part.chunk.declarations
-        if fold(query) in mention.key and mention.declares not in ("letter", "picked name")
+        for name in book.names.declarations()
+        if fold(query) in name.key and name.kind not in ("letter", "picked name")
     )
     return list(islice(found, _MOST_FOUND))
 
 
-def _symbols(document: Document, above: int, nodes: Sequence[s.Node], icons: dict[str, _Kind]) -> Iterator[Symbol]:
+def _symbols(document: Document, shift: int, nodes: Sequence[s.Node], icons: dict[str, _Kind]) -> Iterator[Symbol]:
     for node in nodes:
         if (heading := _heading(node)) is None:
             continue
-        (kind, name, title), line = heading, above + node.line
+        (kind, name, title), line = heading, shift + node.line
         yield {
             "name": name.text.strip() or '""',
             "kind": icons.get(kind, _Kind.Field).value,
             "detail": f"{kind} {quoted(title.text)}" if title else kind,
-            "range": _range(document.position(line, node.span[0]), document.end_of(above + node.last_line)),
+            "range": _range(document.position(line, node.span[0]), document.end_of(shift + node.last_line)),
             "selectionRange": _range(document.position(line, name.span[0]), document.position(line, name.span[1])),
-            "children": [] if kind in _LEAVES else list(_symbols(document, above, node.children, icons)),
+            "children": [] if kind in _LEAVES else list(_symbols(document, shift, node.children, icons)),
         }
 
 

@@ -3,31 +3,30 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD
 from bookc.dsl.parsing.outline import BLANKS
 from bookc.lsp.documents import Document
-from bookc.lsp.mentions import Home
 from bookc.lsp.names import Names
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.rows import ROWS
 
 
 class Place(NamedTuple):
-    unit: int
+    path: Path
+    scope: Scope
     context: str = "top"
     """Which lines can stand here, as the parser calls it. Nothing, under a line that takes no block."""
     holder: str = ""
     """What it is directly under, as the vocabulary calls it."""
-    home: Home = Home()
-    picked: tuple[str, ...] = ()
 
 
 def place_of(names: Names, path: Path, document: Document, line: int, column: int) -> Place:
-    place = Place(names.parts[path][0].unit)
-    for number in reversed(_enclosing(document, line, column)):
-        nodes = names.nodes_at(path, number)
-        place = _inside(place, nodes[0].head) if nodes else place._replace(context="")
+    above = [names.nodes_at(path, number) for number in reversed(_enclosing(document, line, column))]
+    place = Place(path, names.scope(path, above[0][0] if above and above[0] else None))
+    for nodes in above:
+        place = inside(place, nodes[0].head) if nodes else place._replace(context="")
     return place
 
 
@@ -48,24 +47,20 @@ def _indent(text: str) -> int:
     return len(text[: len(text) - len(text.lstrip(BLANKS))].expandtabs(4))
 
 
-def _inside(outer: Place, head: s.Head) -> Place:
+def inside(outer: Place, head: s.Head) -> Place:
+    """The place of the lines under one."""
     if outer.context == "walkthrough":
         return outer._replace(context="")
+    if isinstance(head, s.Phrase):
+        row, scope = ROWS[head.row], outer.scope
+        if row.id in ("effect pick", "effect each"):
+            scope = scope._replace(picked=(*scope.picked, fold(head.get("name").text)))
+        return Place(outer.path, scope, row.opens, row.opens if row.opens in ("page", "map") else row.name.split()[0])
     if isinstance(head, s.Broken):
-        home = Home("page", fold(head.words[1])) if head.keyword == "page" and head.words[1:] else outer.home
-        return outer._replace(context=BLOCKS_BY_KEYWORD.get(head.keyword, ""), holder=head.keyword, home=home)
-    if isinstance(head, s.Page):
-        return outer._replace(context="page", holder="page", home=Home("page", fold(head.name.text)))
-    if not isinstance(head, s.Phrase):
-        return outer._replace(context=BLOCKS.get(type(head), ""), holder="book" if isinstance(head, s.Header) else "")
-    row = ROWS[head.row]
-    inner = outer._replace(context=row.opens, holder=row.name.split()[0])
-    if row.id == "declaration extend":
-        return inner._replace(holder="page", home=Home("page", fold(head.get("page").text)))
-    if row.id == "declaration travel":
-        return inner._replace(holder="map", home=Home("travel", fold(head.get("name").text)))
-    if row.kind == "declaration" and row.opens == "card":
-        return inner._replace(home=Home("card", fold(head.get("name").text)))
-    if row.id in ("effect pick", "effect each"):
-        return inner._replace(picked=(*outer.picked, head.get("name").text))
-    return inner
+        context, holder = BLOCKS_BY_KEYWORD.get(head.keyword, ""), head.keyword
+    else:
+        context = BLOCKS.get(type(head), "")
+        holder = {"header": "book", "page": "page"}.get(context, "")
+    # A move may repeat what a card says, with its `bearer` and `this`.
+    scope = outer.scope._replace(in_walkthrough=True, on_card=True) if context == "walkthrough" else outer.scope
+    return Place(outer.path, scope, context, holder)

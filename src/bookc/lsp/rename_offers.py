@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types as t
 
-from bookc.lsp.former_names import FullName
+from bookc.dsl import syntax as s
+from bookc.lsp.former_names import FullName, today
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
 
@@ -23,8 +24,6 @@ YES, NO = "Add the line", "No saves need it"
 
 @dataclass(eq=False)
 class Rename:
-    path: Path
-    """The file that declares the name."""
     old: FullName
     new: FullName
     is_applied: bool = False
@@ -90,22 +89,20 @@ class RenameOffers:
                 server.window_show_message(t.ShowMessageParams(t.MessageType.Warning, refusal))
 
     async def _line_now(self, rename: Rename) -> tuple[Snapshot, Line] | None:
-        book = self._server.library.book_of(rename.path)
+        book = self._server.library.book_of(rename.old.path)
         line = await self._server.aside(self._line, book, rename) if book else None
         return (book, line) if book and line else None
 
     def _line(self, book: Snapshot, rename: Rename) -> Line | None:
         """None unless the rename stands, and no line tells of it yet."""
-        if rename.path not in book.documents:
+        if rename.old.path not in book.documents:
             return None
-        former, renames = book.names.former, self._renames
-        unit = book.names.parts[rename.path][0].unit
-        old, new = rename.old._replace(unit=unit), rename.new._replace(unit=unit)
+        names, renames, old, new = book.names, self._renames, rename.old, rename.new
         for later in renames[renames.index(rename) + 1 :] if rename in renames else ():
-            if former.today(new) is None:
+            if today(names, new) is None:
                 old, new = _followed(old, later), _followed(new, later)
-        about = former.today(new)
-        if about is None or former.today(old):
+        about = today(names, new)
+        if about is None or today(names, old):
             return None
         text = f"renamed {new.kind} {old} to {new}"
         return Line(text, about, *_insertion(book, about, text))
@@ -120,11 +117,14 @@ def _followed(name: FullName, later: Rename) -> FullName:
 
 def _insertion(book: Snapshot, about: Name, text: str) -> tuple[Path, t.TextEdit]:
     """After the other `renamed` lines, as a demon's code comes from the first; or else at the end of the file."""
-    others = [part for part, _ in book.names.former.lines if part.unit == about.part.unit]
-    path = others[-1].path if others else about.part.path
+    paths = (file.path for file in book.names.files.values() if file.unit == about.unit)
+    others = [
+        (each, part) for each in paths for part in book.names.parts(each) if isinstance(part.node.head, s.Renamed)
+    ]
+    path = others[-1][0] if others else about.path
     document = book.documents[path]
     if others:
-        after, gap = others[-1].above + 1, "\n"
+        after, gap = others[-1][1].line, "\n"
     else:
         after, gap = max(number for number, line in enumerate(document.lines, 1) if line.strip()), "\n\n"
     return path, document.edit(t.Range(document.end_of(after), document.end_of(after)), gap + text)

@@ -4,23 +4,25 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from bookc.compiler.catalog import CODES
+from bookc.compiler.names.visible import words_of_the_rules
+from bookc.dsl import syntax as s
 from bookc.dsl.parsing.grammar import RESERVED
 from bookc.dsl.parsing.tokens import is_name_character
 from bookc.dsl.source import Source
 from bookc.dsl.syntax import Span
-from bookc.lsp import shelves
+from bookc.lsp import former_names, shelves
 from bookc.lsp.names import Name, Names
 from bookc.lsp.playing import Played
 from bookc.lsp.recorded_names import respelt
-from bookc.lsp.rule_words import words_of
 from bookc.runtime.errors import BookcError
 from bookc.runtime.text import fold
 
+_DASHES = tuple("-−–－")
 _MAY_BE_NUMBERS = ("page", "entry", "value")
 
 
@@ -39,18 +41,18 @@ def renamable(names: Names, name: Name | None) -> Name:
     """The declaration that renaming `name` would change. Raises Refused."""
     if name is None:
         raise Refused("There is no name here to rename.")
-    meanings, text = names.meanings(name), name.mention.text
+    meanings, text = names.meanings(name), name.text
     if len(meanings) > 1:
         raise _unclear(name)
     if not meanings:
-        whose = "is a word of the rules" if fold(text) in words_of(names.rules) else "isn't declared"
+        whose = "is a word of the rules" if name.is_builtin else "isn't declared"
         raise Refused(f"`{text}` {whose}, so it can't be renamed.")
     (declared,) = meanings
-    if name.is_former or name.mention.key != declared.mention.key:
-        raise Refused(f"`{text}` is a former name of `{declared.mention.text}`, and saves know it by that.")
+    if name.mention.is_former or name.key != declared.key:
+        raise Refused(f"`{text}` is a former name of `{declared.text}`, and saves know it by that.")
     if declared.kind == "letter":
         raise Refused("This is a letter of the grid. To rename its space, go to the name on the `space` line.")
-    if declared.kind == "entry" and declared.mention.key == "start" and declared.mention.home.family == "page":
+    if declared.kind == "entry" and declared.key == "start" and declared.owner:
         raise Refused("A page opens at the entry called `start`, so it keeps that name.")
     return declared
 
@@ -66,23 +68,23 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
     for use in names.uses(declared):
         if len(names.meanings(use)) > 1:
             raise _unclear(use)
-        edits[use.part.path].append(_edit(use, lines[use.part.path][use.line - 1], new))
+        edits[use.path].append(_edit(names, use, lines[use.path][use.line - 1], new))
 
     def edited() -> Names:
         changed = {path: Source(sources[path].name, _applied(lines[path], edits[path])) for path in edits}
         return Names([shelves.with_sources(project, changed) for project in names.family], names.checkers)
 
-    _check_same_meanings(names, after := edited(), new)
+    _check_same_meanings(names, after := edited(), declared.key, new)
     for path, removal in _lines_undone(names, declared, new, lines):
         edits[path] = [*(edit for edit in edits[path] if edit.line != removal.line), removal]
         after = edited()
-    if recorded := list(_in_recorded_games(after, declared.mention.text, new)):
+    if recorded := list(_in_recorded_games(after, declared.text, new)):
         taken = {(path, edit.line) for path, own in edits.items() for edit in own}
         for path, edit in recorded:
             if (path, edit.line) not in taken:
                 edits[path].append(edit)
         after = edited()
-    for unit in sorted({names.parts[path][0].unit for path in edits}):
+    for unit in sorted({names.files[path].unit for path in edits}):
         _check_compiles_and_plays(names.played(unit), after.played(unit), new)
     return {path: sorted(own) for path, own in edits.items()}
 
@@ -98,21 +100,22 @@ def _in_recorded_games(after: Names, old: str, new: str) -> Iterator[tuple[Path,
 
 def _lines_undone(names: Names, declared: Name, new: str, lines: dict[Path, list[str]]) -> Iterator[tuple[Path, Edit]]:
     """Going back to a former name removes the `renamed` line that gave it up, though not a comment on that line."""
-    full = names.former.full_name(declared)
-    for part, line in names.former.lines_from(full._replace(words=(*full.words[:-1], new))) if full else ():
-        if names.declaration(old := Name(part, line.old[-1])) == declared:
-            text = lines[part.path][old.line - 1]
-            comment = text[line.new[-1].span[1] - 1 :].lstrip()
-            yield part.path, Edit(old.line, (1, len(text) + 1 - len(comment) if comment else len(text) + 2), "")
+    full = former_names.full_name(declared)
+    at = full and former_names.given_up_at(names, full._replace(words=(*full.words[:-1], new)))
+    for old in names.former_names(declared):
+        if (old.path, old.line) == at:
+            text = lines[old.path][old.line - 1]
+            comment = text[names.on_line(old.path, old.line)[-1].span[1] - 1 :].lstrip()
+            yield old.path, Edit(old.line, (1, len(text) + 1 - len(comment) if comment else len(text) + 2), "")
 
 
 def _where(name: Name) -> str:
-    return f"{name.part.path.name}:{name.line}"
+    return f"{name.path.name}:{name.line}"
 
 
 def _unclear(move: Name) -> Refused:
     return Refused(
-        f"There is more than one `{move.mention.text}`, and playing doesn't tell which the walkthrough at "
+        f"There is more than one `{move.text}`, and playing doesn't tell which the walkthrough at "
         f"{_where(move)} means. Make `bookc test` pass, or change that line, and try again."
     )
 
@@ -124,40 +127,64 @@ def _check_spelling(names: Names, declared: Name, new: str) -> None:
         raise Refused("Only a page, an entry or a state's value can have a number for a name.")
     if fold(new) in RESERVED:
         raise Refused(f"`{new}` is a reserved word.")
-    can_hide_the_rules = declared.mention.families[0] in ("variable", "card", "tag")
-    if can_hide_the_rules and fold(new) in words_of(names.rules) and fold(new) != declared.mention.key:
+    can_hide_the_rules = declared.symbol.kind in ("variable", "card", "tag") and fold(new) != declared.key
+    if can_hide_the_rules and fold(new) in words_of_the_rules(names.scope(declared.path)):
         raise Refused(f"`{new}` is a word of these rules already.")
 
 
 def _check_readable(names: Names, declared: Name, lines: dict[Path, list[str]]) -> None:
     """A use in a line with a syntax error would be missed."""
-    word = re.compile(rf"(?<!\w){re.escape(declared.mention.key)}(?!\w)")
+    word = re.compile(rf"(?<!\w){re.escape(declared.key)}(?!\w)")
     for project in names.family:
         for file in shelves.own_files(project):
             if file.source.problem:
                 raise Refused(f"{file.path.name} can't be read: {file.source.problem.message}.")
-    for part in names.all_parts():
-        for line in (part.above + unread for unread in part.chunk.unread):
-            if word.search(fold(lines[part.path][line - 1])):
-                raise Refused(
-                    f"{part.path.name}:{line} may use `{declared.mention.text}`; mend its syntax error first."
-                )
+    for path, _, outline in names.files.values():
+        unread = _unread(names, path) if outline.whole else range(1, len(lines[path]) + 1)
+        if line := next((line for line in unread if word.search(fold(lines[path][line - 1]))), None):
+            raise Refused(f"{path.name}:{line} may use `{declared.text}`; mend its syntax error first.")
+    # After some errors, the compiler looks at no more of a line, or of its block.
+    for path, line in sorted({names.place(fault.at) for fault in names.resolution.faults if fault.at.file}):
+        for node in names.nodes_at(path, line)[:1]:
+            block = range(line, line + node.last_line - node.line + 1)
+            found = [name for number in block for name in names.on_line(path, number) if name.key == declared.key]
+            if sum(fold(word.text) == declared.key for word in _unquoted_words(node)) > len(found):
+                raise Refused(f"{path.name}:{line} may use `{declared.text}`; mend its error first.")
 
 
-def _edit(use: Name, line: str, new: str) -> Edit:
+def _unread(names: Names, path: Path) -> list[int]:
+    """The lines with syntax errors, and those under them."""
+    lines = {problem.at.line for problem in names.files[path].outline.problems}
+    for part in names.parts(path) if lines else ():
+        nodes = [part.node]
+        for node in nodes:
+            nodes += node.children
+            if isinstance(node.head, s.Broken):
+                lines.update(range(node.line + part.shift, node.last_line + part.shift + 1))
+    return sorted(line for line in lines if line <= names.files[path].outline.text.count("\n") + 1)
+
+
+def _unquoted_words(part: object) -> Iterator[s.Word]:
+    if isinstance(part, s.Word):
+        yield from [part] if part.span[1] - part.span[0] == len(part.text) else ()
+    elif isinstance(part, tuple):
+        for inner in part:
+            yield from _unquoted_words(inner)
+
+
+def _edit(names: Names, use: Name, line: str, new: str) -> Edit:
     """Only numbers can be joined as in `100-23`, so its dash becomes a dot."""
-    (start, end), owner = use.mention.span, use.mention.owner
+    start, end = use.span
     # A value's span takes in any parentheses around it.
     written = line[start - 1 : end - 1]
     start, end = start + len(written) - len(written.lstrip("( ")), end - len(written) + len(written.rstrip(") "))
-    if new.isdecimal():
-        return Edit(use.line, (start, end), new)
-    if use.mention.families == ("entry",) and owner and line[owner.span[1] - 1 : start - 1].strip() != ".":
-        return Edit(use.line, (owner.span[1], end), f".{new}")
-    if use.mention.families == ("page",):
-        for entry in (mention for mention in use.part.chunk.mentions if mention.owner is use.mention):
-            if entry.declares == "" and line[end - 1 : entry.span[0] - 1].strip() != ".":
-                return Edit(use.line, (start, entry.span[0]), f"{new}.")
+    for page, entry in (
+        pairwise(names.on_line(use.path, use.line)) if use.key.isdecimal() and not new.isdecimal() else ()
+    ):
+        is_a_path = page.key.isdecimal() and entry.key.isdecimal()
+        if is_a_path and use in (page, entry) and line[page.span[1] - 1 : entry.span[0] - 1].strip() in _DASHES:
+            edit = ((page.span[1], end), f".{new}") if use == entry else ((start, entry.span[0]), f"{new}.")
+            return Edit(use.line, *edit)
     return Edit(use.line, (start, end), new)
 
 
@@ -169,26 +196,26 @@ def _applied(lines: list[str], edits: list[Edit]) -> str:
     return "\n".join(lines)
 
 
-def _check_same_meanings(before: Names, after: Names, new: str) -> None:
-    """Every name must stand for what it stood for."""
-    same, key = dict[Name, Name](), fold(new)
-    for was, part in zip(before.all_parts(), after.all_parts(), strict=True):
-        for one, other in zip_longest(was.chunk.mentions, part.chunk.mentions):
-            if not (one and other and (one.line, one.families[0]) == (other.line, other.families[0])):
-                raise Refused(f"`{new}` would be read as a keyword near {_where(Name(was, one or other))}.")
-            if other.declares or other.key == key:
-                same[Name(was, one)] = Name(part, other)
-    for old, now in same.items():
-        if now.mention.key == key and [same[meant] for meant in before.meanings(old)] != after.meanings(now):
-            rivals = [meant for meant in (*before.meanings(old), *after.meanings(now)) if meant.kind]
-            rival = next((found for found in rivals if _spelt_before(found, same) == key), None)
-            if rival:
+def _check_same_meanings(before: Names, after: Names, old: str, new: str) -> None:
+    """Every name must stand for what it stood for. Only those spelt the old way or the new could fail to."""
+    key, lines = fold(new), defaultdict[tuple[Path, int], tuple[list[Name], list[Name]]](lambda: ([], []))
+    for side, names in enumerate((before, after)):
+        for name in names.called(old, key):
+            lines[name.path, name.line][side].append(name)
+    same = {
+        was: now for one, other in lines.values() if len(one) == len(other) for was, now in zip(one, other, strict=True)
+    }
+    earlier = {now: was for was, now in same.items()}
+    for was, now in same.items():
+        meant, means = before.meanings(was), after.meanings(now)
+        if now.key == key and [same.get(each, each)[:3] for each in meant] != [each[:3] for each in means]:
+            rivals = (each for each in (*meant, *(earlier.get(each, each) for each in means)) if each.key == key)
+            if rival := next(rivals, None):
                 raise Refused(f"`{new}` is taken by the {rival.kind} at {_where(rival)}.")
-            raise Refused(f"`{new}` already stands for something else at {_where(old)}.")
-
-
-def _spelt_before(name: Name, same: dict[Name, Name]) -> str:
-    return next((old for old, now in same.items() if name in (old, now)), name).mention.key
+            raise Refused(f"`{new}` already stands for something else at {_where(was)}.")
+    for one, other in lines.values():
+        if len(one) != len(other):
+            raise Refused(f"`{new}` would be read as a keyword near {_where([*one, *other][0])}.")
 
 
 def _check_compiles_and_plays(before: Played, after: Played, new: str) -> None:

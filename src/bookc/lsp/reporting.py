@@ -162,8 +162,10 @@ class Reporter:
             self._send(uri, None, [])
             self._published.pop(uri, None)
         in_use = {project.subject for book in books for project in book.in_use}
-        for subject in {*self._checkers, *self._proving} - in_use:
-            self._checkers.pop(subject, None)
+        # A pack's names are resolved by its book's checker.
+        for subject in self._checkers.keys() - in_use - {book.grouped[0].subject for book in books}:
+            del self._checkers[subject]
+        for subject in {*self._proved, *self._proving} - in_use:
             self._proved.pop(subject, None)
             if proving := self._proving.pop(subject, None):
                 proving.task.cancel()

@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from bookc.compiler.board.dialect import dialect_of, rules_of
+from bookc.dsl.parsing.outline import sections_of
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source, from_text
 from bookc.files import FileError
 from bookc.project import Project, _File, find_packs, find_shelf, read_file
+from bookc.runtime.games.registry import GAMES
 from bookc.runtime.vocabulary.row import Rules
+from bookc.runtime.vocabulary.rows import ROWS
 
 Family = list[Project]
 """A book, and then that book with each of its packs. A pack whose book wasn't found stands alone."""
@@ -94,8 +97,13 @@ def with_sources(project: Project, sources: Mapping[Path, Source]) -> Project:
 
 
 def rules_for(family: Family) -> Rules | None:
-    """A pack's lines read alike in both games, so without its book either will do."""
-    return rules_of([file.source for file in family[0].files]) or ("aftermath" if family[0].is_pack else None)
+    """A pack without its book is taken for the game that has most of its declarations."""
+    sources = [file.source for file in family[0].files]
+    if not family[0].is_pack:
+        return rules_of(sources)
+    said = [line.split()[0].lower() for source in sources for line in sections_of(source.text) if line.strip()]
+    rows = [row for word in said if (row := ROWS.get(f"declaration {word}"))]
+    return max(GAMES, key=lambda rules: sum(rules in row.rules for row in rows))
 
 
 def dialect_for(family: Family) -> Dialect | None:

@@ -1,0 +1,1 @@
+"""What each name in a book stands for, and what else could be written there, for an editor."""
