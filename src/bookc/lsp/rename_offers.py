@@ -7,17 +7,15 @@ needs confirming starts unticked in VS Code and is unknown to Neovim 0.11.
 import asyncio
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lsprotocol import types as t
 
 from bookc.dsl import syntax as s
+from bookc.lsp.connection import Connection
 from bookc.lsp.former_names import FullName, today
 from bookc.lsp.library import Snapshot
 from bookc.lsp.names import Name
-
-if TYPE_CHECKING:
-    from bookc.lsp.server import BookServer
 
 YES, NO = "Add the line", "No saves need it"
 
@@ -39,7 +37,7 @@ class Line(NamedTuple):
 
 
 class RenameOffers:
-    def __init__(self, server: "BookServer") -> None:
+    def __init__(self, server: Connection) -> None:
         self._server = server
         self._renames: list[Rename] = []
         """Oldest first."""

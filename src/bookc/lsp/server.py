@@ -1,28 +1,24 @@
 """The Language Server Protocol: which message goes where."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
-from pygls.lsp.server import LanguageServer
 
-from bookc import __version__
 from bookc.collecting import collect_seldom
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.formatting.layout import Unformattable
 from bookc.lsp import completion, navigation, outline, problems
 from bookc.lsp.capabilities import Capabilities
+from bookc.lsp.connection import Connection
 from bookc.lsp.fixes import fixes
 from bookc.lsp.hover import hover
 from bookc.lsp.layout import layout_edits
 from bookc.lsp.library import Library, Snapshot, path_of
-from bookc.lsp.protocol import Protocol
 from bookc.lsp.rename_offers import Rename, RenameOffers
 from bookc.lsp.renaming import Refused
 from bookc.lsp.reporting import Reporter
@@ -31,17 +27,14 @@ _Answer = TypeVar("_Answer")
 _APPLY_EDIT = "bookc.applyEdit"
 
 
-class BookServer(LanguageServer):
-    editor: Capabilities
-    library: Library
+class BookServer(Connection):
     reporter: Reporter
 
     def __init__(self) -> None:
-        super().__init__("bookc", __version__, protocol_cls=Protocol)
+        super().__init__()
         self.effort = 1
         self.offers = RenameOffers(self)
         self.was_shut_down = False
-        self._answering = ThreadPoolExecutor(max_workers=1)
 
     @property
     def roots(self) -> list[Path]:
@@ -64,23 +57,6 @@ class BookServer(LanguageServer):
             self.reread()
         book = self.library.book_of(path := path_of(about.uri))
         return await self.aside(answer, book, path, *arguments) if book else None
-
-    async def aside(self, answer: Callable[..., _Answer], *arguments: object) -> _Answer:
-        """In a thread, so that a slow answer in a large book doesn't hold up its diagnostics."""
-        return await asyncio.wrap_future(self._answering.submit(answer, *arguments))
-
-    def workspace_edit(self, book: Snapshot, edits: dict[Path, list[t.TextEdit]]) -> t.WorkspaceEdit:
-        """With versions where the editor takes them, so that it refuses edits to a text that has changed since."""
-        documents = book.documents
-        if not self.editor.versioned_edits:
-            return t.WorkspaceEdit(changes={documents[path].uri: own for path, own in edits.items()})
-        identify = t.OptionalVersionedTextDocumentIdentifier
-        return t.WorkspaceEdit(
-            document_changes=[
-                t.TextDocumentEdit(identify(documents[path].uri, documents[path].version), own)
-                for path, own in edits.items()
-            ]
-        )
 
 
 _server = BookServer()
