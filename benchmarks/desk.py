@@ -18,8 +18,8 @@ from benchmarks.table import Table, figure
 from benchmarks.timing import BenchmarkError, Settings
 from bookc.collecting import collect_seldom
 from bookc.lsp import navigation, outline
-from bookc.lsp.layout import layout_edits
-from bookc.lsp.library import Library, Snapshot
+from bookc.lsp.formatting import layout_edits
+from bookc.lsp.open_books import OpenBooks, Snapshot
 from bookc.studio.builds import Subject
 from bookc.studio.catalog import catalog_of
 from bookc.studio.desk import Desk
@@ -84,15 +84,15 @@ def _save(desk: Desk, file: Path, new: str) -> float:
 
 def _requests(path: Path, text: str, repeats: int) -> Iterator[_Row]:
     """Each follows an edit and its diagnostics, as in an editor."""
-    library, uri = Library([path.parent], len), path.as_uri()
-    library.open(uri, text, 1)
+    open_books, uri = OpenBooks([path.parent], len), path.as_uri()
+    open_books.open(uri, text, 1)
 
     def after_an_edit(request: Callable[[Snapshot], object]) -> float:
         nonlocal text
         text = text.replace("> ", ">  Oh.\n    > ", 1)
-        library.change(uri, [types.TextDocumentContentChangeWholeDocument(text)], 1)
-        book = library.books[0]
-        book.family[0].diagnose(library.checkers[path])
+        open_books.change(uri, [types.TextDocumentContentChangeWholeDocument(text)], 1)
+        book = open_books.books[0]
+        book.family[0].diagnose(open_books.checkers[path])
         return _timed(partial(request, book))
 
     def renaming(declaration: str) -> Callable[[Snapshot], object]:

@@ -13,13 +13,13 @@ from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
 from bookc.dsl.parsing.grammar import Context, story_context
 from bookc.dsl.parsing.lines import Unexpected, parse_condition, parse_line
 from bookc.dsl.parsing.outline import BLANKS, NoOutline, SourceLine, outline, rows_of
-from bookc.dsl.parsing.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
 from bookc.dsl.parsing.tokens import PROSE_MARKS
 from bookc.dsl.patterns import Dialect
+from bookc.dsl.prose import ProseLine, ProseMistake, parse_paragraph, prose_line
 from bookc.dsl.source import Source
 
 if TYPE_CHECKING:
-    from bookc.dsl.parsing.board_lines import BoardLines
+    from bookc.dsl.board_lines import BoardLines
 
 # After this many lines of plain text in a row, guessing at what each was meant to be only costs time.
 _LONG_RUN = 50
@@ -48,7 +48,7 @@ def parse_rows(
 
 
 def _board_lines(dialect: Dialect) -> "BoardLines":
-    from bookc.dsl.parsing.board_lines import BoardLines  # A story book needs none of it.
+    from bookc.dsl.board_lines import BoardLines  # A story book needs none of it.
 
     return BoardLines(dialect)
 

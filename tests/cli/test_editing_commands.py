@@ -13,7 +13,7 @@ import pytest
 
 from bookc.cli import formatting
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
-from tests.lsp.test_renaming import TWO_SHEDS
+from tests.lsp.rename.test_renaming import TWO_SHEDS
 from tests.support import FERRY, ROOT
 
 # ruff: noqa: F811 (the fixtures above)

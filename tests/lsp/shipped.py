@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bookc.lsp.library import Library
+from bookc.lsp.open_books import OpenBooks
 from tests.support import ROOT
 
 BOOKS = ROOT / "books"
@@ -14,9 +14,9 @@ def utf16(text):
 
 
 def opened(path, text=None, roots=()):
-    library = Library(roots, utf16)
-    library.open(path.as_uri(), path.read_text(encoding="utf-8") if text is None else text, 1)
-    return library.book_of(path)
+    open_books = OpenBooks(roots, utf16)
+    open_books.open(path.as_uri(), path.read_text(encoding="utf-8") if text is None else text, 1)
+    return open_books.book_of(path)
 
 
 @cache

@@ -5,8 +5,8 @@ from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
+from bookc.dsl.board_lines import BLANK_CELL, BLANK_CELL_HELP
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.parsing.board_lines import BLANK_CELL, BLANK_CELL_HELP
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary import geometry

@@ -20,7 +20,7 @@ from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source, decode, from_text
 from bookc.dsl.wording import counted, listing
 from bookc.files import FileError, read_bytes, write_atomically
-from bookc.lsp.shelves import Family, dialect_for, families_under, family_of, has_header, own_files, with_sources
+from bookc.lsp.workspace import Family, dialect_for, families_under, family_of, has_header, own_files, with_sources
 from bookc.project import Project
 from bookc.runtime.persistence import book_json
 

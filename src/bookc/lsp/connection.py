@@ -11,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from bookc import __version__
 from bookc.lsp.capabilities import Capabilities
-from bookc.lsp.library import Library, Snapshot
+from bookc.lsp.open_books import OpenBooks, Snapshot
 from bookc.lsp.protocol import Protocol
 
 _Answer = TypeVar("_Answer")
@@ -19,7 +19,7 @@ _Answer = TypeVar("_Answer")
 
 class Connection(LanguageServer):
     editor: Capabilities
-    library: Library
+    open_books: OpenBooks
 
     def __init__(self) -> None:
         super().__init__("bookc", __version__, protocol_cls=Protocol)

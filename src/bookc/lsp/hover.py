@@ -12,9 +12,9 @@ from bookc.compiler.catalog import CODES
 from bookc.dsl import syntax as s
 from bookc.dsl.wording import counted, listing
 from bookc.lsp.command_help import line_help, row_help
-from bookc.lsp.library import Snapshot
-from bookc.lsp.names import Name
-from bookc.lsp.places import place_of
+from bookc.lsp.line_context import place_of
+from bookc.lsp.names.index import Name
+from bookc.lsp.open_books import Snapshot
 from bookc.runtime.vocabulary.rows import ROWS
 
 _EXCERPT_LINES = 8

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from bookc.lsp import former_names, labels, renaming
 from bookc.lsp.documents import Document
-from bookc.lsp.library import Snapshot
-from bookc.lsp.names import Name
-from bookc.lsp.rename_offers import Rename
+from bookc.lsp.names import former_names, labels
+from bookc.lsp.names.index import Name
+from bookc.lsp.open_books import Snapshot
+from bookc.lsp.rename import renaming
+from bookc.lsp.rename.offers import Rename
 from bookc.runtime.text import fold
 
 

@@ -10,7 +10,7 @@ from lsprotocol import types
 from bookc.dsl import syntax as s
 from bookc.lsp.capabilities import Capabilities
 from bookc.lsp.documents import Document
-from bookc.lsp.library import Snapshot
+from bookc.lsp.open_books import Snapshot
 from bookc.runtime.text import fold, quoted
 from bookc.runtime.vocabulary.properties import CARDS
 from bookc.runtime.vocabulary.rows import ROWS

@@ -12,16 +12,18 @@ from pygls.exceptions import JsonRpcException
 from bookc.collecting import collect_seldom
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.formatting.layout import Unformattable
-from bookc.lsp import completion, navigation, outline, problems
+from bookc.lsp import navigation, outline
 from bookc.lsp.capabilities import Capabilities
+from bookc.lsp.completion import completion_list
 from bookc.lsp.connection import Connection
-from bookc.lsp.fixes import fixes
+from bookc.lsp.diagnostics import problems
+from bookc.lsp.diagnostics.publishing import Reporter
+from bookc.lsp.diagnostics.quick_fixes import fixes
+from bookc.lsp.formatting import layout_edits
 from bookc.lsp.hover import hover
-from bookc.lsp.layout import layout_edits
-from bookc.lsp.library import Library, Snapshot, path_of
-from bookc.lsp.rename_offers import Rename, RenameOffers
-from bookc.lsp.renaming import Refused
-from bookc.lsp.reporting import Reporter
+from bookc.lsp.open_books import OpenBooks, Snapshot, path_of
+from bookc.lsp.rename.offers import Rename, RenameOffers
+from bookc.lsp.rename.renaming import Refused
 
 _Answer = TypeVar("_Answer")
 _APPLY_EDIT = "bookc.applyEdit"
@@ -42,7 +44,7 @@ class BookServer(Connection):
         return [path for path in map(path_of, uris) if path.is_absolute()]
 
     def reread(self) -> None:
-        self.library.regroup()
+        self.open_books.regroup()
         self.text_changed()
 
     def text_changed(self) -> None:
@@ -53,9 +55,9 @@ class BookServer(Connection):
         self, about: t.TextDocumentIdentifier, answer: Callable[..., _Answer], *arguments: object
     ) -> _Answer | None:
         """Calls `answer` with the file's book and its path. None for a file of no open book."""
-        if self.library.is_behind_the_disk():
+        if self.open_books.is_behind_the_disk():
             self.reread()
-        book = self.library.book_of(path := path_of(about.uri))
+        book = self.open_books.book_of(path := path_of(about.uri))
         return await self.aside(answer, book, path, *arguments) if book else None
 
 
@@ -91,8 +93,8 @@ def _initialize(ls: BookServer, params: t.InitializeParams) -> None:
     else:
         # Not for the others: VS Code fails if a second server announces a command's name.
         ls.command(_APPLY_EDIT)(_apply_edit)
-    ls.library = Library(ls.roots, ls.workspace.position_codec.client_num_units)
-    ls.reporter = Reporter(ls, ls.library, ls.effort)
+    ls.open_books = OpenBooks(ls.roots, ls.workspace.position_codec.client_num_units)
+    ls.reporter = Reporter(ls, ls.open_books, ls.effort)
 
 
 @_server.feature(t.INITIALIZED)
@@ -112,20 +114,20 @@ async def _shutdown(ls: BookServer, params: None) -> None:
 
 @_server.feature(t.TEXT_DOCUMENT_DID_OPEN)
 def _opened(ls: BookServer, params: t.DidOpenTextDocumentParams) -> None:
-    ls.library.open(params.text_document.uri, params.text_document.text, params.text_document.version)
+    ls.open_books.open(params.text_document.uri, params.text_document.text, params.text_document.version)
     ls.text_changed()
     ls.reporter.prove()
 
 
 @_server.feature(t.TEXT_DOCUMENT_DID_CHANGE)
 def _changed(ls: BookServer, params: t.DidChangeTextDocumentParams) -> None:
-    ls.library.change(params.text_document.uri, params.content_changes, params.text_document.version)
+    ls.open_books.change(params.text_document.uri, params.content_changes, params.text_document.version)
     ls.text_changed()
 
 
 @_server.feature(t.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(ls: BookServer, params: t.DidCloseTextDocumentParams) -> None:
-    ls.library.close(params.text_document.uri)
+    ls.open_books.close(params.text_document.uri)
     ls.reporter.check()
 
 
@@ -143,14 +145,14 @@ def _changed_on_disk(ls: BookServer, params: t.DidChangeWatchedFilesParams) -> N
 
 @_server.feature(t.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 def _folders_changed(ls: BookServer, params: t.DidChangeWorkspaceFoldersParams) -> None:
-    ls.library.roots = ls.roots
+    ls.open_books.roots = ls.roots
     ls.reread()
 
 
-@_server.feature(t.TEXT_DOCUMENT_COMPLETION, t.CompletionOptions(trigger_characters=completion.TRIGGERS))
+@_server.feature(t.TEXT_DOCUMENT_COMPLETION, t.CompletionOptions(trigger_characters=completion_list.TRIGGERS))
 async def _completion(ls: BookServer, params: t.CompletionParams) -> t.CompletionList | None:
     asked = not (params.context and params.context.trigger_character)
-    found = await ls.ask(params.text_document, completion.completions, params.position, asked)
+    found = await ls.ask(params.text_document, completion_list.completions, params.position, asked)
     for item in found.items if found else ():
         item.kind = item.kind and ls.editor.completion_kinds.get(t.CompletionItemKind(item.kind), item.kind)
     return found
@@ -185,7 +187,7 @@ async def _outline(ls: BookServer, params: t.DocumentSymbolParams) -> list[outli
 
 @_server.feature(t.WORKSPACE_SYMBOL)
 async def _search(ls: BookServer, params: t.WorkspaceSymbolParams) -> list[t.WorkspaceSymbol]:
-    return await ls.aside(outline.search, ls.library.books, params.query, ls.editor)
+    return await ls.aside(outline.search, ls.open_books.books, params.query, ls.editor)
 
 
 @_server.feature(t.TEXT_DOCUMENT_PREPARE_RENAME)
@@ -235,7 +237,7 @@ async def _quick_fixes(ls: BookServer, params: t.CodeActionParams) -> list[t.Cod
     if params.context.only is not None and not any(kind in ("", "quickfix") for kind in params.context.only):
         return []
     await ls.reporter.settled()
-    book = ls.library.book_of(path := path_of(params.text_document.uri))
+    book = ls.open_books.book_of(path := path_of(params.text_document.uri))
     actions = await ls.aside(offered, book, path, ls.reporter.found_in(book)) if book else None
     if actions is None or ls.editor.action_literals:
         return actions

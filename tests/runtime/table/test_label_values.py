@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bookc.compiler.pipeline import compile_sources
-from bookc.lsp.renaming import rename
+from bookc.lsp.rename.renaming import rename
 from bookc.runtime.bots import make_bot
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages.cards import CardReader
@@ -17,8 +17,8 @@ from bookc.runtime.walkthroughs import script as walkthrough
 from bookc.studio.plays import Play, PlayOptions
 from tests.export.inkjs import job_for
 from tests.export.pdf_support import manuscript
+from tests.lsp.rename.test_renaming import renamed_sources
 from tests.lsp.shipped import opened
-from tests.lsp.test_renaming import renamed_sources
 from tests.runtime.story.test_labels import BOARD, STORY, played, refusal, told
 from tests.support import ROOT, check, compiled, source_of
 

@@ -3,10 +3,10 @@
 import pytest
 from lsprotocol import types
 
-from bookc.lsp import completion
-from bookc.lsp.renaming import rename
+from bookc.lsp.completion import completion_list
+from bookc.lsp.rename.renaming import rename
+from tests.lsp.rename.test_renaming import renamed_sources
 from tests.lsp.shipped import opened
-from tests.lsp.test_renaming import renamed_sources
 from tests.runtime.story.test_labels import BOARD, STORY
 
 WALKED = (
@@ -39,6 +39,6 @@ def test_a_name_in_a_label_leads_to_its_declaration_and_is_renamed_with_it(tmp_p
 def test_a_brace_in_a_label_offers_what_can_be_shown(tmp_path):
     typed = STORY + '  on action "Give {'
     book, lines = opened(path := tmp_path / "story.book", typed + '"\n'), typed.split("\n")
-    items = completion.completions(book, path, types.Position(len(lines) - 1, len(lines[-1])), False).items
+    items = completion_list.completions(book, path, types.Position(len(lines) - 1, len(lines[-1])), False).items
     assert {item.label for item in items} == {"toll", "tip", "knocks", "sky", "ticket"}
     assert items[0].text_edit.range.start == items[0].text_edit.range.end

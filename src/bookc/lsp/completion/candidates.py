@@ -8,10 +8,10 @@ from bookc.compiler.catalog import CODES
 from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.names.visible import Visible, entries_of, values_of, variables_in, visible
 from bookc.dsl.parsing.tokens import Lexeme
-from bookc.lsp import former_names
-from bookc.lsp.labels import labels_in
-from bookc.lsp.names import Name, Names
-from bookc.lsp.places import Place
+from bookc.lsp.line_context import Place
+from bookc.lsp.names import former_names
+from bookc.lsp.names.index import Name, Names
+from bookc.lsp.names.labels import labels_in
 from bookc.runtime.games.registry import GAMES
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold, quoted

@@ -10,10 +10,11 @@ from bookc.dsl.mistake import Mistake
 from bookc.dsl.parsing.grammar import CONTEXTS
 from bookc.dsl.parsing.lines import commands
 from bookc.dsl.parsing.tokens import scan
-from bookc.lsp import completion, hover, navigation, outline
+from bookc.lsp import hover, navigation, outline
 from bookc.lsp.command_help import story_help
+from bookc.lsp.completion import completion_list
+from tests.lsp.rename.test_renaming import TWO_SHEDS
 from tests.lsp.shipped import HEADERS, opened, shipped
-from tests.lsp.test_renaming import TWO_SHEDS
 from tests.support import FERRY
 
 IN_CHANDLERY = FERRY.replace("    goto counter\n\n", "    goto counter\n    @\n\n")
@@ -26,7 +27,7 @@ def offered(tmp_path):
         above = (text[: text.index("@")] + typed).split("\n")
         book = opened(tmp_path / "story.book", text.replace("@", typed))
         cursor = types.Position(len(above) - 1, len(above[-1]))
-        return [item.label for item in completion.completions(book, tmp_path / "story.book", cursor, True).items]
+        return [item.label for item in completion_list.completions(book, tmp_path / "story.book", cursor, True).items]
 
     return labels
 
@@ -90,7 +91,7 @@ def test_a_code_is_completed_whole(offered):
 
 
 def test_a_long_list_is_narrowed_by_what_is_typed(offered):
-    pages = "".join(f"page p{number}\n" for number in range(2 * completion.MOST_ITEMS))
+    pages = "".join(f"page p{number}\n" for number in range(2 * completion_list.MOST_ITEMS))
     assert offered(IN_CHANDLERY + pages, "turn to p99") == ["p99", *(f"p99{digit}" for digit in range(10))]
 
 
@@ -124,7 +125,7 @@ def test_whatever_a_shipped_book_says_next_is_offered(title):
     words = list(words_that_could_be_completed(book))
     missed = []
     for path, position, word in words if os.environ.get("BOOKC_COMPLETE_ALL") else Random(1).sample(words, 150):
-        if word not in (item.label for item in completion.completions(book, path, position, True).items):
+        if word not in (item.label for item in completion_list.completions(book, path, position, True).items):
             missed.append((path.name, position.line + 1, word))
     assert missed == []
 
@@ -148,7 +149,7 @@ def test_mangled_text_gets_answers_that_lie_within_it(tmp_path, seed):
     ]
     for _ in range(120):
         cursor = types.Position(random.randrange(len(lines) + 1), random.randrange(40))
-        ranges += [item.text_edit.range for item in completion.completions(book, path, cursor, True).items[:1]]
+        ranges += [item.text_edit.range for item in completion_list.completions(book, path, cursor, True).items[:1]]
         ranges += [place.range for place in navigation.references(book, path, cursor, True)]
         ranges += [place.range for place in navigation.definitions(book, path, cursor)]
         ranges += [told.range for told in [hover.hover(book, path, cursor)] if told]

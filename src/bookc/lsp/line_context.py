@@ -8,7 +8,7 @@ from bookc.dsl import syntax as s
 from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD
 from bookc.dsl.parsing.outline import BLANKS
 from bookc.lsp.documents import Document
-from bookc.lsp.names import Names
+from bookc.lsp.names.index import Names
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.rows import ROWS
 

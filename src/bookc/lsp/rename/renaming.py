@@ -15,10 +15,11 @@ from bookc.dsl.parsing.grammar import RESERVED
 from bookc.dsl.parsing.tokens import is_name_character
 from bookc.dsl.source import Source
 from bookc.dsl.syntax import Span
-from bookc.lsp import former_names, shelves
-from bookc.lsp.names import Name, Names
-from bookc.lsp.playing import Played
-from bookc.lsp.recorded_names import respelt
+from bookc.lsp import workspace
+from bookc.lsp.names import former_names
+from bookc.lsp.names.index import Name, Names
+from bookc.lsp.names.playback import Played
+from bookc.lsp.rename.recorded_games import respelt
 from bookc.runtime.errors import BookcError
 from bookc.runtime.text import fold
 
@@ -61,7 +62,7 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
     """Raises Refused."""
     declared, new = renamable(names, name), unicodedata.normalize("NFC", new.strip())
     _check_spelling(names, declared, new)
-    sources = {file.path: file.source for project in names.family for file in shelves.own_files(project)}
+    sources = {file.path: file.source for project in names.family for file in workspace.own_files(project)}
     lines = {path: source.text.split("\n") for path, source in sources.items()}
     _check_readable(names, declared, lines)
     edits: dict[Path, list[Edit]] = defaultdict(list)
@@ -72,7 +73,7 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
 
     def edited() -> Names:
         changed = {path: Source(sources[path].name, _applied(lines[path], edits[path])) for path in edits}
-        return Names([shelves.with_sources(project, changed) for project in names.family], names.checkers)
+        return Names([workspace.with_sources(project, changed) for project in names.family], names.checkers)
 
     _check_same_meanings(names, after := edited(), declared.key, new)
     for path, removal in _lines_undone(names, declared, new, lines):
@@ -136,7 +137,7 @@ def _check_readable(names: Names, declared: Name, lines: dict[Path, list[str]]) 
     """A use in a line with a syntax error would be missed."""
     word = re.compile(rf"(?<!\w){re.escape(declared.key)}(?!\w)")
     for project in names.family:
-        for file in shelves.own_files(project):
+        for file in workspace.own_files(project):
             if file.source.problem:
                 raise Refused(f"{file.path.name} can't be read: {file.source.problem.message}.")
     for path, _, outline in names.files.values():

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args, get_type_hints
 
 from bookc.dsl import syntax as s
-from bookc.lsp.names import Name, Names
+from bookc.lsp.names.index import Name, Names
 from bookc.runtime.text import fold
 
 _KINDS = get_args(get_type_hints(s.Renamed)["kind"])

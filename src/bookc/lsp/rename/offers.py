@@ -13,9 +13,9 @@ from lsprotocol import types as t
 
 from bookc.dsl import syntax as s
 from bookc.lsp.connection import Connection
-from bookc.lsp.former_names import FullName, today
-from bookc.lsp.library import Snapshot
-from bookc.lsp.names import Name
+from bookc.lsp.names.former_names import FullName, today
+from bookc.lsp.names.index import Name
+from bookc.lsp.open_books import Snapshot
 
 YES, NO = "Add the line", "No saves need it"
 
@@ -87,7 +87,7 @@ class RenameOffers:
                 server.window_show_message(t.ShowMessageParams(t.MessageType.Warning, refusal))
 
     async def _line_now(self, rename: Rename) -> tuple[Snapshot, Line] | None:
-        book = self._server.library.book_of(rename.old.path)
+        book = self._server.open_books.book_of(rename.old.path)
         line = await self._server.aside(self._line, book, rename) if book else None
         return (book, line) if book and line else None
 

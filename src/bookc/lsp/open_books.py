@@ -19,9 +19,9 @@ from bookc.dsl.formatting.layout import Formatter
 from bookc.dsl.formatting.saved_text import as_saved
 from bookc.dsl.source import decode
 from bookc.files import FileError, read_bytes
-from bookc.lsp import shelves
+from bookc.lsp import workspace
 from bookc.lsp.documents import Document, Units
-from bookc.lsp.names import Checkers, Names
+from bookc.lsp.names.index import Checkers, Names
 from bookc.project import Project
 
 _MAY_REGROUP = re.compile(r"\s*(?:book|ｂｏｏｋ|pack|for)\b", re.IGNORECASE)
@@ -32,7 +32,7 @@ _Stamp = tuple[int, int] | None
 class Snapshot:
     """A book and its packs at one moment. It never changes, so another thread can check it."""
 
-    grouped: shelves.Family
+    grouped: workspace.Family
     """With the texts that they had when the folders were last read."""
     documents: dict[Path, Document]
     checkers: Checkers
@@ -41,16 +41,16 @@ class Snapshot:
     """Shared likewise, by file."""
 
     @cached_property
-    def family(self) -> shelves.Family:
+    def family(self) -> workspace.Family:
         unreadable = {
-            file.path for project in self.grouped for file in shelves.own_files(project) if file.source.problem
+            file.path for project in self.grouped for file in workspace.own_files(project) if file.source.problem
         }
         sources = {
             path: document.source
             for path, document in self.documents.items()
             if document.version is not None or path not in unreadable
         }
-        return [shelves.with_sources(project, sources) for project in self.grouped]
+        return [workspace.with_sources(project, sources) for project in self.grouped]
 
     @cached_property
     def names(self) -> Names:
@@ -62,7 +62,7 @@ class Snapshot:
         return [
             project
             for project in self.family
-            if any(self.documents[file.path].version is not None for file in shelves.own_files(project))
+            if any(self.documents[file.path].version is not None for file in workspace.own_files(project))
         ]
 
     def location(self, path: Path, line: int, span: tuple[int, int]) -> types.Location:
@@ -85,7 +85,7 @@ def _uri_of(path: Path) -> str:
         return path.as_uri()
 
 
-class Library:
+class OpenBooks:
     def __init__(self, roots: Iterable[Path], units: Units) -> None:
         self.roots, self._units = list(roots), units
         self.books: list[Snapshot] = []
@@ -142,7 +142,9 @@ class Library:
             if not any(path in book.documents for book in books):
                 is_file = path.is_absolute()
                 family = (
-                    shelves.family_of(path, self.roots, buffers) if is_file else [shelves.alone(path, document.source)]
+                    workspace.family_of(path, self.roots, buffers)
+                    if is_file
+                    else [workspace.alone(path, document.source)]
                 )
                 books.append(self._snapshot(family))
         self.books = books
@@ -151,7 +153,7 @@ class Library:
             del self._formatters[closed]
         self._stamps = {path: stamp for path, stamp in self._stamps.items() if path in self._documents}
 
-    def _snapshot(self, family: shelves.Family) -> Snapshot:
+    def _snapshot(self, family: workspace.Family) -> Snapshot:
         documents = {path: self._document(path) for paths in _shape(family) for path in paths}
         same = (book for book in self.books if book.documents == documents and _shape(book.grouped) == _shape(family))
         return next(same, None) or Snapshot(family, documents, self.checkers, self._formatters)
@@ -166,8 +168,8 @@ class Library:
         return self._documents[path]
 
 
-def _shape(family: shelves.Family) -> list[list[Path]]:
-    return [[file.path for file in shelves.own_files(project)] for project in family]
+def _shape(family: workspace.Family) -> list[list[Path]]:
+    return [[file.path for file in workspace.own_files(project)] for project in family]
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -14,8 +14,8 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.lsp import problems
-from bookc.lsp.library import Library, Snapshot
+from bookc.lsp.diagnostics import problems
+from bookc.lsp.open_books import OpenBooks, Snapshot
 from bookc.project import Project
 from bookc.proving import Proof, prove
 from bookc.runtime.errors import BookcError
@@ -36,9 +36,9 @@ class _Proving(NamedTuple):
 class Reporter:
     """Everything is kept by a project's `subject`: the book, or the pack that it is checked with."""
 
-    def __init__(self, server: LanguageServer, library: Library, effort: int) -> None:
-        self._server, self._library, self._effort = server, library, effort
-        self._checkers = library.checkers
+    def __init__(self, server: LanguageServer, open_books: OpenBooks, effort: int) -> None:
+        self._server, self._open_books, self._effort = server, open_books, effort
+        self._checkers = open_books.checkers
         self._quick: dict[Snapshot, dict[Path, tuple[Diagnostic, ...]]] = {}
         self._proved: dict[Path, _Proved] = {}
         self._proving: dict[Path, _Proving] = {}
@@ -57,7 +57,7 @@ class Reporter:
 
     def prove(self) -> None:
         """Starts the proof of whatever has changed since its last, in place of any that is under way."""
-        for book in self._library.books if self._effort else ():
+        for book in self._open_books.books if self._effort else ():
             for project in book.in_use:
                 earlier = self._proving.get(project.subject)
                 if project.is_pack or (earlier and _same_text(project, earlier.book, book)):
@@ -89,14 +89,14 @@ class Reporter:
         return list({(each.code, each.at, each.message): each for each in found}.values())
 
     async def _catch_up(self) -> None:
-        while book := next((book for book in self._library.books if book not in self._quick), None):
+        while book := next((book for book in self._open_books.books if book not in self._quick), None):
             try:
                 found = await asyncio.to_thread(self._diagnose, book)
             except Exception as error:
                 _log.exception("The check failed")
                 self._say(f"bookc couldn't check this book: {error!r}")
                 found = {}
-            self._quick = {other: known for other, known in self._quick.items() if other in self._library.books}
+            self._quick = {other: known for other, known in self._quick.items() if other in self._open_books.books}
             self._quick[book] = found
             self._publish(book)
         self._forget_closed()
@@ -122,7 +122,7 @@ class Reporter:
         except (BookcError, OSError) as error:
             self._proved.pop(project.subject, None)
             self._say(str(error))
-        for current in self._library.books:
+        for current in self._open_books.books:
             self._publish(current)
 
     @asynccontextmanager
@@ -143,7 +143,7 @@ class Reporter:
 
     def _publish(self, book: Snapshot) -> None:
         """Nothing is said of a text that has been edited since."""
-        if book not in self._library.books or book not in self._quick:
+        if book not in self._open_books.books or book not in self._quick:
             return
         by_file: dict[Path, list[types.Diagnostic]] = {path: [] for path in book.documents}
         for found in self.found_in(book):
@@ -157,7 +157,7 @@ class Reporter:
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, shown, version))
 
     def _forget_closed(self) -> None:
-        books = self._library.books
+        books = self._open_books.books
         for uri in self._published.keys() - {each.uri for book in books for each in book.documents.values()}:
             self._send(uri, None, [])
             self._published.pop(uri, None)

@@ -10,8 +10,8 @@ from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.dsl.parser import parse
 from bookc.dsl.parsing.outline import rows_of
 from bookc.lsp.documents import Document
-from bookc.lsp.library import Snapshot
-from bookc.lsp.shelves import dialect_for
+from bookc.lsp.open_books import Snapshot
+from bookc.lsp.workspace import dialect_for
 from bookc.project import Project
 from bookc.runtime.text import quoted
 

@@ -14,7 +14,7 @@ from bookc.dsl.formatting.layout import Formatter, Unformattable, formatted
 from bookc.dsl.parser import parse
 from bookc.dsl.parsing.tokens import scan
 from bookc.dsl.source import from_text
-from bookc.lsp.shelves import dialect_for
+from bookc.lsp.workspace import dialect_for
 from tests.lsp.shipped import HEADERS, shipped
 from tests.support import FERRY, ROOT, check, placeless
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bookc.dsl import syntax as s
-from bookc.lsp.names import Names
+from bookc.lsp.names.index import Names
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.rows import ROWS
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from lsprotocol import types
 
 from bookc.dsl.formatting.layout import Formatter
-from bookc.lsp.library import Snapshot
-from bookc.lsp.shelves import dialect_for
+from bookc.lsp.open_books import Snapshot
+from bookc.lsp.workspace import dialect_for
 
 
 def layout_edits(book: Snapshot, path: Path) -> list[types.TextEdit]:

@@ -4,12 +4,12 @@ import pytest
 from lsprotocol import types
 
 import bookc
-from bookc.lsp.completion import completions
-from bookc.lsp.renaming import rename
+from bookc.lsp.completion.completion_list import completions
+from bookc.lsp.rename.renaming import rename
 from bookc.runtime.bots import make_bot
 from bookc.runtime.walkthroughs import runner
+from tests.lsp.rename.test_renaming import declarations, renamed_sources
 from tests.lsp.shipped import opened
-from tests.lsp.test_renaming import declarations, renamed_sources
 from tests.support import ROOT, check
 
 

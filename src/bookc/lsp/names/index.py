@@ -13,8 +13,8 @@ from bookc.compiler.lowering.mentions import Mention, Symbol
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.document import Outline
-from bookc.lsp import shelves
-from bookc.lsp.playing import Played, played
+from bookc.lsp import workspace
+from bookc.lsp.names.playback import Played, played
 from bookc.runtime.text import fold
 
 Checkers = defaultdict[Path, Checker]
@@ -80,8 +80,8 @@ class Name(NamedTuple):
 
 
 class Names:
-    def __init__(self, family: shelves.Family, checkers: Checkers) -> None:
-        self.family, self.checkers, self.rules = family, checkers, shelves.rules_for(family)
+    def __init__(self, family: workspace.Family, checkers: Checkers) -> None:
+        self.family, self.checkers, self.rules = family, checkers, workspace.rules_for(family)
         whole = replace(family[0], packs=tuple(project.packs[-1] for project in family[1:]))
         book, *packs = whole.sources
         self.resolution = checkers[family[0].subject].names(self.rules, book, packs)

@@ -6,9 +6,9 @@ import pytest
 from lsprotocol import types
 
 from bookc.compiler.lowering import symbols
-from bookc.lsp.library import Library
+from bookc.lsp.open_books import OpenBooks
+from tests.lsp.rename.test_renaming import TWO_SHEDS
 from tests.lsp.shipped import opened, utf16
-from tests.lsp.test_renaming import TWO_SHEDS
 from tests.support import FERRY, check
 
 
@@ -28,17 +28,17 @@ def line_declaring(book, path, marked):
 @pytest.mark.parametrize("text", [FERRY, TWO_SHEDS], ids=["story", "board"])
 def test_after_each_edit_the_names_are_those_of_a_fresh_start(tmp_path, text):
     (tmp_path / ".git").mkdir()
-    random, path, library = Random(1), tmp_path / "a.book", Library([], utf16)
-    library.open(path.as_uri(), text, 1)
-    lines, earlier = text.split("\n"), library.book_of(path).names
+    random, path, open_books = Random(1), tmp_path / "a.book", OpenBooks([], utf16)
+    open_books.open(path.as_uri(), text, 1)
+    lines, earlier = text.split("\n"), open_books.book_of(path).names
     for version in range(2, 30):
         edited, here, there = list(lines), random.randrange(3, len(lines)), random.randrange(3, len(lines))
         edited[here : here + 1] = random.choice(
             [[], [lines[here], lines[there]], [f"{lines[here]}x"], ["", lines[here]]]
         )
-        library.change(path.as_uri(), [types.TextDocumentContentChangeWholeDocument("\n".join(edited))], version)
-        book = library.book_of(path)
-        book.family[0].diagnose(library.checkers[path])
+        open_books.change(path.as_uri(), [types.TextDocumentContentChangeWholeDocument("\n".join(edited))], version)
+        book = open_books.book_of(path)
+        book.family[0].diagnose(open_books.checkers[path])
         assert meanings(book.names) == meanings(opened(path, "\n".join(edited)).names) != []
     assert meanings(earlier) == meanings(opened(path, text).names)
 
@@ -54,7 +54,8 @@ def test_names_are_found_in_a_file_with_too_many_mistakes_to_check(tmp_path):
 
 
 def test_names_are_found_in_a_pack_without_its_book(tmp_path):
-    pack = 'pack p\n  for "Lost"\ndiscovery twine\n  flag cut\n  on nest: set cut\nextend page yard\n  on nest: gain twine\n'
+    pack = 'pack p\n  for "Lost"\ndiscovery twine\n  flag cut\n  on nest: set cut\n'
+    pack += "extend page yard\n  on nest: gain twine\n"
     (tmp_path / ".git").mkdir()
     book = opened(path := tmp_path / "a.book", pack)
     assert line_declaring(book, path, "gain |twine") == "discovery twine"

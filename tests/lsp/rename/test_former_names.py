@@ -7,7 +7,7 @@ from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
 import bookc
-from bookc.lsp.rename_offers import NO, YES
+from bookc.lsp.rename.offers import NO, YES
 from tests.lsp.client import Editor
 
 BOOK = """\

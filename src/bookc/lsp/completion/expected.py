@@ -7,8 +7,8 @@ from bookc.compiler.board.dialect import dialect_of
 from bookc.dsl.parsing.continuations import Step, continuations
 from bookc.dsl.patterns import REPORT
 from bookc.dsl.syntax import Lifetime
-from bookc.lsp.candidates import Candidate, Candidates
 from bookc.lsp.command_help import Help, is_offered, row_help, story_help
+from bookc.lsp.completion.candidates import Candidate, Candidates
 from bookc.runtime.vocabulary.rows import ROWS
 
 _VARIABLES = ("flag", "state", "counter")

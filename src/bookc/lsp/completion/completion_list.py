@@ -17,12 +17,12 @@ from bookc.dsl.parsing.lines import Unexpected, parse_line
 from bookc.dsl.parsing.outline import BLANKS
 from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.parsing.tokens import PROSE_MARKS, Lexeme, is_name_character, scan
-from bookc.lsp.candidates import Candidate, Candidates
 from bookc.lsp.command_help import Help
-from bookc.lsp.expected import Keyword, expected
-from bookc.lsp.library import Snapshot
-from bookc.lsp.names import Names
-from bookc.lsp.places import Place, inside, place_of
+from bookc.lsp.completion.candidates import Candidate, Candidates
+from bookc.lsp.completion.expected import Keyword, expected
+from bookc.lsp.line_context import Place, inside, place_of
+from bookc.lsp.names.index import Names
+from bookc.lsp.open_books import Snapshot
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.properties import CARDS
 

@@ -15,9 +15,9 @@ import pytest
 
 from bookc.compiler.incremental import Checker
 from bookc.dsl.source import Source
-from bookc.lsp import shelves
-from bookc.lsp.playing import played
-from bookc.lsp.renaming import Refused, rename
+from bookc.lsp import workspace
+from bookc.lsp.names.playback import played
+from bookc.lsp.rename.renaming import Refused, rename
 from bookc.runtime.games.registry import GAMES, GROUPS
 from bookc.runtime.persistence import book_json
 from tests.lsp.shipped import HEADERS, opened, shipped
@@ -43,7 +43,7 @@ def renamed_sources(book, edits):
 
 def with_every_pack(book, sources):
     whole = replace(book.family[0], packs=tuple(project.packs[-1] for project in book.family[1:]))
-    return shelves.with_sources(whole, sources)
+    return workspace.with_sources(whole, sources)
 
 
 @cache

@@ -10,9 +10,9 @@ from lsprotocol import types
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.parsing.outline import BLANKS
+from bookc.lsp.diagnostics.problems import AS_LAST_SAVED
 from bookc.lsp.documents import Document
-from bookc.lsp.library import Snapshot
-from bookc.lsp.problems import AS_LAST_SAVED
+from bookc.lsp.open_books import Snapshot
 from bookc.runtime.text import fold, quoted
 
 _MEANT = re.compile(r"Did you mean `([^`]+)`\?")

@@ -1,0 +1,1 @@
+"""The editor's list of problems, and their fixes."""

@@ -1,0 +1,1 @@
+"""Renaming a name, in the book, its recorded games and its saves."""
