@@ -6,7 +6,8 @@ from functools import cache
 
 from bookc.dsl.patterns import REPORT, Dialect, pattern
 from bookc.dsl.source import Source
-from bookc.runtime.vocabulary.row import BOTH, Rules
+from bookc.runtime.games.registry import GAMES
+from bookc.runtime.vocabulary.row import Rules
 from bookc.runtime.vocabulary.rows import WRITTEN
 
 _RULES = re.compile(r"[\n\v\x85\u2028][^\S\n]++rules[^\S\n]++(\w++)", re.IGNORECASE)
@@ -29,12 +30,12 @@ def rules_of(sources: Sequence[Source]) -> Rules | None:
     """The board game that the header names. It decides how every line is read, so it is found first."""
     named = (found[1].lower() for source in sources if source.has_header and (found := _RULES.search(source.text)))
     first = next(named, None)
-    return next((rules for rules in BOTH if rules == first), None)
+    return next((rules for rules in GAMES if rules == first), None)
 
 
 @cache
 def dialect_of(rules: Rules) -> Dialect:
-    """The other game's rows come last, so that using one is a type error that names it, not a puzzle."""
+    """Other games' rows come last, so that using one is a type error that names it, not a puzzle."""
     rows = sorted(WRITTEN, key=lambda row: rules not in row.rules)
     reports = [pattern(written, REPORT, written, "") for written in REPORTS]
     return Dialect([*(pattern(row.id, row.kind, row.pattern, row.opens) for row in rows), *reports])

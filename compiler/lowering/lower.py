@@ -17,6 +17,8 @@ from bookc.compiler.lowering.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
+from bookc.dsl.wording import names as listed
+from bookc.runtime.games.registry import GAMES
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
 from bookc.runtime.walkthroughs.script import Walkthrough
@@ -120,7 +122,7 @@ def lower_header(symbols: Symbols, files: Sequence[s.File]) -> Header:
                     child.line,
                     name,
                     f"this bookc has no rules called `{name.text}`",
-                    help="Write `story`, `comanauts` or `aftermath`.",
+                    help=f"Write {listed(('story', *GAMES), 'or')}.",
                 )
     return Header(header.title.text, start or "")
 
