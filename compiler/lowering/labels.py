@@ -15,7 +15,7 @@ def lower_label(scope: Scope, line: int, label: s.Word | None) -> m.LabelParts:
     if label is None or "{" not in label.text:
         return ()
     mentions = scope.symbols.mentions
-    earlier = len(mentions or ())
+    earlier = len(mentions) if mentions else 0
     parts = tuple([part if isinstance(part, str) else _show(scope, line, part) for part in label_parts(label)])
     if mentions:
         mentions[earlier:] = [mention._replace(label=fold(label.text)) for mention in mentions[earlier:]]

@@ -202,8 +202,9 @@ class Body:
     def _attribute(self, line: int, word: s.Word) -> str:
         self.scope.symbols.asked.add(ATTRIBUTES)
         listed = self.scope.symbols.attributes
-        is_the_games = self.scope.symbols.phrases and fold(word.text) in (listed or ())
-        self.scope.note(line, word, Symbol("builtin" if is_the_games else "attribute", fold(word.text)))
+        if self.scope.symbols.mentions is not None:
+            is_the_games = self.scope.symbols.phrases and fold(word.text) in (listed or ())
+            self.scope.note(line, word, Symbol("builtin" if is_the_games else "attribute", fold(word.text)))
         if listed is None:
             return word.text
         if fold(word.text) not in listed:

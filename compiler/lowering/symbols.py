@@ -271,7 +271,8 @@ class Scope(NamedTuple):
         assert page.page is not None
         word = reference.name
         found = page.variables.get(fold(word.text))
-        self.note(line, word, self.symbol_of(found) if found else None)
+        if self.symbols.mentions is not None:
+            self.note(line, word, self.symbol_of(found) if found else None)
         if found is None:
             help = f"Write `{word.text}` alone." if self.visible(word.text) else ""
             near = (bare(variable.id) for variable in page.variables.values())

@@ -75,6 +75,8 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
         changed = {path: Source(sources[path].name, _applied(lines[path], edits[path])) for path in edits}
         return Names([workspace.with_sources(project, changed) for project in names.family], names.checkers)
 
+    # Played first, while the checker still holds the text as it is.
+    before = {unit: names.played(unit) for unit in {names.files[path].unit for path in edits}}
     _check_same_meanings(names, after := edited(), declared.key, new)
     for path, removal in _lines_undone(names, declared, new, lines):
         edits[path] = [*(edit for edit in edits[path] if edit.line != removal.line), removal]
@@ -86,7 +88,7 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
                 edits[path].append(edit)
         after = edited()
     for unit in sorted({names.files[path].unit for path in edits}):
-        _check_compiles_and_plays(names.played(unit), after.played(unit), new)
+        _check_compiles_and_plays(before.get(unit) or names.played(unit), after.played(unit), new)
     return {path: sorted(own) for path, own in edits.items()}
 
 
