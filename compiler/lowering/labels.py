@@ -5,7 +5,7 @@ from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.parsing.labels import Braced, label_parts, names_in
 from bookc.runtime.model import book as m
-from bookc.runtime.text import bare
+from bookc.runtime.text import bare, fold
 
 FOR_A_BRACE = "For the brace itself, write `\\{`."
 
@@ -14,7 +14,11 @@ def lower_label(scope: Scope, line: int, label: s.Word | None) -> m.LabelParts:
     """Nothing if it shows no value."""
     if label is None or "{" not in label.text:
         return ()
+    mentions = scope.symbols.mentions
+    earlier = len(mentions) if mentions else 0
     parts = tuple([part if isinstance(part, str) else _show(scope, line, part) for part in label_parts(label)])
+    if mentions:
+        mentions[earlier:] = [mention._replace(label=fold(label.text)) for mention in mentions[earlier:]]
     return parts if any(isinstance(part, m.Show) for part in parts) else ()
 
 
@@ -26,7 +30,7 @@ def _show(scope: Scope, line: int, braced: Braced) -> m.Show | str:
     if isinstance(variable, m.Flag):
         help = f"A label can show a counter, a state or an item. {FOR_A_BRACE}"
         Expressions(scope, line).wrong_kind(name.span, variable, "so it has no text to show", help)
-    elif variable and board and variable is board.draft.builtins.get("prime"):
+    elif variable and board and variable is board.builtins.get("prime"):
         help = "Show it in prose, which a printed book can keep out of sight."
         scope.mismatch(line, name.span, f"`{bare(variable.id)}` is a secret, so a label can't show it", help)
     return m.Show(variable.id) if variable else ""

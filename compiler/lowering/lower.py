@@ -9,6 +9,7 @@ from bookc.compiler.lowering import keys
 from bookc.compiler.lowering.declarations import WrittenPage, declare, distinct
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
+from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.renames import Declarations, lower_renames
 from bookc.compiler.lowering.statements import Body, check_labels, having
 from bookc.compiler.lowering.symbols import Scope, Symbols
@@ -16,7 +17,7 @@ from bookc.compiler.lowering.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.wording import names
+from bookc.dsl.wording import names as listed
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES
 from bookc.runtime.text import fold
@@ -114,12 +115,14 @@ def lower_header(symbols: Symbols, files: Sequence[s.File]) -> Header:
                 start = scope.destination(child.line, target)
             case s.Attributes(words):
                 symbols.attributes = distinct(scope, child.line, words)
+                for word in words:
+                    scope.note(child.line, word, Symbol("attribute", fold(word.text)), "attribute")
             case s.Rules(name) if fold(name.text) != "story":
                 scope.unknown(
                     child.line,
                     name,
                     f"this bookc has no rules called `{name.text}`",
-                    help=f"Write {names(['story', *GAMES], 'or')}.",
+                    help=f"Write {listed(('story', *GAMES), 'or')}.",
                 )
     return Header(header.title.text, start or "")
 

@@ -44,8 +44,9 @@ def lower_board(
     files: Sequence[s.File],
     packs: Sequence[Sequence[s.File]],
     damaged: bool,
+    new_symbols: Callable[..., Symbols] = Symbols,
 ) -> Typed:
-    symbols = Symbols()
+    symbols = new_symbols()
     found = next(((file, node, head) for file in files for node, head in having(file.nodes, s.Header)), None)
     if found is None:
         problems = [] if damaged else [SYNTAX.at((files[0].name, 1, 1, 1), "there is no `book` header")]
@@ -57,7 +58,7 @@ def lower_board(
     header.check_named_cards(draft, scope, node)
     for pack in packs:
         draft.packs.append(header.pack_name(symbols, pack, draft.packs))
-        own = Symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
+        own = new_symbols(doubtful=symbols.doubtful, diagnostics=symbols.diagnostics)
         units.append(declare_unit(draft, own, draft.packs[-1], pack, damaged))
     declare_builtins(draft, units, builtins)
     phrases = Phrases(draft, tags_in(units))
@@ -70,7 +71,7 @@ def lower_board(
     for unit in units:
         header.check_headers(draft, unit)
         lowering.unit(unit)
-    draft.renames = lower_renames([unit.top for unit in units], _declarations(draft))
+    draft.renames = lower_renames([unit.top for unit in units], declarations_in(draft))
     for demon in draft.of_kind("demon"):
         draft.cards[demon.id] = replace(demon, code=_code(draft, demon.id))
     if not symbols.diagnostics and not damaged:
@@ -79,7 +80,7 @@ def lower_board(
     return Typed(draft, tuple(lowering.walkthroughs), symbols.diagnostics)
 
 
-def _declarations(draft: Draft) -> Declarations:
+def declarations_in(draft: Draft) -> Declarations:
     return Declarations(
         draft.pages,
         [*draft.shared, *(entry for page in draft.pages for entry in page.entries)],

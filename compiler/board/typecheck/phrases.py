@@ -1,10 +1,11 @@
 """Types a phrase against its row of the vocabulary, and lowers it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, get_args
 
 from bookc.compiler.board.draft import Draft
+from bookc.compiler.board.typecheck.mentions import note_phrase
 from bookc.compiler.board.typecheck.slot_names import Naming
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
@@ -12,8 +13,7 @@ from bookc.compiler.lowering.statements import Body, having
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
-from bookc.dsl.parsing.phrases import LOOK_UP
-from bookc.dsl.wording import a, listing
+from bookc.dsl.wording import LOOK_UP, a, listing
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -51,6 +51,7 @@ class Phrases:
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
+        note_phrase(scope, line, written, arguments)
         return m.Phrase(row, (*arguments, *extra), written.text, at)
 
     def _given(self, scope: Scope, line: int, written: Any, kind: str) -> m.Given:
@@ -68,6 +69,17 @@ class Phrases:
         if kind in ("label", "text") or "|" in kind:
             return word.text
         return fold(word.text) if kind == "word" else self.naming.resolve(scope, line, word, kind)
+
+    @property
+    def builtins(self) -> Mapping[str, m.Variable]:
+        return self.draft.builtins
+
+    @property
+    def tags(self) -> Collection[str]:
+        return self.naming.tags
+
+    def resolve(self, scope: Scope, line: int, word: s.Word, kind: str) -> str:
+        return self.naming.resolve(scope, line, word, kind)
 
     def condition(self, scope: Scope, line: int, written: s.Phrase) -> m.Condition:
         phrase = self.phrase(scope, line, written)
