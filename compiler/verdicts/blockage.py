@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bookc.compiler.board.hidden_wording import as_written, condition_in_words, is_made
 from bookc.compiler.checks.usage import Usage, Write
+from bookc.compiler.hidden_wording import as_written, condition_in_words, is_made
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.program import Claim
 from bookc.compiler.proof.prover import Proof

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.compiler.board.hidden_wording import in_words
 from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.demands import FIRED
+from bookc.compiler.hidden_wording import in_words
 from bookc.compiler.proof import terms as t
 from bookc.compiler.proof.finishing import Prospects
 from bookc.compiler.proof.program import Edge, Trace
