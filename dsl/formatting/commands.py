@@ -72,4 +72,7 @@ def _is_prefix(sign: Lexeme, previous: Lexeme | None, parts: list[object]) -> bo
         return False
     if previous and (previous.key in RESERVED or (previous.kind == "sign" and previous.key != ")")):
         return True
-    return any(isinstance(part, s.Number | s.Sum) and part.span[0] == sign.span[0] for part in parts)
+    sums = [part.span for part in parts if isinstance(part, s.Number | s.Sum)]
+    if sign.key == "+" and not any(start < sign.span[0] < end for start, end in sums):
+        return True
+    return any(start == sign.span[0] for start, _ in sums)

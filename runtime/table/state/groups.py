@@ -212,7 +212,7 @@ def _at(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bo
 
 
 def _within(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
-    space, reach = space_of(table, piece), table.number(filter.get("distance"), context)
+    space, reach = space_of(table, piece), filter.number("distance") or 0
     distances = table.terrain.distance.get(space or "")
     return distances is not None and any(distances[anchor] <= reach for anchor in _anchors(table, filter, context))
 

@@ -68,7 +68,7 @@ def test_which_reading_wins(context, line, expected):
         ("page", "on", "`before` or an event is missing after `on`"),
         ("page", "on turn", "`start` or `end` is missing after `turn`"),
         ("page", "on hit if lit once", "`once` must come before the `if`"),
-        ("page", "bonus + melee", "expected a number after `+`, but found `melee`"),
+        ("page", "life + two", "expected a number after `+`, but found `two`"),
         ("map", "sight a b:", "`clear` or `blocked` is missing after `:`"),
     ],
 )

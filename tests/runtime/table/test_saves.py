@@ -245,10 +245,14 @@ def test_a_damaged_save_is_refused_or_mended_and_never_raises_later(name):
         (("table", "games"), 0, "never set up"),
         (("table", "foes", 0, "slot"), -7, "below 0"),
         (("table", "hunt", 0, "figures"), 2**31, "Hunt"),
-        (("table", "borders", "bed.edge bed.furrow"), "junk", "border"),
         (("answers", 0), 3, "at /answers/0"),
     ],
 )
 def test_damage_is_named(path, junk, message):
     with pytest.raises(FormatError, match=f"damaged.*{message}"):
         Engine.resume(book_of("colony"), damaged(save_of("colony"), path, junk))
+
+
+def test_a_border_of_a_kind_that_the_book_has_dropped_is_as_drawn():
+    save = damaged(save_of("colony"), ("table", "borders", "bed.edge bed.furrow"), "thorns")
+    assert "no border of the kind `thorns`" in " ".join(Engine.resume(book_of("colony"), save).notices)
