@@ -1,7 +1,7 @@
 """Sources in; a compiled book and diagnostics out."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -147,7 +147,7 @@ class Stages:
         if blocking := [*lowered.diagnostics, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)] + [
             problem for problem in found if CODES[problem.code].blocking
         ]:
-            return Report(None, self._ordered(blocking))
+            return Report(None, self._ordered(lowered.origins.placed(blocking, True) if lowered.origins else blocking))
 
         flow = self._flow = Flow(graph, earlier=self._flow)
         usage = self._usage = Usage(graph, self._usage)
@@ -197,10 +197,16 @@ class Stages:
         unchecked += [] if tally and effort == 1 else [UNCONFIRMED_WAY.name, UNCONFIRMED_ENTRY.name]
         questions = {UNDECIDED.at(*question): question for question in undecided}
         kept = dict.fromkeys(allow.apply(allowed, [*found, *questions], unchecked))
-        accepted = tuple(question for asked, question in questions.items() if asked not in kept)
-        diagnostics = self._ordered([diagnostic for diagnostic in kept if diagnostic not in questions])
+        accepted = [question for asked, question in questions.items() if asked not in kept]
+        found = [diagnostic for diagnostic in kept if diagnostic not in questions]
+        if origins := lowered.origins:
+            found = list(origins.placed(found))
+            undecided, accepted = (
+                [Label(origins.at_the_use(at), text) for at, text in each] for each in (undecided, accepted)
+            )
+        diagnostics = self._ordered(found)
         unread = tuple(entry.id for entry in never_read if not entry.at.made)
-        return Report(book, diagnostics, proof, unread, tuple(undecided), lowered.walkthroughs, accepted, tally)
+        return Report(book, diagnostics, proof, unread, tuple(undecided), lowered.walkthroughs, tuple(accepted), tally)
 
     def _read(
         self, sources: Sequence[Source], packs: Sequence[Sequence[Source]]
@@ -228,7 +234,7 @@ class Stages:
             own, *of_packs = [list(islice(in_order, len(unit))) for unit in (sources, *packs)]
             lowered = compile_board(rules, own, of_packs, damaged=bool(found))
         warnings, allowed = self.remarks(files)
-        return lowered, allowed, found + warnings
+        return lowered, [*allowed, *lowered.allowances], found + warnings
 
-    def _ordered(self, diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:
+    def _ordered(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
         return tuple(sorted(dict.fromkeys(map(self.placed, diagnostics)), key=lambda diagnostic: diagnostic.at))

@@ -53,6 +53,14 @@ def _board_lines(dialect: Dialect) -> "BoardLines":
     return BoardLines(dialect)
 
 
+def _templates(rows: list[SourceLine]) -> tuple[s.Node, ...]:
+    def node(row: SourceLine) -> s.Node:
+        head = s.Template(row.text[row.start :].rstrip(BLANKS), row.after_blank and row is not rows[0])
+        return s.Node(row.number, (row.start + 1, row.start + len(head.text) + 1), head, _templates(row.children))
+
+    return tuple(map(node, rows))
+
+
 class _TooManyMistakes(Exception):
     pass
 
@@ -92,6 +100,8 @@ class _Parser:
             raise _TooManyMistakes
 
     def block(self, rows: list[SourceLine], context: str, parent: s.Node | None) -> tuple[s.Node, ...]:
+        if context == "template":
+            return _templates(rows)
         nodes: list[s.Node] = []
         self.last_complaint = ""
         self._add_rows(nodes, rows, context)
@@ -222,7 +232,7 @@ class _Parser:
             return self._paragraph([prose_line(row.number, row.text, start)])
         # With what comes before it blanked out, the same statement is the same line, and is parsed once.
         node, another_colon = self._line(row, " " * start + rest, start, "block")
-        if self._opened_by(node.head) not in (None, "card") or another_colon:
+        if self._opened_by(node.head) not in (None, "card", "use") or another_colon:
             message = "only one statement, with no block of its own, can follow a colon"
             self.report(row.number, Mistake(span, message, "Give this a line of its own, indented below."))
             return s.Node(row.number, span, s.Broken("", ()), ())

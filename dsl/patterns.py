@@ -7,12 +7,13 @@ from typing import NamedTuple
 REPORT = "report"
 """The kind, and the context, of the patterns that say what the free text of a walkthrough's move can be."""
 KINDS_IN = {
-    "top": ("declaration",),
-    "header": ("property", "rule", "trigger"),
-    "page": ("property", "rule", "trigger"),
-    "card": ("property", "rule", "trigger"),
+    "top": ("declaration", "use"),
+    "header": ("property", "rule", "trigger", "use"),
+    "page": ("property", "rule", "trigger", "use"),
+    "card": ("property", "rule", "trigger", "use"),
     "map": ("property",),
-    "block": ("effect",),
+    "block": ("effect", "use"),
+    "use": ("outcome",),
     "walkthrough": ("move",),
     REPORT: (REPORT,),
 }
@@ -80,7 +81,7 @@ def spelling(written: str) -> str:
 
     def blank(match: re.Match[str]) -> str:
         slot, kind, listing = match.groups()
-        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N"}.get(kind, kind.upper())
+        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N", "lexemes": "..."}.get(kind, kind.upper())
         return (kind.lstrip("=") if "|" in kind or kind[0] == "=" else named) + {",": ", ...", "*": "...", "": ""}[
             listing
         ]

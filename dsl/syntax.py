@@ -58,6 +58,14 @@ class Cells(NamedTuple):
     letters: tuple[Word, ...]
 
 
+class Template(NamedTuple):
+    """A line of a named rule, which can't be parsed until its blanks are filled."""
+
+    text: str
+    """Without its indentation."""
+    after_blank: bool
+
+
 # Conditions and values
 
 
@@ -392,7 +400,7 @@ Head = (
     | Action | Option | Otherwise | Outcome | Totals | Answer
     | Paragraph | Set | Clear | Adjust | Transfer | If | Else | Choose | Test | Roll | Riddle
     | Link | Stop | End | Assert | Note | Picture | Cue
-    | Walkthrough | Move | Expect | ExpectText | ExpectAt | ExpectEnd | Phrase | Cells | Broken
+    | Walkthrough | Move | Expect | ExpectText | ExpectAt | ExpectEnd | Phrase | Cells | Template | Broken
 )  # fmt: skip
 
 

@@ -32,6 +32,8 @@ _SECTIONS: dict[Kind, tuple[str, str]] = {
     "group": ("Groups", "A `MEMBER` is a card, a tag, a token, a space, a picked name or one of the game's groups."),
     "filter": ("Filters", "Each narrows the group before it."),
     "force": ("Forces", "An encounter lists these."),
+    "use": ("Named rules", "These stand wherever the lines of the rule can."),
+    "outcome": ("Outcomes", "These stand under a `use`."),
     "move": ("Moves", "These stand in a walkthrough."),
 }
 _FIRES = {

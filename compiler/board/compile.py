@@ -1,14 +1,16 @@
 """A board book's sources as a compiled book."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import board_checks, without_echoes
 from bookc.compiler.board.default_answers import with_plain_answers
+from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.board.expand.expansion import expand
 from bookc.compiler.board.game_compiler import compiler_for
+from bookc.compiler.board.named_rules.expansion import Expanded, expand_uses
 from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.checks import allow, links, pitfalls, variables
 from bookc.compiler.lowering.lower import Lowered
@@ -33,15 +35,39 @@ _OF_THE_WRITERS_OWN = {
 
 def compile_board(rules: str, files: Sequence[s.File], packs: Sequence[Sequence[s.File]], damaged: bool) -> Lowered:
     game = compiler_for(rules)
-    draft, walkthroughs, problems = lower_board(rules, game.builtins, files, packs, damaged)
-    if problems or damaged:
-        return Lowered(m.Book(draft.title, rules, "", (), (), (), ()), walkthroughs, problems)
+    uses = expand_uses([files, *packs], dialect_of(rules))
+    own, *of_packs = uses.units
+    draft, walkthroughs, problems = lower_board(rules, game.builtins, own, of_packs, damaged or bool(uses.problems))
+    if uses.problems or problems or damaged:
+        return Lowered(
+            m.Book(draft.title, rules, "", (), (), (), ()), walkthroughs, uses.problems + problems, origins=uses.origins
+        )
     book, walkthroughs, demands, problems = expand(draft, game.frame, walkthroughs)
     allowed = [each for file in chain(files, *packs) for each in allow.allowances(file.name, file.nodes)]
-    survey = Survey(draft, lambda finding: finding not in allow.apply(allowed, [finding], ()))
+    in_rules = _allowed_in_rules(uses)
+    survey = Survey(draft, lambda finding: finding not in allow.apply(allowed + in_rules, [finding], ()))
     walkthroughs = with_plain_answers(survey, book, walkthroughs)
-    findings = board_checks(survey, game.best_figure(survey) if game.best_figure else None, game.checks)
-    return Lowered(book, walkthroughs, problems, demands, frozenset(draft.mentioned), tuple(findings))
+    best_figure = game.best_figure(survey) if game.best_figure else None
+    findings = (*board_checks(survey, best_figure, game.checks), *_unused_rules(uses))
+    return Lowered(book, walkthroughs, problems, demands, frozenset(draft.mentioned), findings, uses.origins, in_rules)
+
+
+def _allowed_in_rules(uses: Expanded) -> list[allow.Allowance]:
+    """An `allow` in a rule covers the whole of each use, whether or not that one needs it."""
+    allowed = (each for file in chain(*uses.units) for each in allow.allowances(file.name, file.nodes))
+    return [
+        each._replace(lines=range(each.at.line, each.at.line + 1), may_be_idle=True)
+        for each in (allowed if uses.uses else ())
+        if uses.origins.line_at(each.at)
+    ]
+
+
+def _unused_rules(uses: Expanded) -> Iterator[Diagnostic]:
+    used = {use.rule.at for use in uses.uses if not use.rule.is_standard}
+    for rule in uses.declared:
+        if rule.at not in used:
+            help = f"Its lines are checked only where it is used. Write `{rule.shown}`, or remove it."
+            yield variables.UNUSED_NAME.at(rule.at, f"the rule `{rule.name}` is never used", help=help)
 
 
 def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

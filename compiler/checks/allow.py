@@ -38,6 +38,7 @@ class Allowance(NamedTuple):
     at: Location
     lines: range | None
     """The block, with its first line; None for the whole book."""
+    may_be_idle: bool = False
 
     @property
     def block(self) -> _Block:
@@ -84,6 +85,8 @@ def apply(allowed: Sequence[Allowance], diagnostics: list[Diagnostic], unchecked
     idle = [
         UNUSED_ALLOW.at(allowance.at, f"there is no `{allowance.code}` here to allow", help=UNUSED_ALLOW.fix)
         for allowance in allowed
-        if allowance.block not in used and allowance.code not in (*unchecked, UNUSED_ALLOW.name)
+        if not allowance.may_be_idle
+        and allowance.block not in used
+        and allowance.code not in (*unchecked, UNUSED_ALLOW.name)
     ]
     return kept + [diagnostic for diagnostic in idle if not silenced(diagnostic)]

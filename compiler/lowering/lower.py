@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from bookc.compiler.demands import Demands
 from bookc.compiler.lowering import keys
@@ -15,7 +15,7 @@ from bookc.compiler.lowering.statements import Body, check_labels, having
 from bookc.compiler.lowering.symbols import Scope, Symbols
 from bookc.compiler.lowering.walkthroughs import lower_steps
 from bookc.dsl import syntax as s
-from bookc.dsl.diagnostic import Diagnostic
+from bookc.dsl.diagnostic import Diagnostic, Location
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.wording import names as listed
 from bookc.runtime.model import book as m
@@ -24,6 +24,14 @@ from bookc.runtime.text import fold
 from bookc.runtime.walkthroughs.script import Walkthrough
 
 _HEADER_HELP = 'A book begins with a line such as `book "The Night Ferry"`, and under it `start` and its first page.'
+
+
+class Origins(Protocol):
+    """Gives the lines that a `use` stands for the places where the writer can see them."""
+
+    def placed(self, diagnostics: Iterable[Diagnostic], blocking: bool = False) -> Iterator[Diagnostic]: ...
+
+    def at_the_use(self, at: Location) -> Location: ...
 
 
 class Lowered(NamedTuple):
@@ -36,6 +44,9 @@ class Lowered(NamedTuple):
     """Variables that only cards or the table's effects use."""
     findings: tuple[Diagnostic, ...] = ()
     """What the board's checks found. These don't stop the book from being built."""
+    origins: Origins | None = None
+    allowances: Sequence[Any] = ()
+    """Those that stand in named rules."""
 
 
 class Header(NamedTuple):

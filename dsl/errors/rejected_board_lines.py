@@ -23,6 +23,7 @@ _BELONGS = {
 _HERE = {
     "card": "directly under a card or an encounter",
     "map": "directly under a `map`",
+    "use": "directly under a `use`",
     "block": "inside an entry or a trigger",
 }
 _WORD = re.compile(r"\w+")

@@ -7,8 +7,8 @@ from bookc.dsl import syntax as s
 from bookc.dsl.parsing.grammar import RESERVED
 from bookc.dsl.parsing.tokens import Lexeme, scan
 
-_NOTHING_BEFORE = {",", ":", ")", ".", ".."}
-_NOTHING_AFTER = {"(", ".", ".."}
+_NOTHING_BEFORE = {",", ":", ")", "}", ".", ".."}
+_NOTHING_AFTER = {"(", "{", ".", ".."}
 _NEEDS_CARE_IN_A_LABEL = set('"“”„«»「」＂\\')
 _PLAIN = re.compile(r'[a-z]++(?: [a-z0-9_]++(?:\.[a-z0-9_]++)?| "[^"\\]*+")*+')
 """Most commands are only small words and simple labels, a space apart, and so are canonical as they stand."""
@@ -72,6 +72,8 @@ def _is_prefix(sign: Lexeme, previous: Lexeme | None, parts: list[object]) -> bo
         return False
     if previous and (previous.key in RESERVED or (previous.kind == "sign" and previous.key != ")")):
         return True
+    if sign in parts:  # What a `use` gives is parsed only in the rule, so its signs stay as they are joined.
+        return any(isinstance(part, Lexeme) and part.span[0] == sign.span[1] for part in parts)
     sums = [part.span for part in parts if isinstance(part, s.Number | s.Sum)]
     if sign.key == "+" and not any(start < sign.span[0] < end for start, end in sums):
         return True

@@ -151,6 +151,8 @@ def _by_line(nodes: Sequence[s.Node]) -> dict[int, s.Node]:
 
 def _row(row: SourceLine, nodes: dict[int, s.Node], written: str) -> tuple[str, str]:
     """The line without its indentation, and the comment at its end."""
+    if row.number in nodes and isinstance(nodes[row.number].head, s.Template):
+        return _as_written(row.text[row.start :], written).rstrip(BLANKS), ""
     if row.text[row.start] in PROSE_MARKS:
         return _prose(_as_written(row.text[row.start :], written)), ""
     node = nodes[row.number]

@@ -19,7 +19,7 @@ VALUE, OPTIONAL_VALUE, CONDITION = EXPRESSION_SLOTS = "value_slot", "optional_va
 OPERAND = "operand"
 
 Takes = Literal["keyword", "name", "number", "label", "text"]
-Compound = Literal["signed", "text", "list"]
+Compound = Literal["signed", "text", "lexemes", "list"]
 
 
 class RowTerminal(NamedTuple):
@@ -111,8 +111,8 @@ class JoinedGrammar:
                     return terminal(blank, "number")  # A sign before it is the sum's.
                 case "number":
                     return self._compound("signed", f"{joint('+', '-')}? {terminal(blank, 'number')}")
-                case "text":
-                    return self._compound("text", f"{terminal(blank, 'text')} {terminal(blank, 'text', True)}*")
+                case "text" | "lexemes" as kind:
+                    return self._compound(kind, f"{terminal(blank, 'text')} {terminal(blank, 'text', True)}*")
             return terminal(blank, "label" if blank.kind == "label" else "name")
 
         def symbol(piece: Piece, begins_an_option: bool = False) -> str:

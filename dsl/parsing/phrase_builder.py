@@ -103,4 +103,9 @@ def _text_of(lexemes: Sequence[Lexeme]) -> str:
 
 
 _CONVERTERS: dict[str, Callable[[Lexeme], object]] = {"NAME": _name, "NUMBER": _number, "LABEL": label_word}
-_COMPOUNDS: dict[str, Callable[..., Any]] = {"signed": _signed, "text": _text, "list": _list}
+_COMPOUNDS: dict[str, Callable[..., Any]] = {
+    "signed": _signed,
+    "text": _text,
+    "lexemes": lambda *lexemes: s.Several(lexemes),
+    "list": _list,
+}

@@ -32,7 +32,7 @@ _ROW_KEYWORD, _EXPRESSION, _ROW_NAME, _ROW, _STORY_KEYWORD, _STORY_NAME = range(
 
 _TALLEST_STACK = 10 * limits.EXPRESSION_DEPTH
 _MOST_READINGS = 100
-_ANY = {kind: Lexeme(kind, "", "", (0, 0)) for kind in ("word", "number", "label")}
+_ANY = {kind: Lexeme(kind, "", "", (0, 0)) for kind in ("word", "number", "label", "sign")}
 _ANY_DICE = Lexeme("word", "", "d6", (0, 0))
 
 

@@ -58,6 +58,9 @@ def scan(text: str, position: int) -> list[Lexeme]:
             continue
         elif text[position] in "#＃":
             break
+        elif text[position] in "{}" and lexemes and lexemes[0].key == "rule":
+            key, position = text[position], position + 1
+            lexeme = Lexeme("sign", key, key, (position, position + 1))
         else:
             lexeme = _unusual_lexeme(text, position)
             key, position = lexeme.key, lexeme.span[1] - 1

@@ -19,6 +19,8 @@ Kind = Literal[
     "filter",
     "force",
     "move",
+    "use",
+    "outcome",
 ]
 
 
@@ -26,9 +28,9 @@ Kind = Literal[
 class Row:
     """A pattern is words, `a|b` choices, `[optional parts]` and `{slot:type}` blanks.
 
-    A type is `number`, `value`, `condition`, `label`, `word`, `text`, a kind of row, a choice such as `main|side`
-    (or `=toxic`, for one word), or the kind of name that must stand there. `type,` is a list with commas, and
-    `type*` one without.
+    A type is `number`, `value`, `condition`, `label`, `word`, `text`, `lexemes`, a kind of row, a choice such as
+    `main|side` (or `=toxic`, for one word), or the kind of name that must stand there. `type,` is a list with commas,
+    and `type*` one without.
     """
 
     kind: ClassVar[Kind]
@@ -47,7 +49,7 @@ class Row:
     """The story's rows are tracked exactly by the interpreter and the proof. The table's are worded or asked."""
     on: tuple[str, ...] = ()
     """What a property or a standing rule may stand under."""
-    opens: Literal["", "block", "card", "map", "page", "header", "test"] = ""
+    opens: Literal["", "block", "card", "map", "page", "header", "test", "template", "use"] = ""
     many: bool = False
     """A property that may be given more than once."""
     signed: bool = False

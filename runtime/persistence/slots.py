@@ -25,7 +25,7 @@ _FEATURES = Slot("phrase", ("property", "rule"), listed=True)
 
 def compiled_rows() -> list[Row]:
     """Declarations become cards and maps, and walkthroughs aren't compiled."""
-    return [row for row in ROWS.values() if row.kind not in ("declaration", "move")]
+    return [row for row in ROWS.values() if row.kind not in ("declaration", "move", "use", "outcome")]
 
 
 def choices() -> dict[tuple[type, str], tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """What may stand at the top of a board book, beside the story's own declarations."""
 
-from bookc.runtime.vocabulary.kinds import CardKind, Declaration
+from bookc.runtime.vocabulary.kinds import CardKind, Declaration, OutcomeBlock, RuleLine
 
 ITEM = CardKind.named("item")
 ENEMY = CardKind.named("enemy")
@@ -29,6 +29,19 @@ PACK = Declaration("pack", "pack {name:word} [{title:label}]", meaning="A pack's
 EXTEND = Declaration(
     "extend", "extend page {page:page}", meaning="Adds entries, variables and triggers to a page.", opens="page"
 )
+RULE = Declaration(
+    "rule",
+    "rule {name:word} [{sentence:lexemes}]",
+    meaning="A [named rule](rules.md), with `{blanks}`.",
+    opens="template",
+)
+USE = RuleLine(
+    "use", "use {name:word} [{sentence:lexemes}]", meaning="The lines of a named rule, filled in.", opens="use"
+)
+OUTCOME = RuleLine(
+    "outcome", "outcome {name:word}", meaning="In a rule: what the `use` says under `when` and this name."
+)
+WHEN = OutcomeBlock("when", "when {name:word}", meaning="Under a `use`: what happens at that `outcome`.", opens="block")
 
 CARDS = tuple(row.name for row in list(globals().values()) if isinstance(row, CardKind))
 """The kinds of card that the shipped games have."""

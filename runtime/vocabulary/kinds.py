@@ -152,6 +152,16 @@ class Force(Row):
     kind = "force"
 
 
+class RuleLine(Row):
+    """A line that is replaced before the book is lowered."""
+
+    kind = "use"
+
+
+class OutcomeBlock(Row):
+    kind = "outcome"
+
+
 class WalkthroughMove(Row):
     kind = "move"
 
