@@ -13,6 +13,7 @@ from bookc.dsl.parsing.board_grammar import JoinedGrammar
 from bookc.dsl.parsing.grammar import story_grammar
 from bookc.runtime.registry import GAMES
 from scripts.book_schema import book_schema
+from scripts.cookbook_page import cookbook_page
 from scripts.vocabulary_page import vocabulary_page
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -43,6 +44,7 @@ def generated() -> dict[str, str]:
     return {
         "schemas/book.schema.json": json.dumps(book_schema(), indent=2) + "\n",
         "docs/diagnostics.md": diagnostics_page(),
+        "docs/cookbook.md": cookbook_page(ROOT),
         "docs/vocabulary.md": vocabulary_page(),
         "dsl/grammar.json": story_grammar().tables(),
         # Every game reads the rows of all, and so has the same grammar.

@@ -8,7 +8,7 @@ from bookc.runtime.model.lookup import without_pack
 
 SymbolKind = Literal[
     "page", "entry", "variable", "value", "card", "space", "letter", "tag", "class", "task", "picked", "attribute",
-    "pack", "travel", "builtin",
+    "pack", "travel", "rule", "builtin",
 ]  # fmt: skip
 """Each is named apart from the others. A `builtin` is anything that the game's rules bring."""
 

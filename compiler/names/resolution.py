@@ -1,18 +1,21 @@
 """Resolves the names of a book and its packs, however broken they are."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from bookc.compiler.board.dialect import dialect_of
 from bookc.compiler.board.game_compiler import compiler_for
+from bookc.compiler.board.named_rules.expansion import expand_uses
+from bookc.compiler.board.named_rules.rules import NamedRule
 from bookc.compiler.board.typecheck.lower import declarations_in, lower_board
 from bookc.compiler.board.typecheck.mentions import note_word
 from bookc.compiler.lowering.declarations import page_name
 from bookc.compiler.lowering.mentions import Mention
 from bookc.compiler.lowering.renames import Declarations, FormerNames
 from bookc.compiler.lowering.symbols import Scope, Symbols
+from bookc.compiler.names.in_rules import as_typed
 from bookc.compiler.names.moves import MoveNames
 from bookc.dsl import syntax as s
 from bookc.dsl.document import Outline
@@ -29,10 +32,13 @@ class Resolution:
         rules: str | None,
         units: Sequence[tuple[Symbols, Sequence[Outline]]],
         declared: Declarations,
+        named_rules: Mapping[str, Mapping[str, NamedRule]],
     ) -> None:
         """`units` are the book and each pack, just after lowering."""
         self._declared, book = declared, units[0][0]
         assert book.mentions is not None
+        self.named_rules = named_rules
+        """Those that each file can use."""
         self.mentions, self.faults = book.mentions, list(book.diagnostics)
         self.outlines = {outline.name: outline for _, outlines in units for outline in outlines}
         self._symbols = {outline.name: symbols for symbols, outlines in units for outline in outlines}
@@ -75,7 +81,7 @@ class Resolution:
 
 def of_a_story(symbols: Symbols, book: m.Book, outlines: Sequence[Outline]) -> Resolution:
     entries = chain(book.shared, (entry for page in book.pages for entry in page.entries))
-    return Resolution(None, [(symbols, outlines)], Declarations(book.pages, entries, book.variables))
+    return Resolution(None, [(symbols, outlines)], Declarations(book.pages, entries, book.variables), {})
 
 
 def of_a_board_book(rules: str, units: Sequence[Sequence[Outline]]) -> Resolution:
@@ -95,10 +101,14 @@ def of_a_board_book(rules: str, units: Sequence[Sequence[Outline]]) -> Resolutio
             units = [[_stand_in(*pages)], *units]
         else:
             units = [[_stand_in(), *units[0]], *units[1:]]
-    book, *packs = ([outline.file for outline in unit] for unit in units)
+    uses = expand_uses([[outline.file for outline in unit] for unit in units], dialect_of(rules))
+    book, *packs = uses.units
     draft = lower_board(rules, compiler_for(rules).builtins, book, packs, damaged=True, new_symbols=recording).draft
-    mentions[:] = [mention for mention in mentions if mention.at.file]
-    return Resolution(rules, list(zip(made, units, strict=True)), declarations_in(draft))
+    outlines = {outline.name: outline for outline in chain(*units)}
+    mentions[:] = as_typed([mention for mention in mentions if mention.at.file], uses, outlines)
+    made[0].diagnostics[:] = uses.origins.placed([*uses.problems, *made[0].diagnostics], blocking=True)
+    named_rules = {outline.name: seen for unit, seen in zip(units, uses.visible, strict=True) for outline in unit}
+    return Resolution(rules, list(zip(made, units, strict=True)), declarations_in(draft), named_rules)
 
 
 def _stand_in(*pages: s.Page) -> Outline:

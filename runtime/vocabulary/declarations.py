@@ -32,7 +32,7 @@ EXTEND = Declaration(
 RULE = Declaration(
     "rule",
     "rule {name:word} [{sentence:lexemes}]",
-    meaning="A [named rule](rules.md), with `{blanks}`.",
+    meaning="A [named rule](rules.md#named-rules), with `{blanks}`.",
     opens="template",
 )
 USE = RuleLine(

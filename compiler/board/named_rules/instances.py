@@ -91,9 +91,9 @@ class Instance:
         line = getattr(part, "line", line)
         part = self._with_own_names(part, line)
         moved = type(part)(*[self._field(name, value, line) for name, value in part._asdict().items()])
-        if isinstance(part, s.Word) and (parts := label_parts(part)):
+        if isinstance(part, s.Word) and "{" in part.text:
             moved = EscapedLabel(*moved)
-            moved.parts = self._moved(parts, line)
+            moved.parts = self._moved(label_parts(part), line)
         return moved
 
     def _field(self, name: str, value: Any, line: int) -> Any:

@@ -40,6 +40,10 @@ class NamedRule(NamedTuple):
     def shown(self) -> str:
         return self.sentence.shown(self.name) if self.sentence else f"use {self.name}"
 
+    def source_lines(self) -> list[str]:
+        """Of a standard rule, with the comment above it."""
+        return standard_source().split("\n")[self.node.line - 2 : self.node.last_line]
+
     def defaults(self, lexeme: Lexeme) -> bool:
         """Whether this is a word of its own first line, and so not one of a `use`."""
         parts = self.sentence.parts if self.sentence else ()

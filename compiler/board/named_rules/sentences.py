@@ -27,6 +27,10 @@ class Sentence(NamedTuple):
     words: tuple[str, ...] = ()
     """All of it, if it has no blank."""
 
+    @property
+    def all_words(self) -> tuple[str, ...]:
+        return (*self.words, *(word for part in self.parts for word in (*part.before, *part.after)))
+
     def shown(self, name: str) -> str:
         """As the manual spells a command."""
         spelt = (" ".join((*part.before, part.blank.text.upper(), *part.after)) for part in self.parts)

@@ -13,15 +13,15 @@ syntax keyword bookKeyword enemies exit expect extend fails failure farthest fas
 syntax keyword bookKeyword game games gap given gives goal green half hand hands head heal heals hiding hit home
 syntax keyword bookKeyword hostile hunt in inner insight lasts later leads life lift like locked loot lose loses loss
 syntax keyword bookKeyword lost lower main map marked move nearest negative nest never next no note objective of once
-syntax keyword bookKeyword one open opposed optional other paw paws per picture place play player powered prefer
-syntax keyword bookKeyword prizes promise quest raise random range reach red removal remove renamed repair repeat
-syntax keyword bookKeyword reveal round rounded rules safe scavenge search set setting setup side sight sign
+syntax keyword bookKeyword one open opposed optional other outcome paw paws per picture place play player powered
+syntax keyword bookKeyword prefer prizes promise quest raise random range reach red removal remove renamed repair
+syntax keyword bookKeyword repeat reveal round rounded rules safe scavenge search set setting setup side sight sign
 syntax keyword bookKeyword situation slot space spaces species speed start starts stash story strength succeeds
 syntax keyword bookKeyword success suspicious swarm table tags take takes task text the threat time to toward towards
-syntax keyword bookKeyword toxic up used value variable visit vital walkthrough wall way win winnable with within
-syntax keyword bookKeyword without won wound wounds yellow
-syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
-syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
+syntax keyword bookKeyword toxic up use used value variable visit vital walkthrough wall way when win winnable with
+syntax keyword bookKeyword within without won wound wounds yellow
+syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
+syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite
 syntax match bookFlow /\<\%(goto\|read\|turn\s\+to\)\>/ nextgroup=bookName skipwhite
 syntax match bookName /\k\+\%([.-]\k\+\)\?/ contained

@@ -27,9 +27,11 @@ def in_play(table: AnyTable) -> list[ActiveScript]:
     sources += [ActiveScript(facts[held.card].script, None, held) for held in state.shared]
     sources += [ActiveScript(facts[token.card].script, None, token) for token in state.tokens if token.card in facts]
     if table.terrain.own:
-        sources += [ActiveScript(facts[card].script) for card in dict.fromkeys(table.terrain.own.values())]
-    sources += [ActiveScript(facts[card].script) for id in index.missions if (card := str(story[id])) in facts]
-    sources += [ActiveScript(facts[card].script) for card in index.story_cards if story[card]]
+        sources += [ActiveScript(facts[card].script, card=card) for card in dict.fromkeys(table.terrain.own.values())]
+    sources += [
+        ActiveScript(facts[card].script, card=card) for id in index.missions if (card := str(story[id])) in facts
+    ]
+    sources += [ActiveScript(facts[card].script, card=card) for card in index.story_cards if story[card]]
     sources.append(ActiveScript(index.book_script))
     return sources
 

@@ -16,10 +16,11 @@ from bookc.lsp.line_context import place_of
 from bookc.lsp.names.index import Name
 from bookc.lsp.open_books import Snapshot
 from bookc.runtime import vocabulary as v
+from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.rows import ROWS
 
 _EXCERPT_LINES = 8
-_WITH_A_BLOCK = ("page", "entry", "card", "task", "travel", "pack")
+_WITH_A_BLOCK = ("page", "entry", "card", "task", "travel", "pack", "rule")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!]")
 
 
@@ -29,11 +30,22 @@ def hover(book: Snapshot, path: Path, position: types.Position, markdown: bool =
     if (name := book.names.at(path, line, column)) and (told := _of_name(book, name)):
         return types.Hover(_content(told, markdown), document.range(line, name.span))
     for depth, node in reversed(list(enumerate(book.names.nodes_at(path, line)))):
-        if node.span[0] <= column < node.span[1] and not isinstance(node.head, s.Paragraph | s.Broken):
+        if node.span[0] <= column < node.span[1] and not isinstance(node.head, s.Paragraph | s.Broken | s.Template):
+            if told := _of_a_standard_rule(book, path, node.head, column):
+                return types.Hover(_content(told, markdown), document.range(line, node.span))
             context = "block" if depth else place_of(book.names, path, document, line, node.span[0]).context
             told, span = _of_command(book, node, column, context, document.line(line))
             return types.Hover(_content(told, markdown), document.range(line, span)) if told else None
     return None
+
+
+def _of_a_standard_rule(book: Snapshot, path: Path, head: s.Head, column: int) -> list[str]:
+    if not (isinstance(head, s.Phrase) and head.row == v.declarations.USE.id) or column < head.get("name").span[0]:
+        return []
+    rule = book.names.resolution.named_rules[book.names.scope(path).file].get(fold(head.get("name").text))
+    return (
+        [_fenced([rule.shown]), "A standard rule:", _fenced(rule.source_lines())] if rule and rule.is_standard else []
+    )
 
 
 def _of_name(book: Snapshot, name: Name) -> list[str]:

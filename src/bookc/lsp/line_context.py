@@ -52,6 +52,11 @@ def inside(outer: Place, head: s.Head) -> Place:
     """The place of the lines under one."""
     if outer.context == "walkthrough":
         return outer._replace(context="")
+    # A rule's lines are parsed only where it is used, which is most often under a page.
+    if isinstance(head, s.Template):
+        return Place(outer.path, outer.scope, "block")
+    if isinstance(head, s.Phrase) and head.row == v.declarations.RULE.id:
+        return Place(outer.path, outer.scope, "page", "page")
     if isinstance(head, s.Phrase):
         row, scope = ROWS[head.row], outer.scope
         if row.id in (v.effects.PICK.id, v.effects.EACH.id):

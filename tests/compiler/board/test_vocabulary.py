@@ -15,6 +15,7 @@ from bookc.runtime.persistence import book_json
 from bookc.runtime.persistence.slots import compiled_rows, slots_of
 from bookc.runtime.registry import GAMES, games_with
 from bookc.runtime.vocabulary.rows import WRITTEN
+from tests.runtime.table.vocabulary import NAMED_RULES
 from tests.support import ROOT
 
 # `<name>` marks where a line may be put. The lines around it are dropped if they say the same.
@@ -215,7 +216,7 @@ def phrases_in(node):
             yield from phrases_in(inner)
 
 
-@pytest.mark.parametrize("row", WRITTEN, ids=lambda row: row.id)
+@pytest.mark.parametrize("row", [row for row in WRITTEN if row not in NAMED_RULES], ids=lambda row: row.id)
 def test_a_row_is_parsed_compiled_loaded_and_worded(row):
     """In its shortest form under one game's rules, and in its longest under the other's if both have it."""
     games = games_with(row)

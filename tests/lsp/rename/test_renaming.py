@@ -20,6 +20,7 @@ from bookc.lsp.names.playback import played
 from bookc.lsp.rename.renaming import Refused, rename
 from bookc.runtime.persistence import book_json
 from bookc.runtime.registry import GAMES, GROUPS
+from bookc.runtime.vocabulary.geometry import BORDERS
 from tests.lsp.shipped import HEADERS, opened, shipped
 from tests.support import FERRY
 
@@ -105,7 +106,7 @@ def test_every_name_in_a_shipped_book_is_found_or_is_the_rules_own(title):
     names = shipped(title).names
     own = set()
     if game := GAMES.get(names.rules):
-        own = {*GROUPS, game.figures, *STORY_WORDS[title].split()}.union(
+        own = {*GROUPS, *BORDERS.split("|"), game.figures, *STORY_WORDS[title].split()}.union(
             game.attributes, game.rolls, game.deeds, game.supplies, game.tokens, game.statuses, game.dials, game.purses
         )
     lost = {

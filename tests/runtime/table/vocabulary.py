@@ -16,6 +16,7 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.dsl.source import from_text
+from bookc.runtime import vocabulary as v
 from bookc.runtime.registry import GAMES, load
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
@@ -32,6 +33,7 @@ _COMPILED_AWAY = {
     *(row.id for row in ROWS.values() if isinstance(row, ChainQuestion)),
 }
 """Each becomes a statement, or part of one, that `reporting` or `scripts` plays."""
+NAMED_RULES = (v.declarations.RULE, v.declarations.USE, v.declarations.OUTCOME, v.declarations.WHEN)
 _compiled = ContextVar("compiled", default=None)
 
 
@@ -95,8 +97,9 @@ def unimplemented(rules):
 
 
 def terms_of(rules):
-    """A walkthrough's moves are left out, as no engine plays them."""
-    game, rows = GAMES[rules], [row for row in WRITTEN if GAMES[rules].has(row) and row.kind != "move"]
+    """A walkthrough's moves and the lines of named rules are left out, as they reach no engine."""
+    game = GAMES[rules]
+    rows = [row for row in WRITTEN if game.has(row) and row.kind != "move" and row not in NAMED_RULES]
     anywhere = {f"modifier {word}" for word in _MODIFIERS.values()}
     anywhere |= {f"before {row.name}" for row in rows if row.kind == "event" and "whom" in row.slots}
     anywhere |= {row.id for row in rows if _may_be_on_a_card(row)}

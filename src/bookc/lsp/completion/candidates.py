@@ -1,8 +1,8 @@
 """The names and labels that can fill each kind of blank in one place."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.catalog import CODES
 from bookc.compiler.lowering.mentions import Symbol
@@ -15,6 +15,9 @@ from bookc.lsp.names.labels import labels_in
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES
 from bookc.runtime.text import bare, fold, quoted
+
+if TYPE_CHECKING:
+    from bookc.compiler.board.named_rules.rules import NamedRule
 
 _ANY_NEW_NAME = ("location", "new_tag", "class", "setting_value", "code", "renamed_to")
 _ON_ANY_PAGE = {"member": ("picked", "space"), "space": ("space",), "picked": ("picked",), "task": ("task",)}
@@ -58,6 +61,8 @@ class Candidates:
         match kind:
             case "code":
                 yield from (Candidate(code.name, code.severity) for code in CODES.values() if not code.blocking)
+            case "named_rule":
+                yield from (Candidate(rule.name, rule.shown) for rule in self._named_rules().values())
             case "rules":
                 yield from (Candidate(word, "rules") for word in ("story", *GAMES))
             case "setting" | "setting_value" if names.rules:
@@ -74,6 +79,15 @@ class Candidates:
             case _:
                 yield from (Candidate(name.text, name.kind, name) for name in self._declared(kind, index))
                 yield from filter(None, (self._candidate(*each) for each in self._visible(kind, index)))
+
+    def _named_rules(self) -> Mapping[str, "NamedRule"]:
+        return self.names.resolution.named_rules.get(self.place.scope.file, {})
+
+    def words_of_the_rule(self) -> list[str]:
+        """After `use` and a rule's name, those of its words that are yet to be typed."""
+        rule = self._named_rules().get(fold(self.lexemes[1].text))
+        typed = {lexeme.key for lexeme in self.lexemes[2:]}
+        return [word for word in (rule.sentence.all_words if rule and rule.sentence else ()) if word not in typed]
 
     def _candidate(self, text: str, symbol: Symbol) -> Candidate | None:
         """None for a card of another pack's."""

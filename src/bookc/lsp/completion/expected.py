@@ -35,6 +35,7 @@ _WORD_SLOTS = {
     (v.properties.TAGS.id, "tags"): "new_tag",
     (v.properties.CLASS.id, "class"): "class",
     (v.effects.OPEN_TASK.id, "task"): "task",
+    (v.declarations.USE.id, "name"): "named_rule",
     **{(f"property {row}", end): "map_space" for row in ("border", "sight") for end in ("one", "other")},
 }
 """The vocabulary calls these plain words, since the compiler checks them in its own way."""
@@ -53,6 +54,9 @@ def expected(candidates: Candidates, context: str) -> tuple[list[Keyword], list[
     index = len(candidates.lexemes)
     if index > _MOST_LEXEMES:
         return [], []
+    if index > 1 and candidates.lexemes[0].key == v.declarations.USE.name and candidates.names.rules:
+        given = [each for kind in ("member", *_VARIABLES) for each in candidates.of(kind, index)]
+        return [Keyword(word) for word in candidates.words_of_the_rule() if word.isalpha()], given
     typed = _Typed(candidates, context)
     # Failing the first, perhaps the line uses a name that is yet to be declared.
     steps = typed.steps(candidates.fits) or typed.steps(candidates.may_fit)

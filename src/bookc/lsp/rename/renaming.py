@@ -44,7 +44,7 @@ def renamable(names: Names, name: Name | None) -> Name:
         raise Refused("There is no name here to rename.")
     meanings, text = names.meanings(name), name.text
     if len(meanings) > 1:
-        raise _unclear(name)
+        raise _unclear(name, names)
     if not meanings:
         whose = "is a word of the rules" if name.is_builtin else "isn't declared"
         raise Refused(f"`{text}` {whose}, so it can't be renamed.")
@@ -68,7 +68,7 @@ def rename(names: Names, name: Name | None, new: str) -> dict[Path, list[Edit]]:
     edits: dict[Path, list[Edit]] = defaultdict(list)
     for use in names.uses(declared):
         if len(names.meanings(use)) > 1:
-            raise _unclear(use)
+            raise _unclear(use, names)
         edits[use.path].append(_edit(names, use, lines[use.path][use.line - 1], new))
 
     def edited() -> Names:
@@ -116,7 +116,9 @@ def _where(name: Name) -> str:
     return f"{name.path.name}:{name.line}"
 
 
-def _unclear(move: Name) -> Refused:
+def _unclear(move: Name, names: Names) -> Refused:
+    if any(isinstance(node.head, s.Template) for node in names.nodes_at(move.path, move.line)):
+        return Refused(f"The rule at {_where(move)} names more than one `{move.text}`. Make that name a blank first.")
     return Refused(
         f"There is more than one `{move.text}`, and playing doesn't tell which the walkthrough at "
         f"{_where(move)} means. Make `bookc test` pass, or change that line, and try again."
