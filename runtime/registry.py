@@ -65,6 +65,9 @@ class GameSpec:
     """What a `bonus` may apply to, beside the attributes."""
     deeds: tuple[str, ...] = ()
     """What may be forbidden."""
+    die_colors: tuple[str, ...] = ()
+    card_colors: tuple[str, ...] = ()
+    """Of the dice and the cards that a roll can hold."""
     supplies: tuple[str, ...] = ()
     """What may be gained, lost or paid, beside cards and counters."""
     tokens: tuple[str, ...] = ()
@@ -89,6 +92,8 @@ class GameSpec:
     page_triggers_last: m.Lifetime = "visit"
     """How long a page's trigger stays spent, unless told."""
     items_last: m.Lifetime = "game"
+    ignores_unmarked_on_a_revisit: bool = False
+    """A map page's trigger that says neither `once` nor `repeat` listens only on a game's first visit."""
     needs_a_start: bool = False
     enemies_need_life: bool = False
     tokens_return: bool = True

@@ -64,7 +64,7 @@ def vocabulary_page() -> str:
 
 def _cells(row: Row) -> dict[str, str]:
     games = games_with(row)
-    cells = {"Spelling": f"`{spelling(row.pattern)}`", "Rules": games[0].title if row.opt_in else "Both"}
+    cells = {"Spelling": f"`{spelling(row.pattern)}`", "Rules": "Both" if len(games) == len(GAMES) else games[0].title}
     if row.kind in _KEPT:
         cells["Kept by"] = row.owner.title()
     if isinstance(row, Event):

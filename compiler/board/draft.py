@@ -9,6 +9,8 @@ from bookc.runtime.model import tree
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import GAMES, GameSpec, Setting
 from bookc.runtime.text import bare, fold
+from bookc.runtime.vocabulary.chains import is_mid_test
+from bookc.runtime.vocabulary.kinds import event_row
 
 _STORY_CARDS = ("comazone", "mission", "discovery")
 
@@ -28,6 +30,10 @@ def label_of(trigger: m.Trigger) -> str:
         return event.name("label")
     header = f"task {event.name('task')}" if event.row == v.events.TASK else event.text
     return fold(f"before {header}" if trigger.header.get("before") else header)
+
+
+def runs_mid_test(trigger: m.Trigger) -> bool:
+    return is_mid_test(event_of(trigger).row.name, bool(trigger.header.get("before")))
 
 
 def named(group: m.Given | None) -> str:
@@ -87,6 +93,7 @@ class Draft:
     encounter_triggers: dict[m.Do, list[m.Trigger]] = field(default_factory=dict)
     table_keeps: dict[str, None] = field(default_factory=dict)
     mentioned: set[str] = field(default_factory=set)
+    rows_used: set[Row] = field(default_factory=set)
 
     @property
     def game(self) -> GameSpec:
@@ -128,6 +135,31 @@ class Draft:
             blocks = [entry.body for entry in self.shared] + [trigger.body for _, trigger in self.triggers]
             blocks += [block for card in cards for block in tree.blocks_of(card)]
         return [statement for statement in self.statements(blocks) if isinstance(statement, m.Do)]
+
+    def story_triggers(self) -> Iterator[m.Trigger]:
+        """All but those of ordinary cards."""
+        yield from (trigger for page in self.pages for trigger in page.triggers)
+        yield from (trigger for triggers in self.encounter_triggers.values() for trigger in triggers)
+        yield from (trigger for card in self.cards.values() if is_story_card(card) for trigger in card.triggers)
+        yield from (trigger for _, trigger in self.triggers)
+
+    def cards_hear(self, event: Row) -> bool:
+        """Whether an ordinary card has a trigger for it."""
+        ordinary = (card for card in self.cards.values() if not is_story_card(card))
+        return any(event_of(trigger).row is event for card in ordinary for trigger in tree.triggers_of(card))
+
+    def waits_for_a_revisit(self, page: DraftPage, trigger: m.Trigger) -> bool:
+        """Whether one of a page's own triggers still listens when the party comes back in the same game."""
+        event = event_of(trigger)
+        is_unmarked = event_row(event).usually == "page" and trigger.per and not trigger.header.get("once")
+        if not (self.game.ignores_unmarked_on_a_revisit and page.map and is_unmarked):
+            return True
+        # What a line puts out or opens is there because that line has just been read.
+        effects = [statement.effect for statement in self.effects_on(page)]
+        if event.row is v.events.TASK:
+            return any(each.row is v.effects.OPEN_TASK and each.name("task") == event.name("task") for each in effects)
+        placed = ((each.name("token"), named(each.get("at"))) for each in effects if each.row is v.effects.PLACE)
+        return (event.row.name, event.name("space")) in placed
 
     def triggers_on(self, page: DraftPage) -> list[m.Trigger]:
         """The page's own, and those of its encounters."""

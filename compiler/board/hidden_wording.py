@@ -20,6 +20,7 @@ _WORDINGS = (
     (r"task (\S+)", "the task `{0}` {verb} {value}"),
     (r"(objective|insight) on (\S+)", "the {0} token on `{1}` {verb} {value}"),
     (r"second visit", "the page {verb} one that was left earlier in this game"),
+    (r"critical revealed", "an earlier Critical {verb} revealed on this visit"),
     (r"encounter running", "an encounter {verb} running"),
     (r"(\S+) in play", "`{0}` {verb} in play"),
     (r"(\S+) undefeated", "`{0}` {verb} still to be defeated"),

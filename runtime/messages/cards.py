@@ -24,7 +24,10 @@ class CardReader:
                 yield depth, said
                 yield from self.rules(feature, depth + 1)
         for trigger in holder.triggers:
-            yield from self._under(self._header(trigger), trigger.body, depth)
+            yield from self.trigger(trigger, depth)
+
+    def trigger(self, trigger: m.Trigger, depth: int = 0) -> Iterator[Line]:
+        return self._under(self._header(trigger), trigger.body, depth)
 
     def block(self, block: m.Block, depth: int = 0) -> Iterator[Line]:
         for statement in block:

@@ -21,7 +21,7 @@ _ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an e
 _IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
 _DENIED = {" is ": " is not ", " has ": " does not have "}
 _OPPOSITES: dict[Row, Row] = {v.queries.ANY: v.queries.NO, v.queries.NO: v.queries.ANY}
-_DONE_BY_ONESELF = (v.events.MOVE, v.events.ACT)
+_DONE_BY_ONESELF = (v.events.MOVE, v.events.ACT, v.events.TEST, v.events.ROLL)
 _DONE_TO_THINGS = (v.events.REPAIR, v.events.GAIN, v.events.LOSE)
 _PRICE = {"cost": "number", "paid": "thing"}
 """An action's event carries its trigger's cost."""
@@ -174,6 +174,8 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         filled["group"] = _one_of(phrase.get("group"), filled["group"], article=phrase.row == v.queries.ANY)
     elif phrase.row.kind == "query" and _is_plural(phrase.get("who")):
         template = _swapped(template, _IN_THE_PLURAL)
+    elif phrase.row == v.rolls.TESTING_AGAINST and _is_plural(phrase.get("group")):
+        filled["group"] = _one_of(phrase.get("group"), filled["group"])
     elif phrase.row == v.effects.OPEN_TASK:
         filled["task"] = _task(phrase, book) or filled["task"]
     if filled.get("amount") == "1":

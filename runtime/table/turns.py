@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.rules import costs, movement
@@ -53,12 +54,24 @@ def begin(table: AnyTable, hero: Hero) -> Play[None]:
 
 def end(table: AnyTable, hero: Hero) -> Play[None]:
     """The page changes here, if it is going to."""
+    if v.events.ROUND_END.name in table.index.ruled:
+        yield from _count_the_round(table, hero)
     occurrence = yield from _announce(table, Happening(TURN_END, (hero,), (hero,), hero.space))
     if (yield from reporting.tell(table, TURN_END, occurrence)):
         yield from table.settle()
     table.state.in_turn = False
     evaluate.expire(table, "turn")
     pass_on(table)
+
+
+def _count_the_round(table: AnyTable, hero: Hero) -> Play[None]:
+    state = table.state
+    state.round = sorted({*state.round, hero.serial})
+    if all(other.serial in state.round or table.sits_out(other) for other in state.heroes):
+        state.round = []
+        table.say("round", "The round ends.")
+        table.happen(Happening(v.events.ROUND_END.name))
+        yield from table.settle()
 
 
 def pass_on(table: AnyTable) -> None:

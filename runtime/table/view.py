@@ -11,7 +11,9 @@ from bookc.runtime.table.state.pieces import Figure, Foe, as_json
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on
 
-_BOOKKEEPING = ("last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task")
+_BOOKKEEPING = (
+    "last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task", "round",
+)  # fmt: skip
 
 
 def view(table: AnyTable) -> dict[str, Any]:

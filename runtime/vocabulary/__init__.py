@@ -9,6 +9,7 @@ from bookc.runtime.vocabulary import (
     moves,
     properties,
     queries,
+    rolls,
     standing_rules,
 )
 
@@ -21,5 +22,6 @@ __all__ = [
     "moves",
     "properties",
     "queries",
+    "rolls",
     "standing_rules",
 ]

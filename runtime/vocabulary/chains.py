@@ -9,6 +9,7 @@ from functools import lru_cache
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id, page_and_name
+from bookc.runtime.vocabulary import events
 from bookc.runtime.vocabulary.kinds import ChainQuestion
 
 TURN_START, TURN_END = "turn start", "turn end"
@@ -46,3 +47,8 @@ def changes_the_story(body: m.Block) -> bool:
         or (isinstance(each, m.Choose) and any(option.once or option.cost for option in each.options))
         for each in tree.statements(body)
     )
+
+
+def is_mid_test(event: str, before: bool) -> bool:
+    """Such a trigger can't wait for a body to end, so the table runs it, and it may not change the story."""
+    return event == events.ROLL.name or (before and event == events.TEST.name)

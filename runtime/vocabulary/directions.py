@@ -1,6 +1,6 @@
 """The rows that only the compiler uses. A book can't write them, so most have slots and no spelling."""
 
-from bookc.runtime.vocabulary.kinds import ChainQuestion, Effect, Event, Query
+from bookc.runtime.vocabulary.kinds import ChainQuestion, Effect, Event, Query, StandingRule
 
 # Players report these too, but a book can't write triggers for them.
 
@@ -57,6 +57,21 @@ COLONY_PHASE = Effect(
     opt_in=True,
 )
 GOAL_DONE = Effect("goal done", "{character:character}", "The goal of {character} is complete.", opt_in=True)
+MISSION_CARDS = Effect("mission cards", "", "Resolve any cards that take effect when the mission ends.", opt_in=True)
+
+# For the story's triggers that the table runs in the middle of a test
+
+MID_TEST_RULE = StandingRule("mid test", "{text:text}", "{text}", opt_in=True)
+UNUSED = Query(
+    "unused",
+    "{mark:text} {per:word}",
+    "this rule is unused this {per}",
+    opt_in=True,
+    asks="Is this rule still unused this {per}?",
+)
+USE_UP = Effect(
+    "use up", "{mark:text} {per:word}", "This rule can't be used again this {per}.", opt_in=True, inert=True
+)
 
 # A chain's questions. A walkthrough answers each by its name; that of `also` is followed by the event's header.
 

@@ -94,13 +94,15 @@ ATTACK = Effect(
     "attack",
     "attack {whom:group} strength {strength:value} [{toxic:=toxic}]",
     "Attack {whom} with strength {strength}[ ({toxic})].",
-    causes=("attack", "hit", *_HARM),
+    causes=("attack", "hit", "test", *_HARM),
 )
 TEST = Effect(
     "test",
     "test [{opposed:=opposed}] {attribute:attribute} {difficulty:value} by {by:group}",
     meaning="A test that someone other than the active player takes.",
     opens="test",
+    causes=("test",),
+    inert=True,
 )
 SET_BORDER = BorderChange(
     "set border",
@@ -199,7 +201,55 @@ END_GAME = Effect(
     owner="story",
     leaves=True,
 )
+DEFEAT = Effect(
+    "defeat",
+    "defeat {who:group}",
+    "Defeat {who}.",
+    "It takes as many wounds as it has life left. The Prime takes one.",
+    opt_in=True,
+    causes=_HARM,
+)
+BREAK = Effect(
+    "break",
+    "break {thing:thing} [of {who:group}]",
+    "Break {thing}[ of {who}]: it goes to the broken pile.",
+    "An item or a vehicle that has a `repair`, `this`, or `random_item`. It counts as a `lose`.",
+    opt_in=True,
+    takes_away=True,
+    causes=_HOLDING,
+)
+OPEN_DOOR = Effect(
+    "open door",
+    "open a door [at {at:group}]",
+    "Open an unlocked door [at {at} ]for free.",
+    "One at the bearer's or the active player's space, unless told.",
+    opt_in=True,
+    inert=True,
+)
+ACTIVATE = Effect(
+    "activate",
+    "activate default status [for {who:group}]",
+    "Activate the default status[ of {who}].",
+    "The one that the player's sheet `starts with`.",
+    opt_in=True,
+    causes=_HOLDING,
+)
+DEACTIVATE = Effect(
+    "deactivate",
+    "deactivate default status [for {who:group}]",
+    "Deactivate the default status[ of {who}].",
+    opt_in=True,
+    causes=_HOLDING,
+)
+RAISE_CAP = Effect(
+    "raise cap",
+    "raise the population cap by {amount:value}",
+    "Raise the population cap by {amount}, for the rest of the campaign.",
+    "Never past `dial_top`.",
+    opt_in=True,
+    inert=True,
+)
 
 ENCOUNTERS = (ENCOUNTER, ENCOUNTER_DEMON, ENCOUNTER_HUNT, ENCOUNTER_CARD)
 GAINING = (GAIN, GAINS)
-LOSING = (LOSE, LOSES, BANISH)
+LOSING = (LOSE, LOSES, BANISH, BREAK)

@@ -73,7 +73,14 @@ TASK = Event(
     usually="page",
 )
 THREAT = Event("threat", "threat", "The threat track fills", "Only while the situation is safe.", usually="repeat")
-CRITICAL = Event("critical", "critical", "A Critical vital sign is revealed", opt_in=True, usually="page")
+CRITICAL = Event(
+    "critical",
+    "critical",
+    "A Critical vital sign is revealed",
+    "Only the visit's first, unless the trigger says `repeat`.",
+    opt_in=True,
+    usually="page",
+)
 CALAMITY = Event(
     "calamity",
     "calamity {number:number}",
@@ -108,13 +115,31 @@ FAILURE = _of_the_frame("failure", "Every character is defeated", "On a mission'
 MISSION_END = _of_the_frame(
     "mission end",
     "The mission ends",
-    "After `success` or `failure`. With no `turn to`, the default Colony Phase follows.",
+    "After `success` or `failure`. Any card in play may hear it. With no `turn to`, the default Colony Phase follows.",
     opt_in=True,
 )
 CAMPAIGN_WON = _of_the_frame("campaign won", "The campaign is won", "With no `turn to`, a winning ending follows.")
 CAMPAIGN_LOST = _of_the_frame(
     "campaign lost", "Population or morale reaches 0", "Unless players take infinite lives.", opt_in=True
 )
+TEST = _of_the_rules("test", "{whom} takes a test[ as {by}]", opt_in=True)
+ROLL = Event(
+    "roll",
+    "roll [{whom:group}] [by {by:group}] [at {at:group}]",
+    "{whom} has rolled[ as {by}][ at {at}]",
+    "For a test or a group task, and before it is counted. See [Rolls](rolls.md).",
+    opt_in=True,
+    usually="repeat",
+)
+ROUND_END = Event(
+    "round end",
+    "round end",
+    "The round ends",
+    "Everyone has had a turn on this map. It comes just before the last one's `turn end`.",
+    usually="repeat",
+)
 
 OF_THE_FRAME = (SUCCESS, FAILURE, MISSION_END, CAMPAIGN_WON, CAMPAIGN_LOST)
 OF_STORY_TOKENS = (OBJECTIVE, INSIGHT)
+AFTER_A_ROLL = (TEST, ATTACK, HIT, SEARCH, SCAVENGE, COMMUNICATE)
+"""Their triggers can read the roll that decided them."""

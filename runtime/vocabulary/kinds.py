@@ -103,8 +103,9 @@ class ChainQuestion(Query):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Quantity(Row):
     kind = "value"
+    smallest: int = 0
     largest: int = 0
-    """The most that the table can answer."""
+    """The least and the most that the table can answer."""
 
     def lower(self, use: m.Phrase, builtins: Mapping[str, m.Variable]) -> m.Value:
         return use

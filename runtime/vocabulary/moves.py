@@ -4,7 +4,8 @@ from bookc.runtime.model.row import rows_in
 from bookc.runtime.vocabulary import directions, events
 from bookc.runtime.vocabulary.kinds import WalkthroughMove
 
-_OPENING_WORDS = "|".join(sorted({row.name.split()[0] for row in rows_in(events, directions) if row.kind == "event"}))
+_EVENTS = (row for row in rows_in(events, directions) if row.kind == "event" and row is not events.ROLL)
+_OPENING_WORDS = "|".join(sorted({row.name.split()[0] for row in _EVENTS}))
 
 GIVEN = WalkthroughMove(
     "given", "given {condition:condition}", meaning="Fixes the setup and the draws of the game that follows."
@@ -24,3 +25,4 @@ TASK = WalkthroughMove("task", "task {task:word} [{details:text}]", meaning="The
 EVENT = WalkthroughMove(
     "event", f"{{first:{_OPENING_WORDS}}} [{{rest:text}}]", meaning="A trigger's header, without `on` and modifiers."
 )
+ROLL = WalkthroughMove("roll", events.ROLL.pattern, meaning="The event. With a number, `roll` gives a total.")

@@ -29,7 +29,11 @@ LATER_GAMES = Property(
     on=("book",),
 )
 PLAY_ON = Property(
-    "play on", "play on", meaning="After the campaign is won, more games may be played.", opt_in=True, on=("book",)
+    "play on",
+    "play on",
+    meaning="More games may follow any `end win`, and not only a win by the characters' goals.",
+    opt_in=True,
+    on=("book",),
 )
 PRIZES = Property("prizes", "prizes : {prizes:thing,}", "Scavenge prizes: {prizes}.", opt_in=True, on=("book",))
 FOR = Property(
@@ -139,12 +143,13 @@ QUEST = Property(
 REPAIR = Property("repair", "repair {cost:number}", "Repair {cost}.", opt_in=True, on=("item", "vehicle"))
 POWERED = Property(
     "powered",
-    "powered {batteries:number}",
-    "Batteries {batteries}:",
-    "Holds what the batteries add.",
+    "powered {batteries:number} [{title:label}]",
+    "Batteries {batteries}[ ({title})]:",
+    "Holds what the batteries add. Each block takes batteries of its own.",
     opt_in=True,
     on=("item",),
     opens="card",
+    many=True,
 )
 LEADS_TO = Property(
     "leads to",
@@ -190,4 +195,39 @@ SETUP = Property(
     opt_in=True,
     on=("mission", "encounter"),
     opens="block",
+)
+ENDS_WHEN_WON = Property(
+    "ends when won", "ends when won", meaning="No game follows the campaign's win.", opt_in=True, on=("book",)
+)
+PRIZE = Property(
+    "prize",
+    "prize {count:number} {prize:thing}",
+    "Among the scavenge prizes: {count} {prize} under one token.",
+    "It is dealt in turn with the `prizes`.",
+    opt_in=True,
+    on=("book",),
+    many=True,
+)
+PLAYS_AS = Property(
+    "plays as",
+    "plays as {color:red|green|blue|yellow|white} {value:number}",
+    "Once a game, play this as a {color} {value} in a test or a group task.",
+    opt_in=True,
+    on=("influence", "item", "ability"),
+)
+ADDS_ENEMIES = Property(
+    "adds enemies",
+    "adds enemy|enemies {cards:enemy,}",
+    "Adds to the enemies that are drawn at random: {cards}.",
+    "Until then, only an encounter that names them brings them.",
+    opt_in=True,
+    on=("discovery",),
+)
+ADDS_ENCOUNTERS = Property(
+    "adds encounters",
+    "adds encounter|encounters {cards:encounter,}",
+    "Adds under the encounter deck: {cards}.",
+    "Until then, they stay out of it.",
+    opt_in=True,
+    on=("discovery",),
 )

@@ -43,3 +43,10 @@ INNER_CHILD_DIE = Quantity(
     largest=6,
 )
 PER_PLAYER = PerPlayer("per player", "{each:number} per player", "{each} per player", owner="story")
+DEFAULT_STATUS = Query(
+    "default status",
+    "{who:group} has default status",
+    "{who} has their default status active",
+    opt_in=True,
+    asks="Does {who} have their default status active?",
+)

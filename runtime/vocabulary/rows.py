@@ -12,6 +12,7 @@ from bookc.runtime.vocabulary import (
     moves,
     properties,
     queries,
+    rolls,
     standing_rules,
 )
 from bookc.runtime.vocabulary.kinds import CardKind
@@ -19,6 +20,11 @@ from bookc.runtime.vocabulary.kinds import CardKind
 WRITTEN: list[Row] = []
 """What a writer can spell. Where two patterns fit a line, the earlier wins."""
 ROWS: dict[str, Row] = {}
+OF_ROLLS = (
+    *rows_in(rolls), standing_rules.LIMIT, events.TEST, events.ROLL,
+    directions.MID_TEST_RULE, directions.UNUSED, directions.USE_UP,
+)  # fmt: skip
+"""For a game whose tests go through runtime/table/rules/attempts.py."""
 
 
 def add_row(row: Row, is_written: bool = True) -> None:
@@ -38,7 +44,7 @@ def card_kinds() -> list[str]:
     return [row.name for row in WRITTEN if isinstance(row, CardKind)]
 
 
-for _row in rows_in(declarations, properties, standing_rules, events, effects, queries, groups, moves):
+for _row in rows_in(declarations, properties, standing_rules, events, effects, queries, rolls, groups, moves):
     add_row(_row)
 for _row in rows_in(directions):
     add_row(_row, is_written=False)

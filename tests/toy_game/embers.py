@@ -82,10 +82,10 @@ class EmbersTable(ScriptedTable[Hero]):
         yield from ()
         return self.roll("own roll") + modifiers.bonus(self, hero, test.attribute) >= test.difficulty
 
-    def can_try(self, hero, attribute):
+    def can_try(self, hero, attribute, purpose=""):
         return True
 
-    def defend(self, hero, strength, attacker):
+    def defend(self, hero, strength, attack):
         yield from ()
         return False
 

@@ -27,6 +27,9 @@ class BestFigure(ABC):
         self.draws_more = bool(draws)
         self.extra_draws = sum(max(0, bounds(self.draft, amount_of(gain))[1]) for gain in draws)
         defenses = (bonus.number("amount") or 0 for bonus in self._shared if bonus.name("to") == "defense")
+        boosts = (*v.rolls.ALTERATIONS, v.properties.PLAYS_AS)
+        self.is_unbounded = not self.draft.rows_used.isdisjoint(set(boosts) - {v.rolls.FAIL})
+        """The book alters rolls, so that nothing is surely out of reach."""
         self.weakening = -sum(amount for amount in defenses if amount < 0)
 
     def bonus(self, to: str) -> int:

@@ -7,6 +7,7 @@ from math import ceil, floor
 from bookc.compiler.board.draft import Draft
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.vocabulary.kinds import Quantity
 
 # Stands for no bound on a count of things on the table.
 _PLENTY = 1000
@@ -39,7 +40,7 @@ def bounds(draft: Draft, value: m.Value, players: int | None = None) -> tuple[in
         case m.Half():
             (low, high), rounded = bounds(draft, value.value, players), ceil if value.rounded == "up" else floor
             return rounded(low / 2), rounded(high / 2)
-    return 0, _PLENTY
+    return -_PLENTY if isinstance(value.row, Quantity) and value.row.smallest < 0 else 0, _PLENTY
 
 
 def _holds(draft: Draft, condition: m.Given | None, players: int) -> bool | None:

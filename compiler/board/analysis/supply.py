@@ -93,8 +93,9 @@ class Supply:
             return [card.id for card in draft.of_kind("encounter")]
         if name == _SCAVENGE and _SCAVENGE in draft.game.tokens:
             prizes = [prize for each in self.survey.phrases(v.properties.PRIZES) for prize in each.names("prizes")]
-            self.by_the_rules.update(prizes)
-            return prizes or _FROM_THE_ITEM_DECK
+            more = [each.name("prize") for each in self.survey.phrases(v.properties.PRIZE)]
+            self.by_the_rules.update(prizes, more)
+            return [*(prizes or _FROM_THE_ITEM_DECK), *more]
         if name in _FROM_THE_ITEM_DECK:
             held_back = {id for each in self.survey.phrases(v.properties.GIVES) for id in each.names("cards")}
             deck = [

@@ -105,3 +105,8 @@ def tags_of(card: m.Card) -> list[str]:
 def moves_enemies(draft: Draft, move: m.Phrase) -> bool:
     who = move.phrases("who")[0].name("what")
     return who == "enemies" or any(who in (card.id, *tags_of(card)) for card in draft.of_kind("enemy", "demon"))
+
+
+def default_statuses(draft: Draft) -> set[str]:
+    listed = (its.names("cards") for sheet in draft.of_kind("sheet") if (its := sheet.its(v.properties.STARTS_WITH)))
+    return {id for ids in listed for id in ids if id in draft.cards and draft.cards[id].kind == "status"}

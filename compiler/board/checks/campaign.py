@@ -73,7 +73,7 @@ def tested_by_the_story(survey: Survey) -> set[str]:
     unseen = set(
         survey.nodes(
             *ordinary,
-            *survey.phrases(v.standing_rules.BONUS, v.standing_rules.FORBID),
+            *survey.phrases(v.standing_rules.BONUS, v.standing_rules.FORBID, v.standing_rules.LIMIT),
             *only(m.Assert, survey.everything),
         )
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bookc.compiler.board.analysis.survey import Survey, phrases_in, tags_of
+from bookc.compiler.board.analysis.survey import Survey, default_statuses, phrases_in, tags_of
 from bookc.compiler.board.draft import Draft, event_of, is_story_card
 from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.dsl.wording import a, counted, listing, names
@@ -182,6 +182,7 @@ NO_REMOVAL = Code(
 
 def permanent_statuses(survey: Survey) -> Iterator[Diagnostic]:
     taken_anywhere = _taken_away(survey.everything)
+    taken_anywhere |= default_statuses(survey.draft) if survey.phrases(v.effects.DEACTIVATE) else set()
     for status in survey.draft.of_kind("status"):
         ends_itself = (
             status.its(v.properties.REMOVAL)
@@ -228,6 +229,7 @@ _HANDED_OUT = {
     v.properties.SEARCH: "items",
     v.properties.GIVES: "cards",
     v.properties.PRIZES: "prizes",
+    v.properties.PRIZE: "prize",
 }
 
 

@@ -104,7 +104,14 @@ _ON_THE_MAP: tuple[Sort, ...] = (*FIGURES, "token", "space")
 _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     **{
         row: {"whom": _HERO, "by": _HERO}
-        for row in (v.events.TURN_START, v.events.TURN_END, v.events.SCAVENGE, v.events.NEST)
+        for row in (
+            v.events.TURN_START,
+            v.events.TURN_END,
+            v.events.SCAVENGE,
+            v.events.NEST,
+            v.events.TEST,
+            v.events.ROLL,
+        )
     },
     **{
         row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT)
@@ -124,6 +131,13 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     v.queries.SUSPICIOUS: {"who": _HERO},
     v.standing_rules.BONUS: {"for": FIGURES},
     v.standing_rules.FORBID: {"for": FIGURES},
+    v.standing_rules.LIMIT: {"for": _HERO},
+    v.effects.DEFEAT: {"who": FIGURES},
+    v.rolls.TESTING_AGAINST: {"group": FIGURES},
+    **{
+        row: {"who": _HERO}
+        for row in (v.effects.BREAK, v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)
+    },
 }
 """What the rules ever put in these slots, or do anything to."""
 _COUNTING = (v.queries.ANY, v.queries.COUNT)

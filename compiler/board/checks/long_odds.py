@@ -79,7 +79,7 @@ def _rare_outcomes(survey: Survey, best: BestFigure) -> Iterator[tuple[m.Roll | 
         if rare:
             yield roll, rare
     known = dict[object, Fraction]()
-    for test in only(m.Test, survey.everything):
+    for test in () if best.is_unbounded else only(m.Test, survey.everything):
         needed = bounds(survey.draft, test.difficulty)[0]
         if (key := (test.attribute, needed, test.opposed)) not in known:
             is_possible = needed <= best.total(test.attribute, opposed=test.opposed)

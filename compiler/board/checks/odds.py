@@ -16,7 +16,8 @@ IMPOSSIBLE_TEST = Code(
     meaning="""
         The difficulty is above the best total there can be: the best dice or cards that one player can hold, with the
         best avatar's or character's bonus, and every other bonus in the book at once. Removal tests, communicate
-        values and defenses are tests too. The proof takes it that any test can be passed, so it won't find this.
+        values and defenses are tests too. The proof takes it that any test can be passed, so it won't find this. A
+        book that alters rolls, or has a card that `plays as` another, isn't checked for it.
     """,
     example="""
         book "Example"
@@ -37,7 +38,7 @@ def impossible_tests(survey: Survey, best: BestFigure) -> Iterator[Diagnostic]:
     draft = survey.draft
 
     def beyond(at: m.Place, what: str, needed: int, total: int, help: str) -> Iterator[Diagnostic]:
-        if needed > total:
+        if needed > total and not best.is_unbounded:
             message = f"nobody can {what}: it takes {needed}, and the best possible total is {total}"
             yield IMPOSSIBLE_TEST.at(at, message, help=help)
 

@@ -59,7 +59,12 @@ def _put_out(nodes: list[object]) -> set[str]:
 
 def _carried(survey: Survey) -> set[str]:
     gifts = survey.phrases(
-        *v.effects.GAINING, v.properties.STARTS_WITH, v.properties.GIVES, v.properties.LOOT, v.properties.PRIZES
+        *v.effects.GAINING,
+        v.properties.STARTS_WITH,
+        v.properties.GIVES,
+        v.properties.LOOT,
+        v.properties.PRIZES,
+        v.properties.PRIZE,
     )
     return {name for gift in gifts for slot in ("thing", "cards", "loot", "prizes") for name in gift.names(slot)}
 

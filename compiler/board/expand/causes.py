@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.compiler.board.draft import event_of, is_story_card
+from bookc.compiler.board.draft import event_of, is_story_card, runs_mid_test
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.overlap import Cards
 from bookc.runtime import vocabulary as v
@@ -48,13 +48,16 @@ class Causes:
         ordinary = [card for card in self.draft.cards.values() if not is_story_card(card)]
         self.card_triggers = [trigger for card in ordinary for trigger in tree.triggers_of(card)]
         self._ordinary = ordinary
-        triggers = list(story.every_trigger())
-        self._ahead = [trigger for trigger in (*triggers, *self.card_triggers) if is_before(trigger)]
+        triggers = list(self.draft.story_triggers())
+        self._ahead = [
+            trigger for trigger in (*triggers, *self.card_triggers) if is_before(trigger) or runs_mid_test(trigger)
+        ]
         heard = {kind_of(event_of(trigger)) for trigger in triggers if not is_before(trigger)}
         heard |= {"defeat"} if self.draft.of_kind("demon") else set()
         self._watched = {
             caused
             for trigger in filter(is_before, triggers)
+            if not runs_mid_test(trigger)
             for caused in self.heard_by(event_of(trigger))
             if caused.event in heard
         }
@@ -87,7 +90,8 @@ class Causes:
     # Analysis
 
     def heard_by(self, event: m.Phrase) -> list[Caused]:
-        return self._befalling([kind_of(event)], self.overlap.cards_in(event, "whom"))
+        kind = v.events.TEST.name if event.row is v.events.ROLL else kind_of(event)
+        return self._befalling([kind], self.overlap.cards_in(event, "whom"))
 
     def _befalling(self, events: Iterable[str], cards: Cards) -> list[Caused]:
         sides = {_OF_THE_PARTY: self.overlap.party, _OF_ENEMIES: self.overlap.enemies}
@@ -129,9 +133,10 @@ class Causes:
 
     @cached_property
     def cards_stir(self) -> bool:
-        """Whether an ordinary card can cause an event between a page's opening or a turn's end, and the next start."""
-        early = (TURN_START, "hostile", "cleared", "gain", "lose")
-        triggers = (trigger for trigger in self.card_triggers if kind_of(event_of(trigger)) in early)
+        """Whether the table's triggers can cause an event between a page's opening or a turn's end, and a start."""
+        early = (TURN_START, "hostile", "cleared", "gain", "lose", "test")
+        triggers = [trigger for trigger in self.card_triggers if kind_of(event_of(trigger)) in early]
+        triggers += filter(runs_mid_test, self._ahead)
         return any(self.may_set_something_off(effect) for trigger in triggers for effect in effects_of(trigger))
 
     def may_set_something_off(self, effect: m.Phrase) -> bool:
@@ -156,7 +161,9 @@ class Causes:
 
 
 def effects_in(block: m.Block) -> list[m.Phrase]:
-    return [each.effect for each in tree.statements(block) if isinstance(each, m.Do)]
+    """With one for each test."""
+    doing = (each for each in tree.statements(block) if isinstance(each, m.Do | m.Test))
+    return [each.effect if isinstance(each, m.Do) else Builder(each.at).phrase(v.effects.TEST) for each in doing]
 
 
 def effects_of(trigger: m.Trigger) -> list[m.Phrase]:

@@ -329,6 +329,8 @@ class _Chain:
 
     @cached_property
     def _other_phase(self) -> list[ReportedEvent]:
+        if c.is_mid_test(self.report.kind, True):
+            return []  # The table runs what comes before a test, and the story needn't hear of it.
         return self.chains.overlapping(self.report, not self.report.before, False)
 
     def _doubts(self, reports: Iterable[ReportedEvent]) -> list[str]:

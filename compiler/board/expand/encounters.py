@@ -17,7 +17,7 @@ class Encounters:
         self.story, self.draft, self.hidden = story, story.draft, story.hidden
         self.running = self.hidden.flag("encounter running", "visit")
         self.situation = self.draft.builtins["situation"].id
-        events = (event_of(trigger) for trigger in story.every_trigger())
+        events = (event_of(trigger) for trigger in self.draft.story_triggers())
         defeated = {named(event.get("whom")) for event in events if event.row == v.events.DEFEAT}
         self.watched = [
             card.id for card in self.draft.of_kind("enemy", "demon") if card.id in defeated or card.kind == "demon"

@@ -9,6 +9,7 @@ from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.chains import Chains
 from bookc.compiler.board.expand.frame import Frame
 from bookc.compiler.board.expand.labels import check_title, with_values
+from bookc.compiler.board.expand.mid_test_rules import with_mid_test_rules
 from bookc.compiler.board.expand.offers import PageOffers
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.demands import Demands
@@ -50,7 +51,7 @@ def expand(draft: Draft, make_frame: Callable[[Story], Frame], walkthroughs: tup
     destinations = dict.fromkeys(link.entry for link in links if link.verb == "turn" and not link.at_once)
     destination = m.State(m.DESTINATION, (NOWHERE, *destinations), "visit", made(draft.at))
     variables = (*draft.variables, *story.hidden.variables.values(), destination)
-    book = replace(book, variables=variables, renames=draft.renames)
+    book = with_mid_test_rules(draft, replace(book, variables=variables, renames=draft.renames))
     return Expanded(book, walkthroughs, frame.demands(), story.diagnostics)
 
 

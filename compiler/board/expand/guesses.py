@@ -75,7 +75,7 @@ class Guesses:
                 return replace(value, value=self.value(value.value, at))
             case m.Phrase():
                 assert isinstance(value.row, Quantity)
-                return self._number(fold(value.text), 0, value.row.largest, value, at)
+                return self._number(fold(value.text), value.row.smallest, value.row.largest, value, at)
             case m.Count() if value.variable in self.draft.table_keeps:
                 counter = self._variables[value.variable]
                 assert isinstance(counter, m.Counter)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bookc.compiler.board.draft import event_of, label_of
+from bookc.compiler.board.draft import event_of, label_of, runs_mid_test
 from bookc.compiler.board.expand.builder import Builder
 from bookc.compiler.board.expand.rewrite import Rewriter
 from bookc.compiler.demands import FIRED
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 
 
 @dataclass(eq=False)
@@ -38,13 +39,32 @@ class Listener:
 
     @cached_property
     def _mark(self) -> str | None:
+        if runs_mid_test(self.trigger):
+            return None
         return self.trigger.per and self.rewriter.story.hidden.flag(
             FIRED + self.key, self.trigger.per, self.rewriter.page, self.trigger.at
         )
 
+    def _table_mark(self, row: Row) -> list[m.Phrase]:
+        """The table keeps the `once` of a trigger that it runs."""
+        if self._mark or not self.trigger.per:
+            return []
+        phrase = self._make.phrase(row, mark=f"{self.rewriter.page}/{self.key}", per=self.trigger.per)
+        return [replace(phrase, text=f"{row.name} {self.key}".replace("'", " again"))]
+
+    @cached_property
+    def earlier_critical(self) -> str | None:
+        """A flag, for a trigger that could miss a visit's first Critical and so be left to hear of a later one."""
+        header = self.trigger.header
+        may_miss = self.active or self.trigger.per != "visit" or any(map(header.get, ("if", "optional", "paid")))
+        if self.event.row is not v.events.CRITICAL or header.get("repeat") or not may_miss:
+            return None
+        return self.rewriter.story.hidden.flag("critical revealed", "visit")
+
     @cached_property
     def listening(self) -> m.Condition:
-        return self._make.all_of([self.active, self._make.is_clear(self._mark) if self._mark else None])
+        flags = filter(None, (self._mark, self.earlier_critical))
+        return self._make.all_of([self.active, *map(self._make.is_clear, flags)])
 
     @cached_property
     def _story_cost(self) -> m.Cost | None:
@@ -56,7 +76,8 @@ class Listener:
     def _condition(self) -> m.Condition:
         written, cost = self.trigger.header.get("if"), self._story_cost
         assert written is None or isinstance(written, m.Condition)
-        return self._make.all_of([written, self.rewriter.payable(cost, self._make) if cost else None])
+        payable = self.rewriter.payable(cost, self._make) if cost else None
+        return self._make.all_of([*self._table_mark(v.directions.UNUSED), written, payable])
 
     @cached_property
     def could_fire(self) -> m.Condition:
@@ -71,7 +92,9 @@ class Listener:
             if header.get("paid")
             else []
         )
-        return (*([make.put(self._mark)] if self._mark else []), *self.rewriter.block((*paying, *self.trigger.body)))
+        marking = [make.put(self._mark)] if self._mark else []
+        marking += [m.Do(phrase, make.at) for phrase in self._table_mark(v.directions.USE_UP)]
+        return (*marking, *self.rewriter.block((*paying, *self.trigger.body)))
 
     @cached_property
     def statements(self) -> m.Block:

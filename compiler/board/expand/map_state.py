@@ -37,7 +37,7 @@ class MapState:
         ]
         self._gates: list[m.Condition] = []
         self.left_before: str | None = None
-        """Where tokens don't return, a flag that says this is a second visit, if anything depends on that."""
+        """A flag that says this is a second visit, if anything depends on that."""
 
     # Borders
 
@@ -165,8 +165,11 @@ class MapState:
         there = self.make.equals(self.token(token, space), "there")
         if self.draft.game.tokens_return or self._is_placed(token, space):
             return there
+        return self.make.all_of([there, self.is_the_first_visit(self.make)])
+
+    def is_the_first_visit(self, make: Builder) -> m.Condition:
         self.left_before = self.hidden.flag(SECOND_VISIT, "game", self.page.id)
-        return self.make.all_of([there, self.make.is_clear(self.left_before)])
+        return make.is_clear(self.left_before)
 
     def move_tokens(self, effect: m.Phrase) -> list[m.Statement]:
         """A `place` at anything but a named space might be anywhere; such a `remove` might be nowhere."""

@@ -18,7 +18,7 @@ from bookc.runtime.vocabulary.markers import STORY_TOKENS
 _FRAMED = ("cleared", TURN_END)
 _ONLY_THE_PARTY_DOES = (
     *(v.events.TASK, v.events.TURN_START, v.events.SEARCH, v.events.SCAVENGE, v.events.COMMUNICATE),
-    *(v.events.REPAIR, v.events.NEST, v.events.GAIN, v.events.LOSE),
+    *(v.events.REPAIR, v.events.NEST, v.events.GAIN, v.events.LOSE, v.events.TEST, v.events.ROLL),
 )
 
 
@@ -91,6 +91,11 @@ class PageOffers:
         elif event.row == v.events.EXIT and self.story.draft.game.leaves_one_by_one:
             # The first exit used binds everyone.
             needs.append(make.equals(m.DESTINATION, NOWHERE))
+        elif flag := next(filter(None, (each.earlier_critical for each in listeners)), None):
+            # The story must hear of the first, even if nothing is listening yet.
+            return self._report(
+                label, event, listeners, make.any_of([listening, make.is_clear(flag)]), [], make.put(flag)
+            )
         elif event.row == v.events.THREAT:
             needs.append(make.equals(self.encounters.situation, "safe"))
         elif event.row == v.events.DEFEAT and (enemy := named(event.get("whom"))) in self.encounters.watched:

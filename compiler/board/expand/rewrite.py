@@ -70,16 +70,7 @@ class Rewriter:
                 )
                 return [*(ask for asks, _ in offers for ask in asks), choose]
             case m.Test():
-                difficulty, asks = guesses.value(statement.difficulty, statement.at), guesses.take()
-                return [
-                    *asks,
-                    replace(
-                        statement,
-                        difficulty=difficulty,
-                        passed=self._arm(statement.passed),
-                        failed=self._arm(statement.failed),
-                    ),
-                ]
+                return self._test(statement)
             case m.Roll():
                 return [
                     replace(statement, arms=tuple(replace(arm, body=self.block(arm.body)) for arm in statement.arms))
@@ -98,11 +89,23 @@ class Rewriter:
             case m.Assert():
                 return [replace(statement, condition=self.told(statement.condition, "an `assert`"))]
             case m.End():
-                label, ending = self._label(statement.parts, statement.at), self.story.frame.ending(statement)
+                label = self._label(statement.parts, statement.at)
+                ending = self.story.frame.ending(replace(statement, parts=label))
                 return [*guesses.take(), *(replace(s, parts=label) if isinstance(s, m.End) else s for s in ending)]
             case m.Do():
                 return [*self.story.causes.noted(statement), *self._effect(statement)]
         return [statement]
+
+    def _test(self, test: m.Test) -> list[m.Statement]:
+        make = Builder(test.at)
+        difficulty, asks = self.guesses.value(test.difficulty, test.at), self.guesses.take()
+        # What the table said of one roll isn't true of the next.
+        forget = () if self.draft.rows_used.isdisjoint(v.rolls.READINGS) else (m.Expire("guess", make.at),)
+        passed, failed = (
+            arm and replace(arm, body=(*forget, *self.block(arm.body))) for arm in (test.passed, test.failed)
+        )
+        noted = self.story.causes.noted(m.Do(make.phrase(v.effects.TEST), make.at))
+        return [*noted, *asks, replace(test, difficulty=difficulty, passed=passed, failed=failed), *forget]
 
     def _arm(self, arm: m.Arm | None) -> m.Arm | None:
         return arm and replace(arm, body=self.block(arm.body))
@@ -161,11 +164,9 @@ class Rewriter:
         if statement.variable in self.draft.table_keeps:
             verb = statement.verb if isinstance(statement, m.Store) else "clear" if statement.value is False else "set"
             value = None if isinstance(statement.value, bool) else statement.value
-            return [
-                Builder(statement.at).direct(
-                    v.directions.CHANGE, verb=verb, variable=bare(statement.variable), value=value
-                )
-            ]
+            id = statement.variable
+            name = id if "." in id or "/" in id else bare(id)
+            return [Builder(statement.at).direct(v.directions.CHANGE, verb=verb, variable=name, value=value)]
         if isinstance(statement, m.Put):
             return [statement]
         stored = replace(statement, value=self.guesses.value(statement.value, statement.at))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bookc.compiler.board.draft import Draft, DraftPage, event_of, is_story_card, label_of, named
+from bookc.compiler.board.draft import Draft, DraftPage, event_of, is_story_card, label_of, named, runs_mid_test
 from bookc.compiler.board.expand.builder import Builder, Hidden
 from bookc.compiler.board.expand.causes import Causes
 from bookc.compiler.board.expand.encounters import Encounters
@@ -45,13 +45,6 @@ class Story:
         self.on_page = {page: list(self._page_listeners(page)) for page in draft.pages}
         self.everywhere = list(self._other_listeners())
 
-    def every_trigger(self) -> Iterator[m.Trigger]:
-        draft = self.draft
-        yield from (trigger for page in draft.pages for trigger in page.triggers)
-        yield from (trigger for triggers in draft.encounter_triggers.values() for trigger in triggers)
-        yield from (trigger for card in draft.cards.values() if is_story_card(card) for trigger in card.triggers)
-        yield from (trigger for _, trigger in draft.triggers)
-
     def _listener(
         self, trigger: m.Trigger, rewriter: Rewriter, name: str, active: m.Condition | None = None, card: str = ""
     ) -> Listener:
@@ -70,7 +63,10 @@ class Story:
         return self.hidden.flag(f"{site} no more", "visit")
 
     def _page_listeners(self, page: DraftPage) -> Iterator[Listener]:
-        yield from (self._listener(trigger, self.rewriters[page], "") for trigger in page.triggers)
+        for trigger in page.triggers:
+            waits = self.draft.waits_for_a_revisit(page, trigger)
+            active = None if waits else self.map_states[page].is_the_first_visit(Builder(trigger.at))
+            yield self._listener(trigger, self.rewriters[page], "", active)
         yield from self._of_encounters(self.draft.effects_on(page), self.rewriters[page])
 
     def _other_listeners(self) -> Iterator[Listener]:
@@ -145,6 +141,6 @@ class Story:
         ]
         return (
             any(variable.lasts == "turn" for variable in variables)
-            or any(each.trigger.per == "turn" for each in listeners)
+            or any(each.trigger.per == "turn" and not runs_mid_test(each.trigger) for each in listeners)
             or any(option.once and option.once.per == "turn" for option in options)
         )

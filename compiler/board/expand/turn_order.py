@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from bookc.compiler.board.expand.chains import ReportedEvent
     from bookc.compiler.board.expand.story import Story
 
-_IN_A_TURN = ("action", "task", "threat", "totem", "search", "scavenge", "communicate", "repair", "nest", "act")
+_IN_A_TURN = (
+    "action", "task", "threat", "totem", "search", "scavenge", "communicate", "repair", "nest", "act", "round end",
+)  # fmt: skip
 """No effect brings these about."""
 _ON_ARRIVING = ("reach", "objective", "insight")
-_AT_ANY_TIME = ("gain", "lose", "inner child", "failure", "campaign lost", "game lost")
-"""The rules can bring these about ahead of a turn's start, as a page opens or a figure comes back."""
+_AT_ANY_TIME = ("gain", "lose", "inner child", "failure", "campaign lost", "game lost", "test", "roll")
+"""The rules can bring these about ahead of a turn's start, as a page opens, a figure comes back or a body tests."""
 
 
 class TurnOrder:

@@ -25,7 +25,9 @@ from bookc.runtime.vocabulary.rows import ROWS
 
 _LIFETIMES: dict[str, m.Lifetime] = {name: name for name in get_args(m.Lifetime)}
 _OF_ENCOUNTER_CARDS = (v.properties.TAGS, v.properties.COPIES, v.properties.SETUP)
+_GONE_WITH_THE_PAGE = ("page", "encounter", "enemy", "action", "token")
 _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
+_INSTEAD = {v.events.ROLL: "Write `on before test`. `on roll` itself runs before the roll is counted."}
 
 
 class Phrases:
@@ -41,6 +43,7 @@ class Phrases:
             owner = games_with(row)[0].title
             scope.mismatch(line, written.span, f"`{row.name}` belongs to {owner}, not to these rules")
             return m.Phrase(row, (), written.text, at)
+        self.draft.rows_used.add(row)
         for slot, value in () if row.signed else written.filled:
             if row.slots[slot] == "number" and value.value < 0:
                 scope.mismatch(line, value.span, "this number can't be negative")
@@ -198,9 +201,13 @@ class Phrases:
         header = self.phrase(scope, node.line, written)
         assert isinstance(row, Event)
         if self.draft.game.has(row) and row in v.events.OF_THE_FRAME and holder not in ("book", "pack", "mission"):
-            scope.mismatch(node.line, event.span, f"`on {row.name}` belongs under the header or a mission")
+            if row is not v.events.MISSION_END:
+                scope.mismatch(node.line, event.span, f"`on {row.name}` belongs under the header or a mission")
+            elif holder in _GONE_WITH_THE_PAGE:
+                message = f"`on {row.name}` belongs under the header, a mission or a card that the party keeps"
+                scope.mismatch(node.line, event.span, message)
         if scope.before and not row.can_be_preceded:
-            scope.mismatch(node.line, event.span, f"nothing can run `before` `{row.name}`")
+            scope.mismatch(node.line, event.span, f"nothing can run `before` `{row.name}`", _INSTEAD.get(row, ""))
         per: m.Lifetime | None = None
         if header.get("once"):
             per = _LIFETIMES[header.name("per") or "game"]

@@ -9,7 +9,9 @@ from bookc.compiler.board.draft import (
     is_story_card,
     label_of,
     named,
+    runs_mid_test,
 )
+from bookc.compiler.board.typecheck import items, rolls
 from bookc.compiler.board.typecheck.builtins import MOST_TABLE_VALUES
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.symbols import DUPLICATE_NAME, TYPE_MISMATCH, UNKNOWN_NAME
@@ -25,6 +27,8 @@ from bookc.runtime.vocabulary.kinds import Site, effect_row
 _WRITABLE_BUILTINS = ("insight", "clue", "allowance")
 _NEEDS = {"comazone": (v.properties.START,), "mission": (v.properties.RANK,)}
 _ON_CARDS_ONLY = "Pages, the header, comazones, missions, discoveries and quest items can."
+_MID_TEST = "this trigger runs in the middle of a test, so it can't change the story"
+_AFTER_THE_TEST = "Move that to `on test`, which runs afterwards and can read the roll too."
 
 
 def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
@@ -32,7 +36,18 @@ def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
     for card in draft.cards.values():
         yield from _card(draft, card)
         if not is_story_card(card):
-            yield from _ordinary_card(draft, phrases, card)
+            message = f"players read this {card.kind} card themselves, so it can't change the story"
+            run = (card.kind == "encounter", tree.triggers_of(card), tree.blocks_of(card))
+            yield from (
+                TYPE_MISMATCH.at(at, message, help=_ON_CARDS_ONLY) for at in _to_the_table(draft, phrases, *run)
+            )
+    for trigger in filter(runs_mid_test, draft.story_triggers()):
+        for at in _to_the_table(draft, phrases, False, [trigger], [trigger.body]):
+            yield TYPE_MISMATCH.at(at, _MID_TEST, help=_AFTER_THE_TEST)
+        if (paid := trigger.header.name("paid")) in {each.id for each in draft.variables}.difference(draft.table_keeps):
+            yield TYPE_MISMATCH.at(trigger.at, f"{_MID_TEST} by costing `{bare(paid)}`", help=_AFTER_THE_TEST)
+    yield from rolls.misuses(draft)
+    yield from items.misuses(draft)
     for variable in draft.variables:
         if variable.id in draft.table_keeps and isinstance(variable, m.Counter):
             yield from _table_counter(variable)
@@ -103,13 +118,14 @@ def _card(draft: Draft, card: m.Card) -> Iterator[Diagnostic]:
             )
 
 
-def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Diagnostic]:
+def _to_the_table(
+    draft: Draft, phrases: Phrases, is_an_encounter: bool, triggers: Iterable[m.Trigger], blocks: list[m.Block]
+) -> Iterator[m.Place]:
+    """For what the table runs: gives it the variables that change, and yields whatever only the story could do."""
     counters = {each.id for each in draft.variables if isinstance(each, m.Counter) and not each.at.made}
     builtins = {variable.id for variable in draft.builtins.values()}.difference(draft.table_keeps)
-    draft.table_keeps |= {
-        paid: None for trigger in tree.triggers_of(card) if (paid := trigger.header.name("paid")) in counters
-    }
-    for statement in (statement for block in tree.blocks_of(card) for statement in tree.statements(block)):
+    draft.table_keeps |= {paid: None for trigger in triggers if (paid := trigger.header.name("paid")) in counters}
+    for statement in (statement for block in blocks for statement in tree.statements(block)):
         refused = isinstance(statement, m.Link | m.End | m.Assert)
         if isinstance(statement, m.Put | m.Store):
             refused = statement.variable in builtins
@@ -121,7 +137,7 @@ def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Dia
         elif isinstance(statement, m.Do) and statement.effect.name("thing") in counters:
             draft.table_keeps[statement.effect.name("thing")] = None
         elif isinstance(statement, m.Do):
-            sets_itself_up = card.kind == "encounter" and statement.effect.row in (
+            sets_itself_up = is_an_encounter and statement.effect.row in (
                 v.effects.ENCOUNTER,
                 v.effects.ENCOUNTER_HUNT,
             )
@@ -129,8 +145,7 @@ def _ordinary_card(draft: Draft, phrases: Phrases, card: m.Card) -> Iterator[Dia
                 phrases.changes_the_story(statement.effect) and not sets_itself_up
             )
         if refused:
-            message = f"players read this {card.kind} card themselves, so it can't change the story"
-            yield TYPE_MISMATCH.at(statement.at, message, help=_ON_CARDS_ONLY)
+            yield statement.at
 
 
 def _page(draft: Draft, page: DraftPage) -> Iterator[Diagnostic]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bookc.compiler.board.draft import DraftPage
+from bookc.compiler.board.draft import Draft, DraftPage
 from bookc.compiler.board.expand.builder import Builder, distinct_titles
 from bookc.compiler.board.expand.frame import FRAME, Frame
 from bookc.compiler.board.expand.map_state import MapState
@@ -23,6 +23,13 @@ _TRAVEL, _SUCCESS, _FAILURE, _ENDED, _END_GAME, _WON, _LOST = (
 )
 
 
+def outlasts_the_win(draft: Draft) -> bool:
+    """Whether a game may follow the campaign's win."""
+    goals = [card for card in draft.of_kind("character") if card.its(v.properties.GOAL)]
+    by_goals = len(goals) >= draft.setting("goal_target") and not draft.feature(v.properties.ENDS_WHEN_WON)
+    return by_goals or draft.feature(v.properties.PLAY_ON) is not None
+
+
 class AftermathFrame(Frame):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
@@ -35,7 +42,9 @@ class AftermathFrame(Frame):
         self._done_this_game = {id: hidden.flag(f"{id} completed this game", "game") for id in self.done}
         self.over = hidden.flag("mission over", "game")
         self.plays_on = draft.feature(v.properties.PLAY_ON) is not None
-        if self.plays_on:
+        self.heroes = [card for card in draft.of_kind("character") if card.its(v.properties.GOAL)]
+        self.outlasts_the_win = outlasts_the_win(draft)
+        if self.outlasts_the_win:
             self.won = hidden.flag("campaign won", "campaign")
         self.lost = hidden.flag("campaign lost", "campaign")
         self.colony = {
@@ -45,7 +54,6 @@ class AftermathFrame(Frame):
         }
         """The start of the travel map that each location is on."""
         self.location = hidden.state("location", (*list(self.colony.values())[:1], *self.colony, NONE), "game")
-        self.heroes = [card for card in draft.of_kind("character") if card.its(v.properties.GOAL)]
 
     def atom(self, atom: m.Condition) -> m.Condition | None:
         of_side = (
@@ -65,9 +73,17 @@ class AftermathFrame(Frame):
         return [make.when(make.is_clear(risen), make.put(risen), statement)]
 
     def ending(self, statement: m.End) -> list[m.Statement]:
-        if not (self.plays_on and statement.result == "win"):
+        if not (self.outlasts_the_win and statement.result == "win"):
             return [statement]
-        return self.end_of_game("win", statement.title, statement.at)
+        # The writer's own win ends the campaign, unless the goals have won it too.
+        final = [] if self.plays_on else [self.make.when(self.make.negation(self._enough_goals()), statement)]
+        return [*final, *self.end_of_game("win", statement.title, statement.at)]
+
+    def _goals(self) -> str:
+        return self.hidden.counter("goals complete", 0, max(1, len(self.heroes)), "campaign")
+
+    def _enough_goals(self) -> m.Condition:
+        return self.make.compare(self._goals(), ">=", self.draft.setting("goal_target"))
 
     def arrival(self, page: DraftPage) -> list[m.Statement]:
         return [Builder(page.at).put(self.location, page.id)] if page.id in self.colony else []
@@ -140,6 +156,10 @@ class AftermathFrame(Frame):
                     labels[card.id], make.all_of([undone, self._is_near(card), condition]), *self._begin(card)
                 )
             )
+        if otherwise is None and self.outlasts_the_win:
+            none_left = make.negation(make.any_of(option.condition or make.all_of([]) for option in options))
+            last = m.End("win", "The campaign is won, and no mission is left", make.at)
+            asks.append(make.when(make.all_of([make.is_set(self.won), none_left]), last))
         return [*asks, make.choose(key, options, otherwise)]
 
     def _is_near(self, mission: m.Card) -> m.Condition | None:
@@ -210,7 +230,12 @@ class AftermathFrame(Frame):
             self._outcome(_SUCCESS, v.events.SUCCESS),
             self._outcome(_FAILURE, v.events.FAILURE),
             make.entry(
-                _ENDED, *story.heard_by(v.events.MISSION_END, owners), depart, colony_phase, make.turn(_END_GAME)
+                _ENDED,
+                *([make.direct(v.directions.MISSION_CARDS)] if draft.cards_hear(v.events.MISSION_END) else []),
+                *story.heard_by(v.events.MISSION_END, ["", *draft.cards]),
+                depart,
+                colony_phase,
+                make.turn(_END_GAME),
             ),
             self._end_of_sitting(),
             make.entry(
@@ -287,7 +312,7 @@ class AftermathFrame(Frame):
 
     def _end_of_sitting(self) -> m.Entry:
         make, rewriter = self.make, self.story.anywhere
-        goals = self.hidden.counter("goals complete", 0, max(1, len(self.heroes)), "campaign")
+        goals = self._goals()
         asks, starved = rewriter.asked(make.phrase(v.directions.COLONY_LOST))
         steps = [*self.story.catching_up(None, make), *asks, make.when(starved, make.read(self._losing()))]
         for hero in self.heroes:
@@ -300,8 +325,8 @@ class AftermathFrame(Frame):
             asks, met = rewriter.asked(written, make.is_clear(done))
             credit = (make.put(done), make.add(goals, 1), make.direct(v.directions.GOAL_DONE, character=hero.id))
             steps += [*asks, m.If((m.Branch(make.all_of([make.is_clear(done), met]), credit, goal.at),), None, make.at)]
-        enough = make.compare(goals, ">=", self.draft.setting("goal_target"))
-        won = make.when(make.all_of([enough, make.is_clear(self.won) if self.plays_on else None]), make.turn(_WON))
+        is_news = make.is_clear(self.won) if self.outlasts_the_win else None
+        won = make.when(make.all_of([self._enough_goals(), is_news]), make.turn(_WON))
         return make.entry(_END_GAME, *steps, won, *self.end_of_game(None, "The game is over", make.at))
 
     def demands(self) -> Demands:

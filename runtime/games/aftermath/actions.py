@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from bookc.runtime import vocabulary as v
-from bookc.runtime.games.aftermath import colony, deck, exits, movement, scavenging, skill_tests
+from bookc.runtime.games.aftermath import colony, deck, exits, items, movement, scavenging, skill_tests
 from bookc.runtime.games.aftermath.pieces import COLOR_OF, Character, ColonyTable, color, follows
-from bookc.runtime.table.rules import combat, enemies, equipment, inventory
+from bookc.runtime.table.rules import attempts, combat, enemies, equipment, inventory
 from bookc.runtime.table.scripting import tasks
 from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
@@ -19,25 +19,28 @@ _MOST_TO_BE_ENCOURAGED = 2
 
 def actions(table: ColonyTable, character: Character, banned: set[str]) -> Iterator[Action]:
     yield from exits.actions(table, character)
-    if not character.hand:
+    if not deck.playable(table, character):
         return
+    # With only a card that plays as an action card, nothing but a test or a task can be paid for.
+    banned = banned if character.hand else banned | {"move", "encourage", "equip"}
     here, hostile = character.space, table.story.hostile
     for task in tasks.within_reach(table, character):
-        if _for_the_task(character, task):
+        if _for_the_task(table, character, task):
             yield Action(task.option, partial(_work, table, character, task))
     if hostile:
         yield from combat.attacks(table, character, banned)
     if "move" not in banned and movement.can_move(table, character):
         yield Action(Option("Move", "move"), partial(movement.move, table, character))
     for space, kind in table.terrain.borders[here or ""].items():
-        if kind == "door":
+        if kind == "door" and character.hand:
             yield Action(
                 Option(f"Open the door to {spoken(space)}", "door", space), partial(_open, table, character, space)
             )
-    if table.can_try(character, "instinct"):
-        if "scavenge" not in banned:
-            yield from scavenging.actions(table, character)
-        for foe in table.state.foes if not hostile and "communicate" not in banned else ():
+    if "scavenge" not in banned and table.can_try(character, "instinct", "scavenge"):
+        yield from scavenging.actions(table, character)
+    can_talk = table.state.foes and not hostile and "communicate" not in banned
+    if can_talk and table.can_try(character, "instinct", "communicate"):
+        for foe in table.state.foes:
             if foe.space == here and v.properties.COMMUNICATE in table.facts(foe).properties:
                 difficulty = table.facts(foe).number(v.properties.COMMUNICATE, "difficulty")
                 option = Option(f"Communicate with {table.name(foe)}", "communicate", here, foe.serial, foe.card)
@@ -57,44 +60,48 @@ def _open(table: ColonyTable, character: Character, space: str) -> Play[None]:
     table.say("door", f"{table.name(character)} opens the door to {spoken(space)}.", character, space)
 
 
-def _for_the_task(character: Character, task: tasks.OpenTask) -> list[str]:
+def _for_the_task(table: ColonyTable, character: Character, task: tasks.OpenTask) -> list[str]:
+    """The opening card stays on the task, so it must be an action card."""
     if task.progress:
-        return [card for card in character.hand if follows(card, task.progress.committed[0])]
-    return [card for card in character.hand if color(card) == COLOR_OF[task.attribute]]
+        cards = [card for card in deck.playable(table, character) if follows(card, task.progress.committed[0])]
+    else:
+        cards = [card for card in character.hand if color(card) == COLOR_OF[task.attribute]]
+    if not attempts.is_limited(table):
+        return cards
+    is_permitted = attempts.permitted(table, tasks.attempt_at(character, task))
+    return [card for card in cards if is_permitted([card])]
 
 
 def _work(table: ColonyTable, character: Character, task: tasks.OpenTask) -> Play[None]:
-    cards, opening = _for_the_task(character, task), list[str]()
+    attempt, hand = tasks.attempt_at(character, task), deck.playable(table, character)
+    cards, opening, is_permitted = (
+        _for_the_task(table, character, task),
+        list[str](),
+        attempts.permitted(table, attempt),
+    )
     if task.progress is None:
         firsts = [
-            (Option(card, "open", pay=(card, *more), number=skill_tests.total([card, *more])), card)
+            (Option(card, "open", pay=most, number=skill_tests.total(most)), card)
             for card in sorted(set(cards))
-            for more in [skill_tests.rest(character.hand, card)]
+            for most in [skill_tests.best_after(card, hand, is_permitted)]
         ]
         opening = [(yield from table.ask("open", f"{task.title}: open it with what?", firsts, character, task.option))]
-        cards = skill_tests.rest(character.hand, opening[0])
+        cards = skill_tests.rest(hand, opening[0])
     choices = [
-        (
-            Option(
-                ", ".join(more) or "Add nothing",
-                "play",
-                pay=(*opening, *more),
-                number=skill_tests.total([*opening, *more]),
-            ),
-            more,
-        )
+        (Option(", ".join(more) or "Add nothing", "play", pay=played, number=skill_tests.total(played)), more)
         for more in skill_tests.handfuls(cards)
-        if more or opening
+        if (played := (*opening, *more)) and is_permitted(played)
     ]
-    prompt = (
-        f"{task.title}: add what? It needs {max(0, task.difficulty - task.total - skill_tests.total(opening))} more."
-    )
+    prompt = f"{task.title}: add what? It needs {max(0, attempt.difficulty - skill_tests.total(opening))} more."
     more = yield from table.ask("cards", prompt, choices, character, task.option)
     deck.play(table, character, more)
     for card in opening:
         character.hand.remove(card)
     tasks.begin(table, task).committed += opening
-    yield from tasks.add(table, character, task, skill_tests.total([*opening, *more]))
+    attempt.parts = [*skill_tests.parts_of(opening, can_return=False), *skill_tests.parts_of(more)]
+    with attempts.under_way(table, attempt):
+        yield from attempts.thrown(table, attempt)
+    yield from tasks.add(table, character, task, attempt.progress)
 
 
 def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty: int) -> Play[None]:
@@ -102,11 +109,12 @@ def _communicate(table: ColonyTable, character: Character, foe: Foe, difficulty:
     if not (yield from table.allowed(happening)) or not combat.is_up(table, foe) or character.down:
         return
     purpose, key = f"the test to communicate with {table.name(foe)}", f"communicate {foe.card}"
-    if not (
-        yield from table.take_test(character, SkillTest("instinct", difficulty, purpose, key, "communicate", True))
-    ):
+    test = SkillTest("instinct", difficulty, purpose, key, "communicate", opposed=True, cause=happening)
+    if not (yield from table.take_test(character, test)):
         table.state.provoked = True
         return
+    if not combat.is_up(table, foe):
+        return  # Something that the roll set off has got rid of it.
     table.say("remove", f"{table.name(foe)} goes in peace.")
     table.happen(happening)
     enemies.remove(table, foe)
@@ -122,7 +130,7 @@ def _recoveries(table: ColonyTable, character: Character) -> Iterator[Action]:
 
     for status in character.held:
         removal = table.facts(status).properties.get(v.properties.REMOVAL)
-        if removal and table.can_try(character, attribute := removal.name("attribute")):
+        if removal and table.can_try(character, attribute := removal.name("attribute"), "recover"):
             difficulty = (removal.number("difficulty") or 0) - len(equipment.companions(table, character))
             name = table.name(status)
             option = Option(
@@ -151,18 +159,7 @@ def _encourage(table: ColonyTable, character: Character) -> Play[None]:
 
 
 def _equip(table: ColonyTable, character: Character) -> Play[None]:
-    def power(item: Held, needed: int) -> Play[None]:
-        colony.turn(table, "batteries", -needed)
-        item.batteries += needed
-        table.say("power", f"{table.name(character)} powers {table.name(item)}.", character, item.card)
-        yield from ()
-
-    def batteries() -> Iterator[Action]:
-        for item in equipment.items(table, character, True):
-            needed = table.facts(item).number(v.properties.POWERED, "batteries") - item.batteries
-            if 0 < needed <= colony.level(table, "batteries"):
-                option = Option(f"Put batteries in {table.name(item)}", "power", None, item.serial, item.card)
-                yield Action(option._replace(note=f"takes {needed}"), partial(power, item, needed))
-
     yield from deck.discard_one(table, character, Option("Equip or trade", "equip"))
-    yield from equipment.rearrange(table, character, len(table.state.heroes), batteries)
+    yield from equipment.rearrange(
+        table, character, len(table.state.heroes), partial(items.batteries, table, character)
+    )

@@ -21,6 +21,8 @@ def miscounts(table: ColonyTable) -> Iterator[str]:
         yield "a hand or the group task has the wrong cards"
     if any(color(card) != BLACK for card in (*state.threat, *state.unplaced)):
         yield "the threat track has the wrong cards"
+    if state.cap_raised < 0:
+        yield "the population cap has fallen"
     if not all(0 < hunter.figures <= enemies.MOST_IN_A_FORCE for hunter in state.hunt):
         yield "a card in the Hunt has too many figures, or none"
 
@@ -30,7 +32,7 @@ def _action_cards_add_up(table: ColonyTable) -> bool:
 
 
 def _encounter_cards_add_up(table: ColonyTable) -> bool:
-    cards = Counter([*table.secrets.encounters, *table.state.encounter_discards])
+    cards = Counter([*table.secrets.encounters, *table.state.added_encounters, *table.state.encounter_discards])
     return not table.state.games or cards == +encounters.all_encounter_cards(table)
 
 
@@ -54,6 +56,7 @@ def mend(table: ColonyTable) -> Iterator[str]:
         if state.encounter_discards and table.story.page.id not in BETWEEN_GAMES:
             yield "The book's encounter cards aren't those of this save, so they are all back in the deck."
         secrets.encounters, state.encounter_discards = list(encounters.all_encounter_cards(table).elements()), []
+        state.added_encounters = []
     if not _action_cards_add_up(table):
         for hero in state.heroes:
             hero.hand = []

@@ -20,6 +20,7 @@ def set_up(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]
         state.values[table.dial(dial)] = min(table.setting(f"starting_{dial}"), table.top_of(table.dial(dial)))
     state.games += 1
     state.heroes, state.visited, state.discards, state.encounter_discards = [], [], [], []
+    state.added_encounters, state.played = [], []
     state.active = state.bookkeeper = state.turns = 0
     secrets.deck = list(deck.all_cards(table).elements())
     secrets.encounters = list(encounters.all_encounter_cards(table).elements())
@@ -86,20 +87,22 @@ def put_away(table: ColonyTable) -> None:
     starting = Counter(
         card for hero in state.heroes for card in table.facts(hero).names(v.properties.STARTS_WITH, "cards")
     )
-    starting.subtract(held.card for hero in state.heroes for held in hero.held if held.starting)
+    piles = (*(hero.held for hero in state.heroes), state.broken)
+    starting.subtract(held.card for pile in piles for held in pile if held.starting)
     for hero in state.heroes:
         for held in equipment.items(table, hero):
             if not held.starting and starting[held.card] > 0:
                 starting[held.card] -= 1
             elif not held.starting:
                 hero.held.remove(held)
-                held.equipped, held.batteries = True, 0
+                held.equipped, held.batteries, held.powered = True, 0, 0
                 state.stores.append(held)
         copies.strip(table, hero.held)
         hero.wounds, hero.toxic, hero.down = 0, 0, False
-    for held in [held for held in state.stores if held.starting]:
-        state.stores.remove(held)
-        copies.release(table, held)
+    for pile in (state.stores, state.broken):
+        for held in [held for held in pile if held.starting and equipment.is_item(table, held)]:
+            pile.remove(held)
+            copies.release(table, held)
     # Taking an item from the colony supply costs its repair anyway. What would work from there must be repaired first.
     for held in [held for held in state.broken if equipment.is_item(table, held)]:
         if not colony.stays_at_home(table, held):

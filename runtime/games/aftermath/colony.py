@@ -57,6 +57,13 @@ def colony_phase(table: ColonyTable, effect: m.Phrase, context: Context) -> None
     turn(table, "population", min(0, food - eaten))
 
 
+def raise_cap(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
+    amount = max(0, evaluate.number(table, effect.get("amount"), context))
+    table.state.cap_raised = min(table.state.cap_raised + amount, table.setting("dial_top"))
+    cap = table.top_of(table.dial("population"))
+    table.say("cap", f"The population cap is now {cap}.", number=cap)
+
+
 def infinite_lives(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
     for dial in table.index.game.vital_dials:
         evaluate.write(table, table.dial(dial), effect.number("level") or 0, context)

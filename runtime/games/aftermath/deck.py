@@ -9,6 +9,7 @@ from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.pieces import Held
 
 
 def all_cards(table: ColonyTable) -> Counter[str]:
@@ -35,8 +36,37 @@ def hand_size(table: ColonyTable, character: Character) -> int:
 
 def play(table: ColonyTable, character: Character, cards: Sequence[str]) -> None:
     for card in cards:
-        character.hand.remove(card)
-    table.state.discards += cards
+        if card in character.hand:
+            character.hand.remove(card)
+            table.state.discards.append(card)
+        else:
+            table.state.played.append(next(held for held, name in _stand_ins(table, character) if name == card).serial)
+
+
+def playable(table: ColonyTable, character: Character) -> list[str]:
+    """The hand, and the held cards that can be played with it."""
+    if not table.index.playable:
+        return character.hand
+    return [*character.hand, *(name for _, name in _stand_ins(table, character))]
+
+
+def _stand_ins(table: ColonyTable, character: Character, played: bool = False) -> list[tuple[Held, str]]:
+    names, spent = table.index.playable, table.state.played
+    usable = (held for held in character.held if held.equipped and held.card in names)
+    return [(held, names[held.card]) for held in usable if (held.serial in spent) == played]
+
+
+def take_back(table: ColonyTable, character: Character, card: str) -> Play[bool]:
+    """From the discards, or the deck if they have been shuffled into it since."""
+    if held := next((held for held, name in _stand_ins(table, character, played=True) if name == card), None):
+        table.state.played.remove(held.serial)
+        return True
+    for pile in (pile for pile in (table.state.discards, table.secrets.deck) if card in pile):
+        pile.remove(card)
+        character.hand = sorted([*character.hand, card])
+        yield from cut(table, character)
+        return True
+    return False
 
 
 def one_card(table: ColonyTable, character: Character, about: Option) -> Play[str]:
@@ -117,8 +147,7 @@ def _calamity(table: ColonyTable) -> None:
 
 def add_threat(table: ColonyTable, amount: int) -> None:
     state = table.state
-    for _ in range(min(-amount, len(state.threat))):
-        state.discards.append(state.threat.pop())
+    table.remove_threat(-amount)
     for pile in (table.secrets.deck, state.discards):
         threats = [card for card in pile if color(card) == BLACK]
         while amount > 0 and threats:

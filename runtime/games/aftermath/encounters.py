@@ -43,7 +43,16 @@ def encounter(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
 
 def _of_type(table: ColonyTable, tag: str) -> list[str]:
     hunting = [each.card for each in table.state.hunt if tag in table.index.facts[each.card].tags]
-    return enemies.of_type(table, tag) or [card for card in hunting if not _is(table, card, v.properties.BOSS)]
+    unknown = _undiscovered(table, v.properties.ADDS_ENEMIES)
+    free = [card for card in enemies.of_type(table, tag) if card not in unknown]
+    return free or [card for card in hunting if not _is(table, card, v.properties.BOSS)]
+
+
+def _undiscovered(table: ColonyTable, adds: Row) -> set[str]:
+    """The cards that discoveries add, of which none has been retrieved yet."""
+    index, unpacked = table.index, table.state.unpacked
+    waiting = {card for id in index.of_kind("discovery") for card in index.facts[id].names(adds, "cards")}
+    return waiting.difference(card for id in unpacked for card in index.facts[id].names(adds, "cards"))
 
 
 def _draw(table: ColonyTable, card: str, drawn: list[Hunter], serial: int) -> None:
@@ -97,6 +106,8 @@ def encounter_card(table: ColonyTable, effect: m.Phrase, context: Context) -> Pl
         return
     state, secrets = table.state, table.secrets
     inner = Context(encounter=enemies.begin(table, encounter_key(effect), context))
+    if not secrets.encounters and state.added_encounters:
+        secrets.encounters.append(state.added_encounters.pop(0))
     if not secrets.encounters:
         secrets.encounters, state.encounter_discards = state.encounter_discards, []
     if not secrets.encounters:
@@ -113,8 +124,9 @@ def encounter_card(table: ColonyTable, effect: m.Phrase, context: Context) -> Pl
 
 
 def all_encounter_cards(table: ColonyTable) -> Counter[str]:
-    index = table.index
-    return Counter({id: index.facts[id].number(v.properties.COPIES, otherwise=1) for id in index.of_kind("encounter")})
+    index, unknown = table.index, _undiscovered(table, v.properties.ADDS_ENCOUNTERS)
+    known = (id for id in index.of_kind("encounter") if id not in unknown)
+    return Counter({id: index.facts[id].number(v.properties.COPIES, otherwise=1) for id in known})
 
 
 def shake_off(table: ColonyTable, hostile: bool) -> None:

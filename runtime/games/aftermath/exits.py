@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bookc.runtime.games.aftermath import nesting
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import reporting
@@ -19,16 +20,24 @@ def actions(table: ColonyTable, character: Character) -> Iterator[Action]:
     # Those who have left would wait for ever for someone who is cut off, or whom the exit no longer suits.
     follows = bound is not None and (here == bound or table.terrain.walk[here][bound] == FAR)
     if bound and follows and not table.story.leaving:
-        yield Action(Option("Leave the map", "exit", bound), partial(_leave, table, character, bound))
+        yield from _ways_to_leave(table, character, bound)
     for offer, event in reporting.offered(table, "exit"):
         if event.name("space") == here and bound in (None, here) and reporting.would_fire(table, offer):
             if bound is None:
-                yield Action(Option("Leave the map", "exit", here), partial(_leave, table, character, here))
+                yield from _ways_to_leave(table, character, here)
             if paragraphs := _opening_words(table, offer.body):
                 yield Action(Option("Preview the exit", "preview", here), partial(_preview, table, paragraphs))
 
 
-def _leave(table: ColonyTable, character: Character, space: str) -> Play[None]:
+def _ways_to_leave(table: ColonyTable, character: Character, space: str) -> Iterator[Action]:
+    """Leaving ends the turn, which a nest may follow."""
+    yield Action(Option("Leave the map", "exit", space), partial(_leave, table, character, space, False))
+    if nesting.can_nest(table):
+        yield Action(Option("Leave the map, and nest", "exit", space), partial(_leave, table, character, space, True))
+
+
+def _leave(table: ColonyTable, character: Character, space: str, nests: bool) -> Play[None]:
+    table.nests_on_leaving = nests
     table.say("exit", f"{table.name(character)} leaves by {spoken(space)}.", character)
     table.state.exit, character.exited, character.space = space, True, None
     yield from ()

@@ -15,6 +15,12 @@ def can_nest(table: ColonyTable) -> bool:
     return not table.story.hostile and bool(heroes) and not any("nest" in modifiers.forbidden(table, h) for h in heroes)
 
 
+def is_wanted(table: ColonyTable) -> Play[bool]:
+    """For a turn that ended with no nest on offer."""
+    choices = [(Option("No", "no"), False), (Option("Yes", "nest"), True)]
+    return (yield from table.ask("nest", "It is safe. Does the party nest?", choices))
+
+
 def nest(table: ColonyTable) -> Play[None]:
     party = tuple(table.standing)
     happening = Happening("nest", party, party, table.active.space)
@@ -36,7 +42,7 @@ def _rest(table: ColonyTable, party: list[Character]) -> Play[None]:
     for hero in party:
         hero.wounds, hero.toxic = hero.wounds + hero.toxic, 0
         for held in list(hero.held):
-            held.batteries = 0
+            held.batteries = held.powered = 0
             if v.properties.NEGATIVE in table.facts(held).properties:
                 yield from inventory.lose_card(table, hero, held)
     yield from _repair(table)

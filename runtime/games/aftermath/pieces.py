@@ -13,13 +13,13 @@ PRIZES = ("food", "scrap", "morale", "batteries", "random_item", "broken_item")
 
 
 def color(card: str) -> str:
-    """An action card is its color and value, as in `red 2`."""
+    """An action card is its color and value, as in `red 2`. Another card that plays as one has its title after that."""
     return card.partition(" ")[0]
 
 
 @cache
 def value(card: str) -> int:
-    return int(card.partition(" ")[2])
+    return int(card.split()[1])
 
 
 def follows(card: str, first: str) -> bool:
@@ -46,6 +46,8 @@ class Prize:
     thing: str
     token: int = 0
     """The serial of the token that hides it, once it is on the map."""
+    number: int | None = None
+    """How many it gives, if the book says."""
 
 
 @dataclass(eq=False)
@@ -68,6 +70,12 @@ class Colony(State[Character]):
     unplaced: list[str] = field(default_factory=list)
     """The threat cards just drawn, while a calamity is resolved."""
     encounter_discards: list[str] = field(default_factory=list)
+    added_encounters: list[str] = field(default_factory=list)
+    """The encounter cards that discoveries have put under the deck in this game, top first."""
+    played: list[int] = field(default_factory=list)
+    """The serials of the held cards that have been played as action cards in this game."""
+    cap_raised: int = 0
+    """By how much the campaign has raised the population cap."""
     visited: list[str] = field(default_factory=list)
     """In this game."""
     exit: str | None = None
@@ -91,6 +99,8 @@ class ColonySecrets(Secrets):
 class ColonyTable(ScriptedTable[Character]):
     state: Colony
     secrets: ColonySecrets
+    nests_on_leaving = False
+    """The active character has left the map, and asked for a nest."""
 
     def dial(self, name: str) -> str:
         """The variable of a dial, or of the dial that a setting chooses."""
@@ -98,7 +108,9 @@ class ColonyTable(ScriptedTable[Character]):
 
     def top_of(self, dial: str) -> int:
         top = self.setting("dial_top")
-        return min(top, self.setting("population_cap")) if dial == self.dial("population") else top
+        if dial != self.dial("population"):
+            return top
+        return min(top, self.setting("population_cap") + self.state.cap_raised)
 
     def close_ranks(self) -> None:
         """Enemy cards shift up into any empty slot."""

@@ -1,8 +1,10 @@
 """What the campaign hands out or takes away for good: discoveries, abilities, influence and banished cards."""
 
 from bookc.runtime import vocabulary as v
+from bookc.runtime.games.aftermath import encounters
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.messages import events as e
+from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import copies, equipment, inventory
 from bookc.runtime.table.scripting import effects
@@ -55,7 +57,12 @@ def _retrieve(table: ColonyTable, id: str, context: Context) -> Play[None]:
     _tell_cards(table, "gain", id)
     if id in state.unpacked:
         return
+    deck = encounters.all_encounter_cards(table)
     state.unpacked.append(id)
+    state.added_encounters += (encounters.all_encounter_cards(table) - deck).elements()
+    for adds in (v.properties.ADDS_ENEMIES, v.properties.ADDS_ENCOUNTERS):
+        if said := index.facts[id].properties.get(adds):
+            table.say("discover", wording.sentence(said, table.book), None, id)
     for thing in index.facts[id].names(v.properties.GIVES, "cards"):
         if index.is_the_storys(thing):
             continue

@@ -15,10 +15,15 @@ from bookc.runtime.table.state.table import Action
 
 def fresh_prizes(table: ColonyTable) -> list[Prize]:
     listed = [thing for each in table.index.header if each.row == v.properties.PRIZES for thing in each.names("prizes")]
-    things = cycle(listed or [table.index.builtins.get(prize, prize) for prize in PRIZES])
+    single = listed or [table.index.builtins.get(prize, prize) for prize in PRIZES]
+    several = (said for said in table.index.header if said.row == v.properties.PRIZE)
+    things = cycle(
+        [*((thing, None) for thing in single), *((said.name("prize"), said.number("count")) for said in several)]
+    )
     each = range(table.setting("scavenge_tokens_each"))
+    difficulties = (difficulty for difficulty in table.index.numbers("scavenge_difficulties") for _ in each)
     prizes = [
-        Prize(difficulty, next(things)) for difficulty in table.index.numbers("scavenge_difficulties") for _ in each
+        Prize(difficulty, thing, number=count) for difficulty, (thing, count) in zip(difficulties, things, strict=False)
     ]
     table.shuffle(prizes, "prize")
     return sorted(prizes, key=lambda prize: prize.difficulty)
@@ -48,17 +53,17 @@ def _scavenge(table: ColonyTable, character: Character, token: Token) -> Play[No
     happening = Happening("scavenge", (character,), (character,), character.space)
     if not (yield from table.allowed(happening)) or character.down:
         return
-    test = SkillTest("instinct", token.difficulty or 0, "the test to scavenge", "scavenge", "scavenge")
+    test = SkillTest("instinct", token.difficulty or 0, "the test to scavenge", "scavenge", "scavenge", cause=happening)
     if (yield from table.take_test(character, test)) and token in table.state.tokens:
         table.state.tokens.remove(token)
         table.happen(happening)
         for prize in [prize for prize in table.secrets.prizes if prize.token == token.serial]:
-            yield from award(table, character, prize.thing)
+            yield from award(table, character, prize.thing, 1 if prize.number is None else prize.number)
 
 
-def award(table: ColonyTable, character: Character, thing: str) -> Play[None]:
+def award(table: ColonyTable, character: Character, thing: str, amount: int = 1) -> Play[None]:
     if not table.index.is_the_storys(thing):
-        yield from inventory.gain(table, character, thing, 1, Context())
+        yield from inventory.gain(table, character, thing, amount, Context())
 
 
 def draw_item(table: ColonyTable, character: Character, broken: bool) -> Play[None]:

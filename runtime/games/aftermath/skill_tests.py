@@ -1,12 +1,13 @@
 """Tests: choosing the cards, and rolling the resolution dice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
 
 from bookc.runtime.games.aftermath import deck
 from bookc.runtime.games.aftermath.pieces import (
     ATTRIBUTE_OF,
+    BLACK,
     COLOR_OF,
     WHITE,
     Character,
@@ -15,7 +16,9 @@ from bookc.runtime.games.aftermath.pieces import (
     follows,
     value,
 )
+from bookc.runtime.table.rules import attempts
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.context import SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 
@@ -59,51 +62,95 @@ def odds(faces: tuple[int, ...], margin: int, opposed: bool) -> float:
 
 
 def take_test(table: ColonyTable, character: Character, test: SkillTest) -> Play[bool]:
+    attempt = attempts.of_test(table, character, test)
+    with attempts.under_way(table, attempt):
+        if (yield from attempts.begin(table, attempt)):
+            yield from _play_for(table, character, test, attempt)
+    passed = attempts.finish(table, attempt)
+    if attempt.parts or attempt.verdict is not None:
+        outcome = f"{'passes' if passed else 'fails'} {test.purpose}"
+    else:
+        outcome = f"plays no card, and fails {_named(test, attempt)}"
+    table.say("test", f"{table.name(character)} {outcome}.", character, test.key, passed)
+    return passed
+
+
+def _named(test: SkillTest, attempt: Attempt) -> str:
+    return f"{test.purpose} ({test.attribute or 'any attribute'} {attempt.difficulty}{', opposed' * test.opposed})"
+
+
+def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt: Attempt) -> Play[None]:
     if not table.state.in_turn:
         yield from deck.draw(table, character, deck.hand_size(table, character) - len(character.hand), in_danger=False)
-    named = f"{test.purpose} ({test.attribute or 'any attribute'} {test.difficulty}{', opposed' * test.opposed})"
+    test, hand = test._replace(difficulty=attempt.difficulty), deck.playable(table, character)
     about = Option(test.purpose, test.roll or "test", attribute=test.attribute, number=test.difficulty)
-    choices: list[tuple[Option, tuple[str, int] | None]] = list(_openings(table, character, test))
+    choices: list[tuple[Option, tuple[str, int] | None]] = list(_openings(table, hand, test, attempt))
     if test.compulsory or not choices:
         choices.append((Option("Play no card", "decline", odds=0.0), None))
-    opening = yield from table.ask(
-        "open", f"{table.name(character)}: open {named} with what?", choices, character, about
-    )
+    prompt = f"{table.name(character)}: open {_named(test, attempt)} with what?"
+    opening = yield from table.ask("open", prompt, choices, character, about)
     if opening is None:
-        table.say("test", f"{table.name(character)} plays no card, and fails {named}.", character, test.key, 0)
-        return False
-    first, bonus = opening
+        return
+    first, attempt.bonus = opening
+    attempt.attribute, bonus = _attribute(test, first), attempt.bonus + attempt.added
+    is_permitted = attempts.permitted(table, attempt)
     additions = [
         (_option(table, test, "Add " + ", ".join(more) if more else "Add nothing", (first, *more), bonus), more)
-        for more in handfuls(rest(character.hand, first))
+        for more in handfuls(rest(hand, first))
+        if is_permitted((first, *more))
     ]
     cards = (first, *(yield from table.ask("cards", f"Add what to {first}?", additions, character, about)))
     deck.play(table, character, cards)
-    white = deck.resolution_die(table)
-    black = deck.resolution_die(table, "opposing roll") if test.opposed else 0
-    score, needed = total(cards) + bonus + white, test.difficulty + black
-    against = f"{test.difficulty} + black {black}" if test.opposed else needed
-    played = f"{', '.join(cards)}{f' {bonus:+}' * bool(bonus)}, white die {white}"
+    white = throw(table, WHITE)
+    attempt.parts = [*parts_of(cards), white, *([throw(table, BLACK)] if test.opposed else [])]
+    against = f"{test.difficulty} + black {attempt.parts[-1].value}" if test.opposed else test.difficulty
+    played, score = f"{', '.join(cards)}{f' {bonus:+}' * bool(bonus)}, white die {white.value}", attempt.total
     table.say("roll", f"{table.name(character)} plays {played}: {score} against {against}.", character, "", score)
-    table.say(
-        "test",
-        f"{table.name(character)} {'passes' if score >= needed else 'fails'} {test.purpose}.",
-        character,
-        test.key,
-        score >= needed,
-    )
-    return score >= needed
+    yield from attempts.thrown(table, attempt)
 
 
-def _openings(table: ColonyTable, character: Character, test: SkillTest) -> Iterator[tuple[Option, tuple[str, int]]]:
+def parts_of(cards: Sequence[str], can_return: bool = True) -> list[Part]:
+    return [Part(color(card), value(card), False, card, can_return) for card in cards]
+
+
+def throw(table: ColonyTable, die: str) -> Part:
+    opposes = die == BLACK
+    return Part(die, deck.resolution_die(table, "opposing roll" if opposes else "own roll"), opposes=opposes)
+
+
+def can_try(table: ColonyTable, character: Character, attribute: str, purpose: str) -> bool:
+    firsts = openers(deck.playable(table, character), attribute)
+    if not firsts or not attempts.is_limited(table):
+        return bool(firsts)
+    is_permitted = attempts.permitted(table, Attempt(character, purpose, attribute, 0))
+    return any(is_permitted([first]) for first in firsts)
+
+
+def _attribute(test: SkillTest, first: str) -> str | None:
+    """A defense is of its opening card's."""
+    return test.attribute or ATTRIBUTE_OF.get(color(first))
+
+
+def _openings(
+    table: ColonyTable, hand: Sequence[str], test: SkillTest, attempt: Attempt
+) -> Iterator[tuple[Option, tuple[str, int]]]:
     """Each shows the most that could be played after it."""
-    bonuses, for_the_roll = dict[str | None, int](), modifiers.bonus(table, character, test.roll) if test.roll else 0
-    for first in openers(character.hand, test.attribute):
-        attribute = test.attribute or ATTRIBUTE_OF.get(color(first))
+    bonuses, hero = dict[str | None, int](), attempt.hero
+    for first in openers(hand, test.attribute):
+        attribute = attempt.attribute = _attribute(test, first)
         if attribute not in bonuses:
-            bonuses[attribute] = for_the_roll + (modifiers.bonus(table, character, attribute) if attribute else 0)
-        option = _option(table, test, first, (first, *rest(character.hand, first)), bonuses[attribute])
-        yield option._replace(verb="open", note=f"up to {option.number}"), (first, bonuses[attribute])
+            bonuses[attribute] = sum([modifiers.bonus(table, hero, roll) for roll in (test.roll, attribute) if roll])
+        if cards := best_after(first, hand, attempts.permitted(table, attempt)):
+            option = _option(table, test, first, cards, bonuses[attribute] + attempt.added)
+            yield option._replace(verb="open", note=f"up to {option.number}"), (first, bonuses[attribute])
+    attempt.attribute = test.attribute
+
+
+def best_after(first: str, hand: Sequence[str], is_permitted: Callable[[Cards], bool]) -> Cards:
+    """The most that may be played with this opening card; nothing, if it can't be played itself."""
+    if is_permitted(everything := (first, *rest(hand, first))):
+        return everything
+    return max(filter(is_permitted, ((first, *more) for more in handfuls(everything[1:]))), key=total, default=())
 
 
 def _option(table: ColonyTable, test: SkillTest, label: str, cards: Cards, bonus: int) -> Option:

@@ -7,6 +7,7 @@ from bookc.runtime.model.lookup import builtin
 from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import Checklist, GameSpec, Room, Subject, register_game
 from bookc.runtime.vocabulary import declarations, directions, effects, events, properties
+from bookc.runtime.vocabulary.rows import OF_ROLLS
 
 _ROWS = (
     declarations.MISSION, declarations.CHARACTER, declarations.ABILITY, declarations.INFLUENCE, declarations.ENCOUNTER,
@@ -21,6 +22,9 @@ _ROWS = (
     effects.TRAVEL, effects.MISSION_SUCCEEDS, effects.MISSION_FAILS, effects.END_GAME,
     directions.RIDE, directions.COLONY_LOST, directions.INFINITE_LIVES, directions.BEGIN_MISSION,
     directions.MISSION_DONE, directions.COLONY_PHASE, directions.GOAL_DONE,
+    *OF_ROLLS, effects.DEFEAT, effects.OPEN_DOOR, effects.BREAK, effects.RAISE_CAP, directions.MISSION_CARDS,
+    properties.ENDS_WHEN_WON, properties.PRIZE, properties.PLAYS_AS, properties.ADDS_ENEMIES,
+    properties.ADDS_ENCOUNTERS,
 )  # fmt: skip
 
 
@@ -68,7 +72,10 @@ AFTERMATH = register_game(
             "defend",
             "hide",
             "nest",
+            "reroll",
         ),
+        die_colors=("white", "black"),
+        card_colors=("red", "green", "blue", "yellow", "white"),
         supplies=("battery", "cards", "random_item", "broken_item"),
         tokens=("objective", "scavenge"),
         figures="characters",
@@ -115,6 +122,7 @@ AFTERMATH = register_game(
         pack="backpack",
         page_triggers_last="game",
         items_last="campaign",
+        ignores_unmarked_on_a_revisit=True,
         needs_a_start=True,
         enemies_need_life=True,
         tokens_return=False,

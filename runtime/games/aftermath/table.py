@@ -13,6 +13,7 @@ from bookc.runtime.games.aftermath import (
     deck,
     encounters,
     exits,
+    items,
     nesting,
     rewards,
     scavenging,
@@ -25,10 +26,11 @@ from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import CARD_SETTINGS
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import activation, copies, enemies, equipment, inventory, movement
-from bookc.runtime.table.scripting import reporting
+from bookc.runtime.table.rules import activation, attempts, copies, enemies, equipment, inventory, movement
+from bookc.runtime.table.scripting import item_effects, reporting, roll_rows
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import groups, modifiers
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.context import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Token
@@ -43,6 +45,13 @@ _TOO_EASILY_NOTICED = ("big", "noisy")
 def _ride(table: ColonyTable, effect: m.Phrase, context: Context) -> None:
     colony.pay(table, "batteries", effect.number("batteries") or 0)
     colony.pay(table, "travel_dial", effect.number("time") or 0)
+
+
+def _mission_cards(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    """They don't wait for the story's body to end, since the Colony Phase is part of it."""
+    occurrence = table.happen(Happening(v.events.MISSION_END.name))
+    while occurrence.cards:
+        yield from occurrence.next_card()
 
 
 class AftermathTable(ColonyTable):
@@ -61,36 +70,50 @@ class AftermathTable(ColonyTable):
         v.directions.COLONY_PHASE: colony.colony_phase,
         v.directions.INFINITE_LIVES: colony.infinite_lives,
         v.directions.RIDE: _ride,
+        v.directions.MISSION_CARDS: _mission_cards,
+        v.effects.BREAK: items.break_cards,
+        v.effects.RAISE_CAP: colony.raise_cap,
+        **roll_rows.EFFECTS,
+        **item_effects.EFFECTS,
         **dict.fromkeys((v.directions.BEGIN_MISSION, v.directions.MISSION_DONE, v.directions.GOAL_DONE), announce),
     }
     QUERIES: ClassVar[Mapping[Row, Query]] = {
-        v.directions.COLONY_LOST: lambda table, query, context: table.state.ruined
+        v.directions.COLONY_LOST: lambda table, query, context: table.state.ruined,
+        **roll_rows.QUERIES,
     }
 
     def take_turn(self) -> Play[None]:
         hero = self.active
         if hero.down and not self.story.hostile:
             yield from self._come_back(hero)
-        if hero.space is None:
+        if is_skipped := hero.space is None:
             self.count_step(self.story.page.at)
             if not self.story.leaving:
                 turns.pass_on(self)
                 return
         yield from turns.begin(self, hero)
-        ending = "end"
+        nests = self.nests_on_leaving = self._nest_was_offered = False
         if hero.space is not None:
             yield from deck.refill(self, hero)
             ending = yield from turns.perform_actions(self, hero, partial(actions.actions, self, hero), self._nesting)
+            nests = ending == "nest" or (hero.space is None and self.nests_on_leaving)
+        # A turn that ends by a defeat, or before it is safe, had no nest among its endings.
+        was_offered = is_skipped or (self._nest_was_offered and not hero.down)
         yield from self._check_threat()
-        if ending == "nest" and nesting.can_nest(self):
+        if (nests or not was_offered) and nesting.can_nest(self) and (nests or (yield from nesting.is_wanted(self))):
             yield from nesting.nest(self)
         yield from turns.end(self, hero)
 
     def _nesting(self) -> list[Option]:
-        return [Option("End turn, and nest", "nest")] if nesting.can_nest(self) else []
+        self._nest_was_offered = nesting.can_nest(self)
+        return [Option("End turn, and nest", "nest")] if self._nest_was_offered else []
+
+    def sits_out(self, hero: Character) -> bool:
+        return hero.exited or (hero.down and self.story.hostile)
 
     def _check_threat(self) -> Play[None]:
         state = self.state
+        self.old_threat = len(state.threat)
         if self.story.hostile:
             if state.foes and len(state.threat) >= self.enemy_cards:
                 yield from self._enemy_turn()
@@ -99,7 +122,7 @@ class AftermathTable(ColonyTable):
             self.happen(Happening("threat"))
             yield from self.settle()
             if not self.story.hostile:
-                deck.clear_track(self)
+                self.discard_old_threat()
 
     def _enemy_turn(self) -> Play[None]:
         """Each enemy keeps the threat card that it had as the turn began, even if those above it fall."""
@@ -109,10 +132,11 @@ class AftermathTable(ColonyTable):
         for foes, card in zip(in_slots, list(state.threat), strict=False):
             for foe in foes:
                 yield from activation.activate(self, foe, skill_tests.total([card]))
-            if card in state.threat:
+            if card in state.threat[: self.old_threat]:
+                self.old_threat -= 1
                 state.threat.remove(card)
                 state.discards.append(card)
-        deck.clear_track(self)
+        self.discard_old_threat()
 
     def open_page(self) -> Play[None]:
         state, page = self.state, self.story.page.id
@@ -192,12 +216,19 @@ class AftermathTable(ColonyTable):
     def take_test(self, hero: Character, test: SkillTest) -> Play[bool]:
         return skill_tests.take_test(self, hero, test)
 
-    def can_try(self, hero: Character, attribute: str) -> bool:
-        return bool(skill_tests.openers(hero.hand, attribute))
+    def can_try(self, hero: Character, attribute: str, purpose: str = "") -> bool:
+        return skill_tests.can_try(self, hero, attribute, purpose)
 
-    def defend(self, hero: Character, strength: int, attacker: str) -> Play[bool]:
-        test = SkillTest(None, strength, "the test to defend", f"defense {attacker}".strip(), "defense", True, True)
+    def defend(self, hero: Character, strength: int, attack: Happening) -> Play[bool]:
+        key = attempts.key_of_defense(attack)
+        test = SkillTest(None, strength, "the test to defend", key, "defense", True, True, attack)
         return skill_tests.take_test(self, hero, test)
+
+    def throw(self, color: str = "") -> Part:
+        return skill_tests.throw(self, color or WHITE)
+
+    def take_back(self, attempt: Attempt, part: Part) -> Play[bool]:
+        return deck.take_back(self, self.state.heroes[attempt.hero.serial], part.spent)
 
     def full_life(self, hero: Character) -> int:
         return self.facts(hero).number(v.properties.LIFE, otherwise=_USUAL_LIFE)
@@ -242,13 +273,10 @@ class AftermathTable(ColonyTable):
         cards = self.index.facts
         for hero in self.standing:
             for held in hero.held:
-                facts = cards[held.card]
-                if (
-                    facts.powered
-                    and held.equipped
-                    and held.batteries >= facts.number(v.properties.POWERED, "batteries")
-                ):
-                    yield ActiveScript(facts.powered, hero, held)
+                if (blocks := cards[held.card].powered_blocks) and held.equipped:
+                    for index, block in enumerate(blocks):
+                        if not items.lacking(held, blocks, index):
+                            yield ActiveScript(block.script, hero, held)
         for held in self.state.stores:
             if cards[held.card].slot == "colony":
                 yield ActiveScript(cards[held.card].script, None, held)
@@ -297,8 +325,8 @@ class AftermathTable(ColonyTable):
                 self.state.broken.remove(held := self.draw_from(self._items(hero, supply), "loss"))
                 copies.release(self, held)
                 self.say("lose", f"The party loses {self.name(held)}, which was broken.", None, held.card)
-            elif items := self._items(hero, supply):
-                yield from inventory.lose_card(self, hero, self.draw_from(items, "loss"))
+            elif own := self._items(hero, supply):
+                yield from inventory.lose_card(self, hero, self.draw_from(own, "loss"))
 
     def add_threat(self, amount: int) -> None:
         if self.terrain.map:

@@ -1,6 +1,7 @@
 """What an avatar can do in the Actions step."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -8,7 +9,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import bag, rolls
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, COLOR_OF, PURPLE, Avatar, DreamTable
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import combat, copies, equipment, inventory, movement
+from bookc.runtime.table.rules import attempts, combat, copies, equipment, inventory, movement
 from bookc.runtime.table.scripting import reporting, tasks
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.context import Context, Happening, SkillTest
@@ -25,7 +26,7 @@ def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Act
     if not have:
         return
     for task in tasks.within_reach(table, avatar):
-        if table.can_try(avatar, task.attribute):
+        if _handfuls_for(table, avatar, task):
             yield Action(task.option, partial(_work, table, avatar, task))
     yield from combat.attacks(table, avatar, banned)
     if "move" not in banned and (ways := _ways(table, avatar, have)):
@@ -36,7 +37,7 @@ def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Act
                 Option(f"Open the door to {spoken(space)}", "door", space), partial(_open, table, avatar, space)
             )
     token = next((token for token in table.state.tokens if (token.card, token.space) == ("search", avatar.space)), None)
-    if token and "search" not in banned and table.can_try(avatar, "smarts"):
+    if token and "search" not in banned and table.can_try(avatar, "smarts", "search"):
         option = Option("Search", "search", attribute="smarts", number=table.setting("search_difficulty"))
         yield Action(option, partial(_search, table, avatar, token))
     yield from _removals(table, avatar)
@@ -130,24 +131,33 @@ def _equip(table: DreamTable, avatar: Avatar) -> Play[None]:
     yield from equipment.rearrange(table, avatar, partners_allowed=1)
 
 
+def _handfuls_for(table: DreamTable, avatar: Avatar, task: tasks.OpenTask) -> list[rolls.Dice]:
+    is_permitted = attempts.permitted(table, tasks.attempt_at(avatar, task))
+    return list(filter(is_permitted, rolls.handfuls(avatar, COLOR_OF[task.attribute])))
+
+
 def _work(table: DreamTable, avatar: Avatar, task: tasks.OpenTask) -> Play[None]:
-    needed = task.difficulty - task.total
+    attempt = tasks.attempt_at(avatar, task)
+    needed = attempt.difficulty
     choices = [
         (Option(rolls.worded(avatar, dice), "roll", pay=dice, number=0, odds=rolls.odds(len(dice), needed)), dice)
-        for dice in rolls.handfuls(avatar, COLOR_OF[task.attribute])
+        for dice in _handfuls_for(table, avatar, task)
     ]
     dice = yield from table.ask(
         "dice", f"{task.title}: which dice? It needs {needed} more.", choices, avatar, task.option
     )
     rolls.take(avatar, dice)
     tasks.begin(table, task).committed += dice
-    yield from tasks.add(table, avatar, task, (yield from rolls.roll(table, avatar, dice, 0, needed, task.option)))
+    with attempts.under_way(table, attempt):
+        yield from rolls.roll(table, avatar, attempt, dice, task.option)
+    yield from tasks.add(table, avatar, task, attempt.progress)
 
 
 def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
-    if not (yield from table.allowed(Happening("search", (avatar,), (avatar,), avatar.space))):
+    search = Happening("search", (avatar,), (avatar,), avatar.space)
+    if not (yield from table.allowed(search)):
         return
-    test = SkillTest("smarts", table.setting("search_difficulty"), "a search", "search", "search")
+    test = SkillTest("smarts", table.setting("search_difficulty"), "a search", "search", "search", cause=search)
     if not (yield from table.take_test(avatar, test)) or token not in table.state.tokens:
         return
     table.state.tokens.remove(token)
@@ -159,7 +169,7 @@ def _search(table: DreamTable, avatar: Avatar, token: Token) -> Play[None]:
     found = (
         [(yield from table.ask("find", f"{table.name(avatar)}: what do you find?", choices, avatar))] if items else []
     )
-    table.happen(Happening("search", (avatar, *(Held(item, 0) for item in found)), (avatar,), avatar.space))
+    table.happen(replace(search, whom=(avatar, *(Held(item, 0) for item in found)), space=avatar.space))
     for item in found:
         yield from inventory.gain_card(table, avatar, item)
 
@@ -172,7 +182,7 @@ def _removals(table: DreamTable, avatar: Avatar) -> Iterator[Action]:
     for bearer in (avatar, *equipment.companions(table, avatar)):
         for status in bearer.held:
             removal = table.facts(status).properties.get(v.properties.REMOVAL)
-            if removal and table.can_try(avatar, attribute := removal.name("attribute")):
+            if removal and table.can_try(avatar, attribute := removal.name("attribute"), "recover"):
                 name, difficulty = table.name(status), removal.number("difficulty") or 0
                 label = f"Shake off {name}" if bearer is avatar else f"Rid {table.name(bearer)} of {name}"
                 option = Option(label, "recover", None, bearer.serial, status.card, (), attribute, difficulty)

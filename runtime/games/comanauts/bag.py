@@ -40,7 +40,7 @@ def rebag(table: DreamTable, pile: list[str]) -> None:
 
 def rebag_all_but_stored(table: DreamTable) -> None:
     state = table.state
-    for pile in (state.discards, state.threat, *(avatar.hand for avatar in state.heroes)):
+    for pile in (state.discards, state.threat, state.rolling, *(avatar.hand for avatar in state.heroes)):
         rebag(table, pile)
     rebag(table, state.task.committed if state.task else [])
     rebag(table, [CHILD] * bool(state.child_die))
@@ -123,8 +123,7 @@ def meet_child(table: DreamTable, avatar: Avatar) -> None:
 
 def add_threat(table: DreamTable, amount: int) -> None:
     state = table.state
-    for _ in range(min(-amount, len(state.threat))):
-        state.discards.append(state.threat.pop())
+    table.remove_threat(-amount)
     for pile in (table.secrets.bag, state.discards):
         while amount > 0 and THREAT in pile:
             pile.remove(THREAT)

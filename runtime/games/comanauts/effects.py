@@ -7,6 +7,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import inventory
+from bookc.runtime.table.scripting import item_effects, roll_rows
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.book_index import STAND_IN
@@ -83,7 +84,33 @@ def _is_suspicious(table: DreamTable, query: m.Phrase, context: Context) -> bool
     )
 
 
+def _default_statuses(table: DreamTable, effect: m.Phrase, context: Context) -> list[tuple[Avatar, str]]:
+    meant, index = item_effects.heroes_meant(table, effect, context), table.index
+    return [
+        (avatar, card)
+        for avatar in table.standing
+        if avatar in meant and avatar.sheet
+        for card in index.facts[avatar.sheet].names(v.properties.STARTS_WITH, "cards")
+        if index.kind(card) == "status"
+    ]
+
+
+def _switch_default_status(table: DreamTable, effect: m.Phrase, context: Context) -> Play[None]:
+    switch = inventory.gain if effect.row is v.effects.ACTIVATE else inventory.lose
+    for avatar, status in _default_statuses(table, effect, context):
+        if not avatar.down:
+            yield from switch(table, avatar, status, 1, context)
+
+
+def _has_default_status(table: DreamTable, query: m.Phrase, context: Context) -> bool:
+    return any(groups.carries(table, avatar, status) for avatar, status in _default_statuses(table, query, context))
+
+
 EFFECTS: dict[Row, Effect] = {
+    **roll_rows.EFFECTS,
+    **item_effects.EFFECTS,
+    v.effects.ACTIVATE: _switch_default_status,
+    v.effects.DEACTIVATE: _switch_default_status,
     v.directions.SET_UP: _set_up,
     v.directions.ENTER: _enter,
     v.effects.ENCOUNTER: encounters.encounter,
@@ -102,6 +129,8 @@ EFFECTS: dict[Row, Effect] = {
     ),
 }
 QUERIES: dict[Row, Query] = {
+    **roll_rows.QUERIES,
+    v.queries.DEFAULT_STATUS: _has_default_status,
     v.queries.SUSPICIOUS: _is_suspicious,
     v.queries.INNER_CHILD_DIE: lambda table, query, context: table.state.child_die,
 }

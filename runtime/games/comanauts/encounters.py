@@ -12,7 +12,7 @@ from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.text import bare, fold
+from bookc.runtime.text import bare, fold, spoken
 
 
 def is_prime(table: DreamTable, card: str) -> bool:
@@ -42,9 +42,9 @@ def encounter(table: DreamTable, effect: m.Phrase, context: Context) -> None:
     enemies.deploy(table)
 
 
-def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> None:
+def _enter(table: DreamTable, card: str, slot: int, encounter: int) -> Foe:
     life = table.players if is_prime(table, card) else table.index.facts[card].number(v.properties.LIFE, otherwise=1)
-    enemies.enter(table, card, slot, encounter, life)
+    return enemies.enter(table, card, slot, encounter, life)
 
 
 def return_a_hostile(table: DreamTable) -> Play[None]:
@@ -55,11 +55,25 @@ def return_a_hostile(table: DreamTable) -> Play[None]:
     if cards and slot is not None and len(state.threat) > table.enemy_cards:
         choices = [(Option(table.index.title_of(card), "return", card=card), card) for card in cards]
         card = yield from table.ask("returning", "Which hostile returns?", choices)
+        space = yield from _where_it_returns(table, card)
         state.fallen.remove(card)
         state.returned_in = state.turns
         table.take_card(card)
-        _enter(table, card, slot, 0)
+        foe = _enter(table, card, slot, 0)
+        if space:
+            foe.space = space
+            table.say("enter", f"{table.name(foe)} appears at {spoken(space)}.", None, card)
         enemies.deploy(table)
+
+
+def _where_it_returns(table: DreamTable, card: str) -> Play[str | None]:
+    """The emptiest enemy start is offered first. None if the map has none."""
+    starts = sorted(table.terrain.marked("enemies"), key=[foe.space for foe in table.state.foes].count)
+    if not starts:
+        return None
+    choices, title = [(Option(spoken(space), "return", space), space) for space in starts], table.index.title_of(card)
+    about = Option(title, "return", card=card)
+    return (yield from table.ask("enemy_start", f"Where does {title} return?", choices, None, about))
 
 
 def must_be_defeated(table: DreamTable, card: str) -> bool:

@@ -6,9 +6,12 @@ from functools import cache
 
 from bookc.runtime.games.comanauts import bag
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, ATTRIBUTE_OF, COLOR_OF, PURPLE, Avatar, DreamTable
+from bookc.runtime.table.rules import attempts
 from bookc.runtime.table.state import modifiers
-from bookc.runtime.table.state.context import SkillTest
+from bookc.runtime.table.state.attempts import TASK, Attempt, Part
+from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.pieces import Foe
 
 Dice = tuple[str, ...]
 
@@ -71,26 +74,49 @@ def _bonus(dice: Dice, bonuses: tuple[int, int, int]) -> int:
     return colored * bonuses[0] + purple * bonuses[1] + bonuses[2] * bool(colored)
 
 
-def roll(table: DreamTable, avatar: Avatar, dice: Dice, bonus: int, needed: int, about: Option) -> Play[int]:
-    """The total, after any rerolls. Whoever calls says where the dice go."""
-    faces = [table.roll("own roll") for _ in dice]
-    while True:
-        total = sum(faces) + bonus
-        shown = ", ".join(f"{die} {face}" for die, face in zip(dice, faces, strict=True))
-        shown += f" {bonus:+}" if bonus else ""
-        table.say("roll", f"{table.name(avatar)} rolls {shown}: {total}.", avatar, "", total)
-        if total >= needed or avatar.clarity < 1 or min(faces) == 6 or "reroll" in modifiers.forbidden(table, avatar):
-            return total
-        choices: list[tuple[Option, int | None]] = [
-            (_reroll(face, needed - total), face) for face in sorted(set(faces) - {6})
-        ]
+def roll(table: DreamTable, avatar: Avatar, attempt: Attempt, dice: Dice, about: Option) -> Play[None]:
+    """With its triggers, and then any rerolls for clarity. Whoever calls says where the dice go."""
+    attempt.parts = [Part(die, table.roll("own roll"), spent=die, can_return=True) for die in dice]
+    _show(table, attempt)
+    yield from attempts.thrown(table, attempt)
+    while attempt.verdict is None and (total := attempt.total) < (needed := attempt.needed):
+        faces = sorted({part.value for part in attempt.parts if part.value < 6})
+        if avatar.clarity < 1 or not faces or avatar.down or "reroll" in modifiers.forbidden(table, avatar):
+            return
+        choices: list[tuple[Option, int | None]] = [(_reroll(face, needed - total), face) for face in faces]
         choices.append((Option(f"Keep {total}", "keep", number=total), None))
         prompt = f"{table.name(avatar)} has {total}, needs {needed}, and holds {avatar.clarity} clarity."
         face = yield from table.ask("reroll", prompt, choices, avatar, about._replace(number=needed))
         if face is None:
-            return total
+            return
         avatar.clarity -= 1
-        faces[faces.index(face)] = table.roll("own roll")
+        next(part for part in attempt.parts if part.value == face).value = table.roll("own roll")
+        _show(table, attempt)
+
+
+def _show(table: DreamTable, attempt: Attempt) -> None:
+    bonus, total = attempt.bonus + attempt.added, attempt.total
+    shown = ", ".join([f"{part.color} {part.value}" for part in attempt.parts]) + (f" {bonus:+}" if bonus else "")
+    table.say("roll", f"{table.name(attempt.hero)} rolls {shown}: {total}.", attempt.hero, "", total)
+
+
+def take_back(table: DreamTable, avatar: Avatar, attempt: Attempt, die: str) -> bool:
+    """A die that defends goes back to the sheet, and so does one of another's turn, if there is room."""
+    state, defends = table.state, attempt.purpose == "defense"
+    if avatar.down:
+        return False
+    if defends and (table.attempt is attempt or attempt.passed):
+        return True  # It hasn't left the sheet, and `defend` now leaves it there.
+    on_the_task = state.task.committed if state.task and attempt.purpose == TASK else []
+    being_rolled = state.rolling if table.attempt is attempt else []
+    for pile in (pile for pile in (on_the_task, being_rolled, state.discards, table.secrets.bag) if die in pile):
+        pile.remove(die)
+        if avatar.stored is None and (defends or avatar is not table.active):
+            avatar.stored = die
+        else:
+            avatar.hand.append(die)
+        return True
+    return False
 
 
 def _reroll(face: int, short_by: int) -> Option:
@@ -98,30 +124,51 @@ def _reroll(face: int, short_by: int) -> Option:
 
 
 def take_test(table: DreamTable, avatar: Avatar, test: SkillTest) -> Play[bool]:
+    attempt = attempts.of_test(table, avatar, test)
+    with attempts.under_way(table, attempt):
+        if (yield from attempts.begin(table, attempt)):
+            yield from _roll_for(table, avatar, test, attempt)
+    passed, has_tried = attempts.finish(table, attempt), attempt.parts or attempt.verdict is not None
+    outcome = (
+        "passes" if passed else "fails" if has_tried else f"rolls no {COLOR_OF[test.attribute or '']} dice, and fails"
+    )
+    text = f"{table.name(avatar)} {outcome} {test.purpose} ({test.attribute} {attempt.difficulty})."
+    table.say("test", text, avatar, test.key, passed)
+    return passed
+
+
+def _roll_for(table: DreamTable, avatar: Avatar, test: SkillTest, attempt: Attempt) -> Play[None]:
     assert test.attribute is not None
     lent = [] if table.state.in_turn else _lend(table, avatar)
     color, choices = COLOR_OF[test.attribute], list[tuple[Option, Dice]]()
     bonuses = _bonuses(table, avatar, color, test.roll)
-    for dice in handfuls(avatar, color):
-        bonus = _bonus(dice, bonuses)
-        chance = odds(len(dice), test.difficulty - bonus)
+    for dice in filter(attempts.permitted(table, attempt), handfuls(avatar, color)):
+        bonus = _bonus(dice, bonuses) + attempt.added
+        chance = odds(len(dice), attempt.difficulty - bonus)
         choices.append((Option(worded(avatar, dice), "roll", pay=dice, number=bonus, odds=chance), dice))
     if test.compulsory or not choices:
         choices.append((Option("Don't roll", "decline", odds=0.0), ()))
-    about = Option(test.purpose, test.roll or "test", attribute=test.attribute, number=test.difficulty)
-    prompt = f"{table.name(avatar)}: which dice for {test.purpose} ({test.attribute} {test.difficulty})?"
-    dice = yield from table.ask("dice", prompt, choices, avatar, about)
-    take(avatar, dice)
-    table.state.rolling += dice
-    needed = test.difficulty
-    passed = bool(dice) and (yield from roll(table, avatar, dice, _bonus(dice, bonuses), needed, about)) >= needed
-    bag.discard(table, table.state.rolling)
+    about = Option(test.purpose, test.roll or "test", attribute=test.attribute, number=attempt.difficulty)
+    prompt = f"{table.name(avatar)}: which dice for {test.purpose} ({test.attribute} {attempt.difficulty})?"
+    if dice := (yield from table.ask("dice", prompt, choices, avatar, about)):
+        take(avatar, dice)
+        # A trigger may call for this test in the middle of another.
+        rolling, outer = table.state.rolling, len(table.state.rolling)
+        rolling += dice
+        attempt.bonus = _bonus(dice, bonuses)
+        yield from roll(table, avatar, attempt, dice, about)
+        table.state.discards += rolling[outer:]
+        del rolling[outer:]
     if lent:
         bag.rebag(table, avatar.hand)
-    outcome = "passes" if passed else "fails" if dice else f"rolls no {color} dice, and fails"
-    text = f"{table.name(avatar)} {outcome} {test.purpose} ({test.attribute} {needed})."
-    table.say("test", text, avatar, test.key, passed)
-    return passed
+
+
+def can_try(table: DreamTable, avatar: Avatar, attribute: str, purpose: str) -> bool:
+    dice = {COLOR_OF[attribute], PURPLE}.intersection(usable(avatar))
+    if not dice or not attempts.is_limited(table):
+        return bool(dice)
+    is_permitted = attempts.permitted(table, Attempt(avatar, purpose, attribute, 0))
+    return any(is_permitted([die]) for die in dice)
 
 
 def _lend(table: DreamTable, avatar: Avatar) -> list[str]:
@@ -133,21 +180,35 @@ def _lend(table: DreamTable, avatar: Avatar) -> list[str]:
     return drawn
 
 
-def defend(table: DreamTable, avatar: Avatar, strength: int, attacker: str) -> Play[bool]:
-    if avatar.stored is None:
-        return False
-    dice = (avatar.stored,)
-    bonus = _bonus(dice, _bonuses(table, avatar, avatar.stored, "defense"))
-    about = Option("defense", "defense", card=attacker or None, number=strength)
-    block = Option(f"Roll the stored {dice[0]} die", "roll", pay=dice, number=bonus, odds=odds(1, strength - bonus))
+def defend(table: DreamTable, avatar: Avatar, strength: int, attack: Happening) -> Play[bool]:
+    key = attempts.key_of_defense(attack)
+    test = SkillTest(ATTRIBUTE_OF.get(avatar.stored or ""), strength, "defense", key, "defense", cause=attack)
+    attempt = attempts.of_test(table, avatar, test)
+    with attempts.under_way(table, attempt):
+        if (yield from attempts.begin(table, attempt)) and avatar.stored:
+            yield from _roll_to_block(table, avatar, avatar.stored, attempt)
+    blocked = attempts.finish(table, attempt)
+    if attempt.parts or attempt.verdict is not None:
+        # A trigger may have taken the die back, or done away with it.
+        is_lost = not blocked and any(part.can_return and part.spent == avatar.stored for part in attempt.parts)
+        if is_lost:
+            table.state.discards.append(attempt.parts[0].spent)
+            avatar.stored = None
+        outcome = "blocks it" if blocked else "fails to block it" + ", and loses the die" * is_lost
+        table.say("test", f"{table.name(avatar)} {outcome}.", avatar, key, blocked)
+    return blocked
+
+
+def _roll_to_block(table: DreamTable, avatar: Avatar, die: str, attempt: Attempt) -> Play[None]:
+    dice, strength = (die,), attempt.difficulty
+    if not attempts.permitted(table, attempt)(dice):
+        return
+    bonus = _bonus(dice, _bonuses(table, avatar, die, "defense"))
+    attacker = attempt.opponent.card if isinstance(attempt.opponent, Foe) else None
+    about, in_all = Option("defense", "defense", card=attacker, number=strength), bonus + attempt.added
+    block = Option(f"Roll the stored {die} die", "roll", pay=dice, number=in_all, odds=odds(1, strength - in_all))
     choices = [(block, True), (Option("Take the hit", "decline", odds=0.0), False)]
     prompt = f"{table.name(avatar)}: defend against strength {strength}?"
-    if not (yield from table.ask("defend", prompt, choices, avatar, about)):
-        return False
-    blocked = (yield from roll(table, avatar, dice, bonus, strength, about)) >= strength
-    if not blocked:
-        table.state.discards += dice
-        avatar.stored = None
-    outcome = "blocks it" if blocked else "fails to block it, and loses the die"
-    table.say("test", f"{table.name(avatar)} {outcome}.", avatar, f"defense {attacker}".strip(), blocked)
-    return blocked
+    if (yield from table.ask("defend", prompt, choices, avatar, about)):
+        attempt.bonus = bonus
+        yield from roll(table, avatar, attempt, dice, about)

@@ -7,6 +7,7 @@ from bookc.runtime.model.lookup import builtin
 from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import Checklist, GameSpec, Room, Subject, register_game
 from bookc.runtime.vocabulary import declarations, directions, effects, events, properties, queries
+from bookc.runtime.vocabulary.rows import OF_ROLLS
 
 _ROWS = (
     declarations.COMAZONE, declarations.DEMON, declarations.AVATAR, declarations.TOTEM, declarations.SHEET,
@@ -17,6 +18,7 @@ _ROWS = (
     queries.SUSPICIOUS, queries.INNER_CHILD_DIE,
     directions.TOTEM, directions.GAME_LOST, directions.SPEND_INSIGHT, directions.IN_NEXUS, directions.ENTER,
     directions.PRIME, directions.NOT_PRIME, directions.STICKER,
+    *OF_ROLLS, effects.DEFEAT, effects.OPEN_DOOR, effects.ACTIVATE, effects.DEACTIVATE, queries.DEFAULT_STATUS,
 )  # fmt: skip
 
 
@@ -55,6 +57,7 @@ COMANAUTS = register_game(
             "reroll",
             "ability",
         ),
+        die_colors=("red", "green", "yellow", "blue", "purple"),
         supplies=("life", "dice"),
         tokens=("objective", "insight", "search"),
         statuses=("suspicious",),

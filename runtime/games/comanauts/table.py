@@ -6,12 +6,13 @@ from typing import Any
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import actions, audit, bag, effects, encounters, rolls, vitals
-from bookc.runtime.games.comanauts.pieces import COLOR_OF, PURPLE, Avatar, Dream, DreamSecrets, DreamTable
+from bookc.runtime.games.comanauts.pieces import Avatar, Dream, DreamSecrets, DreamTable
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.table import turns
 from bookc.runtime.table.rules import activation, combat, copies, enemies, inventory, movement
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.paused_story import PausedStory
@@ -38,6 +39,7 @@ class ComanautsTable(DreamTable):
 
     def _check_threat(self) -> Play[None]:
         state = self.state
+        self.old_threat = len(state.threat)
         if self.story.hostile:
             if len(state.threat) < self.enemy_cards:
                 return
@@ -49,7 +51,7 @@ class ComanautsTable(DreamTable):
             yield from self.settle()
         if self.story.hostile:
             yield from self._enemy_turn()
-        bag.discard(self, state.threat)
+        self.discard_old_threat()
         bag.rebag(self, state.discards)
 
     def _enemy_turn(self) -> Play[None]:
@@ -57,7 +59,9 @@ class ComanautsTable(DreamTable):
         self.say("enemy turn", "The enemies act.")
         for foe in list(state.foes):
             if combat.is_up(self, foe):
-                state.discards += [state.threat.pop()] if state.threat else []
+                if self.old_threat:
+                    self.old_threat -= 1
+                    state.discards.append(state.threat.pop(self.old_threat))
                 yield from activation.activate(self, foe, self.roll("enemy action"))
 
     def open_page(self) -> Play[None]:
@@ -116,11 +120,21 @@ class ComanautsTable(DreamTable):
     def take_test(self, hero: Avatar, test: SkillTest) -> Play[bool]:
         return rolls.take_test(self, hero, test)
 
-    def can_try(self, hero: Avatar, attribute: str) -> bool:
-        return not {COLOR_OF[attribute], PURPLE}.isdisjoint(rolls.usable(hero))
+    def can_try(self, hero: Avatar, attribute: str, purpose: str = "") -> bool:
+        return rolls.can_try(self, hero, attribute, purpose)
 
-    def defend(self, hero: Avatar, strength: int, attacker: str) -> Play[bool]:
-        return rolls.defend(self, hero, strength, attacker)
+    def defend(self, hero: Avatar, strength: int, attack: Happening) -> Play[bool]:
+        return rolls.defend(self, hero, strength, attack)
+
+    def throw(self, color: str = "") -> Part:
+        return Part(color or "extra", self.roll("own roll"))
+
+    def take_back(self, attempt: Attempt, part: Part) -> Play[bool]:
+        yield from ()
+        return rolls.take_back(self, self.state.heroes[attempt.hero.serial], attempt, part.spent)
+
+    def falls_outright(self, figure: Figure) -> bool:
+        return not encounters.is_prime(self, figure.card)
 
     def full_life(self, hero: Avatar) -> int:
         return self.setting("starting_life") + self.facts(hero).number(v.properties.LIFE)
@@ -162,7 +176,12 @@ class ComanautsTable(DreamTable):
     def _whose_clarity(self, variable: str, context: Context) -> Avatar | None:
         if variable != self.index.builtins["clarity"] or not self.state.heroes:
             return None
-        return context.bearer if isinstance(context.bearer, Avatar) else self.active
+        if isinstance(context.bearer, Avatar):
+            return context.bearer
+        happening = context.happening
+        if happening and happening.attempt and happening.event in ("test", "roll"):
+            return self.state.heroes[happening.attempt.hero.serial]
+        return self.active
 
     def read(self, variable: str, context: Context) -> Value | None:
         return avatar.clarity if (avatar := self._whose_clarity(variable, context)) else None

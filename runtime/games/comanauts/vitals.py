@@ -38,9 +38,9 @@ def reveal_sign(table: DreamTable) -> None:
     if sign == FLATLINE:
         lose(table, "flatline")
     elif sign == CRITICAL:
-        # A page's trigger fires once a visit unless its writer says `repeat`.
+        # Only a trigger that says `repeat` hears of any but the first.
+        table.happen(Happening("critical", number=1 + state.critical_here))
         state.critical_here = True
-        table.happen(Happening("critical"))
 
 
 def lose(table: DreamTable, cause: str) -> None:

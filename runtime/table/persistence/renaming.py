@@ -19,6 +19,7 @@ from bookc.runtime.text import fold
 IDS_IN = {
     **dict.fromkeys(("card", "sheet", "fallen", "reserves", "supply", "items", "encounters", "thing"), "card"),
     **dict.fromkeys(("banished", "discovered", "unpacked", "granted", "learned", "encounter_discards"), "card"),
+    "added_encounters": "card",
     **dict.fromkeys(("space", "child", "exit"), "space"),
     "visited": "page",
 }
@@ -119,7 +120,8 @@ def _rename_keys(renames: Renames, index: BookIndex, page: m.Page, state: State[
 
 
 def _once_keys(index: BookIndex) -> Iterator[str]:
-    """Of the cards' triggers and options."""
+    """Of the triggers and options that the table runs."""
+    yield from index.marks
     for facts in index.facts.values():
         for script in filter(None, (facts.script, facts.powered, *(action.script for action in facts.actions))):
             yield from (listener.key for listeners in script.listeners.values() for listener in listeners)

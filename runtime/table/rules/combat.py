@@ -21,7 +21,7 @@ def attacks(table: AnyTable, hero: Hero, banned: set[str]) -> Iterator[Action]:
     if not table.state.foes or hero.space is None:
         return
     for way, (attribute, label) in _WAYS.items():
-        if way not in banned and table.can_try(hero, attribute):
+        if way not in banned and table.can_try(hero, attribute, way):
             reach = equipment.reach(table, hero) if way == "ranged" else 0
             targets = [f for f in table.state.foes if f.space and table.terrain.in_range(hero.space, f.space, reach)]
             if targets:
@@ -42,11 +42,11 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Foe]) -> Play[N
         return
     purpose = f"a {way} attack on {table.name(foe)}"
     test = SkillTest(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
-    succeeded = yield from table.take_test(hero, test)
+    succeeded = yield from table.take_test(hero, test._replace(cause=attack))
     table.state.provoked |= not table.story.hostile
     table.happen(attack)
     if succeeded:
-        yield from _hit(table, foe, hero, False)
+        yield from _hit(table, foe, hero, False, attack)
 
 
 def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker: Figure | None) -> Play[None]:
@@ -63,14 +63,14 @@ def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker
         blocked = strength < modifiers.defense(table, victim)
     else:
         blocked = "defend" not in modifiers.forbidden(table, victim) and (
-            yield from table.defend(victim, strength, attacker.card if isinstance(attacker, Foe) else "")
+            yield from table.defend(victim, strength, happening)
         )
     if not blocked:
-        yield from _hit(table, victim, attacker, toxic)
+        yield from _hit(table, victim, attacker, toxic, happening)
 
 
-def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool) -> Play[None]:
-    hit = Happening("hit", (victim,), (attacker,) if attacker else (), victim.space)
+def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool, attack: Happening) -> Play[None]:
+    hit = Happening("hit", (victim,), (attacker,) if attacker else (), victim.space, attempt=attack.attempt)
     if (yield from table.allowed(hit)):
         table.happen(hit)
         yield from wound(table, victim, 1, toxic, attacker)

@@ -87,7 +87,7 @@ def equip(table: AnyTable, hero: Hero, held: Held) -> Play[None]:
 
 
 def pack(held: Held) -> None:
-    held.equipped, held.batteries = False, 0
+    held.equipped, held.batteries, held.powered = False, 0, 0
 
 
 def shed(table: AnyTable, hero: Hero) -> Play[None]:

@@ -178,8 +178,9 @@ def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     index, verb, value = table.index, effect.name("verb"), effect.get("value")
-    # The effect gives only a bare name, which a pack may share with its book.
-    named = [id for id in index.board.table_keeps if bare(id) == effect.name("variable") and "/" not in id]
+    # The effect gives the id of a page's or a card's variable, and else a bare name, which a pack may share.
+    name = effect.name("variable")
+    named = [id for id in index.board.table_keeps if name == (id if "/" in id or "." in id else bare(id))]
     unit = _unit(effect.at)
     variable = max(named, key=lambda id: (_unit(index.variables[id].at) == unit, ":" not in id))
     if isinstance(value, m.Value):

@@ -7,7 +7,7 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import costs
 from bookc.runtime.table.scripting import effects, opening, scripts
-from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
@@ -81,9 +81,11 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
     occurrence = occurrence or Occurrence()
     story, visit, context = table.story, table.visits, Context(happening=occurrence.happening)
     waiting: dict[m.Each, list[Piece]] = {}  # The members that each `each` has yet to run for.
-    affordable = True
+    affordable, tested_in = True, story.callers[:0]
     while True:
         _take_events(table)
+        if context.attempt and tested_in and not any(caller is tested_in[0] for caller in story.callers):
+            context.attempt = None  # The trigger or the entry that took that test is over.
         job = story.waits_for
         if job is None and story.asking is None:
             raise StoryOver
@@ -93,6 +95,7 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
             _answer(table, "table", "yes" if occurrence.answer(ask) else "no", ask.key)
             continue
         if job is None:
+            tested_in = story.callers[-1:] if isinstance(story.asking, m.Test) else tested_in
             yield from _reply(table, context, waiting, affordable)
             affordable = True
             continue
@@ -105,7 +108,8 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
             while occurrence.cards:
                 yield from occurrence.next_card()
         elif job.effect.row == v.directions.OFFER:
-            affordable = not table.state.heroes or costs.can_pay(table, table.active, job.effect, context)
+            payer = groups.hero_concerned(table, context)
+            affordable = payer is None or costs.can_pay(table, payer, job.effect, context)
             if affordable:
                 effects.announce(table, job.effect, context)
         else:
@@ -131,6 +135,7 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
     if turned.left.map:
         table.leave_page(turned.was_hostile)
         state.tokens, state.encounters, state.borders, state.excused = [], [], {}, []
+        state.round = []
         state.provoked = state.was_hostile = state.in_turn = False
         for hero in state.heroes:
             hero.space = None

@@ -9,7 +9,7 @@ from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.story.steps import event_of
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
-from bookc.runtime.table.state.context import Context, SkillTest
+from bookc.runtime.table.state.context import Context, Happening, SkillTest
 from bookc.runtime.table.state.decisions import Decision, Option, Play
 from bookc.runtime.table.state.pieces import Foe, Hero, Piece
 from bookc.runtime.table.state.table import AnyTable
@@ -25,7 +25,9 @@ def run(table: AnyTable, block: m.Block, context: Context, effects_only: bool = 
             for piece in (yield from chosen_by(table, statement, context)):
                 table.count_step(statement.at)
                 picked = context.picked | {statement.over.name("name"): piece}
-                inner = Context(context.bearer, context.this, context.happening, picked, context.encounter)
+                inner = Context(
+                    context.bearer, context.this, context.happening, picked, context.encounter, context.attempt
+                )
                 if not (yield from run(table, statement.arm.body, inner, effects_only)):
                     return False
         elif isinstance(statement, m.Stop):
@@ -54,11 +56,15 @@ def take_test(table: AnyTable, test: m.Test, context: Context) -> Play[bool]:
     takers = groups.select(table, test.by, context) if test.by else [groups.hero_concerned(table, context)]
     heroes = [taker for taker in takers if isinstance(taker, Hero)]
     if not heroes:
+        context.attempt = None
         return False
     hero = yield from table.ask("taker", "Who takes the test?", [(table.option_for(each), each) for each in heroes])
     difficulty = evaluate.number(table, test.difficulty, context)
-    trial = SkillTest(test.attribute, difficulty, "the test", test.key, opposed=test.opposed, compulsory=True)
-    return (yield from table.take_test(hero, trial))
+    cause = Happening(v.events.TEST.name)
+    trial = SkillTest(test.attribute, difficulty, "the test", test.key, "", test.opposed, compulsory=True, cause=cause)
+    passed = yield from table.take_test(hero, trial)
+    context.attempt = cause.attempt
+    return passed
 
 
 def roll(table: AnyTable, statement: m.Roll) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate, groups
+from bookc.runtime.table.state.attempts import TASK, Attempt
 from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Hero, Task
@@ -58,9 +59,14 @@ def begin(table: AnyTable, task: OpenTask) -> Task:
     return table.state.task
 
 
+def attempt_at(hero: Hero, task: OpenTask) -> Attempt:
+    return Attempt(hero, TASK, task.attribute, task.difficulty - task.total)
+
+
 def add(table: AnyTable, hero: Hero, task: OpenTask, amount: int) -> Play[None]:
     progress = table.state.task
-    assert progress is not None
+    if progress is None or progress.label != task.offer.label:
+        return  # Something that the roll set off has ended it.
     progress.total += amount
     text = f"{table.name(hero)} adds {amount} to the group task: {progress.total} of {task.difficulty}."
     table.say("task", text, hero, task.offer.label, amount)

@@ -15,7 +15,7 @@ from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Due, Occurrence
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Token
 from bookc.runtime.table.state.table import AnyTable, GoesRound
-from bookc.runtime.vocabulary.chains import TURN_END, covered_id
+from bookc.runtime.vocabulary.chains import TURN_END, covered_id, is_mid_test
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _ITS_OWN = ("move", "act", "attack", "hit", "search", "scavenge", "communicate")
@@ -42,7 +42,8 @@ def allowed(table: AnyTable, happening: Happening, *also: ActiveScript) -> Play[
 def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tuple[ActiveScript, ...]) -> Iterator[Due]:
     happening = occurrence.happening
     assert happening is not None
-    name = heard_as(happening.event, before)
+    # A roll's triggers run at once, though they don't say `before`.
+    name = heard_as(happening.event, before and happening.event != v.events.ROLL.name)
     if name not in table.index.ruled:
         return
     occurrence.fitting = [offer for offer, _ in _fitting(table, name, happening) if offer.label != TURN_END]
@@ -55,6 +56,8 @@ def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tupl
     sources = modifiers.in_play(table)
     for source in (*sources, *(source for source in also if source not in sources)):
         for listener in source.script.listeners.get(name, ()):
+            if name == v.events.CRITICAL.name and happening.number != 1 and not listener.trigger.header.get("repeat"):
+                continue
             context = Context(source.bearer, source.this, happening)
             if _fits(table, listener.event, happening, context) and _concerns(source, listener.event, happening):
                 occurrence.cards.append(partial(_fire, table, source, listener, context))
@@ -103,14 +106,16 @@ def _report_ahead(table: AnyTable, offer: m.Offer, occurrence: Occurrence, visit
         return
     if len(table.running) >= _MOST_NESTED:
         raise GoesRound(offer.at)
+    happening = occurrence.happening
+    is_reported = table.story.at_the_table and not (happening and is_mid_test(happening.event, True))
     # In a chain, a header is running only while its own triggers are.
-    running = occurrence if table.story.at_the_table and len(occurrence.fitting) > 1 else offer
+    running = occurrence if is_reported and len(occurrence.fitting) > 1 else offer
     table.running.append(running)
     try:
-        if table.story.at_the_table:
+        if is_reported:
             yield from _report(table, offer, occurrence, visit)
-        elif table.state.heroes and occurrence.happening:
-            yield from interrupts.interrupt(table, offer, occurrence.happening)
+        elif table.state.heroes and happening:
+            yield from interrupts.interrupt(table, offer, happening)
     finally:
         table.running.remove(running)
 

@@ -36,7 +36,7 @@ class Script:
     """The standing rules and triggers of a card, a page, an encounter or an enemy's action."""
 
     rules: dict[str, list[m.Phrase]] = field(default_factory=dict)
-    """By `bonus ROLL` or `forbid`."""
+    """By `bonus ROLL`, or the name of their row."""
     listeners: dict[str, list[CardTrigger]] = field(default_factory=dict)
     """By `heard_as`."""
     loot: tuple[str, ...] = ()
@@ -48,6 +48,15 @@ class EnemyAction(NamedTuple):
     script: Script
 
 
+class PoweredBlock(NamedTuple):
+    phrase: m.Phrase
+    script: Script
+
+    @property
+    def batteries(self) -> int:
+        return self.phrase.number("batteries") or 0
+
+
 @dataclass(eq=False)
 class CardFacts:
     """A card, with what the rules look up often."""
@@ -56,9 +65,20 @@ class CardFacts:
     script: Script
     tags: frozenset[str]
     slot: str
-    powered: Script | None
+    powered_blocks: tuple[PoweredBlock, ...]
     actions: tuple[EnemyAction, ...]
     properties: dict[Row, m.Phrase]
+
+    @cached_property
+    def powered(self) -> Script | None:
+        """All that batteries could add."""
+        whole = Script()
+        for _, script in self.powered_blocks:
+            for key, rules in script.rules.items():
+                whole.rules.setdefault(key, []).extend(rules)
+            for key, listeners in script.listeners.items():
+                whole.listeners.setdefault(key, []).extend(listeners)
+        return whole if self.powered_blocks else None
 
     def number(self, property: Row, slot: str = "", otherwise: int = 0) -> int:
         said = self.properties.get(property)
@@ -104,6 +124,8 @@ class BookIndex:
         self.ruled.update(event for offers in self.offers.values() for event in offers)
         self.asks: dict[str, m.Ask] = {}
         """By the variable that holds the answer."""
+        self.marks: set[str] = set()
+        """The `once` marks that the table keeps for the story's triggers."""
         self.left_to_the_table: set[m.Statement] = set()
         """What stands in a `pick` or an `each` that the story words once, and the table runs for each member."""
         self.encounters = {id: facts.script for id, facts in self.facts.items() if facts.card.kind == "encounter"}
@@ -157,6 +179,20 @@ class BookIndex:
         return [id for id, facts in self.facts.items() if self.is_the_storys(id) and facts.script.rules]
 
     @cached_property
+    def run_by_the_story(self) -> frozenset[str]:
+        """The cards that are no pieces, so that their variables belong to no copy."""
+        return frozenset((*self.of_kind("comazone"), *self.of_kind("mission"), *filter(self.is_the_storys, self.facts)))
+
+    @cached_property
+    def playable(self) -> dict[str, str]:
+        """The cards that say `plays as`, each as it is called among action cards."""
+        return {
+            id: f"{said.name('color')} {said.number('value')} ({facts.card.title})"
+            for id, facts in self.facts.items()
+            if (said := facts.properties.get(v.properties.PLAYS_AS))
+        }
+
+    @cached_property
     def missions(self) -> list[str]:
         """The states that name the comazone, or the main and the side mission."""
         named = (self.builtins.get("comazone"), self.builtins.get("mission"), hidden_id("side mission"))
@@ -167,12 +203,19 @@ class BookIndex:
             self.asks[statement.variable] = statement
         elif isinstance(statement, m.Each) and not statement.asks:
             self.left_to_the_table.update(tree.statements(statement.arm.body))
+        elif isinstance(statement, m.Do) and statement.effect.row == v.directions.USE_UP:
+            self.marks.add(statement.effect.name("mark"))
         elif isinstance(statement, m.Do) and statement.effect.row in v.effects.ENCOUNTERS:
             self.encounters[encounter_key(statement.effect)] = self._script("", statement.effect.phrases("rules"))
 
     def _facts(self, card: m.Card) -> CardFacts:
+        names = set[str]()
+
         def script_under(feature: m.Feature) -> Script:
             name = f"{card.id}/{fold(feature.phrase.text)}"
+            while name in names:
+                name += "'"
+            names.add(name)
             return self._script(name, (inner.phrase for inner in feature.features), feature.triggers)
 
         properties = {feature.phrase.row: feature.phrase for feature in reversed(card.features)}
@@ -181,7 +224,7 @@ class BookIndex:
             self._script(card.id, (feature.phrase for feature in card.features), card.triggers),
             frozenset(properties[v.properties.TAGS].names("tags") if v.properties.TAGS in properties else ()),
             properties[v.properties.SLOT].name("slot") if v.properties.SLOT in properties else "",
-            next(map(script_under, card.having(v.properties.POWERED)), None),
+            tuple(PoweredBlock(each.phrase, script_under(each)) for each in card.having(v.properties.POWERED)),
             tuple(
                 EnemyAction(action.phrase, action.body, script_under(action))
                 for action in card.having(v.properties.ACTION)
@@ -195,7 +238,7 @@ class BookIndex:
             if phrase.row == v.properties.LOOT:
                 script.loot = tuple(phrase.names("loot"))
             elif phrase.row.kind == "rule":
-                key = f"bonus {phrase.name('to')}" if phrase.row == v.standing_rules.BONUS else "forbid"
+                key = f"bonus {phrase.name('to')}" if phrase.row == v.standing_rules.BONUS else phrase.row.name
                 script.rules.setdefault(key, []).append(phrase)
         for trigger in triggers:
             event, key = trigger.header.phrases("event")[0], f"{owner}/{fold(trigger.header.text)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bookc.runtime.model import book as m
+from bookc.runtime.table.state.attempts import Attempt
 from bookc.runtime.table.state.book_index import Script
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Held, Piece, Token
@@ -20,6 +21,8 @@ class Happening:
     space: str | None = None
     number: int | None = None
     cancelled: bool = False
+    attempt: Attempt | None = None
+    """The test that it is, or that decided it."""
 
 
 class ActiveScript(NamedTuple):
@@ -42,6 +45,8 @@ class Context:
     picked: dict[str, Piece] = field(default_factory=dict)
     encounter: int = 0
     """The serial of the encounter card that the block sets up."""
+    attempt: Attempt | None = None
+    """The block's own latest test."""
 
 
 class SkillTest(NamedTuple):
@@ -55,6 +60,8 @@ class SkillTest(NamedTuple):
     """The kind of roll, for bonuses."""
     opposed: bool = False
     compulsory: bool = False
+    cause: Happening | None = None
+    """The event that it decides, which is given its `attempt`."""
 
 
 Effect = Callable[[Any, m.Phrase, Context], Play[None] | None]

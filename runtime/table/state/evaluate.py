@@ -62,7 +62,9 @@ def of_this_copy(key: str, lasts: m.Lifetime, context: Context) -> str:
 
 
 def _key(table: AnyTable, variable: str, context: Context) -> str:
-    return of_this_copy(variable, table.index.variables[variable].lasts, context) if "/" in variable else variable
+    if "/" not in variable or variable.rpartition("/")[0] in table.index.run_by_the_story:
+        return variable
+    return of_this_copy(variable, table.index.variables[variable].lasts, context)
 
 
 def expire(table: AnyTable, lifetime: m.Lifetime) -> None:

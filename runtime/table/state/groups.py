@@ -18,7 +18,8 @@ def actor(table: AnyTable, context: Context) -> Figure | None:
 
 def hero_concerned(table: AnyTable, context: Context) -> Hero | None:
     """Whom a `gain`, `lose` or `test` that names nobody is about. For an enemy, it is whoever it is dealing with."""
-    happening = context.happening if isinstance(context.bearer, Foe) else None
+    is_a_test = context.happening is not None and context.happening.event in ("test", "roll")
+    happening = context.happening if is_a_test or isinstance(context.bearer, Foe) else None
     dealt_with = (*happening.whom, *happening.by) if happening else ()
     candidates = (context.bearer, *dealt_with, actor(table, Context()))
     return next((each for each in candidates if isinstance(each, Hero)), None)

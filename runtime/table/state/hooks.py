@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.book_index import BookIndex
 from bookc.runtime.table.state.context import ActiveScript, Context, Effect, Happening, Query, SkillTest
 from bookc.runtime.table.state.decisions import Play
@@ -58,10 +59,10 @@ class Hooks(ABC, Generic[H]):
     def take_test(self, hero: H, test: SkillTest) -> Play[bool]: ...
 
     @abstractmethod
-    def can_try(self, hero: H, attribute: str) -> bool: ...
+    def can_try(self, hero: H, attribute: str, purpose: str = "") -> bool: ...
 
     @abstractmethod
-    def defend(self, hero: H, strength: int, attacker: str) -> Play[bool]: ...
+    def defend(self, hero: H, strength: int, attack: Happening) -> Play[bool]: ...
 
     @abstractmethod
     def full_life(self, hero: H) -> int:
@@ -84,6 +85,15 @@ class Hooks(ABC, Generic[H]):
 
     def change_supply(self, hero: H, supply: str, amount: int) -> Play[None]:
         yield from ()
+
+    def throw(self, color: str = "") -> Part:
+        """One die of a roll, afresh; with no color, an extra one. Only a game with the rows of rolls is asked."""
+        raise NotImplementedError
+
+    def take_back(self, attempt: Attempt, part: Part) -> Play[bool]:
+        """False if the die or card is no longer to be had."""
+        yield from ()
+        return False
 
     def extras(self) -> dict[str, Any]:
         """What a frontend is shown beside the state: counts of what is hidden, and the like."""
@@ -118,6 +128,10 @@ class Hooks(ABC, Generic[H]):
         """More answers to how many are playing, each with the number of figures that it seats."""
         return {}
 
+    def sits_out(self, hero: H) -> bool:
+        """Whether its turn would be skipped, as things stand."""
+        return False
+
     def may_choose(self, option: m.Offer) -> bool:
         return True
 
@@ -147,6 +161,10 @@ class Hooks(ABC, Generic[H]):
         return hero.down
 
     def may_remove(self, foe: Foe) -> bool:
+        return True
+
+    def falls_outright(self, figure: Figure) -> bool:
+        """If not, what would defeat it costs it one life."""
         return True
 
     def marks(self, figure: Figure) -> Sequence[str]:

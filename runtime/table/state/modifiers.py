@@ -41,6 +41,10 @@ def forbidden(table: AnyTable, figure: Figure) -> set[str]:
     return {rule.name("action") for rule in _rules_for(table, figure, "forbid")}
 
 
+def limits(table: AnyTable, figure: Figure) -> list[m.Phrase]:
+    return list(_rules_for(table, figure, v.standing_rules.LIMIT.name))
+
+
 def life(table: AnyTable, figure: Figure) -> int:
     full = figure.life if isinstance(figure, Foe) else table.full_life(figure)
     return max(1, full + bonus(table, figure, "life"))

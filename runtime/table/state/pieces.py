@@ -19,6 +19,8 @@ class Held:
     """It is one of the card's `copies`, and goes back to the supply."""
     starting: bool = False
     batteries: int = 0
+    powered: int = 0
+    """For an item with several `powered` blocks, a bit for each that has its batteries."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -117,6 +119,8 @@ class State(Generic[H]):
     last_serial: int = 9
     """The seats come before these."""
     in_turn: bool = False
+    round: list[int] = field(default_factory=list)
+    """The seats that have had their turn in this round, if anything waits for its end."""
     provoked: bool = False
     """The story has yet to hear that the situation is hostile."""
     was_hostile: bool = False

@@ -11,6 +11,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint
+from bookc.runtime.table.state.attempts import Attempt
 from bookc.runtime.table.state.book_index import STAND_IN, BookIndex, CardFacts
 from bookc.runtime.table.state.context import ActiveScript, Happening
 from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
@@ -45,6 +46,10 @@ _DESCRIPTIONS = {
     "calamity": "a calamity strikes",
     "hostile": "the situation turns hostile",
     "cleared": "the last enemy goes",
+    "test": "{whom} takes a test",
+    "roll": "{whom} rolls",
+    "round end": "the round ends",
+    "mission end": "the mission ends",
 }
 
 
@@ -99,6 +104,11 @@ class Table(Hooks[H]):
         self.running: list[object] = []
         self.passing: list[ActiveScript] = []
         """In play only for now, such as the action that an enemy is taking."""
+        self.attempt: Attempt | None = None
+        """The test that is being taken."""
+        self.is_hearing_a_test = False
+        self.old_threat = 0
+        """How much of the track was there as Check Threat began. What is added meanwhile outlasts that step."""
         self.last_table: tuple[Checkpoint, int] | None = None
         """Where the story last waited on a map, and how many moves it had had."""
         self.steps = self._steps_unasked = 0
@@ -176,6 +186,18 @@ class Table(Hooks[H]):
         if self.state.task:
             self.state.discards += self.state.task.committed
             self.state.task = None
+
+    def remove_threat(self, count: int) -> None:
+        """From the bottom of the track."""
+        track = self.state.threat
+        for _ in range(min(count, len(track))):
+            self.state.discards.append(track.pop())
+        self.old_threat = min(self.old_threat, len(track))
+
+    def discard_old_threat(self) -> None:
+        self.state.discards += self.state.threat[: self.old_threat]
+        del self.state.threat[: self.old_threat]
+        self.old_threat = 0
 
     def set_border(self, one: str, other: str, kind: str) -> None:
         self.state.borders[Terrain.key(one, other)] = kind

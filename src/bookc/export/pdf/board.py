@@ -301,7 +301,10 @@ class BoardBook(Writer, ABC):
     def _write_page(self, page: DraftPage, chapter: Chapter, turning: Turning) -> None:
         goals = [feature for feature in page.features if feature.row == v.properties.GOAL]
         chapter.lead += [Line("ask", [strong("Goal: "), goal.name("goal")]) for goal in goals]
-        rows = [self.trigger_row(t, self._trigger_passage(t, chapter, turning)) for t in page.triggers]
+        rows = []
+        for trigger in page.triggers:
+            first: list[Spans] = [] if self.draft.waits_for_a_revisit(page, trigger) else [["first visit only"]]
+            rows.append(self.trigger_row(trigger, self._trigger_passage(trigger, chapter, turning), *first))
         rules = [plain(*said) for f in page.features if f not in goals and (said := self.words.feature(f))]
         if page.map is None:
             chapter.lead += self.arrival(page)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bookc.compiler.board.draft import Draft, DraftPage
+from bookc.compiler.games.aftermath.frame import outlasts_the_win
 from bookc.export.job import Job
 from bookc.export.pdf.board import DEPARTING, NOTING, BoardBook, OwnCard, is_side
 from bookc.export.pdf.manuscript import (
@@ -54,10 +55,14 @@ class AftermathBook(BoardBook):
         self.losing, self.won = add("The colony fails"), add("The campaign is won")
         self.over = self.record.box("mission over", "game")
         self.plays_on = draft.feature(v.properties.PLAY_ON) is not None
+        self.outlasts_the_win = outlasts_the_win(draft)
 
     def settings(self) -> Json:
-        prizes = self.draft.feature(v.properties.PRIZES)
-        return {**super().settings(), "prizes": wording.sentence(prizes, self.book) if prizes else ""}
+        prizes = (each for each in self.draft.features if each.row in (v.properties.PRIZES, v.properties.PRIZE))
+        said = [wording.sentence(each, self.book) for each in prizes]
+        if not self.draft.rows_used.isdisjoint((v.properties.ADDS_ENEMIES, v.properties.ADDS_ENCOUNTERS)):
+            said.append("Keep the cards that a discovery adds out of their decks until you have retrieved it.")
+        return {**super().settings(), "prizes": " ".join(said)}
 
     def own_cards(self) -> Iterator[OwnCard]:
         values = self.draft.settings["card_values"]
@@ -80,7 +85,8 @@ class AftermathBook(BoardBook):
         ]
 
     def ending(self, result: m.Result | None, title: str | None) -> list[Line]:
-        onward = [self._next_game("To play on")] if self.plays_on and result == "win" else []
+        purpose = "To play on" if self.plays_on else "If your goals have won the campaign, and you wish to play on"
+        onward = [self._next_game(purpose)] if self.outlasts_the_win and result == "win" else []
         return [*super().ending(result, title), *onward]
 
     def _next_game(self, purpose: str) -> Line:
@@ -141,6 +147,9 @@ class AftermathBook(BoardBook):
             assert isinstance(dial, m.Counter)
             high = min(dial.high, draft.setting("population_cap")) if name == "population" else dial.high
             starts = min(high, draft.setting(f"starting_{name}")) if name != "clue" else 0
+            if name == "population" and v.effects.RAISE_CAP in draft.rows_used:
+                record.add_blank("campaign", "population cap", f"{high} at first")
+                high = dial.high
             record.keep(replace(dial, high=high, starts=starts, lasts="game" if name == "time" else "campaign"))
         record.add_ticks("campaign", "missions complete", [card.title for card in self.missions])
         record.add_ticks("campaign", "goals complete", [card.title for card in self.heroes])
@@ -251,7 +260,8 @@ class AftermathBook(BoardBook):
                 passage.lines += case(["If your main mission is ", term(card.title), ":"], steps) if steps else []
             passage.lines += [*self.heard(event, [None]), go_to(self.ended)]
         colony_phase = self.direction(v.directions.COLONY_PHASE, allowance=m.Count(self._id("allowance")))
-        self.ended.lines += [*self.heard(v.events.MISSION_END, [None, *self.missions]), *DEPARTING]
+        self.ended.lines += [self.direction(v.directions.MISSION_CARDS)] * self.draft.cards_hear(v.events.MISSION_END)
+        self.ended.lines += [*self.heard(v.events.MISSION_END, [None, *self.draft.cards.values()]), *DEPARTING]
         self.ended.lines += case(["Otherwise:"], [colony_phase, go_to(self.end_game)])
 
     def _write_end_of_game(self) -> None:
@@ -263,7 +273,7 @@ class AftermathBook(BoardBook):
             credit = do("Tick ", term(hero.title), " among the ", term("goals complete"), ".")
             lines += case(["If ", *self.words.condition(condition), ":"], [credit])
         enough: Spans = [f"If {self.draft.setting('goal_target')} or more goals are complete"]
-        if self.plays_on:
+        if self.outlasts_the_win:
             told = self.record.box("campaign won", "campaign")
             enough = [*enough, " and ", told, " is empty"]
             self.won.lines.append(do("Tick ", told, "."))
