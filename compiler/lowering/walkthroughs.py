@@ -67,6 +67,8 @@ def _board_step(scope: Scope, line: int, phrase: s.Phrase, at: m.Place) -> w.Ste
             return w.ScriptedMove("draw", phrase.get("drawn").text, at)
         case "table":
             return w.ScriptedMove("table", phrase.get("answer").text, at, phrase.get("about").text)
+        case "table number":
+            return w.ScriptedMove("table", str(phrase.get("answer").value), at, phrase.get("about").text)
         case "action":
             return w.ScriptedMove("action", phrase.get("label").text, at)
         case "task":

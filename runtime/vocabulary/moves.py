@@ -26,3 +26,6 @@ EVENT = WalkthroughMove(
     "event", f"{{first:{_OPENING_WORDS}}} [{{rest:text}}]", meaning="A trigger's header, without `on` and modifiers."
 )
 ROLL = WalkthroughMove("roll", events.ROLL.pattern, meaning="The event. With a number, `roll` gives a total.")
+TABLE_NUMBER = WalkthroughMove(
+    "table number", "table {about:text} is {answer:number}", meaning="Answers with a number, which may be below 0.", signed=True
+)

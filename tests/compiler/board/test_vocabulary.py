@@ -9,8 +9,10 @@ from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.parsing.phrases import parse_phrase
 from bookc.dsl.patterns import Blank, Optional, Words, pattern, spelling
 from bookc.dsl.source import from_text
+from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import rows_in
 from bookc.runtime.persistence import book_json
 from bookc.runtime.persistence.slots import compiled_rows, slots_of
 from bookc.runtime.registry import GAMES, games_with
@@ -33,12 +35,15 @@ page hall
     space a yard: start
     space b shed: enemies
     space c loft
+    border yard shed: door
     <map>
   entry start
     > Here.
   on task haul strength 5 "Haul" at yard: stop
   on before move
     <block>
+  on roll
+    <roll>
 item rope
   <item>
 token fire
@@ -63,6 +68,8 @@ totem peg
   <totem>
 avatar hero
   <avatar>
+sheet role
+  starts with dazed
 """,
     "aftermath": COMMON.replace("HOME", "")
     + """
@@ -84,6 +91,9 @@ mission chore
 discovery twine
   <discovery>
 influence sway
+  <influence>
+item cart
+  repair 1
 character hero
   <character>
 ability dash
@@ -97,7 +107,7 @@ FILLINGS = {
     "event": "hit", "group": "enemies", "filter": "within 1", "force": "2 rat", "member": "rat", "thing": "rope",
     "item": "rope", "token": "fire", "status": "dazed", "space": "yard", "page": "hall", "attribute": "agility",
     "roll": "melee", "deed": "move", "tag": "vermin", "enemy": "rat", "demon": "dread", "comazone": "zone",
-    "totem": "peg", "discovery": "twine", "influence": "sway", "mission": "chore",
+    "totem": "peg", "discovery": "twine", "influence": "sway", "mission": "chore", "encounter": "ambush",
 }  # fmt: skip
 # What these rows need beyond their patterns: particular words in slots, or a block.
 PARTICULAR = {
@@ -110,6 +120,12 @@ PARTICULAR = {
     "property for": {"book": '"T"'},
     "property tags": {"tags": "vermin"},
     "move draw": {"drawn": "zone"},
+    "move table number": {"answer": "-2"},
+    "effect break": {"thing": "random_item", "who": "everyone"},
+    **{f"effect {name}": {"who": "everyone"} for name in ("activate", "deactivate")},
+    **{row.id: {"color": "white", "what": "die"} for row in rows_in(v.rolls) if "what" in row.slots},
+    "value how many": {"color": "white", "what": "dice"},
+    "query rolled face": {"color": "white"},
 }
 BLOCKS = {
     "effect test": ["pass"],
@@ -121,6 +137,8 @@ BLOCKS = {
 WHOLE_LINES = {
     "property setting": ("setting threat_limit 3", "setting enemy_slots 4"),
     "property goal": ('goal "Text"', 'goal "Other"'),
+    "rule limit": ("forbid dice", "forbid more than 2 red cards worth 2 for everyone if players is 2"),
+    "effect take back": ("take back dice", "take back the highest red card showing 2"),
     "trigger on": ("on hit", "on before hit costs 2 rope optional once per turn if players is 2"),
 }
 SURROUNDINGS = {
@@ -166,7 +184,7 @@ def report_with(rules, place, lines, pack=""):
     before, indent, after = re.split(rf"^( *)<{place}>\n", text, flags=re.MULTILINE)
     if opening == "map":
         lines = []
-    elif indent and opening != "on" and place != "block":
+    elif indent and opening != "on" and place not in ("block", "roll"):
         same = {"space": "space c", "main": "main"}.get(opening, rf"{opening}\b")
         before = re.sub(rf"^{indent}{same}.*\n(?=(?:{indent}.*\n)*\Z)", "", before, flags=re.MULTILINE)
     text = re.sub(r" *<\w+>\n", "", before + "".join(f"{indent}{line}\n" for line in lines) + after)
@@ -187,6 +205,7 @@ def book_using(row, rules, line):
     if row.on:
         return compiled_with(rules, next(holder for holder in row.on if f"<{holder}>" in SCAFFOLDS[rules]), lines)
     place, around = SURROUNDINGS[row.kind]
+    place = "roll" if row in rows_in(v.rolls) else place
     if row.kind == "event" and row.owner == "story":
         place = "mission" if row.name in ("success", "failure") else "book"
     return compiled_with(rules, place, [around.format(lines[0]), *lines[1:]])

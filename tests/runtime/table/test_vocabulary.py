@@ -9,12 +9,17 @@ from bookc.runtime.registry import GAMES, GROUPS
 from bookc.runtime.vocabulary.declarations import CARDS
 from bookc.runtime.vocabulary.kinds import Effect
 from bookc.runtime.vocabulary.rows import ROWS
-from tests.runtime.games.comanauts import test_vocabulary_cards, test_vocabulary_effects, test_vocabulary_triggers
+from tests.runtime.games.comanauts import (
+    test_vocabulary_cards,
+    test_vocabulary_effects,
+    test_vocabulary_rolls,
+    test_vocabulary_triggers,
+)
 from tests.runtime.games.comanauts.harness import seat
 from tests.runtime.table.vocabulary import exercises, unexercised, unimplemented
 from tests.support import ROOT
 
-MODULES = [test_vocabulary_cards, test_vocabulary_effects, test_vocabulary_triggers]
+MODULES = [test_vocabulary_cards, test_vocabulary_effects, test_vocabulary_rolls, test_vocabulary_triggers]
 
 
 @pytest.mark.parametrize("rules", GAMES)

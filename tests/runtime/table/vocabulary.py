@@ -19,7 +19,7 @@ from bookc.dsl.source import from_text
 from bookc.runtime.registry import GAMES, load
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
-from bookc.runtime.vocabulary.kinds import ChainQuestion
+from bookc.runtime.vocabulary.kinds import ChainQuestion, Event
 from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
 
 ON_A_CARD = " on a card"
@@ -98,7 +98,7 @@ def terms_of(rules):
     """A walkthrough's moves are left out, as no engine plays them."""
     game, rows = GAMES[rules], [row for row in WRITTEN if GAMES[rules].has(row) and row.kind != "move"]
     anywhere = {f"modifier {word}" for word in _MODIFIERS.values()}
-    anywhere |= {f"before {row.name}" for row in rows if row.kind == "event" and "whom" in row.slots}
+    anywhere |= {f"before {row.name}" for row in rows if isinstance(row, Event) and row.can_be_preceded}
     anywhere |= {row.id for row in rows if _may_be_on_a_card(row)}
     return {
         *(row.id for row in rows),

@@ -196,7 +196,28 @@ def test_a11_7_four_goals_win_and_count_for_the_absent_and_stay_complete():
     play = with_goals().do("Save").finish()
     assert (play.view["goals"], play.engine.ending.result) == (["ash", "birch", "cedar"], None)
     play.do("next game").sit_down().do("Spend").finish()
+    assert (play.engine.ending.result, play.offered) == ("win", ["next game", "end campaign"])
+    assert play.do("next game").sit_down().finish().engine.ending.result is None
+    assert (play.do("end campaign").engine.ending.result, play.engine.question) == ("win", None)
+
+
+@exercises("property ends when won")
+def test_a11_7_a_book_may_end_with_the_win():
+    play = with_goals("setting goal_target 3\nends when won").do("Save").finish()
     assert (play.engine.ending.result, play.engine.question) == ("win", None)
+
+
+def test_a11_7_the_books_own_win_is_final_unless_the_goals_have_won():
+    header = 'setting goal_target 3\non action "Cheat": end win\non campaign won: end win "Home"'
+    assert with_goals(header).do("Cheat").engine.question is None
+    ending = with_goals(header).do("Save").finish().engine.ending
+    assert (ending.title, ending.goes_on) == ("Home", True)
+
+
+def test_a11_7_a_won_campaign_ends_when_no_mission_is_left():
+    cards = card("mission errand", "main", "at yard") + ash('goal "Be." if scrap > 0')
+    play = seated(cards=cards, header="setting goal_target 1").finish().do("next game").sit_down()
+    assert (play.engine.ending.result, play.engine.question, play.engine.stuck) == ("win", None, None)
 
 
 @exercises("event campaign won", "setting goal_target")

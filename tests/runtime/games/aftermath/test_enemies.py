@@ -225,3 +225,12 @@ def test_a9_7_an_enemy_with_no_way_to_anyone_stays():
 def test_a_toxic_action_deals_a_toxic_wound():
     birch = after_its_turn("speed 3, range 0, strength 3, toxic", birch_at="path")["Birch"]
     assert (birch["wounds"], birch["toxic"]) == (0, 1)
+
+
+def test_a9_6_threat_that_is_added_in_the_enemy_turn_outlasts_it():
+    play = seated(start="encounter crier", cards=enemy("crier", "on act: add 2 threat")).threat(1, 2, 3).next_turn()
+    assert (len(play.played("act")), len(play.view["threat"])) == (1, 2)
+
+
+def test_a5_8_threat_that_the_threat_entry_adds_outlasts_it():
+    assert len(seated("on threat\n  add -1 threat\n  add 1 threat").threat(1, 1, 2, 2).next_turn().view["threat"]) == 1

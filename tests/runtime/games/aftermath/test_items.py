@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.runtime.games.aftermath.harness import ONE_ROOM, actions, ash, card, seated
+from tests.runtime.games.aftermath.harness import ONE_ROOM, actions, ash, card, enemy, seated
 from tests.runtime.table.vocabulary import exercises
 
 HURT = card("status badly_hurt", "negative", "copies 4")
@@ -22,7 +22,7 @@ def test_a10_1_a10_2_a10_3_example_10_defeat_and_return():
 def test_a10_1_a10_2_the_defeated_lose_tokens_and_statuses_but_keep_hand_and_items():
     cards = WET + card("token seed") + card("item cap", "slot head") + ash("starts with cap")
     play = seated(actions(Fall="gain seed\nash becomes wet\nash takes 9 wounds"), cards=cards).hold("blue 1").do("Fall")
-    assert (play.held("Ash"), play["Ash"]["hand"], play.view["active"]) == (["cap"], ["blue 1"], 1)
+    assert (play.do("No").held("Ash"), play["Ash"]["hand"], play.view["active"]) == (["cap"], ["blue 1"], 1)
 
 
 def test_a10_2_a10_3_while_hostile_they_miss_their_turns_until_the_next_page():
@@ -131,6 +131,21 @@ def test_a10_10_the_party_may_nest_at_the_end_of_any_turn_while_safe():
     assert "End turn, and nest" not in seated(start="encounter rat").offered
     play = seated("on threat: encounter rat").threat(1, 1, 2, 2).nest()
     assert (play.played("nest"), play.dials["time"]) == ([], 0)
+
+
+def test_a10_10_a_nest_may_follow_a_turn_that_ends_by_an_exit():
+    page = "on exit gate: turn to shed"
+    play = seated(page).next_turn(ending="Leave the map, and nest")
+    assert (len(play.played("nest")), play.engine.page) == (1, "yard")
+    assert (len(play.next_turn(ending="Leave the map, and nest").played("nest")), play.engine.page) == (2, "shed")
+    assert seated(page).next_turn(ending="Leave the map").played("nest") == []
+    assert "Leave the map, and nest" not in seated(page, start="encounter rat").offered
+
+
+def test_a10_10_a_nest_may_follow_a_defeat_or_a_fight_that_ends_in_the_enemy_turn():
+    assert len(seated(actions(Fall="ash takes 9 wounds")).do("Fall", "Yes").played("nest")) == 1
+    play = seated(start="encounter moth", cards=enemy("moth", "on act: remove this")).threat(1).do("End turn")
+    assert (play.asked, len(play.do("Yes").played("nest"))) == ("nest", 1)
 
 
 def test_a10_11_a10_12_example_9_a_nest():

@@ -209,7 +209,7 @@ def test_a4_7_they_go_unwounded():
 
 
 def test_a4_8_the_map_the_track_and_the_group_task_are_cleared():
-    play = seated('on task haul strength 9 "Haul"', start="place fire at path", cards=card("token fire"))
+    play = seated('on task haul strength 9 "Haul" once', start="place fire at path", cards=card("token fire"))
     play.hold("red 2").do("Haul").threat(3).do("Go on").next_turn()
     assert (play.view["tokens"], play.view["threat"]) == ([], [])
     assert {"red 2", "black 3"} <= set(play.view["discards"])
@@ -241,6 +241,26 @@ def test_a4_9_a4_10_start_threat_and_exit_entries_repeat_and_unmarked_ones_do_no
         play.threat(1, 1, 2, 2).next_turn().next_turn(ending="Leave the map").next_turn(ending="Leave the map")
         play.do("Go back").next_turn()
     assert [play.dials[dial] for dial in ("morale", "scrap", "time", "food")] == [6, 7, 2, 8]
+
+
+def test_a4_10_on_a_revisit_an_unmarked_trigger_is_ignored_though_it_never_fired():
+    page = 'on reach path: raise food\non action "Peek"\non task haul strength 9 "Haul"\non hostile: raise scrap\n'
+    play = seated(page + actions(Stir="encounter rat")).hold("red 1")
+    assert {"Peek", "Haul"} <= set(play.offered)
+    play = there_and_back(play).hold("red 1")
+    assert {"Peek", "Haul"}.isdisjoint(play.offered)
+    play.go_to("path").do("Stir")
+    assert (play.dials["food"], play.dials["scrap"]) == (5, 5)
+    assert "Peek" in play.next_game().offered
+
+
+def test_a4_10_once_per_game_waits_and_so_does_what_an_entry_opens_places_or_begins():
+    page = 'on reach path once per game: raise food\non objective path: raise scrap\non task haul strength 9 "Haul"'
+    start = "open task haul\nplace objective at path\nencounter safe rat\n  on cleared: raise morale"
+    play = there_and_back(seated(f"{page}\n{actions(Shoo='remove rat')}", start=start)).hold("red 1")
+    assert "Haul" in play.offered
+    dials = play.go_to("path").do("Shoo").dials
+    assert [dials[dial] for dial in ("food", "scrap", "morale")] == [6, 6, 6]
 
 
 def test_a4_11_a_page_opens_safe_and_hands_wounds_and_statuses_carry_over():

@@ -32,6 +32,21 @@ def test_c12_2_only_a_pages_first_critical_fires_its_entry():
     assert game.do("Go").end_turn().do("Check").times_read("Alarm.") == 2
 
 
+@pytest.mark.parametrize("holder", ["zone", "header", "ann"])
+def test_c12_2_a_comazone_the_book_and_a_card_hear_only_a_pages_first_critical(holder):
+    game = seat(SIGN + 'on action "Go": turn to annex', map_page("annex", SIGN), **{holder: "on critical: > Alarm."})
+    game.stack_signs("Critical", "Critical", "Critical")
+    assert [game.do("Check").times_read("Alarm.") for _ in range(2)] == [1, 1]
+    assert game.do("Go").end_turn().do("Check").times_read("Alarm.") == 2
+
+
+@pytest.mark.parametrize("late", ["on critical if armed: > Alarm.", "on cleared"])
+def test_c12_2_a_trigger_that_missed_the_first_critical_hears_no_later_one(late):
+    arm = 'flag armed\non action "Arm"\n  set armed\n  encounter 1 rat\n    on critical: > Alarm.\n'
+    game = seat(SIGN + arm + late).stack_signs("Critical", "Critical")
+    assert game.do("Check", "Arm", "Check").times_read("Alarm.") == 0
+
+
 def test_c12_2_a_critical_on_a_page_with_no_map_isnt_the_next_pages_first():
     aside = "page aside\n  entry start\n    reveal vital sign\n    turn to room"
     game = seat(SIGN + 'on critical: > Alarm.\non action "Go": turn to aside', aside).do("Go").end_turn()

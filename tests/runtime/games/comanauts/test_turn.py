@@ -201,3 +201,21 @@ def test_c6_6_one_with_a_timing_is_offered_then():
     game = seat(ann="on move bob costs 3 clarity: > Shone.", start="gain 3 clarity").end_turn().move("yard")
     assert (game.topic, game.question.seat) == ("optional", 0)
     assert (game.do("Yes").ann.clarity, game.times_read("Shone.")) == (0, 1)
+
+
+def test_c5_8_the_players_say_where_a_hostile_returns():
+    map = "| a b c\nspace a hall: start\nspace b yard: enemies\nspace c pit: enemies"
+    game = seat(start="encounter 2 rat\npick one from rat at pit: move one to hall", map=map).melee()
+    game.end_turn("threat threat")
+    assert (game.topic, game.offered) == ("enemy_start", ["pit", "yard"])
+    assert at(*game.do("yard").foes) == ["yard", "yard"]
+
+
+def test_c9_9_threat_that_is_added_in_the_enemy_turn_outlasts_it_and_no_enemy_rolls_it():
+    rat = 'enemy rat\n  copies 2\n  defense 4\n  action 1..6 "Squeal": speed 0\n    on act: add 1 threat'
+    game = seat(cards=rat, start="encounter 2 rat\nadd 2 threat").end_turn()
+    assert (len(game.played("act")), len(game.state.threat)) == (2, 2)
+
+
+def test_c5_13_threat_that_the_threat_entry_adds_outlasts_it():
+    assert seat("on threat: add 1 threat", start="add 4 threat").end_turn().state.threat == ["threat"]
