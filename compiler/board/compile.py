@@ -8,6 +8,7 @@ from bookc.compiler.board.analysis.survey import Survey
 from bookc.compiler.board.checks import board_checks, without_echoes
 from bookc.compiler.board.default_answers import with_plain_answers
 from bookc.compiler.board.expand.expansion import expand
+from bookc.compiler.board.expand.turn_order import kind_reported_by
 from bookc.compiler.board.game_compiler import compiler_for
 from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.checks import allow, links, pitfalls, variables
@@ -17,6 +18,8 @@ from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
+from bookc.runtime.vocabulary.chains import is_mid_test
 
 _OF_THE_WRITERS_OWN = {
     code.name
@@ -50,11 +53,24 @@ def for_the_writer(book: m.Book, diagnostics: list[Diagnostic]) -> list[Diagnost
     # Every map page must have an `on threat`, even one that is never safe.
     offers = (offer for page in book.pages for offer in page.actions if offer.event)
     required = {Location(*offer.at) for offer in offers if offer.event and offer.event.row == v.events.THREAT}
+    mid_test = _mid_test_lines(book)
+    diagnostics = [each for each in diagnostics if each.code != codes.DEAD_BRANCH.name or each.at[:2] not in mid_test]
     kept: dict[object, Diagnostic] = {}
     for diagnostic in (game.reworded(book, each) for each in without_echoes(diagnostics)):
         if diagnostic.code not in _OF_THE_WRITERS_OWN or (diagnostic.at.end and diagnostic.at not in required):
             kept.setdefault((diagnostic.code, diagnostic.at, diagnostic.message), diagnostic)
     return [replace(each, at=shown(each.at), related=tuple(map(shown_label, each.related))) for each in kept.values()]
+
+
+def _mid_test_lines(book: m.Book) -> set[tuple[str, int]]:
+    """The proof sees these only between bodies, and they also run while one has a flag set for its test."""
+    lines = set[tuple[str, int]]()
+    for offer in (offer for page in book.pages for offer in page.actions if offer.event):
+        assert offer.event is not None
+        if is_mid_test(kind_reported_by(offer), offer.event.row is v.directions.BEFORE):
+            arms = (arm for statement in tree.statements(offer.body) for arm in tree.arms(statement))
+            lines.update(each.at[:2] for each in (offer, *tree.statements(offer.body), *arms))
+    return lines
 
 
 def shown(at: Location) -> Location:

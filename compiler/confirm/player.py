@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bookc.compiler.confirm.archive import Archive
 from bookc.compiler.confirm.loaded_dice import Luck, Wishes
+from bookc.compiler.confirm.planning import rolls
 from bookc.compiler.confirm.planning.aims import Aim, aim_of, fight
 from bookc.compiler.confirm.planning.routes import Waypoint
 from bookc.runtime import vocabulary as v
@@ -28,6 +29,7 @@ _SLOW = 1.5
 """The effort of a colored border."""
 _DETOUR_TOLL = 30.0
 _DONE_AT_A_SPACE = ("action", "task", "reach", "objective", "insight")
+_OF_A_ROLL = ("dice", "open", "cards", "reroll", "defend")
 
 
 class Mood(NamedTuple):
@@ -62,6 +64,8 @@ class Player:
         self._taken = Counter[str]()
         self._visit, self._stalled, self._provoking = table.visits, False, False
         self._side_aim: m.Offer | Aim | None = None
+        self._favourite: float | None = None
+        """While the way turns on what a roll shows: the face, from 0 to 1, that most of this turn's dice fall on."""
         self._tolls = tuple(
             (space, _DETOUR_TOLL) for space in table.terrain.spaces if mood.noise and chance.random() < mood.noise
         )
@@ -120,6 +124,8 @@ class Player:
             rolled = self._taken[asking.key] % asking.dice
             self._taken[asking.key] += 1
             return (waypoint.arm.low + rolled) // asking.dice - 1
+        if self._favourite is not None and what in ("own roll", "opposing roll"):
+            return int(len(outcomes) * (self._favourite if self.chance.random() < 0.7 else self.chance.random()))
         picked = self._luck.loaded(what, outcomes, self._wishes()) if self.mood.lucky else None
         hinted = [index for index, outcome in enumerate(outcomes) if outcome in self.hints]
         if picked is None and hinted and what != "item":
@@ -199,6 +205,8 @@ class Player:
             return option
         if decision.id == "target":
             return next((each for each in options if each.piece in [foe.serial for foe in aim.foes]), options[0])
+        if self._favourite is not None and decision.id in _OF_A_ROLL:
+            return self.chance.choices(options, [1 + len(option.pay) ** 2 for option in options])[0]
         if any(option.odds is not None for option in options):
             return self._stake(options)
         if decision.id in ("open", "cards"):
@@ -246,7 +254,12 @@ class Player:
             return Aim("nest")
         waypoint = self._waypoint()
         offer = waypoint.arm if waypoint and isinstance(waypoint.arm, m.Offer) else None
-        if offer and not self.mood.detour and (not self.mood.noise or reporting.would_fire(table, offer)):
+        if offer and rolls.reads_a_roll(offer) and self._favourite is None and self.chance.random() < 0.6:
+            self._favourite = self.chance.random()
+        if offer and rolls.waits_for_a_roll(offer) and not self.mood.detour:
+            ways = list(rolls.ways_to_roll(table))
+            self._side_aim = self._side_aim or (self.chance.choice(ways) if ways else self._something_else(None))
+        elif offer and not self.mood.detour and (not self.mood.noise or reporting.would_fire(table, offer)):
             return aim_of(table, offer)
         self._side_aim = self._side_aim or self._something_else(offer)
         return aim_of(table, self._side_aim) if isinstance(self._side_aim, m.Offer) else self._side_aim

@@ -27,5 +27,8 @@ EVENT = WalkthroughMove(
 )
 ROLL = WalkthroughMove("roll", events.ROLL.pattern, meaning="The event. With a number, `roll` gives a total.")
 TABLE_NUMBER = WalkthroughMove(
-    "table number", "table {about:text} is {answer:number}", meaning="Answers with a number, which may be below 0.", signed=True
+    "table number",
+    "table {about:text} is {answer:number}",
+    meaning="Answers with a number, which may be below 0.",
+    signed=True,
 )

@@ -4,20 +4,24 @@ syntax case ignore
 
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
-syntax keyword bookKeyword accessory act action add aftermath allow allowance any assert at attack attributes
-syntax keyword bookKeyword available banish become becomes before blocked blue body bonus book border boss by
-syntax keyword bookKeyword calamity campaign cancel card chance child class clear cleared clue colony comanauts
-syntax keyword bookKeyword communicate copies cost costs count critical cue decide defeat defense die discover do
-syntax keyword bookKeyword door down draft draw ending enemies exit expect extend fails failure fast first for forbid
-syntax keyword bookKeyword from gain gains game games gap given gives goal green half hand hands head heal heals
-syntax keyword bookKeyword hiding hit home hostile hunt in inner insight lasts later leads life locked loot lose
-syntax keyword bookKeyword loses loss lost lower main map move negative nest never next no note objective of once
-syntax keyword bookKeyword open opposed optional other paw paws per picture place play player powered prizes promise
-syntax keyword bookKeyword quest raise random range reach red removal remove renamed repair repeat reveal rounded
-syntax keyword bookKeyword rules safe scavenge search set setting setup side sight sign situation slot space species
-syntax keyword bookKeyword speed start starts stash story strength succeeds success suspicious swarm table tags take
-syntax keyword bookKeyword takes task text the threat time to toxic up used value variable visit vital walkthrough
-syntax keyword bookKeyword wall win winnable with within without won wound wounds yellow
+syntax keyword bookKeyword a accessory act action activate add adds aftermath against agility allow allowance an any
+syntax keyword bookKeyword as assert at attack attributes available back banish become becomes before black blocked
+syntax keyword bookKeyword blue body bonus book border boss break by calamity campaign cancel cap card cards chance
+syntax keyword bookKeyword child class clear cleared clue colony comanauts communicate copies cost costs count
+syntax keyword bookKeyword critical cue deactivate decide default defeat defense dice die difficulty discover do door
+syntax keyword bookKeyword double doubles down draft draw encounters ending ends enemies exit expect extend extra
+syntax keyword bookKeyword failed fails failure fast first for forbid from gain gains game games gap given gives goal
+syntax keyword bookKeyword green half hand hands head heal heals hiding highest hit home hostile hunt in inner
+syntax keyword bookKeyword insight instinct lasts later leads life locked loot lose loses loss lost lower lowest main
+syntax keyword bookKeyword map margin melee more move negative nest never next no note number objective of once open
+syntax keyword bookKeyword opposed optional other over passed paw paws per picture place play player plays population
+syntax keyword bookKeyword powered prize prizes promise purple quest raise random range ranged reach recover red
+syntax keyword bookKeyword removal remove renamed repair repeat reroll resistance reveal rolled round rounded rules
+syntax keyword bookKeyword safe scavenge search set setting setup showing side sight sign situation slot smarts space
+syntax keyword bookKeyword species speed spent start starts stash story strength succeeds success suspicious swarm
+syntax keyword bookKeyword table tags take takes task testing text than the threat time to total toxic triples under
+syntax keyword bookKeyword up used value variable visit vital walkthrough wall when white win winnable with within
+syntax keyword bookKeyword without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|flag\|influence\|item\|mission\|pack\|page\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -33,7 +33,14 @@ on defeat rat: raise score
 HARM = ["target takes 1 wound", "attack target strength 4", "defeat enemies", "add 1 threat", "raise noise"]
 TEST = "test agility 3\n  fail: attack enemies strength 9"
 BEFORE = ["pass the test", "fail the test", "add -1 to the roll", TEST, *HARM]
-ROLLING = [*BEFORE, "reroll a die", "set each die to 1", "double the highest die", "roll an extra die", "take back SPENT"]
+ROLLING = [
+    *BEFORE,
+    "reroll a die",
+    "set each die to 1",
+    "double the highest die",
+    "roll an extra die",
+    "take back SPENT",
+]
 AFTER = ["take back SPENT", "take back SPENT", TEST, *HARM]
 EARLY = ["", "", "if testing defense", "if not testing strength", "if testing against rat"]
 LATE = [*EARLY, "if the test failed", "if spent red", "if rolled a 1"]
@@ -73,7 +80,9 @@ def play(seed, answers):
     while engine.question and (answers > 0 or (engine.table.story.waits_for and answers > -500)):
         assert audit.faults(engine.table) == []
         legal = [answer for answer in engine.question.answers if answer not in ("end campaign", "Go on", "Finish")]
-        played.update(getattr(event, "what", "") for event in engine.answer("Ann" if "Ann" in legal else random.choice(legal)))
+        played.update(
+            getattr(event, "what", "") for event in engine.answer("Ann" if "Ann" in legal else random.choice(legal))
+        )
         answers -= 1
     assert engine.stuck is None
     if not engine.table.story.waits_for:
