@@ -176,7 +176,7 @@ def test_a_save_is_refused_without_its_pack_even_on_one_of_the_packs_pages():
 def test_every_shipped_book_and_pack_checks_clean():
     """Without the proof, which `.ci/run` makes of each of them, under `--strict`, from the wheel."""
     reports = [json.loads(line) for line in run("check", "--quick", "--format", "json", BOOKS).splitlines()]
-    expected = [BOOKS / "ferry.book", *(BOOKS / rules for rules in RULES), *PACKS]
+    expected = [BOOKS / "ferry.book", *(BOOKS / rules for rules in RULES), *PACKS, *BOOKS.glob("mechanics/*.book")]
     assert sorted(report["book"] for report in reports) == sorted(path.as_posix() for path in expected)
     assert [report["diagnostics"] for report in reports] == [[]] * len(expected)
 

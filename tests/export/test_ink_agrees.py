@@ -17,6 +17,7 @@ from tests.export.inkjs import compare, job_for, random_answers
 from tests.support import ROOT
 
 GENERATED = int(os.environ.get("BOOKC_INK_BOOKS", "6"))
+RECIPES = sorted((ROOT / "books" / "mechanics").glob("*.book"))
 
 
 def answers_of(script, book):
@@ -28,7 +29,15 @@ def answers_of(script, book):
 def test_no_shipped_book_or_pack_is_left_out_of_these_tests():
     exported = {file for name in SHIPPED for file in shipped(name)[0].texts}
     on_the_shelf = {file for project in find_shelf([ROOT / "books"], []).projects for file in project.texts}
-    assert exported == on_the_shelf
+    assert exported | {file for path in RECIPES for file in checked(path)[0].texts} == on_the_shelf
+
+
+def test_random_plays_of_the_recipes():
+    cases = [
+        (project.name, job_of(project, report), [random_answers(report.book, seed, 40) for seed in range(2)])
+        for project, report in map(checked, RECIPES)
+    ]
+    assert compare(cases) > 10 * len(RECIPES)
 
 
 def test_every_shipped_walkthrough(tmp_path):

@@ -10,7 +10,7 @@ from bookc.export.pdf.document import manuscript_of
 from tests.compiler.proof.differential.board_books import generate
 from tests.export.books import DEPOT, depot, job_of
 from tests.export.pdf_support import manuscript, passages, text_of, written
-from tests.support import with_header
+from tests.support import ROOT, with_header
 
 BOOKS = int(os.environ.get("PDF_BOOKS", "6"))
 DREAM = """book "Dream"
@@ -207,3 +207,10 @@ page hall
     assert texts[loop].endswith(f"Go to {asking}.\nWhen none is left: Go to {after}.")
     assert texts[asking].endswith(f"Nod → {loop}") and texts[find(data, "A wave.")].endswith(f"Go to {loop}.")
     assert f"once this entry is over: Read {find(data, 'It hums.')} and come back." in texts[after]
+
+
+def test_a_trigger_that_a_revisit_ignores_says_so(tmp_path):
+    text = (ROOT / "books" / "mechanics" / "22_harvest_and_housing.book").read_text(encoding="utf-8")
+    printed = str(manuscript(written(tmp_path, text.replace('"Call it a day":', '"Call it a day" once per game:'))))
+    assert printed.count("first visit only") == 3
+    assert "Resolve any cards that take effect when the mission ends." in printed and "8 at first" in printed

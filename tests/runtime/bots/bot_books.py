@@ -142,7 +142,7 @@ BOTH = {
         on action "Rest" at attic if no enemies and seen start: WIN
     """,
     "a key on another page": """
-        on action "Unlock" at attic if has brass_key: WIN
+        on action "Unlock" at attic once per game if has brass_key: WIN
         on exit stairs: turn to cellar
     """,
     "a page with no map": "on exit stairs: turn to study",
