@@ -29,6 +29,10 @@ _OF_A_PAGE = {
 }
 """For each kind of blank, what it may name that the top level can't see."""
 
+_REPORTED = {
+    row.id for row in (v.moves.TABLE, v.moves.TABLE_NUMBER, v.moves.ACTION, v.moves.TASK, v.moves.EVENT, v.moves.ROLL)
+}
+
 
 class MoveNames:
     def __init__(self, mentions: list[Mention], dialect: Dialect | None, sees: Callable[[str, str], bool]) -> None:
@@ -45,9 +49,7 @@ class MoveNames:
             case s.Phrase(v.moves.DRAW.id) as move:
                 card = scope.symbols.cards.get(fold(move.get("drawn").text))
                 scope.note(node.line, move.get("drawn"), Symbol("card", card.id) if card else None)
-            case s.Phrase(v.moves.TABLE.id | v.moves.ACTION.id | v.moves.TASK.id | v.moves.EVENT.id) as move if (
-                self._dialect
-            ):
+            case s.Phrase(row) as move if self._dialect and row in _REPORTED:
                 with suppress(Mistake):
                     report = parse_phrase(self._dialect, REPORT, line[: move.span[1] - 1], move.span[0] - 1)
                     if report and isinstance(about := report.head.get("about"), s.Reference):

@@ -13,19 +13,9 @@ from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on
 
 _BOOKKEEPING = (
-    "last_serial",
-    "provoked",
-    "was_hostile",
-    "excused",
-    "loose",
-    "spent",
-    "borders",
-    "encounters",
-    "task",
-    "lifted",
-    "waypoints",
-    "drawn",
-)
+    "last_serial", "provoked", "was_hostile", "excused", "loose", "spent", "borders", "encounters", "task", "round",
+    "lifted", "waypoints", "drawn",
+)  # fmt: skip
 
 
 def view(table: AnyTable) -> dict[str, Any]:

@@ -68,3 +68,10 @@ def _of_a_figure(name: str, meaning: str) -> Quantity:
 LIFE = _of_a_figure("life", "What is left of it. For several figures, their sum.")
 DEFENSE = _of_a_figure("defense", "An enemy's or a figure's, with its bonuses.")
 WOUNDS = _of_a_figure("wounds", "")
+DEFAULT_STATUS = Query(
+    "default status",
+    "{who:group} has default status",
+    "{who} has their default status active",
+    opt_in=True,
+    asks="Does {who} have their default status active?",
+)

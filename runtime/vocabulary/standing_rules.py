@@ -2,6 +2,7 @@
 
 from bookc.runtime.model import book as m
 from bookc.runtime.vocabulary.kinds import StandingRule
+from bookc.runtime.vocabulary.rolls import COLOR, DICE_OR_CARDS
 
 
 class Crossing(StandingRule):
@@ -20,6 +21,17 @@ BONUS = StandingRule(
     "bonus",
     f"bonus [+] {{amount:value}} {{to:roll}} {_SCOPE}",
     "{amount} to {to}[ for {for}][ if {if}].",
+    on=_HOLDERS,
+    many=True,
+)
+# Ahead of `forbid DEED`, which would take `cards` for a deed.
+LIMIT = StandingRule(
+    "limit",
+    f"forbid [more than {{most:number}}] [{COLOR}] {DICE_OR_CARDS} [{{compared:worth|over|under}} {{worth:number}}] "
+    + _SCOPE,
+    "Forbidden in tests and group tasks[ for {for}][ if {if}]: "
+    "[more than {most} ][{color} ]{what}[ {compared} {worth}].",
+    opt_in=True,
     on=_HOLDERS,
     many=True,
 )

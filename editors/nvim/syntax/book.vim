@@ -4,22 +4,26 @@ syntax case ignore
 
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
-syntax keyword bookKeyword a accessory across act action acts add aftermath allow allowance ally along any as assert
-syntax keyword bookKeyword at attack attributes available away banish become becomes before blocked blocks blue body
-syntax keyword bookKeyword bonus book borders boss by calamity campaign cancel card carries chance change child class
-syntax keyword bookKeyword clear cleared clue colony comanauts communicate copies cost costs count critical cross
-syntax keyword bookKeyword crossing cue decide defeat defense die discover distance do door down draft draw ending
-syntax keyword bookKeyword enemies exit expect extend fails failure farthest fast first for forbid from gain gains
-syntax keyword bookKeyword game games gap given gives goal green half hand hands head heal heals hiding hit home
-syntax keyword bookKeyword hostile hunt in inner insight lasts later leads life lift like locked loot lose loses loss
-syntax keyword bookKeyword lost lower main map marked move nearest negative nest never next no note objective of once
-syntax keyword bookKeyword one open opposed optional other outcome paw paws per picture place play player powered
-syntax keyword bookKeyword prefer prizes promise quest raise random range reach red removal remove renamed repair
-syntax keyword bookKeyword repeat reveal round rounded rules safe scavenge search set setting setup side sight sign
-syntax keyword bookKeyword situation slot space spaces species speed start starts stash story strength succeeds
-syntax keyword bookKeyword success suspicious swarm table tags take takes task text the threat time to toward towards
-syntax keyword bookKeyword toxic up use used value variable visit vital walkthrough wall way when win winnable with
-syntax keyword bookKeyword within without won wound wounds yellow
+syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
+syntax keyword bookKeyword allowance ally along an any as assert at attack attributes available away back banish
+syntax keyword bookKeyword become becomes before black blocked blocks blue body bonus book borders boss break by
+syntax keyword bookKeyword calamity campaign cancel cap card cards carries chance change child class clear cleared
+syntax keyword bookKeyword clue colony comanauts communicate copies cost costs count critical cross crossing cue
+syntax keyword bookKeyword deactivate decide default defeat defense dice die difficulty discover distance do door
+syntax keyword bookKeyword double doubles down draft draw encounters ending ends enemies exit expect extend extra
+syntax keyword bookKeyword failed fails failure farthest fast first for forbid from gain gains game games gap given
+syntax keyword bookKeyword gives goal green half hand hands head heal heals hiding highest hit home hostile hunt in
+syntax keyword bookKeyword inner insight instinct lasts later leads life lift like locked loot lose loses loss lost
+syntax keyword bookKeyword lower lowest main map margin marked melee more move nearest negative nest never next no
+syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over passed paw paws
+syntax keyword bookKeyword per picture place play player plays population powered prefer prize prizes promise purple
+syntax keyword bookKeyword quest raise random range ranged reach recover red removal remove renamed repair repeat
+syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe scavenge search set setting setup
+syntax keyword bookKeyword showing side sight sign situation slot smarts space spaces species speed spent start
+syntax keyword bookKeyword starts stash story strength succeeds success suspicious swarm table tags take takes task
+syntax keyword bookKeyword testing text than the threat time to total toward towards toxic triples under up use used
+syntax keyword bookKeyword value variable visit vital walkthrough wall way when white win winnable with within
+syntax keyword bookKeyword without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -36,7 +36,7 @@ def attacks(table: AnyTable, hero: Hero, banned: set[str], spare_enemies: bool =
     if not opponents or hero.space is None:
         return
     for way, (attribute, label) in _WAYS.items():
-        if way not in banned and table.can_try(hero, attribute):
+        if way not in banned and table.can_try(hero, attribute, way):
             reach, sight = equipment.reach(table, hero) if way == "ranged" else 0, table.sight
             targets = [each for each in opponents if each.space and sight.in_range(hero.space, each.space, reach)]
             if targets:
@@ -57,11 +57,11 @@ def _strike(table: AnyTable, hero: Hero, way: str, targets: list[Figure]) -> Pla
         return
     purpose = f"a {way} attack on {table.name(foe)}"
     test = SkillTest(attribute, modifiers.defense(table, foe), purpose, f"{way} {foe.card}", way, opposed=True)
-    succeeded = yield from table.take_test(hero, test)
+    succeeded = yield from table.take_test(hero, test._replace(cause=attack))
     table.state.provoked |= isinstance(foe, Foe) and not table.story.hostile
     table.happen(attack)
     if succeeded:
-        yield from _hit(table, foe, hero, False)
+        yield from _hit(table, foe, hero, False, attack)
 
 
 def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker: Figure | None) -> Play[None]:
@@ -78,14 +78,14 @@ def attack(table: AnyTable, victim: Figure, strength: int, toxic: bool, attacker
         blocked = strength < modifiers.defense(table, victim)
     else:
         blocked = "defend" not in modifiers.forbidden(table, victim) and (
-            yield from table.defend(victim, strength, attacker.card if isinstance(attacker, Foe) else "")
+            yield from table.defend(victim, strength, happening)
         )
     if not blocked:
-        yield from _hit(table, victim, attacker, toxic)
+        yield from _hit(table, victim, attacker, toxic, happening)
 
 
-def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool) -> Play[None]:
-    hit = Happening("hit", (victim,), (attacker,) if attacker else (), victim.space)
+def _hit(table: AnyTable, victim: Figure, attacker: Figure | None, toxic: bool, attack: Happening) -> Play[None]:
+    hit = Happening("hit", (victim,), (attacker,) if attacker else (), victim.space, attempt=attack.attempt)
     if (yield from table.allowed(hit)):
         table.happen(hit)
         yield from wound(table, victim, 1, toxic, attacker)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bookc.runtime.model import book as m
+from bookc.runtime.table.state.attempts import Attempt
 from bookc.runtime.table.state.book_index import Script
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Held, Piece, Token
@@ -24,6 +25,8 @@ class Happening:
     """Of a move."""
     aimed_at: tuple[Figure, ...] | None = None
     """For an enemy's action with a range or a strength: its target, if it found one."""
+    attempt: Attempt | None = None
+    """The test that it is, or that decided it."""
 
 
 class ActiveScript(NamedTuple):
@@ -46,6 +49,8 @@ class Context:
     picked: dict[str, Piece] = field(default_factory=dict)
     encounter: int = 0
     """The serial of the encounter card that the block sets up."""
+    attempt: Attempt | None = None
+    """The block's own latest test."""
 
 
 class SkillTest(NamedTuple):
@@ -59,6 +64,8 @@ class SkillTest(NamedTuple):
     """The kind of roll, for bonuses."""
     opposed: bool = False
     compulsory: bool = False
+    cause: Happening | None = None
+    """The event that it decides, which is given its `attempt`."""
 
 
 Effect = Callable[[Any, m.Phrase, Context], Play[None] | None]

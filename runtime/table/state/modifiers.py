@@ -67,6 +67,10 @@ def effort(table: AnyTable, terrain: Terrain, one: str, other: str) -> int | Non
     return max(1, said.number("effort") or 0) if said else None
 
 
+def limits(table: AnyTable, figure: Figure) -> list[m.Phrase]:
+    return _applying(table, figure, v.standing_rules.LIMIT.name, lambda rule, _: rule)
+
+
 def life(table: AnyTable, figure: Figure) -> int:
     if isinstance(figure, Hero):
         full = table.full_life(figure)

@@ -63,7 +63,7 @@ def test_which_reading_wins(context, line, expected):
     [
         ("block", "place fire on pit", "expected `at` after `fire`, but found `on`"),
         ("block", "move rat to", "a group is missing after `to`"),
-        ("block", "add 2 + ( threat", "expected `threat` after `2`, but found `+`"),
+        ("block", "add 2 + ( threat", "expected `threat` or `to` after `2`, but found `+`"),
         ("block", "assert lit not dark", "expected the end of the line after `lit`, but found `not`"),
         ("page", "on", "`before` or an event is missing after `on`"),
         ("page", "on turn", "`start` or `end` is missing after `turn`"),

@@ -20,7 +20,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.registry import GAMES, load
 from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate, groups
-from bookc.runtime.vocabulary.kinds import ChainQuestion
+from bookc.runtime.vocabulary.kinds import ChainQuestion, Event
 from bookc.runtime.vocabulary.rows import ROWS, WRITTEN
 
 ON_A_CARD = " on a card"
@@ -101,7 +101,7 @@ def terms_of(rules):
     game = GAMES[rules]
     rows = [row for row in WRITTEN if game.has(row) and row.kind != "move" and row not in NAMED_RULES]
     anywhere = {f"modifier {word}" for word in _MODIFIERS.values()}
-    anywhere |= {f"before {row.name}" for row in rows if row.kind == "event" and "whom" in row.slots}
+    anywhere |= {f"before {row.name}" for row in rows if isinstance(row, Event) and row.can_be_preceded}
     anywhere |= {row.id for row in rows if _may_be_on_a_card(row)}
     return {
         *(row.id for row in rows),
