@@ -36,6 +36,8 @@ class Aim(NamedTuple):
     """The things that it is meant to bring."""
     to_fail: bool = False
     """The only way on is by the `fail` of its test."""
+    label: str = ""
+    """Of the option to take, if the look-ahead has named one."""
 
 
 def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
@@ -91,10 +93,26 @@ def _togo(terrain: Terrain, spaces: tuple[str, ...], slow: float, tolls: Tolls) 
         effort, space = heapq.heappop(pending)
         if space not in found:
             found[space] = effort
-            for other, kind in terrain.borders[space].items():
-                if kind == "door" or other in terrain.ways[space]:
+            for other in terrain.spaces:
+                if kind := _way(terrain, other, space):
                     heapq.heappush(pending, (effort + _crossing(kind, slow) + toll.get(other, 0.0), other))
     return found
+
+
+def path(terrain: Terrain, start: str | None, end: str, tolls: Tolls = ()) -> list[str] | None:
+    """The spaces that are entered on the easiest way, if there is one."""
+    effort, spaces, here = togo(terrain, [end], 1.0, tolls), list[str](), start
+    if here is None or here not in effort:
+        return None
+    while here != end:
+        ways = {space: effort[space] + _crossing(kind, 1.0) for space in effort if (kind := _way(terrain, here, space))}
+        spaces.append(here := min(ways, key=ways.__getitem__))
+    return spaces
+
+
+def _way(terrain: Terrain, start: str, end: str) -> str | None:
+    """The kind of the border, if it can be crossed in that direction or opened."""
+    return terrain.ways[start].get(end) or ("door" if terrain.borders[start].get(end) == "door" else None)
 
 
 def _crossing(kind: str, slow: float) -> float:

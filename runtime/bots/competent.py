@@ -3,18 +3,26 @@
 import random
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from bookc.runtime.bots import aims, preconditions, visible_game
+from bookc.runtime.bots import aims, page_goals, preconditions, visible_game
 from bookc.runtime.bots.aims import Aim
 from bookc.runtime.bots.item_choices import WORTHWHILE, Judgement, best, with_verb
+from bookc.runtime.bots.lookahead import perils
+from bookc.runtime.bots.lookahead.deed_following import DeedFollower
+from bookc.runtime.bots.lookahead.sandbox import Answer, Sandbox, SandboxRules, take_answer
+from bookc.runtime.bots.planning import page_trials
 from bookc.runtime.bots.planning.plan_following import PlanFollower
-from bookc.runtime.bots.planning.question_graph import QuestionGraph, Transition
+from bookc.runtime.bots.planning.question_graph import PlanGoal, QuestionGraph, Transition
+from bookc.runtime.bots.progress import Progress
 from bookc.runtime.bots.random_bot import settled
+from bookc.runtime.bots.table_facts import facts_of
 from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Held
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
+from bookc.runtime.story.interpreter import Interpreter
 from bookc.runtime.table.rules import equipment
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
@@ -26,6 +34,10 @@ _PATIENCE = 24
 """Turns at one step of a plan, before the bot looks for another way."""
 _HOPELESS = 8
 """Turns at a step that doesn't work as things stand, with nothing in sight that would change them."""
+_STALLED = 8
+"""Turns with nothing new, after which it doubts a step that ought to work, and looks ahead."""
+_LOST_AFTER, _LOST_WITH_NO_WAY_AFTER = 40, 8
+"""Turns with nothing new."""
 _FIGHTS_TAKE = 3
 """Times as long as other steps."""
 _MOST_ATTEMPTS = 3
@@ -38,11 +50,16 @@ _FATAL = 30.0
 _TESTING = ("dice", "open", "cards", "reroll")
 _DONE_BY_NAME = ("exit", "search", "scavenge", "communicate", "nest")
 _DONE_AT_A_SPACE = ("action", "task", "reach", "objective", "insight", "exit")
+_UNDERSTOOD = (*_DONE_BY_NAME, *_DONE_AT_A_SPACE, "fight", "post", "threat", "inner child", "calamity", "critical")
+"""The aims that it knows how to bring about, or to wait for, without looking ahead."""
 
 
 class Competent(Judgement, ABC):
     SLOW: ClassVar[float]
     """The effort of a colored border."""
+    SANDBOX: ClassVar[SandboxRules]
+
+    page_on_trial: m.Page | None = None
 
     def __init__(self, graph: QuestionGraph, seed: int) -> None:
         self.graph, self.route, self.chance = graph, PlanFollower(graph), random.Random(seed)
@@ -55,6 +72,24 @@ class Competent(Judgement, ABC):
         self._planned: m.Offer | None = None
         self._abandoned = Counter[m.Offer]()
         self.tolls: aims.Tolls = ()
+        self.is_exacting = False
+        """The aim comes of looking ahead, and a detour could undo it."""
+        self._whole_story, self._has_planned = graph, False
+        self.page_goal: page_goals.PageGoal | None = None
+        self._follower: DeedFollower | None = None
+        self._answers: list[Answer] = []
+        """What the look-ahead answered to the decisions of the deed in hand."""
+        self._progress = Progress()
+        self._lost_on: str | None = None
+        self._no_way_on: str | None = None
+        """The page, while the story has a way on and nothing on the table is known to work."""
+
+    @property
+    def lost_on(self) -> str | None:
+        return self._lost_on or self._no_way_on
+
+    def admit_being_lost(self) -> None:
+        self._lost_on = self._lost_on or self.table.story.page.id
 
     def answer(self, game: Engine | Game) -> str:
         assert isinstance(game, Engine) and game.asked is not None
@@ -64,6 +99,8 @@ class Competent(Judgement, ABC):
     def _written_answer(self) -> str:
         self._keep_time()
         self.notice()
+        if answer := take_answer(self._answers, self.question.id, self.question.answers):
+            return answer
         if self.question.kind != "decision":
             return self._tell_the_story()
         if self.question.id in ("action", "refill"):
@@ -76,7 +113,7 @@ class Competent(Judgement, ABC):
         if self.aim.to_fail and self.question.id in _TESTING and isinstance(self.table.story.asking, m.Test):
             return best(self.question.options, lambda option: -(option.odds or 0.0)).label
         score = self.intent.get(self.question.id) or getattr(self, f"score_{self.question.id}", None)
-        return best(self.question.options, score).label if score else self.question.options[0].label
+        return best(self.question.options, score or self.score_unknown).label
 
     def begin_game(self) -> None:
         return
@@ -86,7 +123,15 @@ class Competent(Judgement, ABC):
         return
 
     @abstractmethod
-    def next_step(self) -> Transition | None: ...
+    def next_step_of_the_game(self) -> Transition | None: ...
+
+    def hoped_secrets(self) -> Mapping[str, Held]:
+        """What the story's secrets would have to be, for the game to be won here."""
+        return {}
+
+    @abstractmethod
+    def spaces_in_reach(self) -> Iterable[str]:
+        """Where the active figure could still get to in this turn."""
 
     @abstractmethod
     def act(self) -> Option: ...
@@ -96,16 +141,53 @@ class Competent(Judgement, ABC):
 
     def _keep_time(self) -> None:
         state = self.table.state
-        if state.turns != self._turn:
-            self._turn, self.used = state.turns, []
         if state.games != self._game:
             self._game, self._abandoned = state.games, Counter()
+            self._progress, self._lost_on, self._no_way_on = Progress(), None, None
             self.begin_game()
+        if state.turns != self._turn:
+            self._turn, self.used = state.turns, []
+            self._keep_track()
         if self.table.visits != self._visit:
             self._visit, self._planned, self.togo = self.table.visits, None, {}
             self.avoiding = frozenset(offer for offer, times in self._abandoned.items() if times >= _MOST_ATTEMPTS)
+            self._answers, self._no_way_on = [], None
+            self._keep_to_the_page()
+
+    def _keep_track(self) -> None:
+        state, story = self.table.state, self.table.story
+        task = state.task and (state.task.label, state.task.total)
+        deeds = self._follower and (self._planned, len(self._follower.deeds))
+        self._progress.note((*facts_of(self.table), story.page, task, deeds), state.turns)
+        if self._progress.idle >= (_LOST_WITH_NO_WAY_AFTER if self._no_way_on else _LOST_AFTER):
+            self.admit_being_lost()
+
+    def _keep_to_the_page(self) -> None:
+        story: Interpreter = self.table.story
+        if story.page is self.page_on_trial and not self.page_goal:
+            self.page_goal = page_goals.goal_of(story.book, story.page, story.memory.values)
+            self.graph = page_trials.graph_for(self._whole_story, self.page_goal, "win")
+            self.route, self._has_planned = PlanFollower(self.graph), False
+        elif self.page_goal and story.page is not self.page_on_trial:
+            self._end_the_trial()
+
+    def _end_the_trial(self) -> None:
+        self.page_on_trial = self.page_goal = None
+        self.graph, self.route = self._whole_story, PlanFollower(self._whole_story)
 
     # The story
+
+    def next_step(self) -> Transition | None:
+        if self.page_goal:
+            stop = self.graph.stop_at(self.table.story, self.hoped_secrets())
+            goal = PlanGoal((page_trials.MET,), avoiding=self.avoiding | self.page_goal.retreats)
+            if step := self.route.next_step(stop, goal):
+                self._has_planned = True
+                return step
+            if self.avoiding or not self._has_planned:
+                self.admit_being_lost()
+            self._end_the_trial()
+        return self.next_step_of_the_game()
 
     def _tell_the_story(self) -> str:
         story, question = self.table.story, self.question
@@ -125,8 +207,21 @@ class Competent(Judgement, ABC):
 
     def _take_aim(self) -> None:
         table = self.table
-        self.tolls = self._hazards()
+        self.tolls, self._answers, self.is_exacting = self._hazards(), [], False
         self.head_for(Aim() if table.story.leaving else self._planned_aim() or self._stray())
+        if self.question.id == "action" and not table.story.leaving:
+            self._keep_safe()
+
+    def _keep_safe(self) -> None:
+        table, here = self.table, self.hero.space
+        if perils.is_perilous(self.graph, self.graph.stop_at(table.story)) and not self.planned_option():
+            reach = [here, *self.spaces_in_reach()]
+            space = perils.safest(Sandbox(table, self.SANDBOX, {}), self.graph, reach, self.togo)
+            self.is_exacting = True
+            if self.togo.get(space) != 0 or (space != here and self.togo.get(here) == 0):
+                self.head_for(Aim("post", None, (space,)))
+            elif space != here:
+                self.head_for(self.aim._replace(spaces=(space,)))
 
     def head_for(self, aim: Aim) -> None:
         self.aim, self.togo = aim, aims.togo(self.table.terrain, aim.spaces, self.SLOW, self.tolls)
@@ -139,7 +234,7 @@ class Competent(Judgement, ABC):
                 tolls[header.name("space")] = harm
             if offer in self.graph.relevant.routines:
                 steps = self.graph.steps(self.graph.stop_at(table.story))
-                if any(step.offer is offer and step.to.outcome in ("loss", "failure") for step in steps):
+                if any(step.offer is offer and step.to.is_a_loss for step in steps):
                     tolls[header.name("space")] = _FATAL
         return tuple(tolls.items())
 
@@ -147,19 +242,39 @@ class Competent(Judgement, ABC):
         table = self.table
         while (step := self.next_step()) and (offer := step.offer):
             if offer is not self._planned:
-                self._planned, self._aim_since = offer, table.state.turns
+                self._planned, self._aim_since, self._follower = offer, table.state.turns, None
             aim = aims.aim_of(table, offer)
-            if not aims.can_reach(table, aim):
+            can_reach = aims.can_reach(table, aim)
+            ready = preconditions.prepared(table, self.route, step, aim) if can_reach else None
+            waited = min(self._progress.idle, table.state.turns - self._aim_since)
+            if waited <= _PATIENCE and (found := self._look_ahead(offer, ready, waited)):
+                self._no_way_on = None
+                return found
+            self._no_way_on = None if ready else table.story.page.id
+            if not can_reach:
                 return None
-            ready = preconditions.prepared(table, self.route, step, aim)
             patience = _HOPELESS if ready is None else _PATIENCE * (_FIGHTS_TAKE if ready.event == "fight" else 1)
             if table.state.turns - self._aim_since <= patience:
                 return ready or aim
             self.avoiding |= {offer}
             self._abandoned[offer] += 1
+        self._no_way_on = table.story.page.id if self.avoiding else None
         if table.state.turns % _PATIENCE == 0:
             self.avoiding, self._planned = frozenset(), None
         return None
+
+    def _look_ahead(self, offer: m.Offer, ready: Aim | None, waited: int) -> Aim | None:
+        """Unless the step is plain enough without. `ready` is what the step itself says to do."""
+        is_plain = ready and (ready.to_fail or (ready.event in _UNDERSTOOD and not ready.sought and waited < _STALLED))
+        if is_plain and not (self._follower and len(self._follower.deeds) > 1):
+            self._follower = None
+            return None
+        self._follower = self._follower or DeedFollower(self.SANDBOX, offer)
+        if (deed := self._follower.next_deed(self.table, self.route)) is None:
+            return None
+        self._answers, self.is_exacting = list(deed.answers), True
+        self.tolls = (*deed.tolls, *(toll for toll in self.tolls if toll[0] != deed.space))
+        return self._follower.aim(self.table, self.hero)
 
     def _stray(self) -> Aim:
         """With no plan that can be walked, it tries whatever the page offers, one thing each round or two."""
@@ -183,6 +298,8 @@ class Competent(Judgement, ABC):
         aim, options = self.aim, self.question.options
         if aim.spaces and self.hero.space not in aim.spaces:
             return None
+        if aim.label:
+            return next((option for option in options if option.label == aim.label), None)
         if aim.event == "action" and aim.offer:
             return next((option for option in with_verb(options, "story") if option.label == aim.offer.label), None)
         if aim.event == "task" and aim.offer and aim.offer.event:

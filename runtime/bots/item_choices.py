@@ -32,7 +32,7 @@ OUTWEIGHS = 9
 """More than the other terms of a score come to."""
 _ON_THE_PARTY = 3.0
 """In steps: of a hazard put where someone stands."""
-_HANDING_ON, _REFUND, _PACKING = 0.1, 0.05, 0.01
+_HANDING_ON, _REFUND, _PACKING, _A_PAYMENT = 0.1, 0.05, 0.01, 0.5
 _REARRANGING, _NEVER = {"done": 0.1, "power": 1.0}, -1.0
 """Each stands against what equipping an item would gain."""
 
@@ -55,6 +55,7 @@ class Judgement:
     """How far each space is from where the party wants to be."""
     used: list[str]
     """The actions of this turn."""
+    is_exacting: bool
 
     @property
     def hero(self) -> Any:
@@ -66,6 +67,11 @@ class Judgement:
 
     def life_left(self, hero: Any) -> int:
         return int(modifiers.life(self.table, hero) - self.table.wounds(hero))
+
+    def score_unknown(self, option: Option) -> float:
+        """For a topic with no method of its own: the best odds, the least to pay, and the nearest to the aim."""
+        away = self.togo.get(option.space or "", 0.0) if option.verb == "move" else 0.0
+        return OUTWEIGHS * (option.odds or 0.0) - _A_PAYMENT * len(option.pay) - away
 
     # Cards
 
@@ -82,7 +88,7 @@ class Judgement:
                     if listener.event.name("label") == option.label:
                         scores[option] = self._worth_of(listener, context) - self.activation(option.card)
                 continue
-            for offer, header in reporting.offered(table, "action"):
+            for offer, header in () if self.is_exacting else reporting.offered(table, "action"):
                 if offer.label == option.label and offer not in self.graph.relevant.routines:
                     scores[option] = judge.block(offer.body, Context()) - judge.price(header) + self._relief(offer)
         return max(scores, key=scores.__getitem__) if scores and max(scores.values()) > WORTHWHILE else None

@@ -21,6 +21,10 @@ def settled(story: Interpreter) -> str | None:
 class RandomBot:
     """Every legal answer is as likely as any other, and a riddle is solved half the time."""
 
+    page_on_trial: m.Page | None = None
+    lost_on = None
+    """It has no way to lose."""
+
     def __init__(self, seed: int) -> None:
         self.chance = random.Random(seed)
 

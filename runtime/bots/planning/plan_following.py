@@ -6,6 +6,7 @@ from itertools import pairwise
 from bookc.runtime.bots.planning.question_graph import (
     MOST_SEARCHED,
     WORTH_LOOKING_PAST,
+    Atom,
     PlanGoal,
     QuestionGraph,
     QuestionNode,
@@ -21,7 +22,11 @@ class PlanFollower:
 
     def __init__(self, graph: QuestionGraph) -> None:
         self.graph = graph
-        self._goal, self._stops, self._steps = PlanGoal(), list[Hashable](), tuple[Transition, ...]()
+        self._goal, self._stops, self._steps = (
+            PlanGoal(),
+            list[tuple[Hashable, frozenset[Atom]]](),
+            tuple[Transition, ...](),
+        )
         self._at = 0
 
     def next_step(self, stop: QuestionNode, goal: PlanGoal, most: int = MOST_SEARCHED) -> Transition | None:
@@ -33,6 +38,11 @@ class PlanFollower:
             self._stops = [here, *((step.to.place, step.to.atoms) for step in plan.steps[:-1])]
         self._at = self._stops.index(here)
         return self._steps[self._at]
+
+    @property
+    def atoms(self) -> frozenset[Atom]:
+        """Of the stop that the latest step sets out from."""
+        return self._stops[self._at][1]
 
     def questions_ahead(self) -> Iterator[tuple[QuestionNode, Transition]]:
         """What the latest step sets off, before the story waits on a page again, each with the answer hoped for."""

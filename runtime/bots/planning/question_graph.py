@@ -6,7 +6,7 @@ on what has been asked before: a plan is the same however many others were made 
 
 import heapq
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -40,7 +40,7 @@ _A_CHOICE, _A_WRONG_GUESS, _A_FAILED_TEST, _A_LUCKY_ANSWER, _NONE_LEFT = 0.1, 0.
 """The last two are the table's: one that has to be as hoped, and `no` to a `pick` or an `each`."""
 _TEST_POINTS_A_TURN, _TASK_POINTS_A_TURN = 4, 5
 _TOO_MANY_ANSWERS = 8
-"""To try each, so the least, the middle and the greatest stand for them."""
+"""To try each, so the least, the middle, the greatest and any that a condition asks for exactly stand for them."""
 
 Atom = tuple[str, Held]
 
@@ -65,6 +65,12 @@ class QuestionNode:
     plans: "dict[Hashable, Plan | None]" = field(default_factory=dict)
     beyond_sight: set[Hashable] = field(default_factory=set)
     """The searches that ran out, and so don't show that there is no plan."""
+    is_perilous: bool | None = None
+    """Kept here by the look-ahead, once it has worked that out."""
+
+    @property
+    def is_a_loss(self) -> bool:
+        return self.outcome in ("loss", "failure")
 
 
 class Transition(NamedTuple):
@@ -103,16 +109,25 @@ class QuestionGraph:
         self,
         book: m.Book,
         outcome_of: Callable[[ForkingInterpreter], str] = ending_of,
-        wanted: Iterable[str] = (),
+        wanted: Collection[str] = (),
         unread_pages: Collection[str] = (),
         distance: Callable[[ForkingInterpreter], float] = lambda interpreter: 0.0,
     ) -> None:
         self.relevant = Relevance(book, wanted, unread_pages)
+        self._book, self._wanted, self._unread_pages = book, wanted, unread_pages
         self._outcome_of, self._distance = outcome_of, distance
         self._starts = Memory.fresh(book).values
         self._watched = [(id, value) for id, value in self._starts.items() if id in self.relevant.variables]
         self._homes = {id: page for id, _ in self._watched if (page := id.rpartition(".")[0])}
         self._stops: dict[Hashable, QuestionNode] = {}
+
+    def with_outcomes(
+        self, judge: Callable[[ForkingInterpreter, str], str], wanted: Collection[str]
+    ) -> "QuestionGraph":
+        """Another graph of the story. `judge` is given the outcome that this one would see, and reads `wanted`."""
+        return QuestionGraph(
+            self._book, lambda at: judge(at, self._outcome_of(at)), [*self._wanted, *wanted], self._unread_pages
+        )
 
     def stop_at(self, story: Interpreter, supposing: Mapping[str, Held] | None = None) -> QuestionNode:
         if len(self._stops) > _MOST_KEPT:
@@ -184,6 +199,8 @@ class QuestionGraph:
                     if len(answers) < _TOO_MANY_ANSWERS
                     else (answers[0], answers[len(answers) // 2], answers[-1])
                 )
+                exact = [interpreter.memory.number(each) for each in self.relevant.equated.get(asking.variable, ())]
+                some = tuple(dict.fromkeys([*some, *(number for number in exact if number in answers)]))
                 yield from ((answer, None, _A_LUCKY_ANSWER) for answer in some)
             case m.Each():
                 yield from (("no", None, _NONE_LEFT), ("yes", None, _A_LUCKY_ANSWER))

@@ -15,6 +15,8 @@ class Relevance:
         self.marks: set[str] = set()
         self.routines: set[tree.Routine] = set()
         self.statements: set[m.Statement] = set()
+        self.equated: dict[str, dict[m.Value, None]] = {}
+        """What each counter is tested for being equal to, in the order of the book."""
         self._book = book
         routines = [
             routine
@@ -69,3 +71,7 @@ class Relevance:
                     self.seen.add(atom.entry)
                 elif isinstance(atom, m.FirstTime) and isinstance(routine, m.Entry):
                     self.seen.add(routine.id)
+                elif isinstance(atom, m.Compare) and atom.comparator in ("==", "!="):
+                    for one, other in ((atom.left, atom.right), (atom.right, atom.left)):
+                        if isinstance(one, m.Count):
+                            self.equated.setdefault(one.variable, {})[other] = None

@@ -1,7 +1,7 @@
 """The competent bot's play of Aftermath: the main mission, with detours for side missions, goals and food."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from bookc.runtime import vocabulary as v
@@ -9,6 +9,8 @@ from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
 from bookc.runtime.bots.item_choices import CRIPPLING, with_verb
+from bookc.runtime.bots.lookahead.sandbox import SandboxRules
+from bookc.runtime.bots.page_goals import completed
 from bookc.runtime.bots.planning.forking_interpreter import ForkingInterpreter
 from bookc.runtime.bots.planning.question_graph import (
     Atom,
@@ -18,8 +20,8 @@ from bookc.runtime.bots.planning.question_graph import (
     Transition,
     ending_of,
 )
-from bookc.runtime.games.aftermath import colony, movement, skill_tests
-from bookc.runtime.games.aftermath.pieces import COLOR_OF, WHITE, Character, color, follows, value
+from bookc.runtime.games.aftermath import actions, colony, deck, encounters, movement, skill_tests
+from bookc.runtime.games.aftermath.pieces import COLOR_OF, WHITE, Character, ColonyTable, color, follows, value
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id
@@ -48,10 +50,7 @@ _A_CARD, _A_POINT, _A_KEEPER = 0.5, 0.3, 1.5
 """What paying with a card is taken to cost."""
 _SURE_ENOUGH, _NOT_WORTH_A_CARD, _A_CARD_IN_ODDS = 0.9, 0.1, 0.06
 _TIE_BREAK, _TIE_BREAK_IN_ODDS = 0.1, 0.01
-
-
-def _done_this_game(mission: str) -> str:
-    return hidden_id(f"{mission} completed this game")
+_GOOD_HAND = tuple(sorted(f"{suit} 3" for suit in (*COLOR_OF.values(), WHITE)))
 
 
 @lru_cache(maxsize=4)
@@ -74,12 +73,20 @@ def _graph(book: m.Book) -> QuestionGraph:
             "success" if "@frame.success" in seen else "failure" if "@frame.failure" in seen else ending_of(interpreter)
         )
 
-    missions = [_done_this_game(card.id) for card in book.card_by_id.values() if card.kind == "mission"]
+    missions = [completed(card.id) for card in book.card_by_id.values() if card.kind == "mission"]
     return QuestionGraph(book, outcome, [*missions, *(variable for variable, _ in _goals(book))], m.BETWEEN_GAMES)
+
+
+def _deal_secrets(table: ColonyTable) -> None:
+    """Nobody knows what the item deck or the scavenge tokens hold, so nothing is counted on from them."""
+    secrets, discards = table.secrets, Counter(table.state.encounter_discards)
+    secrets.deck = list((deck.all_cards(table) - Counter(deck.cards_in_play(table))).elements())
+    secrets.encounters = list((encounters.all_encounter_cards(table) - discards).elements())
 
 
 class AftermathBot(Competent):
     SLOW = 2.4
+    SANDBOX = SandboxRules(actions.actions, _GOOD_HAND, _deal_secrets, ("encourage", "equip", "preview"))
 
     def __init__(self, book: m.Book, seed: int) -> None:
         super().__init__(_graph(book), seed)
@@ -104,7 +111,7 @@ class AftermathBot(Competent):
     def _level(self, dial: str) -> int:
         return colony.level(self.table, dial)
 
-    def next_step(self) -> Transition | None:
+    def next_step_of_the_game(self) -> Transition | None:
         story = self.table.story
         if story.memory.values[hidden_id("mission over")]:
             return None
@@ -114,13 +121,18 @@ class AftermathBot(Competent):
         goals = [self._detour._replace(avoiding=self.avoiding)] if self._detour else []
         give_up = PlanGoal(("end", "failure"), avoiding=self.avoiding)
         goals = [give_up, finish] if self.table.state.turns > _LOST_CAUSE else [*goals, finish, give_up]
-        return next(filter(None, (self.route.next_step(stop, goal) for goal in goals)), None)
+        for goal in goals:
+            if step := self.route.next_step(stop, goal):
+                if goal is give_up and self.graph.plan(stop, finish._replace(avoiding=frozenset())):
+                    self.admit_being_lost()
+                return step
+        return None
 
     def _wants(self, stop: QuestionNode) -> list[tuple[Atom, float]]:
         """What is worth going out of the way for, and how far."""
         values = self.table.story.memory.values
         is_a_repeat = values.get(hidden_id(f"{values[self.table.index.builtins['mission']]} complete"))
-        side = _done_this_game(str(values[hidden_id("side mission")]))
+        side = completed(str(values[hidden_id("side mission")]))
         wants = dict.fromkeys(
             _goals(self.table.book) - stop.atoms, _GOAL_DETOUR * (_WITH_TIME_TO_SPARE if is_a_repeat else 1)
         )
@@ -174,6 +186,7 @@ class AftermathBot(Competent):
             self.aim = Aim("exit", self.aim.offer or self.table.story.offers[0], (table.state.exit,))
         elif (
             not table.story.hostile
+            and not self.is_exacting
             and len(table.state.threat) < _TOO_MUCH_THREAT
             and self.aim.spaces
             and hero.space in self.togo
@@ -187,7 +200,10 @@ class AftermathBot(Competent):
                 - _A_STEP_ASIDE * (here[space] + self.togo[space] - self.togo[hero.space])
                 - _A_STEP * here[space]
                 for space, worth in lures.items()
-                if space in here and space != hero.space and here[space] <= skill_tests.total(hero.hand) / 2
+                if space in here
+                and space in self.togo
+                and space != hero.space
+                and here[space] <= skill_tests.total(hero.hand) / 2
             }
             if gains and max(gains.values()) > _WORTH_A_DETOUR:
                 self.aim = Aim("detour", None, (max(gains, key=gains.__getitem__),), "instinct")
@@ -260,7 +276,7 @@ class AftermathBot(Competent):
         ways = {
             space: min(self._cost(each) for each in affordable)
             for space, handfuls in movement.payments(self.table, hero).items()
-            if togo[space] < togo[hero.space]
+            if togo.get(space, NO_WAY) < togo[hero.space]
             if (
                 affordable := [each for each in handfuls if all(each.count(card) <= cards.count(card) for card in each)]
             )
@@ -270,6 +286,9 @@ class AftermathBot(Competent):
         space = min(ways, key=lambda each: (togo[each], ways[each]))
         self.intent["move"] = lambda option: option.space == space
         return moves[0]
+
+    def spaces_in_reach(self) -> Iterable[str]:
+        return movement.payments(self.table, self.hero) if with_verb(self.question.options, "move") else ()
 
     def _step_aside(self) -> Option | None:
         self.intent["move"] = lambda option: -len(option.pay)

@@ -1,5 +1,7 @@
 """The competent bot's play of Comanauts. It can't read clues, so it tries the comazones of the Nexus in turn."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from bookc.runtime import vocabulary as v
@@ -7,12 +9,15 @@ from bookc.runtime.bots import aims
 from bookc.runtime.bots.aims import DOOR, NO_WAY, Aim
 from bookc.runtime.bots.competent import LOW_LIFE, Competent
 from bookc.runtime.bots.item_choices import CRIPPLING, OUTWEIGHS, WORTHWHILE, with_verb
+from bookc.runtime.bots.lookahead.sandbox import SandboxRules
 from bookc.runtime.bots.planning.forking_interpreter import ForkingInterpreter
 from bookc.runtime.bots.planning.question_graph import PlanGoal, QuestionGraph, Transition, ending_of
-from bookc.runtime.games.comanauts import actions, effects, rolls
-from bookc.runtime.games.comanauts.pieces import COLOR_OF, PURPLE
+from bookc.runtime.games.comanauts import actions, bag, effects, rolls
+from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, COLOR_OF, PURPLE, DreamTable
 from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import Held
 from bookc.runtime.table.state import modifiers
+from bookc.runtime.table.state.book_index import STAND_IN
 from bookc.runtime.table.state.decisions import Option
 from bookc.runtime.table.state.terrain import COLORS
 
@@ -45,8 +50,20 @@ def _graph(book: m.Book) -> QuestionGraph:
     return QuestionGraph(book, outcome, unread_pages=[page.id for page in book.pages if page.at.made])
 
 
+def _deal_secrets(table: DreamTable) -> None:
+    """Nobody knows who waits in reserve, or when the vital signs will go flat."""
+    table.secrets.bag = list((bag.all_dice(table) - Counter(bag.dice_in_play(table))).elements())
+    table.secrets.reserves = [[STAND_IN] for _ in table.state.heroes]
+
+
 class ComanautsBot(Competent):
     SLOW = 1.8
+    SANDBOX = SandboxRules(
+        actions.actions,
+        ATTRIBUTE_DICE * 2,
+        _deal_secrets,
+        ("reserve", "encourage", "inspire", "focus", "equip", "totem"),
+    )
 
     def __init__(self, book: m.Book, seed: int) -> None:
         super().__init__(_graph(book), seed)
@@ -83,10 +100,15 @@ class ComanautsBot(Competent):
         offers = self.table.story.offers
         return str(self.chance.choice([offer for offer in offers if offer.at[:2] in places] or offers).label)
 
-    def next_step(self) -> Transition | None:
-        story, demon, prime = self.table.story, self._demon_here, self.table.index.builtins["prime"]
+    def hoped_secrets(self) -> Mapping[str, Held]:
+        demons = self.page_goal.demons if self.page_goal else ()
+        demon = self._demon_here if self._demon_here in demons or not demons else demons[0]
+        return {self.table.index.builtins["prime"]: demon} if demon else {}
+
+    def next_step_of_the_game(self) -> Transition | None:
+        story, demon = self.table.story, self._demon_here
         if demon and demon not in self._cleared:
-            hopefully = self.graph.stop_at(story, {prime: demon})
+            hopefully = self.graph.stop_at(story, self.hoped_secrets())
             if step := self.route.next_step(hopefully, PlanGoal(("win",), avoiding=self.avoiding)):
                 return step
         return self.route.next_step(self.graph.stop_at(story), PlanGoal(("win", "nexus"), avoiding=self.avoiding))
@@ -103,7 +125,8 @@ class ComanautsBot(Competent):
     # A turn
 
     def act(self) -> Option:
-        if self._demon_here in self._cleared and not self.table.story.leaving and (totem := self._jump()):
+        is_done_here = self._demon_here in self._cleared and not self.page_goal
+        if is_done_here and not self.table.story.leaving and (totem := self._jump()):
             return totem
         planned = self.planned_option()
         if planned and (planned.attribute is None or self.aim.to_fail):
@@ -158,13 +181,23 @@ class ComanautsBot(Competent):
             and have.intersection(actions.colors_to_cross(kind, engaged))
         }
 
+    def spaces_in_reach(self) -> Iterable[str]:
+        table, pending = self.table, [(self.hero.space, sorted(rolls.usable(self.hero)))]
+        for here, dice in pending:
+            engaged = any(foe.space == here for foe in table.state.foes)
+            for space, kind in table.terrain.ways[here].items():
+                die = next((die for die in actions.colors_to_cross(kind, engaged) if die in dice), None)
+                if die and all(space != known for known, _ in pending):
+                    pending.append((space, dice[: dice.index(die)] + dice[dice.index(die) + 1 :]))
+        return [space for space, _ in pending[1:]] if with_verb(self.question.options, "move") else []
+
     def _move_to(self, space: str) -> Option | None:
         self.intent["move"] = lambda option: option.space == space
         return next(iter(with_verb(self.question.options, "move")), None)
 
     def _advance(self) -> Option | None:
         hero, togo, steps = self.hero, self.togo, self._steps()
-        if self._saving_the_last_die() or hero.space not in togo:
+        if (self._saving_the_last_die() and self.aim.event != "post") or hero.space not in togo:
             return None
         doors = [
             o
@@ -174,7 +207,8 @@ class ComanautsBot(Competent):
         if steps and not (doors and min(steps.values()) + 1 > togo[hero.space]):
             lures = self.curiosities("insight", "reach")
             return self._move_to(min(steps, key=lambda space: steps[space] - _CURIOSITY * lures.get(space, 0)))
-        colors = [kind for space, kind in self.table.terrain.ways[hero.space].items() if togo[space] < togo[hero.space]]
+        ways = self.table.terrain.ways[hero.space]
+        colors = [kind for space, kind in ways.items() if togo.get(space, NO_WAY) < togo[hero.space]]
         return doors[0] if doors else self._focus_on(*colors)
 
     def _step_aside(self) -> Option | None:
@@ -253,7 +287,7 @@ class ComanautsBot(Competent):
             lures[self.table.state.child] = _THE_CHILD
         ways = self.table.terrain.ways[hero.space]
         near = [space for space in ways if lures.get(space, 0) > WORTHWHILE and ways[space] not in COLORS]
-        idle = self.table.story.leaving or not self.aim.spaces
+        idle = (self.table.story.leaving or not self.aim.spaces) and not self.is_exacting
         return self._move_to(near[0]) if near and idle and not self.table.story.hostile else None
 
     def _value(self, die: str) -> float:
@@ -264,7 +298,7 @@ class ComanautsBot(Competent):
             for space, ways in self.table.terrain.ways.items()
             if self.togo.get(space, NO_WAY) <= self.togo.get(hero.space, 0)
             for other, kind in ways.items()
-            if self.togo[other] < self.togo[space]
+            if self.togo.get(other, NO_WAY) < self.togo[space]
         ]
         wanted = [COLOR_OF[aim.attribute]] if aim.attribute else ["red", "green"] * self.table.story.hostile
         if die == PURPLE:

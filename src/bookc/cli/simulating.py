@@ -18,6 +18,7 @@ from bookc.cli.outputs import PLAYTEST, Output
 from bookc.cli.render import simulation_text
 from bookc.cli.render.progress import status_line
 from bookc.cli.render.terminal import Terminal
+from bookc.dsl.wording import counted
 from bookc.files import FileError
 from bookc.runtime.bots import Skill
 from bookc.runtime.errors import BookcError, FormatError
@@ -26,7 +27,7 @@ from bookc.simulation import simulating
 from bookc.simulation.summary import Json, compare
 
 _T = TypeVar("_T")
-_INTERRUPTED = 130
+_UNDECIDED, _INTERRUPTED = 3, 130
 _MOST_JOBS = 61
 """As many as Windows can wait for."""
 
@@ -98,7 +99,7 @@ def simulate(
             summary["interrupted"] = earlier["interrupted"]
             if earlier["games"]:
                 summary["against"] = compare(summary, earlier)
-    summary["missed"] = _missed(summary, expected) if expected else []
+    summary["missed"], summary["undecided"] = _against_the_range(summary, expected) if expected else ([], [])
     replay = partial(_replay, path, packs, summary)
     if as_json:
         Terminal().json(summary)
@@ -109,7 +110,9 @@ def simulate(
 
         output.write(as_html(book, summary, replay))
         Terminal(sys.stderr).say(f"Wrote {report}.")
-    return _INTERRUPTED if summary["interrupted"] else int(bool(summary["missed"] or summary["faults"]))
+    if summary["interrupted"]:
+        return _INTERRUPTED
+    return 1 if summary["missed"] or summary["faults"] else _UNDECIDED if summary["undecided"] else 0
 
 
 def _why_not_compared(book: Book, old: Book, run: SimulationOptions) -> str | None:
@@ -169,13 +172,19 @@ def _play(book: Book, run: SimulationOptions, executor: Executor | None, doing: 
         )
 
 
-def _missed(summary: Json, expected: tuple[float, float]) -> list[str]:
-    low, high = expected
-    return [
-        f"{simulation_text.players(row)} won {row['rate']:.1%}, outside {low:g}..{high:g}%"
-        for row in summary["by_players"] or [summary["wins"]]
-        if not low * row["of"] <= 100 * row["count"] <= high * row["of"]
-    ]
+def _against_the_range(summary: Json, expected: tuple[float, float]) -> tuple[list[str], list[str]]:
+    """The rates that miss it however the games in which the bot was lost had gone, and those that turn on them."""
+    (low, high), missed, undecided = expected, list[str](), list[str]()
+    for row in summary["by_players"] or [summary["wins"]]:
+        least, most = 100 * row["count"], 100 * (row["count"] + row["bot_lost"])
+        won, wanted = f"{simulation_text.players(row)} won {row['rate']:.1%}", f"{low:g}..{high:g}%"
+        if row["bot_lost"]:
+            won += f", or {most / row['of']:.1f}% with the {counted(row['bot_lost'], 'game')} where the bot was lost"
+        if most < low * row["of"] or least > high * row["of"]:
+            missed.append(f"{won}, outside {wanted}")
+        elif least < low * row["of"] or most > high * row["of"]:
+            undecided.append(f"{won}, so {wanted} is neither met nor missed")
+    return missed, undecided
 
 
 def _replay(path: Path, packs: Sequence[Path], summary: Json, game: Json) -> str:

@@ -6,7 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from bookc.runtime.bots import Skill, make_bot
+from bookc.runtime.bots.page_goals import PageGoal, goal_of
 from bookc.runtime.errors import BookcError
+from bookc.runtime.messages.events import PageOpened
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import whereabouts
 from bookc.runtime.model.memory import Held
@@ -53,12 +55,17 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
     tally, game = GameTally(seed, players), None
     most_turns = MOST_TURNS if book.board else max(MOST_TURNS, _MOST_ANSWERS_FOR_AN_ENTRY * len(book.entry_by_id))
     try:
-        bot, answers, heard = make_bot(setup.bot, book, seed), 0, 0
+        bot, answers, heard = make_bot(setup.bot, book, seed, setup.page), 0, 0
         game = begin(book, setup, players, seed)
+        goal: PageGoal | None = None
         while True:
             for event in game.events:
-                if count(tally, event, setup.page):
-                    conclude(tally, game, event, setup.page)
+                if setup.page and not goal and isinstance(event, PageOpened):
+                    goal = goal_of(book, book.page_of[setup.page], game.story.memory.values)
+                    tally.goal = goal.in_words(book)
+                if count(tally, event, goal):
+                    conclude(tally, game, event, goal)
+                    tally.lost_on = bot.lost_on if tally.result == "loss" else None
                     heard = _count_triggers(tally, game, heard)
                     yield tally
                     goes_on = is_one_long_campaign(book) and game.question and not setup.page
@@ -67,6 +74,7 @@ def play_seed(book: m.Book, setup: Setup, players: int | None, seed: int) -> Ite
                     tally, answers = GameTally(seed, players, tally.number + 1), 0
             if tally.turns > most_turns or answers > MOST_ANSWERS:
                 tally.cause = f"still going after {tally.turns:,} turns, {whereabouts(game.page)}"
+                tally.lost_on = bot.lost_on
                 _count_triggers(tally, game, heard)
                 break
             if isinstance(game, Engine):

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
-from bookc.simulation.summary import Json
+from bookc.simulation.summary import Json, interval_of, won_in_words
 from bookc.simulation.tally import subject_of
 
 _MOST_BARS = 30
@@ -51,6 +51,7 @@ def as_html(book: m.Book, summary: Json, replay: Callable[[Json], str]) -> str:
     )
     environment.filters["percent"] = lambda share: f"{share:.0%}"
     environment.filters["points"] = lambda share: f"{share * 100:+.0f}"
+    environment.filters.update(won=won_in_words, interval=interval_of)
     maps = {page.id: page.map for page in book.pages if page.map}
     return environment.get_template("report.html.jinja").render(
         run=summary,

@@ -43,7 +43,21 @@ def _rounded(number: float) -> float:
 
 
 def _wins(tallies: Sequence[GameTally]) -> Json:
-    return rate(sum(tally.result == "win" for tally in tallies), len(tallies))
+    wins = rate(sum(tally.result == "win" for tally in tallies), len(tallies))
+    return {**wins, "bot_lost": sum(tally.lost_on is not None for tally in tallies)}
+
+
+def won_in_words(wins: Json) -> str:
+    """A range, if the bot was lost in games that could have gone either way."""
+    if not wins.get("bot_lost"):
+        return f"{wins['rate']:.0%}"
+    least, most = f"{wins['rate']:.0%}", f"{(wins['count'] + wins['bot_lost']) / wins['of']:.0%}"
+    return least if least == most else f"{least} to {most}"
+
+
+def interval_of(wins: Json) -> tuple[float, float]:
+    """Of any rate. That of wins is widened by the games in which the bot was lost."""
+    return wins["low"], _rounded(wilson(wins["count"] + wins.get("bot_lost", 0), wins["of"])[1])
 
 
 def _grouped(tallies: Iterable[GameTally], key: Callable[[GameTally], Any]) -> list[tuple[Any, list[GameTally]]]:
@@ -62,18 +76,21 @@ def _total(tallies: Iterable[GameTally], counter: Callable[[GameTally], Counter[
 
 def summarize(book: m.Book, tallies: Sequence[GameTally], only_page: str | None) -> Json:
     subjects = _grouped(tallies, lambda tally: tally.subject in book.card_by_id and not only_page and tally.subject)
-    causes = Counter(tally.cause for tally in tallies if tally.result == "loss")
+    losses = [tally for tally in tallies if tally.result == "loss" and not tally.lost_on]
+    causes = Counter(tally.cause for tally in losses)
     faults = (tally for tally in tallies if tally.result in ("stall", "broken"))
     return {
         "games": len(tallies),
+        "goal": next((tally.goal for tally in tallies if tally.goal), None),
         "wins": _wins(tallies),
         "by_players": [{"players": count, **_wins(group)} for count, group in _grouped(tallies, lambda t: t.players)],
         "by_subject": [{"id": id, "title": wording.title_of(id, book), **_wins(group)} for id, group in subjects],
         "campaigns": _campaigns(tallies) if is_one_long_campaign(book) and not only_page else None,
         "losses": [
-            {"cause": cause, "count": count, "example": _game(next(t for t in tallies if t.cause == cause))}
+            {"cause": cause, "count": count, "example": _game(next(t for t in losses if t.cause == cause))}
             for cause, count in sorted(causes.items(), key=lambda item: (-item[1], item[0]))
         ],
+        "bot_lost": _bot_lost(book, tallies),
         "length": _length([tally.turns for tally in tallies]),
         "pages": _pages(book, tallies),
         "tests": _tests(book, tallies),
@@ -86,9 +103,18 @@ def _game(tally: GameTally) -> Json:
     return {"seed": tally.seed, "players": tally.players, "game": tally.number}
 
 
+def _bot_lost(book: m.Book, tallies: Sequence[GameTally]) -> Json:
+    titles = {page.id: page.title or bare(page.id) for page in book.pages}
+    pages = [
+        {"id": id, "title": titles[id], "count": len(group), "example": _game(group[0])}
+        for id, group in _grouped(tallies, lambda tally: tally.lost_on)
+    ]
+    return {"count": sum(page["count"] for page in pages), "pages": sorted(pages, key=lambda page: -page["count"])}
+
+
 def _campaigns(tallies: Sequence[GameTally]) -> Json:
     last = {tally.seed: tally for tally in tallies}.values()
-    results = Counter(tally.campaign for tally in last)
+    results = Counter("" if tally.lost_on else tally.campaign for tally in last)
     return {"won": results["win"], "lost": results["loss"], "unsettled": results[""]}
 
 
@@ -193,8 +219,8 @@ def compare(new: Json, old: Json) -> Json:
 
 def _difference(new: Json, old: Json) -> Json:
     change = new["rate"] - old["rate"]
-    low = change - math.hypot(new["rate"] - new["low"], old["high"] - old["rate"])
-    high = change + math.hypot(new["high"] - new["rate"], old["rate"] - old["low"])
+    low = change - math.hypot(new["rate"] - new["low"], interval_of(old)[1] - old["rate"])
+    high = change + math.hypot(interval_of(new)[1] - new["rate"], old["rate"] - old["low"])
     return {
         "was": old["rate"],
         "now": new["rate"],

@@ -1,14 +1,17 @@
 """What is counted of one game, and how its result is judged."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from bookc.runtime.bots.page_goals import PageGoal, completed
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import hidden_id, whereabouts
+from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import GAMES, Subject
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
@@ -30,8 +33,12 @@ class GameTally:
     cause: str = ""
     subject: str = ""
     """The comazone that held the Prime, or the main mission."""
+    goal: str = ""
+    """Of the page on trial, in words."""
     campaign: str = ""
     """`win` or `loss`, if this game settled that."""
+    lost_on: str | None = None
+    """The page where the bot lost its way, if it did and then didn't win."""
     turns: int = 0
     page: str = ""
     """The latest."""
@@ -59,18 +66,23 @@ def trigger_id(offer: m.Offer) -> str:
     return f"{offer.at.file}:{offer.at.line}"
 
 
-def count(tally: GameTally, event: e.Event | Played, only_page: str | None) -> bool:
-    """Whether the game is over."""
+def count(tally: GameTally, event: e.Event | Played, goal: PageGoal | None) -> bool:
+    """Whether the game is over. `goal` is that of the page on trial, once it is open."""
     if isinstance(event, Played):
         _count_played(tally, event)
-    elif isinstance(event, e.EntryBegun):
+        return _fells_a_demon(event, goal)
+    if isinstance(event, e.EntryBegun):
         tally.read.add(event.entry)
     elif isinstance(event, e.PageOpened):
-        if only_page and tally.visits:
+        if goal and goal.turned_to([event]):
             return True
         tally.visits[event.page] += 1
         tally.page = event.page
     return isinstance(event, e.Ending | e.Stuck)
+
+
+def _fells_a_demon(event: e.Event | Played, goal: PageGoal | None) -> bool:
+    return bool(goal and isinstance(event, Played) and event.what == "defeat" and event.key in goal.demons)
 
 
 def _count_played(tally: GameTally, event: Played) -> None:
@@ -92,24 +104,37 @@ def _count_played(tally: GameTally, event: Played) -> None:
         tally.cause = event.text.rstrip(".")
 
 
-def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, only_page: str | None) -> None:
-    """`last` ended the game: an ending, a fault, or the opening of another page than the one on trial."""
+def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, goal: PageGoal | None) -> None:
+    """`last` ended the game: an ending or a fault or, for a page on trial, another's opening or its demon's defeat."""
     book, values = game.book, game.values
     if subject := subject_of(book.rules):
         tally.subject = subject.of(book, values)
     if is_one_long_campaign(book):
         tally.campaign = (last.result or "") if isinstance(last, e.Ending) else ""
-    completed = values.get(hidden_id(f"{tally.subject} completed this game"))
-    failed = values.get(hidden_id("mission over")) and not completed
-    got_through = not tally.cause and not (isinstance(last, e.Ending) and last.result == "loss")
+    succeeded = values.get(completed(tally.subject))
+    failed = values.get(hidden_id("mission over")) and not succeeded
+    got_through = not failed and not tally.cause and not (isinstance(last, e.Ending) and last.result == "loss")
     if isinstance(last, e.Stuck):
         tally.result, tally.cause = "broken", f"{last.at.file}:{last.at.line}: {last.message}"
-    elif completed or (not failed and (_wins(book, last) or (only_page and got_through))):
+    elif succeeded or (not failed and _wins(book, last)) or (goal and _meets(goal, game, last, got_through)):
         tally.result, tally.cause = "win", ""
+    elif goal and got_through and not isinstance(last, e.Ending):
+        tally.result, tally.cause = "loss", "The party left without meeting the page's goal"
     else:
         title = written_title(game) if isinstance(last, e.Ending) else None
         written = "The book fails the mission" if failed else title or f"An ending {whereabouts(tally.page)}"
         tally.result, tally.cause = "loss", tally.cause or written
+
+
+def _meets(goal: PageGoal, game: Engine | Game, last: e.Event | Played, got_through: bool) -> bool:
+    retreated = isinstance(game, Engine) and not goal.retreats.isdisjoint(game.table.reported)
+    turned_to = (goal.turned_to([last]) or "") if got_through and not retreated else None
+    return _fells_a_demon(last, goal) or goal.is_met(_values_at_the_end(game), turned_to)
+
+
+def _values_at_the_end(game: Engine | Game) -> Mapping[str, Held]:
+    """A campaign that goes on has forgotten them since."""
+    return ((game.ending and game.story.at_the_ending) or game.story.memory).values
 
 
 def _wins(book: m.Book, last: e.Event | Played) -> bool:

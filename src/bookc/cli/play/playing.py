@@ -228,7 +228,7 @@ def _play_at_the_terminal(conversation: "Conversation[Any]", path: Path, suffix:
     if options.bot:
         from bookc.cli.play.spectating import watch
 
-        finished = watch(conversation, options.bot, options.seed or 0, options.games)
+        finished = watch(conversation, options.bot, options.seed or 0, options.games, options.start)
         if options.resumes:
             screen.say(f"{options.resumes} is left as it was.", "dim")
     else:

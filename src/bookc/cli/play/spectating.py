@@ -8,11 +8,11 @@ from bookc.simulation.playing import MOST_ANSWERS, MOST_GAMES
 from bookc.simulation.tally import is_one_long_campaign
 
 
-def watch(conversation: Conversation[G], skill: Skill, seed: int, games: int | None) -> bool:
+def watch(conversation: Conversation[G], skill: Skill, seed: int, games: int | None, start: str | None) -> bool:
     """False if the bot gave up. `bookc simulate` counts on the game and the bot being asked nothing else."""
     session, screen = conversation.session, conversation.display
     game, answers = session.game, 0
-    bot = make_bot(skill, game.book, seed)
+    bot = make_bot(skill, game.book, seed, start)
     games_left = games or (MOST_GAMES if is_one_long_campaign(game.book) else 1)
     screen.say(game.book.title, "bold")
     screen.say(f"The {skill} bot plays, with seed {seed}.", "dim")

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from bookc.cli.render.terminal import Terminal
 from bookc.dsl.wording import counted
-from bookc.simulation.summary import Json
+from bookc.simulation.summary import Json, interval_of, won_in_words
 from bookc.simulation.tally import subject_of
 
 _MOST_ROWS = 25
@@ -26,7 +26,14 @@ def show(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
         terminal.say("Interrupted: these are the games that had finished.", "yellow")
     if not run["games"]:
         return
-    terminal.say(f"Won {wins['rate']:.0%} ({wins['low']:.0%} to {wins['high']:.0%}, with 95% confidence).")
+    if run["goal"]:
+        terminal.say(f"The page's goal: {run['goal']}.")
+    if run["bot_lost"]["count"]:
+        terminal.say(f"The bot {_lost(run)}.", "bold", "yellow")
+        terminal.say(
+            "Those say nothing of the book, so each rate is given as a range: they might have gone either way."
+        )
+    terminal.say(f"Won {won_in_words(wins)} ({_interval(wins)}, with 95% confidence).")
     unit = "answers" if is_a_story else "turns"
     usual = f"four in five took {length['tenth']} to {length['ninetieth']}"
     terminal.say(f"The median game took {length['median']:.0f} {unit}; {usual}.")
@@ -45,6 +52,12 @@ def show(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
         ("Lost by", "Games", "For example"),
         [(row["cause"], row["count"], _flags(row["example"])) for row in run["losses"]],
     )
+    lost = run["bot_lost"]["pages"]
+    _table(
+        terminal,
+        ("The bot lost its way on", "Games", "For example"),
+        [(row["title"], row["count"], _flags(row["example"])) for row in lost],
+    )
     pages = [
         (p["title"], p["visits"], f"{p['turns']:.1f}", f"{p['wounds']:.1f}", f"{p['defeats']:.2f}")
         for p in run["pages"]
@@ -60,9 +73,15 @@ def show(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
     _table(terminal, ("Seldom or never read", "Games"), seldom)
     if "against" in run:
         _comparison(terminal, run["against"])
-    if run["losses"]:
-        terminal.say(f"\nTo watch a game, give its seed: {replay(run['losses'][0]['example'])}", "dim")
+    if to_watch := [*lost, *run["losses"]]:
+        terminal.say(f"\nTo watch a game, give its seed: {replay(to_watch[0]['example'])}", "dim")
     _faults(terminal, run, replay)
+
+
+def _lost(run: Json) -> str:
+    lost = run["bot_lost"]
+    where = f"{'mostly ' * (len(lost['pages']) > 1)}on page `{lost['pages'][0]['id']}`"
+    return f"lost its way in {lost['count']:,} of {counted(run['games'], 'game')}, {where}"
 
 
 def _faults(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> None:
@@ -74,6 +93,8 @@ def _faults(terminal: Terminal, run: Json, replay: Callable[[Json], str]) -> Non
         terminal.say(f"  and {more:,} more, which --format json lists")
     for missed in run["missed"]:
         terminal.say(f"Off balance: {missed}.", "bold", "red")
+    for undecided in run["undecided"]:
+        terminal.say(f"Undecided: {undecided}.", "bold", "yellow")
 
 
 def _comparison(terminal: Terminal, against: Json) -> None:
@@ -93,6 +114,8 @@ def _comparison(terminal: Terminal, against: Json) -> None:
         for name, r in named
     ]
     _table(terminal, ("Against the old version", "Was", "Now", "Points", "95%"), rows)
+    if against["old"]["bot_lost"]["count"]:
+        terminal.say(f"In the old version, the bot {_lost(against['old'])}.", "yellow")
     moved = [page for page in against["pages"] if max(abs(page["turns"]), abs(page["wounds"])) >= _NOTABLE_CHANGE]
     _table(
         terminal,
@@ -108,7 +131,12 @@ def _flags(game: Json) -> str:
 
 
 def _rated(name: str, row: Json) -> tuple[object, ...]:
-    return name, row["of"], f"{row['rate']:.0%}", f"{row['low']:.0%} to {row['high']:.0%}"
+    return name, row["of"], won_in_words(row), _interval(row)
+
+
+def _interval(row: Json) -> str:
+    low, high = interval_of(row)
+    return f"{low:.0%} to {high:.0%}"
 
 
 def _place(at: Json | None) -> str:

@@ -1,0 +1,54 @@
+"""What the look-ahead searches for: a table on which the story has come nearer to the plan's end."""
+
+from collections.abc import Mapping
+
+from bookc.runtime.bots.lookahead.novelty_search import Target
+from bookc.runtime.bots.lookahead.sandbox import Position
+from bookc.runtime.bots.planning.plan_following import PlanFollower
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import COMPARISONS, Held
+from bookc.runtime.table.scripting import reporting
+from bookc.runtime.table.state import evaluate
+from bookc.runtime.table.state.context import Context
+from bookc.runtime.table.state.table import AnyTable
+from bookc.runtime.vocabulary.chains import question_in
+
+
+def secrets_supposed(table: AnyTable, route: PlanFollower) -> Mapping[str, Held]:
+    """What the plan takes the story's secrets to be."""
+    return {id: value for id, value in route.atoms if id in table.index.board.secrets}
+
+
+def target_of(start: Position, route: PlanFollower, offer: m.Offer) -> Target:
+    """`offer` is the route's next step."""
+    graph, conditions = route.graph, [condition for condition, _ in reporting.triggers_in(offer)]
+    hopes = [
+        (stop.asking, hoped.answer)
+        for stop, hoped in route.questions_ahead()
+        if isinstance(stop.asking, m.Ask) and not question_in(stop.asking)
+    ]
+    here = graph.stop_at(start.table.story)
+
+    def is_met(position: Position) -> bool:
+        stop = graph.stop_at(position.table.story)
+        return stop.atoms != here.atoms and route.gains_by(stop)
+
+    def distance(table: AnyTable) -> float:
+        unmet = sum(evaluate.answer(table, ask, Context()) != hoped for ask, hoped in hopes if isinstance(hoped, str))
+        return unmet + min((_branch_distance(table, condition, True) for condition in conditions), default=0)
+
+    return Target(is_met, distance)
+
+
+def _branch_distance(table: AnyTable, condition: m.Condition, wanted: bool) -> int:
+    """How far a condition is from being as wanted: the parts that aren't, and the gap in each comparison."""
+    match condition:
+        case m.Not():
+            return _branch_distance(table, condition.condition, not wanted)
+        case m.All() | m.AnyOf():
+            parts = [_branch_distance(table, part, wanted) for part in condition.conditions]
+            return sum(parts) if isinstance(condition, m.All) == wanted else min(parts, default=1)
+        case m.Compare():
+            left, right = (evaluate.number(table, side, Context()) for side in (condition.left, condition.right))
+            return 0 if COMPARISONS[condition.comparator](left, right) == wanted else 1 + abs(left - right)
+    return int(evaluate.holds(table, condition, Context()) != wanted)
