@@ -9,7 +9,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.context import Context
-from bookc.runtime.table.state.pieces import Foe
+from bookc.runtime.table.state.pieces import Foe, Hero
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import COLORS, Terrain
 
@@ -45,8 +45,10 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     if header is None:
         return Aim("action", offer)
     event = header.row.name
-    if event in FOUGHT_FOR and table.state.foes:
-        named = [piece for group in header.phrases("whom") for piece in groups.select(table, group, context)]
+    whom = header.phrases("whom") if event in FOUGHT_FOR else ()
+    named = [piece for group in whom for piece in groups.select(table, group, context)]
+    is_of_a_thing = named and not any(isinstance(piece, Foe | Hero) for piece in named)
+    if event in FOUGHT_FOR and table.state.foes and not is_of_a_thing:
         foes = tuple([foe for foe in named if isinstance(foe, Foe)] or table.state.foes)
         return Aim(
             "communicate" if event == "communicate" else "fight",

@@ -76,6 +76,10 @@ class Competent(Judgement, ABC):
         """The aim comes of looking ahead, and a detour could undo it."""
         self._whole_story, self._has_planned = graph, False
         self.page_goal: page_goals.PageGoal | None = None
+        self._guesses = Counter[str]()
+        """In this turn, by topic."""
+        self._followers: dict[m.Offer, DeedFollower] = {}
+        """In this visit."""
         self._follower: DeedFollower | None = None
         self._answers: list[Answer] = []
         """What the look-ahead answered to the decisions of the deed in hand."""
@@ -113,7 +117,17 @@ class Competent(Judgement, ABC):
         if self.aim.to_fail and self.question.id in _TESTING and isinstance(self.table.story.asking, m.Test):
             return best(self.question.options, lambda option: -(option.odds or 0.0)).label
         score = self.intent.get(self.question.id) or getattr(self, f"score_{self.question.id}", None)
-        return best(self.question.options, score or self.score_unknown).label
+        return best(self.question.options, score).label if score else self._guess()
+
+    def _guess(self) -> str:
+        """One that keeps being asked may be waiting for some other answer than the best."""
+        question = self.question
+        self._guesses[question.id] += 1
+        if not question.options:
+            return ""
+        if self._guesses[question.id] > _MOST_ACTIONS:
+            return self.chance.choice(question.options).label
+        return best(question.options, self.score_unknown).label
 
     def begin_game(self) -> None:
         return
@@ -147,11 +161,12 @@ class Competent(Judgement, ABC):
             self.begin_game()
         if state.turns != self._turn:
             self._turn, self.used = state.turns, []
+            self._guesses.clear()
             self._keep_track()
         if self.table.visits != self._visit:
             self._visit, self._planned, self.togo = self.table.visits, None, {}
             self.avoiding = frozenset(offer for offer, times in self._abandoned.items() if times >= _MOST_ATTEMPTS)
-            self._answers, self._no_way_on = [], None
+            self._answers, self._followers, self._no_way_on = [], {}, None
             self._keep_to_the_page()
 
     def _keep_track(self) -> None:
@@ -202,6 +217,8 @@ class Competent(Judgement, ABC):
         if question.kind == "riddle":
             return story.asking.answers[0].text if isinstance(story.asking, m.Riddle) else ""
         offers = {offer.label: offer for offer in story.offers}
+        if not question.options or not offers.keys() >= set(question.answers):
+            return self._guess()
         judge, context, vary = self.judge, Context(), self.chance.random
         return best(question.options, lambda option: judge.block(offers[option.label].body, context) + vary()).label
 
@@ -214,14 +231,16 @@ class Competent(Judgement, ABC):
 
     def _keep_safe(self) -> None:
         table, here = self.table, self.hero.space
-        if perils.is_perilous(self.graph, self.graph.stop_at(table.story)) and not self.planned_option():
-            reach = [here, *self.spaces_in_reach()]
-            space = perils.safest(Sandbox(table, self.SANDBOX, {}), self.graph, reach, self.togo)
-            self.is_exacting = True
-            if self.togo.get(space) != 0 or (space != here and self.togo.get(here) == 0):
-                self.head_for(Aim("post", None, (space,)))
-            elif space != here:
-                self.head_for(self.aim._replace(spaces=(space,)))
+        if not perils.is_perilous(self.graph, self.graph.stop_at(table.story)):
+            return
+        if (planned := self.planned_option()) and not planned.attribute:
+            return  # It leaves the dice or cards to get away with.
+        sandbox, self.is_exacting = Sandbox(table, self.SANDBOX, {}), True
+        space = perils.safest(sandbox, self.graph, [here, *self.spaces_in_reach()], self.aim, self.togo)
+        if space not in self.aim.spaces:
+            self.head_for(self.aim if space == here and not self.aim.spaces else Aim("post", None, (space,)))
+        elif space != here:
+            self.head_for(self.aim._replace(spaces=(space,)))
 
     def head_for(self, aim: Aim) -> None:
         self.aim, self.togo = aim, aims.togo(self.table.terrain, aim.spaces, self.SLOW, self.tolls)
@@ -269,7 +288,7 @@ class Competent(Judgement, ABC):
         if is_plain and not (self._follower and len(self._follower.deeds) > 1):
             self._follower = None
             return None
-        self._follower = self._follower or DeedFollower(self.SANDBOX, offer)
+        self._follower = self._followers.setdefault(offer, DeedFollower(self.SANDBOX, offer))
         if (deed := self._follower.next_deed(self.table, self.route)) is None:
             return None
         self._answers, self.is_exacting = list(deed.answers), True

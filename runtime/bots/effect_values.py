@@ -164,7 +164,8 @@ class Judge:
         return sum(WOUND * min(amount, figure.wounds) * (1 if isinstance(figure, Hero) else -1) for figure in figures)
 
     def _move(self, effect: m.Phrase, context: Context) -> float:
-        spaces = groups.spaces_of(self.table, groups.select(self.table, effect.phrases("to")[0], context))
+        places = [piece for group in effect.phrases("to") for piece in groups.select(self.table, group, context)]
+        spaces = groups.spaces_of(self.table, places)
         nearest = min((self.togo[space] for space in spaces if space in self.togo), default=None)
         heroes = [
             hero for hero in self._figures(effect, "who", context) if isinstance(hero, Hero) and hero.space in self.togo

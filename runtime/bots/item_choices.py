@@ -70,7 +70,8 @@ class Judgement:
 
     def score_unknown(self, option: Option) -> float:
         """For a topic with no method of its own: the best odds, the least to pay, and the nearest to the aim."""
-        away = self.togo.get(option.space or "", 0.0) if option.verb == "move" else 0.0
+        is_its_own_way = option.space and option.piece is None and self.question.seat is not None
+        away = self.togo.get(option.space or "", NO_WAY) if is_its_own_way else 0.0
         return OUTWEIGHS * (option.odds or 0.0) - _A_PAYMENT * len(option.pay) - away
 
     # Cards
@@ -154,7 +155,8 @@ class Judgement:
     score_place = score_destination
 
     def score_victim(self, option: Option) -> float:
-        return self.life_left(self.table.state.heroes[option.piece])
+        """Anyone but a player's own figure, such as an escort, is spared."""
+        return next((self.life_left(hero) for hero in self.table.state.heroes if hero.serial == option.piece), _NEVER)
 
     score_taker = score_victim
 

@@ -41,14 +41,11 @@ class PageGoal(NamedTuple):
         """The variables that it turns on."""
         return (*self.gifts, *([completed(self.mission)] if self.mission else ()))
 
-    def is_met(self, values: Mapping[str, Held], turned_to: str | None) -> bool:
-        """But for the demons and the retreats, which the values don't show."""
-        if self.mission and values[completed(self.mission)]:
+    def is_met(self, values: Mapping[str, Held], turned_to: str | None, got_away: bool) -> bool:
+        """But for the demons. `got_away` is whether the page is over, with no loss and no retreat."""
+        if (self.mission and values[completed(self.mission)]) or any(page.id == turned_to for page in self.onward):
             return True
-        has_a_gift = not self.gifts or any(values[gift] for gift in self.gifts)
-        return turned_to is not None and (
-            any(page.id == turned_to for page in self.onward) or (self.by_leaving and has_a_gift)
-        )
+        return self.by_leaving and got_away and (not self.gifts or any(values[gift] for gift in self.gifts))
 
     def turned_to(self, events: Iterable[object]) -> str | None:
         """The first other page that these open."""
@@ -59,7 +56,9 @@ class PageGoal(NamedTuple):
         ways = [f"complete {wording.title_of(self.mission, book)}"] if self.mission else []
         ways += [f"defeat {wording.title_of(demon, book)}" for demon in self.demons]
         ways += [f"go on to {page.title or bare(page.id)}" for page in self.onward]
-        ways += [f"leave with {wording.title_of(gift, book)}" for gift in self.gifts]
+        for gift in map(book.variable_by_id.__getitem__, self.gifts):
+            name = gift.title if isinstance(gift, m.Item) and gift.title else wording.title_of(gift.id, book)
+            ways.append(f"leave with {name}" if isinstance(gift, m.Item) else f"leave with {name} set")
         if self.by_leaving and not self.gifts:
             ways.append("leave by another way than the party came in" if self.retreats else "leave by any way")
         return ", or ".join(ways) or "win the game"
@@ -101,7 +100,10 @@ def _goal(book: m.Book, page: m.Page, mission: str) -> PageGoal:
 
 def _statements(book: m.Book, page: m.Page, routines: Iterable[tree.Routine] | None = None) -> Iterator[m.Statement]:
     """All that can be read before the page turns, but for the rules' own last resorts."""
-    own: tuple[tree.Routine, ...] = (*page.entries, *(offer for offer in page.actions if not (offer.last_resort and offer.at.made)))
+    own: tuple[tree.Routine, ...] = (
+        *page.entries,
+        *(offer for offer in page.actions if not (offer.last_resort and offer.at.made)),
+    )
     pending = list(own if routines is None else routines)
     for routine in pending:
         for statement in tree.statements(routine.body):
@@ -163,7 +165,9 @@ def _gifts(book: m.Book, page: m.Page) -> tuple[str, ...]:
         conditions = (arm.condition for arm in arms if isinstance(arm, m.Offer | m.Branch) and arm.condition)
         asked.update(variable for condition in conditions for variable in tree.variables_in(condition))
     on_arrival = page.entries[0].body if page.entries else ()
-    puts = (each for each in _statements(book, page) if isinstance(each, m.Put) and each not in on_arrival)
+    routines: tuple[tree.Routine, ...] = (*page.entries, *page.actions)
+    written = _statements(book, page, [routine for routine in routines if not routine.at.made])
+    puts = (each for each in written if isinstance(each, m.Put) and each not in on_arrival)
     given = (put.variable for put in puts if put.value is True and put.variable in asked)
     lasting = (id for id in given if book.variable_by_id[id].lasts not in ("guess", "turn", "visit"))
     return tuple(dict.fromkeys(id for id in lasting if lookup.is_open(book, id)))

@@ -72,7 +72,7 @@ def test_the_numbers_are_the_same_for_any_jobs_start_method_or_hash_seed(built, 
         [sys.executable, "-c", program, *arguments], env=os.environ | {"PYTHONHASHSEED": hashing}
     )
     alone = api.simulate(shipped(rules), 5, players=[2, 4])
-    assert json.loads(shared) == alone | {"missed": []}
+    assert json.loads(shared) == alone | {"missed": [], "undecided": []}
     assert [(row["players"], row["of"]) for row in alone["by_players"]] == [(2, 3), (4, 2)]
     assert sum(row["of"] for row in alone["by_subject"]) == 5
     assert all(
@@ -127,7 +127,7 @@ def test_a_page_is_tried_alone_with_the_quest_item_that_it_needs(bookc, built):
 
 
 @pytest.mark.parametrize(("way_out", "wins"), [("travel", 1), ("end game", 1), ("mission fails", 0), ("end loss", 0)])
-def test_a_page_tried_alone_is_won_by_leaving_it_without_a_loss(way_out, wins):
+def test_a_page_with_nothing_else_to_achieve_is_won_by_leaving_it_without_a_loss(way_out, wins):
     book = bot_books.book("aftermath", f"on reach attic: {way_out}")
     assert api.simulate(book, 1, page="room")["wins"]["count"] == wins
 
@@ -167,14 +167,14 @@ def test_a_game_that_stalls_or_breaks_is_reported_with_its_seed(bookc, write, bo
 
 
 def test_an_answer_that_the_game_refuses_is_a_fault_of_that_game(monkeypatch):
-    monkeypatch.setattr(playing, "make_bot", lambda skill, book, seed: SimpleNamespace(answer=lambda game: "Fly"))
+    monkeypatch.setattr(playing, "make_bot", lambda *how: SimpleNamespace(answer=lambda game: "Fly"))
     assert [fault["result"] for fault in api.simulate(compiled(COIN), 2)["faults"]] == ["broken", "broken"]
 
 
 def test_an_exception_costs_only_its_own_game(monkeypatch):
     make_bot = playing.make_bot
     monkeypatch.setattr(
-        playing, "make_bot", lambda skill, book, seed: make_bot(skill, book, seed) if seed != 2 else 1 / 0
+        playing, "make_bot", lambda skill, book, seed, start: make_bot(skill, book, seed) if seed != 2 else 1 / 0
     )
     summary = api.simulate(compiled(COIN), 5)
     assert summary["games"] == 5 and [(each["seed"], each["result"]) for each in summary["faults"]] == [(2, "broken")]

@@ -8,7 +8,7 @@ from bookc.runtime.bots.lookahead import targets
 from bookc.runtime.bots.lookahead.novelty_search import Deed, Target, search
 from bookc.runtime.bots.lookahead.sandbox import AWAIT_THREAT, END_TURN, Position, Sandbox, SandboxRules
 from bookc.runtime.bots.planning.plan_following import PlanFollower
-from bookc.runtime.bots.table_facts import facts_of
+from bookc.runtime.bots.table_facts import Facts, facts_of
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import tasks
 from bookc.runtime.table.state.pieces import Hero
@@ -26,13 +26,19 @@ class DeedFollower:
         self._is_free_to_fight = False
         """The next deed is to wait, and would work as well from where the enemies are."""
         self._checked: Hashable = None
+        self._hopeless = set[Facts]()
+        """The tables from which a search has found nothing."""
         self._next_search, self._pause = 0, _FIRST_PAUSE
 
     def next_deed(self, table: AnyTable, route: PlanFollower) -> Deed | None:
-        situation = facts_of(table), table.state.turns, *(hero.space for hero in table.state.heroes)
-        if situation != self._checked and (self.deeds or table.state.turns >= self._next_search):
+        if not self.deeds and table.state.turns < self._next_search:
+            return None
+        facts = facts_of(table)
+        situation = facts, table.state.turns, *(hero.space for hero in table.state.heroes)
+        if situation != self._checked and (self.deeds or facts not in self._hopeless):
             self._checked = situation
             self._revise(Sandbox(table, self._rules, targets.secrets_supposed(table, route)), route)
+            self._hopeless.update([] if self.deeds else [facts])
         return self.deeds[0] if self.deeds else None
 
     def aim(self, table: AnyTable, hero: Hero) -> Aim:

@@ -1,4 +1,7 @@
-"""Best-first width search on the sandbox: what brings a new fact is tried first, and the cheapest of those."""
+"""Best-first width search on the sandbox: what brings a new fact is tried first, and the likeliest of those.
+
+If that doesn't soon succeed, it alternates with a uniform-cost search, as there may be no end of new facts.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -20,7 +23,7 @@ from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state.decisions import Option
 from bookc.runtime.table.state.table import AnyTable
 
-MOST_TRIALS = 1_500
+MOST_TRIALS, _TRIALS_BEFORE_ALTERNATING = 2_000, 200
 _MOST_VARIANTS = 40
 """Of the answers to one action's decisions."""
 _COSTS = {END_TURN.verb: 3.0, AWAIT_THREAT.verb: 12.0, "task": 6.0}
@@ -72,7 +75,10 @@ def search(sandbox: Sandbox, start: Position, target: Target) -> tuple[Deed, ...
 class _Search:
     def __init__(self, sandbox: Sandbox, target: Target) -> None:
         self._sandbox, self._target, self._order = sandbox, target, count()
-        self._pending: list[tuple[int, float, int, _Node, _Move]] = []
+        self._untried: dict[int, tuple[_Node, _Move]] = {}
+        self._by_promise: list[tuple[int, float, int]] = []
+        self._by_cost: list[tuple[int, float, int]] = []
+        """Each is a heap, whose entries end with a key of `_untried`."""
         self._met = set[Hashable]()
         self._known = defaultdict[float, set[Hashable]](set)
         """The facts that have been seen at each distance."""
@@ -82,9 +88,12 @@ class _Search:
     def run(self, start: Position) -> tuple[Deed, ...] | None:
         self._met.add(_identity(start))
         self._expand(self._judged(start, (), 0.0))
-        last = self._sandbox.trials + MOST_TRIALS
-        while self._pending and self._sandbox.trials < last:
-            *_, node, move = heapq.heappop(self._pending)
+        first = self._sandbox.trials
+        while self._untried and (trials := self._sandbox.trials - first) < MOST_TRIALS:
+            heap = self._by_cost if trials > _TRIALS_BEFORE_ALTERNATING and trials % 2 else self._by_promise
+            if (key := heapq.heappop(heap)[-1]) not in self._untried:
+                continue
+            node, move = self._untried.pop(key)
             if move.space and move.space not in self._eventful and _identity(node.position, move.space) in self._met:
                 continue
             if deeds := self._try(node, move):
@@ -150,8 +159,10 @@ class _Search:
             yield _Move(None, AWAIT_THREAT)
 
     def _queue(self, node: _Node, move: _Move) -> None:
-        estimate = node.cost + _cost(move) + _A_UNIT_OF_DISTANCE * node.distance
-        heapq.heappush(self._pending, (node.novelty, estimate, next(self._order), node, move))
+        key, cost = next(self._order), node.cost + _cost(move)
+        self._untried[key] = node, move
+        heapq.heappush(self._by_promise, (node.novelty, cost + _A_UNIT_OF_DISTANCE * node.distance, key))
+        heapq.heappush(self._by_cost, (0, cost, key))
 
 
 def _identity(position: Position, going_to: str | None = None) -> Hashable:

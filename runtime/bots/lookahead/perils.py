@@ -1,13 +1,14 @@
 """Where it is safe to end a turn, on a page that can be lost by standing in the wrong place."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.lookahead.sandbox import END_TURN, Position, Sandbox, Trial
+from bookc.runtime.bots.lookahead.targets import stop_of
 from bookc.runtime.bots.planning.question_graph import QuestionGraph, QuestionNode
 from bookc.runtime.model import book as m
-from bookc.runtime.vocabulary.chains import TURN_END, question_in
+from bookc.runtime.table.state.decisions import Option
+from bookc.runtime.vocabulary.chains import question_in
 
 _DELIBERATE = ("action", "task", "exit", "defeat", "cleared", "threat", "search", "scavenge", "communicate")
 """Events that don't come of walking or waiting."""
@@ -27,28 +28,34 @@ def is_perilous(graph: QuestionGraph, stop: QuestionNode) -> bool:
     return stop.is_perilous
 
 
-def safest(sandbox: Sandbox, graph: QuestionGraph, spaces: Iterable[str], togo: Mapping[str, float]) -> str:
+def safest(
+    sandbox: Sandbox, graph: QuestionGraph, spaces: Iterable[str], aim: aims.Aim, togo: Mapping[str, float]
+) -> str:
     """Of these, the one where the party lasts longest through the round to come, and then the nearest to the aim."""
     table, lasted = sandbox.start.table, dict[str, int]()
     here, a_round = table.active.space, len(table.standing)
 
     def survived(trial: Trial) -> Position | None:
-        if trial.position and (story := trial.position.table.story).leaving:
-            endings = [step.to for step in graph.steps(graph.stop_at(story)) if step.answer == TURN_END]
-            return None if any(map(partial(_can_only_lose, graph), endings)) else trial.position
-        return trial.position
+        position = trial.position
+        return None if position is None or stop_of(graph, position.table).is_a_loss else position
 
     for space in sorted(spaces, key=lambda space: (togo.get(space, aims.NO_WAY), space != here)):
-        trial, lasted[space] = sandbox.attempt(sandbox.start, aims.path(table.terrain, here, space) or ()), 0
+        path, option = aims.path(table.terrain, here, space) or (), _done_at(aim, space)
+        trial, lasted[space] = sandbox.attempt(sandbox.start, path, option), 0
+        if trial.result == "impossible":
+            trial = sandbox.attempt(sandbox.start, path)
         while (position := survived(trial)) and lasted[space] < a_round and not position.table.story.leaving:
-            trial = sandbox.attempt(position, (), END_TURN)
+            # The others can move in their own turns, so they are taken to share this figure's lot.
+            joining = aims.path(position.table.terrain, position.table.active.space, space)
+            trial = sandbox.attempt(position, joining or (), END_TURN)
             lasted[space] += 1
         if position or trial.result == "win":
             return space
     return max(lasted, key=lasted.__getitem__)
 
 
-def _can_only_lose(graph: QuestionGraph, stop: QuestionNode) -> bool:
-    if isinstance(stop.asking, m.Ask):
-        return all(_can_only_lose(graph, step.to) for step in graph.steps(stop))
-    return stop.is_a_loss
+def _done_at(aim: aims.Aim, space: str) -> Option | None:
+    """What is sure to be done on arriving, and may turn the page before the danger comes."""
+    label = aim.label or (aim.offer.label if aim.offer else "")
+    is_sure = space in aim.spaces and aim.event in ("action", "story", "exit") and not aim.attribute
+    return Option(label, aim.event, space) if is_sure else None

@@ -5,18 +5,28 @@ from collections.abc import Mapping
 from bookc.runtime.bots.lookahead.novelty_search import Target
 from bookc.runtime.bots.lookahead.sandbox import Position
 from bookc.runtime.bots.planning.plan_following import PlanFollower
+from bookc.runtime.bots.planning.question_graph import QuestionGraph, QuestionNode
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import COMPARISONS, Held
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.vocabulary.chains import question_in
+from bookc.runtime.vocabulary.chains import TURN_END, question_in
 
 
 def secrets_supposed(table: AnyTable, route: PlanFollower) -> Mapping[str, Held]:
     """What the plan takes the story's secrets to be."""
     return {id: value for id, value in route.atoms if id in table.index.board.secrets}
+
+
+def stop_of(graph: QuestionGraph, table: AnyTable) -> QuestionNode:
+    """Where the story stands or, if the page is to turn, where it will when the turn has ended."""
+    stop = graph.stop_at(table.story)
+    ending = (
+        next((step for step in graph.steps(stop) if step.answer == TURN_END), None) if table.story.leaving else None
+    )
+    return graph.past_the_table(ending.to, lambda ask: evaluate.answer(table, ask, Context())) if ending else stop
 
 
 def target_of(start: Position, route: PlanFollower, offer: m.Offer) -> Target:
@@ -30,8 +40,8 @@ def target_of(start: Position, route: PlanFollower, offer: m.Offer) -> Target:
     here = graph.stop_at(start.table.story)
 
     def is_met(position: Position) -> bool:
-        stop = graph.stop_at(position.table.story)
-        return stop.atoms != here.atoms and route.gains_by(stop)
+        stop = stop_of(graph, position.table)
+        return (bool(stop.outcome) or stop.place != here.place or stop.atoms != here.atoms) and route.gains_by(stop)
 
     def distance(table: AnyTable) -> float:
         unmet = sum(evaluate.answer(table, ask, Context()) != hoped for ask, hoped in hopes if isinstance(hoped, str))

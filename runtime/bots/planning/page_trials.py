@@ -16,12 +16,9 @@ def graph_for(whole: QuestionGraph, goal: PageGoal, win: str) -> QuestionGraph:
 
     def outcome(interpreter: ForkingInterpreter, otherwise: str) -> str:
         turned_to = goal.turned_to(interpreter.events)
-        if otherwise == win or goal.is_met(interpreter.memory.values, None):
+        got_away = bool(turned_to or otherwise) and otherwise not in _LOSSES
+        if otherwise == win or goal.is_met(interpreter.memory.values, turned_to, got_away):
             return MET
-        if otherwise in _LOSSES:
-            return otherwise
-        if turned_to or otherwise:
-            return MET if goal.is_met(interpreter.memory.values, turned_to or "") else "left"
-        return ""
+        return "left" if got_away else otherwise
 
     return whole.with_outcomes(outcome, goal.flags)

@@ -72,12 +72,21 @@ def _brought_to(book: m.Book, page: m.Page) -> dict[str, Held]:
     routines: tuple[tree.Routine, ...] = (*page.entries, *page.actions)
     statements = [each for routine in routines for each in tree.statements(routine.body)]
     guards = [offer.condition for offer in page.actions]
-    guards += [arm.condition for each in statements for arm in tree.arms(each) if isinstance(arm, m.Branch | m.Offer)]
+    arms = [arm for each in statements for arm in tree.arms(each) if isinstance(arm, m.Branch | m.Offer)]
+    guards += [arm.condition for arm in arms]
+    guards += [arm.condition.condition for arm in arms if isinstance(arm.condition, m.Not) and _turns_away(arm.body)]
     gained = {each.variable for each in statements if isinstance(each, m.Put) and each.value is True}
     asked = {atom.variable for guard in guards if guard for atom in _required(guard)}
     kept_by_the_table = book.board.table_keeps if book.board else ()
     discoveries = {card.id for card in book.card_by_id.values() if card.kind == "discovery"}
     return dict.fromkeys(sorted(asked.difference(gained, kept_by_the_table, discoveries)), True)
+
+
+def _turns_away(block: m.Block) -> bool:
+    return any(
+        (isinstance(each, m.Link) and each.verb == "turn") or (isinstance(each, m.End) and each.result == "loss")
+        for each in block
+    )
 
 
 def _required(condition: m.Condition) -> list[m.Has]:

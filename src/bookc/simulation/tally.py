@@ -113,7 +113,7 @@ def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, goal
         tally.campaign = (last.result or "") if isinstance(last, e.Ending) else ""
     succeeded = values.get(completed(tally.subject))
     failed = values.get(hidden_id("mission over")) and not succeeded
-    got_through = not failed and not tally.cause and not (isinstance(last, e.Ending) and last.result == "loss")
+    got_through = not failed and not tally.cause and not (game.ending and game.ending.result == "loss")
     if isinstance(last, e.Stuck):
         tally.result, tally.cause = "broken", f"{last.at.file}:{last.at.line}: {last.message}"
     elif succeeded or (not failed and _wins(book, last)) or (goal and _meets(goal, game, last, got_through)):
@@ -121,15 +121,15 @@ def conclude(tally: GameTally, game: Engine | Game, last: e.Event | Played, goal
     elif goal and got_through and not isinstance(last, e.Ending):
         tally.result, tally.cause = "loss", "The party left without meeting the page's goal"
     else:
-        title = written_title(game) if isinstance(last, e.Ending) else None
+        title = written_title(game) if game.ending else None
         written = "The book fails the mission" if failed else title or f"An ending {whereabouts(tally.page)}"
         tally.result, tally.cause = "loss", tally.cause or written
 
 
 def _meets(goal: PageGoal, game: Engine | Game, last: e.Event | Played, got_through: bool) -> bool:
     retreated = isinstance(game, Engine) and not goal.retreats.isdisjoint(game.table.reported)
-    turned_to = (goal.turned_to([last]) or "") if got_through and not retreated else None
-    return _fells_a_demon(last, goal) or goal.is_met(_values_at_the_end(game), turned_to)
+    is_met = goal.is_met(_values_at_the_end(game), goal.turned_to([last]), got_through and not retreated)
+    return is_met or _fells_a_demon(last, goal)
 
 
 def _values_at_the_end(game: Engine | Game) -> Mapping[str, Held]:

@@ -71,6 +71,14 @@ PAGES = {
           if any FIGURES at guard: end loss
         on task dig strength 14 "Dig" at attic: WIN
     """,
+    "a guard who paces the way across": """
+        on reach porch: place guard at hall
+        on turn end
+          if guard at hall: move guard to landing
+          else: move guard to hall
+          if any FIGURES at guard: end loss
+        on task dig strength 14 "Dig" at attic: WIN
+    """,
     "a crank that needs someone on the brake": """
         on reach porch: place cart at hall
         on action "Crank" at stairs repeat if any FIGURES at pantry: move cart to attic
@@ -87,6 +95,3 @@ def source(rules, name):
 @cache
 def invention(rules, name):
     return compiled(source(rules, name))
-
-
-SOURCES = {f"{name} ({rules})": source(rules, name) for name in PAGES for rules in ("comanauts", "aftermath")}

@@ -42,7 +42,7 @@ def test_it_doesnt_repeat_an_action_that_changes_nothing(rules):
 def test_it_gives_up_a_mission_that_cant_be_finished():
     hopeless = book("aftermath", 'on action "Wish" if any crumb: WIN\non exit stairs: travel')
     summary = bookc.simulate(hopeless, 1, players=[2])
-    assert [loss["cause"] for loss in summary["losses"]] == ["The book fails the mission"]
+    assert (summary["wins"]["count"], summary["faults"], summary["bot_lost"]["count"]) == (0, [], 1)
     assert summary["length"]["median"] < 60
 
 
