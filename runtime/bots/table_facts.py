@@ -15,16 +15,17 @@ Facts = frozenset[Hashable]
 
 def facts_of(table: AnyTable) -> Facts:
     """The variables, borders, pieces and held cards. Not where the party stands, nor its wounds, dice or hands."""
-    state = table.state
     changed = table.story.memory.values.items() - _starting_values(table.book).items()
-    values = [each for each in (*changed, *state.values.items()) if not is_bookkeeping(each[0])]
+    values = [each for each in changed if not is_bookkeeping(each[0])]
     counted = [(piece, nth) for piece, count in Counter(_pieces(table)).items() for nth in range(count)]
-    return frozenset([*values, *state.borders.items(), *counted])
+    return frozenset([*values, *counted])
 
 
 def _pieces(table: AnyTable) -> Iterator[Hashable]:
-    # Every pile is looked through, so that a game's own kinds of piece count too.
+    # Every field is looked through, so that a game's own kinds of piece count too.
     for name, pile in vars(table.state).items():
+        if isinstance(pile, dict) and pile is not table.state.spent:
+            yield from ((name, key, value) for key, value in pile.items() if isinstance(value, Hashable))
         for piece in pile if isinstance(pile, list) else ():
             if isinstance(piece, Hero):
                 yield from ((piece.serial, held.card) for held in piece.held)
