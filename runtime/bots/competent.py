@@ -340,7 +340,7 @@ class Competent(Judgement, ABC):
         for option in with_verb(self.question.options, "melee", "ranged"):
             reach = equipment.reach(table, hero) if option.verb == "ranged" else 0
             for foe in foes:
-                if table.terrain.in_range(hero.space, foe.space, reach):
+                if foe.space and table.terrain.in_range(hero.space, foe.space, reach):
                     chances.append((self.odds_of_hitting(option, modifiers.defense(table, foe)), option, foe))
         if not chances:
             return None

@@ -256,7 +256,7 @@ class AftermathBot(Competent):
         for card in for_the_blow:
             spare.remove(card)
         in_range = any(
-            self.table.terrain.in_range(hero.space, foe.space, equipment.reach(self.table, hero))
+            foe.space and self.table.terrain.in_range(hero.space, foe.space, equipment.reach(self.table, hero))
             for foe in self.aim.foes
         )
         if not in_range and len(hero.hand) >= self.table.setting("hand_size") and not spare:
