@@ -69,8 +69,13 @@ def fight(table: AnyTable, foes: Sequence[Foe]) -> Aim:
 
 
 def can_reach(table: AnyTable, aim: Aim) -> bool:
-    effort = togo(table.terrain, aim.spaces, 1.0)
-    return not aim.spaces or any(hero.space in effort for hero in table.state.heroes)
+    party = table.state.heroes
+    return not aim.spaces or any(hero.space in togo(terrain_of(table, hero), aim.spaces, 1.0) for hero in party)
+
+
+def terrain_of(table: AnyTable, hero: Hero) -> Terrain:
+    """The borders as this figure finds them. The bot plans every walk on it."""
+    return table.terrain
 
 
 def tokens(table: AnyTable, kind: str) -> tuple[str, ...]:

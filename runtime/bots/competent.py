@@ -243,7 +243,7 @@ class Competent(Judgement, ABC):
             self.head_for(self.aim._replace(spaces=(space,)))
 
     def head_for(self, aim: Aim) -> None:
-        self.aim, self.togo = aim, aims.togo(self.table.terrain, aim.spaces, self.SLOW, self.tolls)
+        self.aim, self.togo = aim, aims.togo(self.terrain, aim.spaces, self.SLOW, self.tolls)
 
     def _hazards(self) -> aims.Tolls:
         """The spaces that hurt every time, and those whose entry loses the game."""
@@ -302,7 +302,7 @@ class Competent(Judgement, ABC):
         possible: list[Aim] = [
             aim
             for aim in (aims.aim_of(table, offer) for offer in offers if reporting.would_fire(table, offer))
-            if hero.space in aims.togo(table.terrain, aim.spaces, self.SLOW)
+            if hero.space in aims.togo(self.terrain, aim.spaces, self.SLOW)
             and aim.offer
             and aim.offer.label not in self.used
         ]

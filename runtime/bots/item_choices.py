@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from bookc.runtime.bots import effect_values
-from bookc.runtime.bots.aims import NO_WAY, Aim
+from bookc.runtime.bots.aims import NO_WAY, Aim, terrain_of
 from bookc.runtime.bots.planning.question_graph import QuestionGraph
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -20,6 +20,7 @@ from bookc.runtime.table.state.book_index import BookIndex, CardTrigger
 from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.pieces import Held, Piece, SpacePiece
+from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import spoken
 
 WORTHWHILE = 0.5
@@ -60,6 +61,10 @@ class Judgement:
     @property
     def hero(self) -> Any:
         return self.table.active if self.question.seat is None else self.table.state.heroes[self.question.seat]
+
+    @property
+    def terrain(self) -> Terrain:
+        return terrain_of(self.table, self.hero)
 
     @property
     def judge(self) -> effect_values.Judge:

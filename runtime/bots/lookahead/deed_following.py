@@ -79,8 +79,10 @@ class DeedFollower:
 def _working_part(sandbox: Sandbox, position: Position, deeds: Sequence[Deed], target: Target) -> tuple[Deed, ...]:
     """As many of the deeds as it takes to meet the target; none if they don't."""
     for done, deed in enumerate(deeds, 1):
-        table = position.table
-        path = aims.path(table.terrain, table.active.space, deed.space, deed.tolls) if deed.space else []
+        hero = position.table.active
+        path = (
+            aims.path(aims.terrain_of(position.table, hero), hero.space, deed.space, deed.tolls) if deed.space else []
+        )
         if path is None:
             break
         trial = sandbox.attempt(position, path, deed.option, deed.answers)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from bookc.runtime.bots.aims import Tolls
+from bookc.runtime.bots.aims import Tolls, terrain_of
 from bookc.runtime.bots.lookahead.sandbox import (
     AWAIT_THREAT,
     CHANCE,
@@ -151,7 +151,7 @@ class _Search:
         table, options = node.position.table, node.position.options
         for option in options:
             if option.verb == "move":
-                yield from (_Move(space, None) for space in table.terrain.ways[table.active.space])
+                yield from (_Move(space, None) for space in terrain_of(table, table.active).ways[table.active.space])
             elif option.verb not in (END_TURN.verb, *self._sandbox.rules.idle_verbs):
                 yield _Move(None, option)
         yield _Move(None, END_TURN)

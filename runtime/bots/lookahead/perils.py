@@ -40,13 +40,14 @@ def safest(
         return None if position is None or stop_of(graph, position.table).is_a_loss else position
 
     for space in sorted(spaces, key=lambda space: (togo.get(space, aims.NO_WAY), space != here)):
-        path, option = aims.path(table.terrain, here, space) or (), _done_at(aim, space)
+        path, option = aims.path(aims.terrain_of(table, table.active), here, space) or (), _done_at(aim, space)
         trial, lasted[space] = sandbox.attempt(sandbox.start, path, option), 0
         if trial.result == "impossible":
             trial = sandbox.attempt(sandbox.start, path)
         while (position := survived(trial)) and lasted[space] < a_round and not position.table.story.leaving:
             # The others can move in their own turns, so they are taken to share this figure's lot.
-            joining = aims.path(position.table.terrain, position.table.active.space, space)
+            other = position.table.active
+            joining = aims.path(aims.terrain_of(position.table, other), other.space, space)
             trial = sandbox.attempt(position, joining or (), END_TURN)
             lasted[space] += 1
         if position or trial.result == "win":

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from bookc.runtime.bots.aims import terrain_of
 from bookc.runtime.bots.table_facts import Facts, facts_of
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -176,7 +177,7 @@ class Sandbox:
         for space in path:
             if hero.space and table.terrain.borders[hero.space].get(space) == "door":
                 table.set_border(hero.space, space, "open")
-            if hero.space and space in table.terrain.ways[hero.space]:
+            if hero.space and space in terrain_of(table, hero).ways[hero.space]:
                 yield from movement.walk(table, hero, space)
                 yield from table.settle()
         if option:

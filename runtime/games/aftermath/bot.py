@@ -194,7 +194,7 @@ class AftermathBot(Competent):
             lures = self.curiosities("reach")
             if self._odds("instinct", _AN_EASY_TOKEN, "scavenge") > _WORTH_TRYING:
                 lures |= {token.space: _A_TOKEN for token in table.state.tokens if token.difficulty is not None}
-            here = aims.togo(table.terrain, [hero.space], self.SLOW)
+            here = aims.togo(self.terrain, [hero.space], self.SLOW)
             gains = {
                 space: worth
                 - _A_STEP_ASIDE * (here[space] + self.togo[space] - self.togo[hero.space])
@@ -373,7 +373,7 @@ class AftermathBot(Competent):
         if option.verb == "draw":
             return 0.0
         walking = bool(aim.spaces) and hero.space not in aim.spaces and not self.table.story.hostile
-        slow = [kind for kind in self.table.terrain.ways.get(hero.space, {}).values() if kind in COLORS]
+        slow = [kind for kind in self.terrain.ways.get(hero.space, {}).values() if kind in COLORS]
         if walking:
             keepers += [card for card in hero.hand if value(card) > 1 or color(card) in slow]
         elif aim.attribute and aim.event != "task":

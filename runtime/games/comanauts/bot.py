@@ -139,7 +139,7 @@ class ComanautsBot(Competent):
         useful = self._useful_totems()
         for held in self.hero.held:
             if held.equipped and held.card in useful and (spaces := actions.totem_spaces(self.table, held)):
-                togo = aims.togo(self.table.terrain, spaces, self.SLOW)
+                togo = aims.togo(self.terrain, spaces, self.SLOW)
                 if self.hero.space in togo:
                     self.aim, self.togo = Aim("totem", None, tuple(spaces)), togo
         return next((option for option in with_verb(self.question.options, "totem") if option.card in useful), None)
@@ -176,7 +176,7 @@ class ComanautsBot(Competent):
         engaged, have = any(foe.space == hero.space for foe in table.state.foes), set(rolls.usable(hero))
         return {
             space: togo[space]
-            for space, kind in table.terrain.ways[hero.space].items()
+            for space, kind in self.terrain.ways[hero.space].items()
             if togo.get(space, NO_WAY) < togo.get(hero.space, 0)
             and have.intersection(actions.colors_to_cross(kind, engaged))
         }
@@ -185,7 +185,7 @@ class ComanautsBot(Competent):
         table, pending = self.table, [(self.hero.space, sorted(rolls.usable(self.hero)))]
         for here, dice in pending:
             engaged = any(foe.space == here for foe in table.state.foes)
-            for space, kind in table.terrain.ways[here].items():
+            for space, kind in self.terrain.ways[here].items():
                 die = next((die for die in actions.colors_to_cross(kind, engaged) if die in dice), None)
                 if die and all(space != known for known, _ in pending):
                     pending.append((space, dice[: dice.index(die)] + dice[dice.index(die) + 1 :]))
@@ -207,12 +207,12 @@ class ComanautsBot(Competent):
         if steps and not (doors and min(steps.values()) + 1 > togo[hero.space]):
             lures = self.curiosities("insight", "reach")
             return self._move_to(min(steps, key=lambda space: steps[space] - _CURIOSITY * lures.get(space, 0)))
-        ways = self.table.terrain.ways[hero.space]
+        ways = self.terrain.ways[hero.space]
         colors = [kind for space, kind in ways.items() if togo.get(space, NO_WAY) < togo[hero.space]]
         return doors[0] if doors else self._focus_on(*colors)
 
     def _step_aside(self) -> Option | None:
-        ways = list(self.table.terrain.ways[self.hero.space])
+        ways = list(self.terrain.ways[self.hero.space])
         return self._move_to(self.chance.choice(ways)) if ways and "Move" not in self.used else None
 
     def _saving_the_last_die(self) -> bool:
@@ -285,7 +285,7 @@ class ComanautsBot(Competent):
         hero, lures = self.hero, self.curiosities("insight", "reach")
         if self.table.state.child:
             lures[self.table.state.child] = _THE_CHILD
-        ways = self.table.terrain.ways[hero.space]
+        ways = self.terrain.ways[hero.space]
         near = [space for space in ways if lures.get(space, 0) > WORTHWHILE and ways[space] not in COLORS]
         idle = (self.table.story.leaving or not self.aim.spaces) and not self.is_exacting
         return self._move_to(near[0]) if near and idle and not self.table.story.hostile else None
@@ -295,7 +295,7 @@ class ComanautsBot(Competent):
         hero, aim = self.hero, self.aim
         ahead = [
             kind
-            for space, ways in self.table.terrain.ways.items()
+            for space, ways in self.terrain.ways.items()
             if self.togo.get(space, NO_WAY) <= self.togo.get(hero.space, 0)
             for other, kind in ways.items()
             if self.togo.get(other, NO_WAY) < self.togo[space]
