@@ -58,6 +58,8 @@ class Relevance:
                 return routine in self.routines
             case m.Choose():
                 return any(option.cost and option.cost.variable in self.variables for option in statement.options)
+            case m.Depart():
+                self.variables.add(m.DESTINATION)
         return isinstance(statement, m.End | m.Depart)
 
     def _guard(self, arm: tree.AnyArm | m.Entry, routine: tree.Routine) -> None:

@@ -79,6 +79,15 @@ PAGES = {
           if any FIGURES at guard: end loss
         on task dig strength 14 "Dig" at attic: WIN
     """,
+    "a cart to push while the floor creaks": """
+        on reach porch: place cart at hall
+        on turn end: > A creak.
+        on action "Push" at cart repeat
+          pick spot from spaces next to cart
+            move cart to spot
+          if cart at stairs: turn to room.outside
+        entry outside: WIN
+    """,
     "a crank that needs someone on the brake": """
         on reach porch: place cart at hall
         on action "Crank" at stairs repeat if any FIGURES at pantry: move cart to attic
