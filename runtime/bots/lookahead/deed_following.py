@@ -43,7 +43,10 @@ class DeedFollower:
 
     def aim(self, table: AnyTable, hero: Hero) -> Aim:
         """Of the next deed."""
-        space, option, answers, _ = self.deeds[0]
+        return self._aim(table, hero)._replace(sought=self.deeds[0].brings)
+
+    def _aim(self, table: AnyTable, hero: Hero) -> Aim:
+        space, option, answers, *_ = self.deeds[0]
         spaces, foes = (space or hero.space or "",), table.state.foes
         if option is None:
             return Aim("reach", None, spaces)

@@ -42,6 +42,8 @@ class Deed(NamedTuple):
     answers: tuple[Answer, ...] = ()
     tolls: Tolls = ()
     """Spaces where something else would happen on the way."""
+    brings: frozenset[str] = frozenset()
+    """The cards that the party gains by it."""
 
 
 class Target(NamedTuple):
@@ -111,7 +113,8 @@ class _Search:
         stays = not walked and move.option in (END_TURN, AWAIT_THREAT)
         space = move.space or (None if stays else before.table.active.space)
         tolls = tuple([(each, _AN_EVENT) for each in sorted(self._eventful.difference(walked))])
-        deeds = (*node.deeds, Deed(space, move.option, trial.answers, tolls))
+        brings = _cards(after) - _cards(before) if after and not is_a_plain_step else frozenset()
+        deeds = (*node.deeds, Deed(space, move.option, trial.answers, tolls, brings))
         if trial.result == "win":
             return deeds
         if after is None or _identity(after) in self._met:
@@ -176,6 +179,10 @@ def _cost(move: _Move) -> float:
     if move.option is None:
         return 1.0 + wishes
     return _COSTS.get(move.option.verb, 1.0 + _A_TEST * bool(move.option.attribute)) + wishes
+
+
+def _cards(position: Position) -> frozenset[str]:
+    return frozenset([held.card for hero in position.table.state.heroes for held in hero.held])
 
 
 def _wounds(position: Position) -> int:

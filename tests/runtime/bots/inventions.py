@@ -9,6 +9,9 @@ _CARDS = """
 token cart "Cart"
 token guard "Guard"
 token child "Child"
+item shears "Shears"
+  slot accessory
+  tags sharp
 enemy queen "Queen"
   life 2
   defense 3
@@ -88,6 +91,10 @@ PAGES = {
           if cart at stairs: turn to room.outside
         entry outside: WIN
     """,
+    "a tool that works only when it is equipped": """
+        on reach stairs: active gains shears
+        on action "Cut" at attic if active has sharp: WIN
+    """,
     "a crank that needs someone on the brake": """
         on reach porch: place cart at hall
         on action "Crank" at stairs repeat if any FIGURES at pantry: move cart to attic
@@ -97,7 +104,7 @@ PAGES = {
 
 
 def source(rules, name):
-    """The first `reach porch` sets the page up."""
+    """`on reach porch` sets the page up, as the party comes in there."""
     return bot_books.source(rules, PAGES[name], _CARDS)
 
 

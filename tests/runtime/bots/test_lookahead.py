@@ -37,6 +37,11 @@ def test_it_wins_a_page_with_a_rule_of_its_own(name, rules):
     assert game.ending and game.ending.result == "win"
 
 
+def test_it_sees_where_a_way_out_leads_on_a_page_that_hears_every_turn_end():
+    summary = bookc.simulate(invention("aftermath", "a cart to push while the floor creaks"), 1, players=[2])
+    assert summary["wins"]["count"] == 1 and summary["length"]["median"] <= 3
+
+
 @pytest.mark.parametrize("rules", RULES)
 def test_looking_ahead_neither_reads_the_secrets_nor_changes_the_game(rules, monkeypatch):
     book, searches, search = invention(rules, "a cart to push"), [], deed_following.search
