@@ -21,8 +21,13 @@ MOST_TURNS = 2_000
 MOST_GAMES = {"comanauts": 1, "aftermath": 8}
 
 
-@cache
 def shipped(rules, with_packs=False):
+    """The cache would take a default that is spelt out for another book."""
+    return _shipped(rules, with_packs)
+
+
+@cache
+def _shipped(rules, with_packs):
     return bookc.compile(ROOT / "books" / rules, packs=[ROOT / "books" / f"{rules}_packs"] * with_packs)
 
 
