@@ -284,8 +284,9 @@ class Competent(Judgement, ABC):
 
     def _look_ahead(self, offer: m.Offer, ready: Aim | None, waited: int) -> Aim | None:
         """Unless the step is plain enough without. `ready` is what the step itself says to do."""
-        is_plain = ready and (ready.to_fail or (ready.event in _UNDERSTOOD and not ready.sought and waited < _STALLED))
-        if is_plain and not (self._follower and len(self._follower.deeds) > 1):
+        is_plain = ready and ready.event in _UNDERSTOOD and not ready.sought and waited < _STALLED
+        is_doubtful = preconditions.asks_later(self.route) or (self._follower and self._follower.has_more_to_tell)
+        if (ready and ready.to_fail) or (is_plain and not is_doubtful):
             self._follower = None
             return None
         self._follower = self._followers.setdefault(offer, DeedFollower(self.SANDBOX, offer))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from itertools import product
+from itertools import dropwhile, product
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import aims
@@ -18,6 +18,7 @@ from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Foe, Hero
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
+from bookc.runtime.vocabulary.chains import question_in
 
 _MOST_POSTS = 3
 """The spaces that a condition names, of which every arrangement of the party is tried."""
@@ -55,6 +56,12 @@ def prepared(table: AnyTable, route: PlanFollower, step: Transition, aim: Aim) -
     more, fewer = (names.difference(the_party, table.terrain.spaces) for names in (more, fewer))
     sources = (each for each in _supplied(table, more, fewer) if each.offer is not aim.offer)
     return next((each._replace(sought=frozenset(more)) for each in sources if aims.can_reach(table, each)), None)
+
+
+def asks_later(route: PlanFollower) -> bool:
+    """Whether the step asks the table something after a test, a roll or a choice, which `prepared` can't foresee."""
+    later = dropwhile(lambda asking: isinstance(asking, m.Ask), (stop.asking for stop, _ in route.questions_ahead()))
+    return any(isinstance(asking, m.Ask) and not question_in(asking) for asking in later)
 
 
 def _lacking(table: AnyTable, aim: Aim) -> set[str]:

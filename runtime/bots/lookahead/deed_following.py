@@ -30,6 +30,11 @@ class DeedFollower:
         """The tables from which a search has found nothing."""
         self._next_search, self._pause = 0, _FIRST_PAUSE
 
+    @property
+    def has_more_to_tell(self) -> bool:
+        """More is left than the step itself, taken in any way."""
+        return len(self.deeds) > 1 or any(deed.answers for deed in self.deeds)
+
     def next_deed(self, table: AnyTable, route: PlanFollower) -> Deed | None:
         if not self.deeds and table.state.turns < self._next_search:
             return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots import aims
 from bookc.runtime.bots.lookahead.sandbox import END_TURN, Position, Sandbox, Trial
 from bookc.runtime.bots.lookahead.targets import stop_of
@@ -10,7 +11,10 @@ from bookc.runtime.model import book as m
 from bookc.runtime.table.state.decisions import Option
 from bookc.runtime.vocabulary.chains import question_in
 
-_DELIBERATE = ("action", "task", "exit", "defeat", "cleared", "threat", "search", "scavenge", "communicate")
+_DELIBERATE = (
+    *(v.events.ACTION, v.events.TASK, v.events.EXIT, v.events.DEFEAT, v.events.CLEARED, v.events.THREAT),
+    *(v.events.SEARCH, v.events.SCAVENGE, v.events.COMMUNICATE),
+)
 """Events that don't come of walking or waiting."""
 _MOST_QUESTIONS = 200
 
@@ -19,7 +23,7 @@ def is_perilous(graph: QuestionGraph, stop: QuestionNode) -> bool:
     """Whether walking or waiting may lose the game at once, depending on what the story asks the table."""
     if stop.is_perilous is None:
         events = [(step.offer.event, step.to) for step in graph.steps(stop) if step.offer and step.offer.event]
-        asked = [(to, False) for event, to in events if event.row.name not in _DELIBERATE]
+        asked = [(to, False) for event, to in events if event.row not in _DELIBERATE]
         stop.is_perilous = False
         for _, (node, by_the_table) in zip(range(_MOST_QUESTIONS), asked, strict=False):
             stop.is_perilous |= by_the_table and node.is_a_loss
