@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.table.state import groups
+from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.context import Context
-from bookc.runtime.table.state.pieces import Foe
+from bookc.runtime.table.state.pieces import Foe, Hero
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import COLORS, Terrain
 
@@ -36,6 +36,8 @@ class Aim(NamedTuple):
     """The things that it is meant to bring."""
     to_fail: bool = False
     """The only way on is by the `fail` of its test."""
+    label: str = ""
+    """Of the option to take, if the look-ahead has named one."""
 
 
 def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
@@ -43,8 +45,10 @@ def aim_of(table: AnyTable, offer: m.Offer) -> Aim:
     if header is None:
         return Aim("action", offer)
     event = header.row.name
-    if event in FOUGHT_FOR and table.state.foes:
-        named = [piece for group in header.phrases("whom") for piece in groups.select(table, group, context)]
+    whom = header.phrases("whom") if event in FOUGHT_FOR else ()
+    named = [piece for group in whom for piece in groups.select(table, group, context)]
+    is_of_a_thing = named and not any(isinstance(piece, Foe | Hero) for piece in named)
+    if event in FOUGHT_FOR and table.state.foes and not is_of_a_thing:
         foes = tuple([foe for foe in named if isinstance(foe, Foe)] or table.state.foes)
         return Aim(
             "communicate" if event == "communicate" else "fight",
@@ -65,8 +69,10 @@ def fight(table: AnyTable, foes: Sequence[Foe]) -> Aim:
 
 
 def can_reach(table: AnyTable, aim: Aim) -> bool:
-    effort = togo(table.terrain, aim.spaces, 1.0)
-    return not aim.spaces or any(hero.space in effort for hero in table.state.heroes)
+    party = table.state.heroes
+    return not aim.spaces or any(
+        hero.space in togo(modifiers.terrain_for(table, hero), aim.spaces, 1.0) for hero in party
+    )
 
 
 def tokens(table: AnyTable, kind: str) -> tuple[str, ...]:
@@ -91,10 +97,26 @@ def _togo(terrain: Terrain, spaces: tuple[str, ...], slow: float, tolls: Tolls) 
         effort, space = heapq.heappop(pending)
         if space not in found:
             found[space] = effort
-            for other in terrain.borders[space]:
-                if (kind := terrain.borders[other][space]) == "door" or space in terrain.ways[other]:
+            for other in terrain.spaces:
+                if kind := _way(terrain, other, space):
                     heapq.heappush(pending, (effort + _crossing(kind, slow) + toll.get(other, 0.0), other))
     return found
+
+
+def path(terrain: Terrain, start: str | None, end: str, tolls: Tolls = ()) -> list[str] | None:
+    """The spaces that are entered on the easiest way, if there is one."""
+    effort, spaces, here = togo(terrain, [end], 1.0, tolls), list[str](), start
+    if here is None or here not in effort:
+        return None
+    while here != end:
+        ways = {space: effort[space] + _crossing(kind, 1.0) for space in effort if (kind := _way(terrain, here, space))}
+        spaces.append(here := min(ways, key=ways.__getitem__))
+    return spaces
+
+
+def _way(terrain: Terrain, start: str, end: str) -> str | None:
+    """The kind of the border, if it can be crossed in that direction or opened."""
+    return terrain.ways[start].get(end) or ("door" if terrain.borders[start].get(end) == "door" else None)
 
 
 def _crossing(kind: str, slow: float) -> float:

@@ -20,6 +20,7 @@ from bookc.runtime.table.state.book_index import BookIndex, CardTrigger
 from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Decision, Option
 from bookc.runtime.table.state.pieces import Held, Piece, SpacePiece
+from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import spoken
 
 WORTHWHILE = 0.5
@@ -32,7 +33,7 @@ OUTWEIGHS = 9
 """More than the other terms of a score come to."""
 _ON_THE_PARTY = 3.0
 """In steps: of a hazard put where someone stands."""
-_HANDING_ON, _REFUND, _PACKING = 0.1, 0.05, 0.01
+_HANDING_ON, _REFUND, _PACKING, _A_PAYMENT = 0.1, 0.05, 0.01, 0.5
 _REARRANGING, _NEVER = {"done": 0.1, "power": 1.0}, -1.0
 """Each stands against what equipping an item would gain."""
 
@@ -55,10 +56,15 @@ class Judgement:
     """How far each space is from where the party wants to be."""
     used: list[str]
     """The actions of this turn."""
+    is_exacting: bool
 
     @property
     def hero(self) -> Any:
         return self.table.active if self.question.seat is None else self.table.state.heroes[self.question.seat]
+
+    @property
+    def terrain(self) -> Terrain:
+        return modifiers.terrain_for(self.table, self.hero)
 
     @property
     def judge(self) -> effect_values.Judge:
@@ -66,6 +72,12 @@ class Judgement:
 
     def life_left(self, hero: Any) -> int:
         return int(modifiers.life(self.table, hero) - self.table.wounds(hero))
+
+    def score_unknown(self, option: Option) -> float:
+        """For a topic with no method of its own: the best odds, the least to pay, and the nearest to the aim."""
+        is_its_own_way = option.space and option.piece is None and self.question.seat is not None
+        away = self.togo.get(option.space or "", NO_WAY) if is_its_own_way else 0.0
+        return OUTWEIGHS * (option.odds or 0.0) - _A_PAYMENT * len(option.pay) - away
 
     # Cards
 
@@ -82,7 +94,7 @@ class Judgement:
                     if listener.event.name("label") == option.label:
                         scores[option] = self._worth_of(listener, context) - self.activation(option.card)
                 continue
-            for offer, header in reporting.offered(table, "action"):
+            for offer, header in () if self.is_exacting else reporting.offered(table, "action"):
                 if offer.label == option.label and offer not in self.graph.relevant.routines:
                     scores[option] = judge.block(offer.body, Context()) - judge.price(header) + self._relief(offer)
         return max(scores, key=scores.__getitem__) if scores and max(scores.values()) > WORTHWHILE else None
@@ -148,7 +160,8 @@ class Judgement:
     score_place = score_destination
 
     def score_victim(self, option: Option) -> float:
-        return self.life_left(self.table.state.heroes[option.piece])
+        """Anyone but a player's own figure, such as an escort, is spared."""
+        return next((self.life_left(hero) for hero in self.table.state.heroes if hero.serial == option.piece), _NEVER)
 
     score_taker = score_victim
 

@@ -15,6 +15,8 @@ class Relevance:
         self.marks: set[str] = set()
         self.routines: set[tree.Routine] = set()
         self.statements: set[m.Statement] = set()
+        self.equated: dict[str, dict[m.Value, None]] = {}
+        """What each counter is tested for being equal to, in the order of the book."""
         self._book = book
         routines = [
             routine
@@ -56,6 +58,8 @@ class Relevance:
                 return routine in self.routines
             case m.Choose():
                 return any(option.cost and option.cost.variable in self.variables for option in statement.options)
+            case m.Depart():
+                self.variables.add(m.DESTINATION)
         return isinstance(statement, m.End | m.Depart)
 
     def _guard(self, arm: tree.AnyArm | m.Entry, routine: tree.Routine) -> None:
@@ -69,3 +73,7 @@ class Relevance:
                     self.seen.add(atom.entry)
                 elif isinstance(atom, m.FirstTime) and isinstance(routine, m.Entry):
                     self.seen.add(routine.id)
+                elif isinstance(atom, m.Compare) and atom.comparator in ("==", "!="):
+                    for one, other in ((atom.left, atom.right), (atom.right, atom.left)):
+                        if isinstance(one, m.Count):
+                            self.equated.setdefault(one.variable, {})[other] = None

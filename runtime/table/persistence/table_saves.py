@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import cattrs
 
 FORMAT = "bookc-table-save"
-VERSION = 1
+VERSION = 2
 _LARGEST_NUMBER = 2**32
 
 
