@@ -173,11 +173,13 @@ class Attributes(NamedTuple):
 
 class Flag(NamedTuple):
     name: Word
+    title: Word | None
     lasts: Lifetime | None
 
 
 class Counter(NamedTuple):
     name: Word
+    title: Word | None
     low: Number
     high: Number
     starts: Number | None
@@ -186,7 +188,9 @@ class Counter(NamedTuple):
 
 class State(NamedTuple):
     name: Word
+    title: Word | None
     values: tuple[Word, ...]
+    value_titles: tuple[Word | None, ...]
     lasts: Lifetime | None
 
 

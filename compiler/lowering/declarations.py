@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.symbols import Declared, Namespace, Scope, Symbols
 from bookc.dsl import syntax as s
@@ -118,10 +119,12 @@ def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Varia
         return m.Item(id, (head.title or head.name).text, "game", at)
     lasts = head.lasts or "game"
     scope.check_lifetime(line, head.name.span, lasts)
+    title = lower_title(scope, line, head.title)
     if isinstance(head, s.Flag):
-        return m.Flag(id, lasts, at)
+        return m.Flag(id, lasts, at, title)
     if isinstance(head, s.State):
-        return m.State(id, tuple(distinct(scope, line, head.values).values()), lasts, at)
+        values = tuple(distinct(scope, line, head.values).values())
+        return m.State(id, values, lasts, at, title, _value_titles(scope, line, head))
     low, high, starts = head.low.value, head.high.value, head.starts or head.low
     if low > high:
         scope.mismatch(
@@ -136,7 +139,14 @@ def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Varia
             starts.span,
             f"`{head.name.text}` can't start at {starts.value}: it runs from {low} to {high}",
         )
-    return m.Counter(id, low, high, starts.value, lasts, at)
+    return m.Counter(id, low, high, starts.value, lasts, at, title)
+
+
+def _value_titles(scope: Scope, line: int, state: s.State) -> tuple[str, ...]:
+    if not any(state.value_titles):
+        return ()
+    check_distinct(scope, ((line, *pair) for pair in zip(state.values, state.value_titles, strict=True)), "value")
+    return tuple(lower_title(scope, line, title) for title in state.value_titles)
 
 
 def distinct(scope: Scope, line: int, words: Sequence[s.Word]) -> dict[str, str]:

@@ -42,6 +42,11 @@ def _path(*words: s.Word) -> s.Path:
     return s.Path(words, _span(words[0], words[-1]))
 
 
+def _state(name: s.Word, title: s.Word | None, values: Any, lasts: s.Lifetime | None) -> s.State:
+    names, titles = zip(*values, strict=True)
+    return s.State(name, title, names, titles, lasts)
+
+
 def _compare(left: s.Expression, written: str, right: s.Expression) -> s.Compare:
     comparator: Any = _COMPARATORS.get(written, written)
     return s.Compare(comparator, left, right, _span(left, right))
@@ -66,8 +71,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "attributes": lambda *names: s.Attributes(names),
     "flag": s.Flag,
     "counter": s.Counter,
-    "state": s.State,
+    "state": _state,
     "values": lambda *values: values,
+    "titled_value": lambda name, title: (name, title),
     "lasts": lambda lifetime: lifetime,
     "lifetime": _keyword,
     "item": s.Item,

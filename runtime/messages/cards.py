@@ -40,7 +40,7 @@ class CardReader:
         header, book = trigger.header, self.book
         event, terms = header.phrases("event")[0], []
         if header.get("paid"):
-            terms.append(f"costs {header.number('cost')} {wording.title_of(header.name('paid'), book)}")
+            terms.append(f"costs {header.number('cost')} {wording.thing(header.name('paid'), book)}")
         if header.get("optional"):
             terms.append("optional")
         if trigger.per:
@@ -109,7 +109,7 @@ class CardReader:
     def _option(self, option: m.Offer) -> str:
         terms = [self._prose(option.parts) or option.label]
         if option.cost:
-            terms.append(f"costs {option.cost.amount} {wording.title_of(option.cost.variable, self.book)}")
+            terms.append(f"costs {option.cost.amount} {wording.thing(option.cost.variable, self.book)}")
         if option.once:
             terms.append(f"once per {option.once.per}")
         if option.condition:
@@ -121,7 +121,7 @@ class CardReader:
 
         def said(part: m.Part) -> str:
             if isinstance(part, m.Show):
-                return f"[{wording.title_of(part.variable, self.book)}]"
+                return f"[{wording.thing(part.variable, self.book)}]"
             if isinstance(part, m.Either):
                 otherwise = f"; otherwise: {self._prose(part.otherwise.parts)}" if part.otherwise else ""
                 return f"[if {self._if(part.condition)}: {self._prose(part.then.parts)}{otherwise}]"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import TypeVar
 
+from bookc.runtime.model import titles
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import shown_value
 from bookc.runtime.model.memory import Held
@@ -18,7 +19,9 @@ _Answer = TypeVar("_Answer")
 
 def value_text(book: m.Book, variable: str, values: Mapping[str, Held]) -> str:
     declared = book.variable_by_id[variable]
-    return declared.title if isinstance(declared, m.Item) else str(shown_value(values[variable]))
+    if isinstance(declared, m.Item):
+        return declared.title
+    return titles.given_to_value(declared, values[variable]) or str(shown_value(values[variable]))
 
 
 def filled(parts: m.LabelParts, book: m.Book, values: Mapping[str, Held]) -> str:
@@ -40,13 +43,15 @@ def page_title(page: m.Page, book: m.Book, values: Mapping[str, Held]) -> str | 
 
 
 def distinct(written: Sequence[str], shown: Sequence[str]) -> tuple[str, ...]:
-    """The answers that players see. `shown` is empty for a label with no values, which keeps its words.
+    """The answers that players see. `shown` is empty for a label with no values or titles, which keeps its words.
 
     Any other is numbered if it would read like another, shown or written, so that either spelling picks one option.
     """
     taken, answers = set(map(fold, written)), list(written)
     for index, text in enumerate(shown):
-        if text:
+        if fold(text) == fold(written[index]):
+            answers[index] = text or written[index]
+        elif text:
             spellings = (f"{text} ({number})" if number > 1 else text for number in count(1))
             answers[index] = next(each for each in spellings if fold(each) not in taken)
             taken.add(fold(answers[index]))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from bookc.runtime.model import lookup, titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.conditions import Atom, ConditionWords
 from bookc.runtime.messages.labels import with_blanks
@@ -37,9 +38,10 @@ _AS_TYPED = ("label", "text")
 def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
     """With a `memory`, the story's own numbers are filled in."""
     if phrase.row == v.directions.CHANGE:
-        value = phrase.get("value")
+        value, variable = phrase.get("value"), lookup.changed_by(book, phrase)
         to = None if value is None else _argument(value, "value", "word", book, memory)
-        return _change(phrase.name("verb"), phrase.name("variable"), to, book)
+        to = titles.given_to_value(book.variable_by_id.get(variable), value) or to
+        return _change(phrase.name("verb"), variable, to, book)
     said = _filled(phrase.row.says, phrase, book, memory)
     if phrase.row.kind == "event" and phrase.row != v.events.ACTION:
         return capitalized(said)
@@ -81,8 +83,23 @@ def title_of(id: str, book: m.Book) -> str:
         (page for page in book.pages if page.id == id), None
     )
     if isinstance(named, m.Page) and named.parts:
-        return with_blanks(named.parts, book, lambda variable: f"[{spoken(variable)}]")
+        return with_blanks(named.parts, book, lambda variable: f"[{_name(variable, book)}]")
     return (named and named.title) or spoken(id)
+
+
+def thing(id: str, book: m.Book) -> str:
+    """A variable, a card or a supply. A page's variable may have the id of one of its spaces."""
+    variable = book.variable_by_id.get(id)
+    return (variable and variable.title) or title_of(id, book)
+
+
+def in_a_sentence(variable: m.Variable) -> str:
+    """A flag's title is often a sentence itself, so it is quoted."""
+    return f"“{variable.title}”" if isinstance(variable, m.Flag) and variable.title else titles.of_variable(variable)
+
+
+def _name(id: str, book: m.Book) -> str:
+    return in_a_sentence(book.variable_by_id[id]) if id in book.variable_by_id else spoken(id)
 
 
 def condition(test: m.Condition, book: m.Book, memory: Memory | None = None) -> str:
@@ -130,7 +147,8 @@ class _Narrated(ConditionWords[str]):
         return super().value(value)
 
     def quantity(self, value: m.Count | m.Phrase) -> list[str]:
-        return [spoken(value.variable) if isinstance(value, m.Count) else word(value, self._book, self._memory)]
+        book = self._book
+        return [_name(value.variable, book) if isinstance(value, m.Count) else word(value, book, self._memory)]
 
 
 def _can_be_denied(query: m.Condition) -> bool:
@@ -145,6 +163,7 @@ def change(statement: m.Put | m.Store, book: m.Book) -> str:
     if isinstance(book.variable_by_id.get(statement.variable), m.Item):
         return f"{'Gain' if statement.value else 'Lose'} {title_of(statement.variable, book)}."
     to = spoken(statement.value) if isinstance(statement.value, str) else None
+    to = titles.given_to_value(book.variable_by_id.get(statement.variable), statement.value) or to
     return _change("clear" if statement.value is False else "set", statement.variable, to, book)
 
 
@@ -156,15 +175,21 @@ def _change(verb: str, variable: str, value: str | None, book: m.Book) -> str:
 def _held(atom: m.Has | m.IsSet | m.Is, book: m.Book, negation: str) -> str:
     if isinstance(atom, m.Has):
         return f"the party {'does not have' if negation else 'has'} {title_of(atom.variable, book)}"
-    value = title_of(atom.value, book) if isinstance(atom, m.Is) else "set"
-    return f"{spoken(atom.variable)} is {negation}{value}"
+    value = "set"
+    if isinstance(atom, m.Is):
+        value = titles.given_to_value(book.variable_by_id.get(atom.variable), atom.value) or title_of(atom.value, book)
+    return f"{_name(atom.variable, book)} is {negation}{value}"
 
 
 def _variable(id: str, book: m.Book) -> str:
-    if book.rules != "story" and id.removeprefix("@") in GAMES[book.rules].dials:
+    if book.rules != "story" and id.removeprefix("@") in GAMES[book.rules].dials and not _has_a_title(id, book):
         return f"the {spoken(id)} dial"
     card = book.card_by_id.get(id.rpartition("/")[0])
-    return f"{spoken(id)} (on {card.title})" if card else spoken(id)
+    return f"{_name(id, book)} (on {card.title})" if card else _name(id, book)
+
+
+def _has_a_title(id: str, book: m.Book) -> bool:
+    return id in book.variable_by_id and bool(book.variable_by_id[id].title)
 
 
 def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None) -> str:
@@ -249,6 +274,10 @@ def _argument(value: m.Given, name: str, kind: str, book: m.Book, memory: Memory
     if isinstance(value, str):
         if kind in _AS_TYPED or (kind == "word" and name == "title"):
             return value
+        if kind.startswith(("space", "member")) and value in book.space_titles:
+            return book.space_titles[value]
+        if kind.startswith("thing") and _has_a_title(value, book):
+            return thing(value, book)
         is_plain = kind.startswith(("space", "word", "tag", "attribute", "roll", "deed")) or "|" in kind
         return spoken(value) if is_plain else _GROUPS.get(value) or title_of(value, book)
     if isinstance(value, m.Value):

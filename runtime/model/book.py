@@ -49,6 +49,7 @@ class Flag:
     id: str
     lasts: Lifetime
     at: Place
+    title: str = ""
 
 
 @node
@@ -62,17 +63,20 @@ class Counter:
     starts: int
     lasts: Lifetime
     at: Place
+    title: str = ""
 
 
 @node
 class State:
-    """One of several named values. It starts at the first."""
+    """One of several named values. It starts at the first. Any `value_titles` match the values, and may be empty."""
 
     op: ClassVar = "state"
     id: str
     values: tuple[str, ...]
     lasts: Lifetime
     at: Place
+    title: str = ""
+    value_titles: tuple[str, ...] = ()
 
 
 @node
@@ -655,6 +659,7 @@ class Space:
     letter: str
     markers: tuple[str, ...]
     at: Place
+    title: str = ""
 
 
 @node
@@ -832,6 +837,11 @@ class Book:
     @cached_property
     def variable_by_id(self) -> dict[str, Variable]:
         return {variable.id: variable for variable in self.variables}
+
+    @cached_property
+    def space_titles(self) -> dict[str, str]:
+        """By id, for the spaces that have one."""
+        return {each.id: each.title for page in self.pages if page.map for each in page.map.spaces if each.title}
 
     @cached_property
     def written_entries(self) -> list[Entry]:

@@ -30,6 +30,21 @@ def builtin(book: m.Book, name: str) -> str | None:
     return next((variable.id for variable in found if variable and variable.at.made), None)
 
 
+def changed_by(book: m.Book, change: m.Phrase) -> str:
+    """The variable of a `change`. That gives only a bare name, which a pack may share with its book."""
+    kept = book.board.table_keeps if book.board else ()
+    named = [id for id in kept if bare(id) == change.name("variable") and "/" not in id]
+
+    def nearness(id: str) -> tuple[bool, bool]:
+        return _unit(book.variable_by_id[id].at) == _unit(change.at), ":" not in id
+
+    return max(named, key=nearness, default=change.name("variable"))
+
+
+def _unit(at: m.Place) -> str:
+    return at.file.partition("/")[0] if at.file.startswith("pack ") else ""
+
+
 def without_pack(id: str) -> str:
     return re.sub(r"[^./]*:", "", id)
 

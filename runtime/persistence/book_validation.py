@@ -31,6 +31,8 @@ def _faults(book: m.Book) -> Iterator[str]:
         empty_state = isinstance(variable, m.State) and not variable.values
         if empty_state or (isinstance(variable, m.Counter) and not variable.low <= variable.starts <= variable.high):
             yield f"`{variable.id}` has no starting value"
+        if isinstance(variable, m.State) and len(variable.value_titles) not in (0, len(variable.values)):
+            yield f"the titles of `{variable.id}` don't match its values"
     if (book.board is None) != (book.rules == "story"):
         yield f"a book with `rules {book.rules}` {'has no' if book.board else 'needs a'} board"
     if book.board:

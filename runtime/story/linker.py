@@ -148,8 +148,9 @@ class LinkedBook:
 
     def _ask(self, ask: m.Ask, then: s.Step) -> q.Ask:
         arms: q.Arms = _OnDemand(lambda arm: self.link(arm.body, then) if arm else then)
-        no_guess = starting_value(self._variables[ask.variable])
-        return q.Ask(ask, arms, no_guess, _OnDemand(lambda answer: m.Arm((q.guessed(ask, answer),), ask.at)))
+        guess = self._variables[ask.variable]
+        guesses: dict[str | int, m.Arm] = _OnDemand(lambda answer: m.Arm((q.guessed(ask, answer),), ask.at))
+        return q.Ask(ask, arms, starting_value(guess), guesses, isinstance(guess, m.State) and bool(guess.value_titles))
 
     def _each(self, each: m.Each, then: s.Step) -> s.Step:
         if not each.asks:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from bookc.runtime.model import titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels, wording
@@ -28,7 +29,7 @@ class Wait(Step):
     asking: Asking
     arms: Arms
     shows_values: bool = False
-    """Whether the label of any answer does."""
+    """Whether the label of any answer does, or any answer has a title."""
 
     def run(self, play: Interpreter) -> Step | None:
         play.waiting, play.asking = self, self.asking
@@ -183,6 +184,7 @@ class Ask(Wait):
     no_guess: Held
     guesses: dict[str | int, m.Arm]
     """For each answer, an arm that stores it."""
+    shows_values: bool
 
     def run(self, play: Interpreter) -> Step | None:
         return Wait.run(self, play) if play.memory.values[self.asking.variable] == self.no_guess else self.arms[None]
@@ -220,7 +222,10 @@ def offering(asking: m.Choose | m.Page, offers: tuple[m.Offer, ...]) -> e.Questi
 
 
 def as_shown(question: e.Question, play: Interpreter) -> e.Question:
-    """One that offers `play.offers`, with the values in their labels."""
+    """With the values in the labels of `play.offers`, or the titles of the values that the table is asked for."""
+    if isinstance(play.asking, m.Ask):
+        guess, names = play.book.variable_by_id[play.asking.variable], [str(each) for each in question.answers]
+        return replace(question, answers=labels.distinct(names, [titles.given_to_value(guess, each) for each in names]))
     written = [offer.label for offer in play.offers]
     shown = labels.distinct(written, [play.filled(offer.parts) for offer in play.offers])
     # An action's words begin with its label.

@@ -84,6 +84,9 @@ def _map(table: AnyTable) -> dict[str, Any]:
             markers[space].append(marker)
     return {
         "cells": [list(row) for row in map.cells],
-        "spaces": [{"id": id, "letter": space.letter, "markers": markers[id]} for id, space in terrain.spaces.items()],
+        "spaces": [
+            {"id": id, "letter": space.letter, "markers": markers[id]} | ({"title": space.title} if space.title else {})
+            for id, space in terrain.spaces.items()
+        ],
         "borders": [{"one": b.one, "other": b.other, "kind": terrain.borders[b.one][b.other]} for b in map.borders],
     }

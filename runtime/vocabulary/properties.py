@@ -50,7 +50,12 @@ SEARCH = Property("search", "search : {items:item,}", "A search finds: {items}."
 MAP = Property(
     "map", "map", meaning="Holds rows of cells after `|`, then spaces and borders.", on=("page",), opens="map"
 )
-SPACE = Property("space", f"space {{letter:word}} {{name:word}} [: {{markers:{MARKERS},}}]", on=("map",), many=True)
+SPACE = Property(
+    "space",
+    f"space {{letter:word}} {{name:word}} [{{title:label}}] [: {{markers:{MARKERS},}}]",
+    on=("map",),
+    many=True,
+)
 BORDER = Property(
     "border",
     f"border {{one:word}} {{other:word}} : {BORDER_KIND} [{{oneway:=one}} way]",

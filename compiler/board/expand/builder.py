@@ -114,9 +114,10 @@ class Hidden:
         id = hidden_id(name, page)
         return self.variables.setdefault(id, m.Flag(id, lasts, made(at or self.at))).id
 
-    def state(self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "") -> str:
+    def state(self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "", titles: tuple[str, ...] = ()) -> str:
         id = hidden_id(name, page)
-        return self.variables.setdefault(id, m.State(id, tuple(dict.fromkeys(values)), lasts, self.at)).id
+        state = m.State(id, tuple(dict.fromkeys(values)), lasts, self.at, value_titles=titles)
+        return self.variables.setdefault(id, state).id
 
     def counter(self, name: str, low: int, high: int, lasts: m.Lifetime, page: str = "") -> str:
         id = hidden_id(name, page)

@@ -93,7 +93,8 @@ class Guesses:
     def state(self, variable: str, at: m.Place) -> str:
         declared = self._variables[variable]
         assert isinstance(declared, m.State)
-        guess = self.hidden.state(f"{variable} ?", (_UNASKED, *declared.values), "guess", self.page)
+        titles = ("", *declared.value_titles) if declared.value_titles else ()
+        guess = self.hidden.state(f"{variable} ?", (_UNASKED, *declared.values), "guess", self.page, titles)
         return self._ask(fold(bare(variable)), guess, variable, at)
 
     def needs_the_table(self, condition: m.Condition) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.compiler.board.draft import made
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
@@ -47,8 +48,8 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
     for line, phrase in lines["space"]:
         letter, name = phrase.get("letter"), phrase.get("name")
         space_id = f"{id}.{name.text}" if scope.home.page else phrases.naming.resolve(scope, line, name, "page")
-        markers = phrase.get("markers") or s.Several(())
-        space = m.Space(space_id, letter.text, tuple(word.text for word in markers.items), scope.place(line, name.span))
+        markers = tuple(word.text for word in (phrase.get("markers") or s.Several(())).items)
+        space = m.Space(space_id, letter.text, markers, scope.place(line, name.span), _title(scope, line, phrase))
         if len(letter.text) != 1:
             scope.mismatch(line, letter.span, "a space's letter is a single character", "Write it as the grid does.")
             damaged = True
@@ -63,6 +64,7 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
             by_letter[letter.text] = space
         by_name.setdefault(fold(name.text), space)
     if scope.home.page:
+        check_distinct(scope, ((line, each.get("name"), each.get("title")) for line, each in lines["space"]), "space")
         scope.home.spaces.update({key: space.id for key, space in by_name.items()})
     note_map(scope, node, id, by_name, by_letter)
     _report_shifted_rows(scope, rows)
@@ -100,6 +102,13 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
     cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
     return m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), tuple(sight), at)
+
+
+def _title(scope: Scope, line: int, space: s.Phrase) -> str:
+    title = space.get("title")
+    if title and not scope.home.page:
+        scope.mismatch(line, title.span, "a travel map's space has the title of its page", "Put this on the page.")
+    return lower_title(scope, line, title)
 
 
 def _report_shifted_rows(scope: Scope, rows: list[tuple[s.Node, s.Cells]]) -> None:

@@ -31,7 +31,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
     for space, kind in table.terrain.borders[here or ""].items():
         if kind == "door":
             yield Action(
-                Option(f"Open the door to {spoken(space)}", "door", space), partial(_open, table, character, space)
+                table.option_at(space, "door", "Open the door to "), partial(_open, table, character, space)
             )
     if table.can_try(character, "instinct"):
         if "scavenge" not in banned:
@@ -53,7 +53,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
 def _open(table: ColonyTable, character: Character, space: str) -> Play[None]:
     yield from deck.discard_one(table, character, Option("Open the door", "door", space))
     table.set_border(character.space or "", space, "open")
-    table.say("door", f"{table.name(character)} opens the door to {spoken(space)}.", character, space)
+    table.say("door", f"{table.name(character)} opens the door to {table.place(space)}.", character, space)
 
 
 def _for_the_task(character: Character, task: tasks.OpenTask) -> list[str]:

@@ -29,7 +29,7 @@ def actions(table: ColonyTable, character: Character) -> Iterator[Action]:
 
 
 def _leave(table: ColonyTable, character: Character, space: str) -> Play[None]:
-    table.say("exit", f"{table.name(character)} leaves by {spoken(space)}.", character)
+    table.say("exit", f"{table.name(character)} leaves by {table.place(space)}.", character)
     table.state.exit, character.exited, character.space = space, True, None
     yield from ()
 

@@ -110,13 +110,13 @@ def _most(cards: list[str]) -> int:
 def move(table: ColonyTable, character: Character) -> Play[None]:
     ways = payments(table, character)
     choices = [
-        (Option(spoken(space), "move", space, pay=ways[space][0], note=f"with {', '.join(ways[space][0])}"), space)
+        (table.option_at(space, "move")._replace(pay=ways[space][0], note=f"with {', '.join(ways[space][0])}"), space)
         for space in table.terrain.spaces
         if space in ways
     ]
     space = yield from table.ask("move", "Move where?", choices, character, always=True)
     handfuls = [(Option(", ".join(cards), "pay", pay=cards), cards) for cards in ways[space]]
-    about = Option(f"Move to {spoken(space)}", "move", space)
+    about = Option(f"Move to {table.place(space)}", "move", space)
     cards = yield from table.ask("pay", f"{about.label}: with what?", handfuls, character, about)
     points = skill_tests.total(cards) + modifiers.bonus(table, character, "move")
     found = routes(prices(table, character, _suit_of(cards)), character.space or "", space, points, stops(table))

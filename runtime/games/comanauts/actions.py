@@ -33,7 +33,7 @@ def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Act
     for space, kind in table.terrain.borders[avatar.space or ""].items():
         if kind == "door":
             yield Action(
-                Option(f"Open the door to {spoken(space)}", "door", space), partial(_open, table, avatar, space)
+                table.option_at(space, "door", "Open the door to "), partial(_open, table, avatar, space)
             )
     token = next((token for token in table.state.tokens if (token.card, token.space) == ("search", avatar.space)), None)
     if token and "search" not in banned and table.can_try(avatar, "smarts"):
@@ -75,12 +75,12 @@ def _dice_to_cross(table: DreamTable, avatar: Avatar, space: str) -> int:
 
 def _move(table: DreamTable, avatar: Avatar, ways: dict[str, tuple[str, ...]]) -> Play[None]:
     choices = [
-        (Option(spoken(space), "move", space, note=" or ".join(colors) * (colors != ATTRIBUTE_DICE)), space)
+        (table.option_at(space, "move")._replace(note=" or ".join(colors) * (colors != ATTRIBUTE_DICE)), space)
         for space, colors in ways.items()
     ]
     space = yield from table.ask("move", "Move where?", choices, avatar, always=True)
     for _ in range(_dice_to_cross(table, avatar, space)):
-        die = yield from rolls.one_die(table, avatar, Option(f"Move to {spoken(space)}", "move", space), ways[space])
+        die = yield from rolls.one_die(table, avatar, Option(f"Move to {table.place(space)}", "move", space), ways[space])
         rolls.spend(table, avatar, [die])
     yield from movement.walk(table, avatar, space)
 
@@ -92,7 +92,7 @@ def _pay_a_die(table: DreamTable, avatar: Avatar, about: Option) -> Play[None]:
 def _open(table: DreamTable, avatar: Avatar, space: str) -> Play[None]:
     yield from _pay_a_die(table, avatar, Option("Open the door", "door", space))
     table.set_border(avatar.space or "", space, "open")
-    table.say("door", f"{table.name(avatar)} opens the door to {spoken(space)}.", avatar, space)
+    table.say("door", f"{table.name(avatar)} opens the door to {table.place(space)}.", avatar, space)
 
 
 def _focus(table: DreamTable, avatar: Avatar) -> Play[None]:

@@ -109,9 +109,9 @@ def _place_inner_child(table: DreamTable, avatar: Avatar) -> Play[None]:
     state.child_die = table.roll("inner child")
     table.say("child", f"The inner child die shows {state.child_die}.", avatar, number=state.child_die)
     vitals.reveal_sign(table)
-    if holes := [(Option(spoken(space), "child", space), space) for space in rabbit_holes(table)]:
+    if holes := [(table.option_at(space, "child"), space) for space in rabbit_holes(table)]:
         state.child = yield from table.ask("child", "Where does the inner child appear?", holes)
-        table.say("child", f"The inner child appears at {spoken(state.child)}.", None, state.child)
+        table.say("child", f"The inner child appears at {table.place(state.child)}.", None, state.child)
         meet_child(table, avatar)
 
 

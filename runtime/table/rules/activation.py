@@ -92,7 +92,7 @@ def _pursue(table: AnyTable, foe: Foe, speed: int) -> Play[None]:
     )
     ends = movement.ends_toward(table, foe, groups.spaces_of(table, quarry), speed)
     if ends:
-        choices = [(Option(table.place(space), "pursue", space), space) for space in ends]
+        choices = [(table.option_at(space, "pursue"), space) for space in ends]
         prompt = f"It is a tie. Where does {table.name(foe)} go?"
         end = yield from table.ask("pursue", prompt, choices, None, table.option_for(foe))
         yield from movement.follow(table, foe, modifiers.terrain_for(table, foe).route(foe.space, end))

@@ -73,7 +73,7 @@ def deploy(table: AnyTable, effect: m.Phrase | None = None, context: Context | N
     for foe in (foe for foe in foes if foe.space is None and foe.serial not in table.state.lifted):
         foe.space = min(starts, key=lambda space: (placed[space], sum(other.space == space for other in foes)))
         placed[foe.space] += 1
-        table.say("enter", f"{table.name(foe)} appears at {spoken(foe.space)}.", None, foe.card)
+        table.say("enter", f"{table.name(foe)} appears at {table.place(foe.space)}.", None, foe.card)
 
 
 def remove(table: AnyTable, foe: Foe, to_the_supply: bool = True) -> None:

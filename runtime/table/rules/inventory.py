@@ -38,7 +38,7 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
             yield from lose_card(table, holder, this)
         elif isinstance(this, Token) and this in table.state.tokens:
             table.state.tokens.remove(this)
-            table.say("remove", f"{capitalized(table.name(this))} is gone from {spoken(this.space)}.")
+            table.say("remove", f"{capitalized(table.name(this))} is gone from {table.place(this.space)}.")
         elif isinstance(this, Foe) and this in table.state.foes and table.may_remove(this):
             table.say("remove", f"{table.name(this)} is gone.")
             enemies.remove(table, this)

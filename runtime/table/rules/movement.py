@@ -141,7 +141,7 @@ def starts(table: AnyTable) -> list[str]:
 
 
 def set_down(table: AnyTable, hero: Hero, spaces: list[str]) -> Play[None]:
-    choices = [(Option(spoken(space), "join", space), space) for space in spaces]
+    choices = [(table.option_at(space, "join"), space) for space in spaces]
     hero.space = yield from table.ask("place", f"{table.name(hero)}: where do you come in?", choices, hero)
     hero.arrived = True
 
@@ -150,5 +150,5 @@ def rejoin(table: AnyTable, hero: Hero) -> Play[None]:
     """On a space with another of the party, if anyone is on the map."""
     yield from set_down(table, hero, groups.spaces_of(table, table.standing) or starts(table))
     hero.down = False
-    table.say("return", f"{table.name(hero)} comes in at {spoken(hero.space or '')}.", hero, hero.space or "")
+    table.say("return", f"{table.name(hero)} comes in at {table.place(hero.space or '')}.", hero, hero.space or "")
     table.look_around(hero)

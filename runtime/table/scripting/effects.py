@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bookc.runtime.model import lookup
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
@@ -104,7 +105,7 @@ def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     the_storys = groups.story_tokens(table, card) if card in STORY_TOKENS else {}
     title = wording.capitalized(table.index.title_of(card))
     for space in groups.spaces_of(table, _group(table, effect, "at", context)) if amount > 0 else ():
-        table.say("place", f"{title} is placed at {spoken(space)}.", None, card)
+        table.say("place", f"{title} is placed at {table.place(space)}.", None, card)
         for _ in range(0 if space in the_storys else min(amount, _MOST_TOKENS_AT_ONCE)):
             table.count_step(effect.at)
             if table.index.kind(card) == "figure":
@@ -122,7 +123,7 @@ def _remove(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
     for piece in pieces:
         if isinstance(piece, Token) and piece in table.state.tokens:
             table.state.tokens.remove(piece)
-            table.say("remove", f"{wording.capitalized(table.name(piece))} is gone from {spoken(piece.space)}.")
+            table.say("remove", f"{wording.capitalized(table.name(piece))} is gone from {table.place(piece.space)}.")
         elif isinstance(piece, Held):
             yield from inventory.lose(table, table.active, "this", 1, Context(this=piece))
         elif isinstance(piece, Figure) and name != piece.card and groups.carries(table, piece, name, by_tag=False):
@@ -174,19 +175,11 @@ def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
-    index, verb, value = table.index, effect.name("verb"), effect.get("value")
-    # The effect gives only a bare name, which a pack may share with its book.
-    named = [id for id in index.board.table_keeps if bare(id) == effect.name("variable") and "/" not in id]
-    unit = _unit(effect.at)
-    variable = max(named, key=lambda id: (_unit(index.variables[id].at) == unit, ":" not in id))
+    verb, variable, value = effect.name("verb"), lookup.changed_by(table.book, effect), effect.get("value")
     if isinstance(value, m.Value):
         evaluate.change(table, verb, variable, evaluate.number(table, value, context), context)
     else:
         evaluate.write(table, variable, value if isinstance(value, str) else verb == "set", context)
-
-
-def _unit(at: m.Place) -> str:
-    return at.file.partition("/")[0] if at.file.startswith("pack ") else ""
 
 
 EFFECTS: dict[Row, Effect] = {

@@ -26,7 +26,7 @@ def _spaces(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> l
 
 
 def _destination(table: AnyTable, piece: Figure | Token, spaces: list[str]) -> Play[str]:
-    choices = [(Option(table.place(space), "move", space), space) for space in spaces]
+    choices = [(table.option_at(space, "move"), space) for space in spaces]
     prompt = f"Where does {table.name(piece)} go?"
     return (yield from table.ask("destination", prompt, choices, piece, table.option_for(piece)))
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from bookc.runtime.model import titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
@@ -136,7 +137,9 @@ class BookIndex:
         return facts.card.kind if (facts := self.facts.get(id)) else ""
 
     def title_of(self, id: str) -> str:
-        return facts.card.title if (facts := self.facts.get(id)) else spoken(id)
+        if facts := self.facts.get(id):
+            return facts.card.title
+        return titles.of_variable(self.variables[id]) if id in self.variables else spoken(id)
 
     def is_the_storys(self, thing: str) -> bool:
         return thing in self.variables and thing not in self.table_keeps

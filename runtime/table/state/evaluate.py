@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import cast
 
+from bookc.runtime.model import titles
+from bookc.runtime.messages import wording
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import labels, prose
 from bookc.runtime.model import book as m
@@ -40,9 +42,11 @@ def write(table: AnyTable, variable: str, value: Value, context: Context) -> Non
             clamped(declared, int(kept)) if isinstance(declared, m.Counter) else kept
         )
     if (now := read(table, variable, context)) != before:
-        name, owner = table.index.title_of(variable), table.owner_of(variable, context)
-        name = f"{table.name(owner)}'s {name}" if owner else name.capitalize()
+        name, owner = wording.in_a_sentence(declared), table.owner_of(variable, context)
+        is_as_written = declared.title and not isinstance(declared, m.Item)
+        name = f"{table.name(owner)}'s {name}" if owner else name if is_as_written else name.capitalize()
         said = ("set" if now else "clear") if isinstance(now, bool) else table.index.title_of(str(now))
+        said = titles.given_to_value(declared, now) or said
         verb = "are" if variable.removeprefix("@") == "batteries" else "is"
         table.say("value", f"{name} {verb} now {said}.", owner, variable, 0 if isinstance(now, str) else now)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from bookc.runtime.model import titles
 from bookc.runtime import dice
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -197,11 +198,16 @@ class Table(Hooks[H]):
 
     def place(self, space: str) -> str:
         """As players know it."""
-        return spoken(space)
+        return titles.of_space(self.book, space)
+
+    def option_at(self, space: str, verb: str, opening: str = "") -> Option:
+        """Its label has the space's name, so that a save or a recorded game outlasts a change of title."""
+        title = self.book.space_titles.get(space)
+        return Option(opening + spoken(space), verb, space, shown=opening + title if title else "")
 
     def name(self, piece: Piece) -> str:
         if not isinstance(piece, Figure | Held | Token):
-            return spoken(piece.space)
+            return self.place(piece.space)
         title = self.index.title_of(piece.card)
         if isinstance(piece, Foe | Other) and piece.number:
             return f"{title} {piece.number}"
@@ -247,8 +253,8 @@ class Table(Hooks[H]):
         if isinstance(piece, Held):
             return Option(self.name(piece), verb, None, piece.serial, piece.card)
         if not isinstance(piece, Figure | Token):
-            return Option(self.name(piece), verb, piece.space)
-        note = f"at {spoken(piece.space)}" if piece.space else ""
+            return self.option_at(piece.space, verb)
+        note = f"at {self.place(piece.space)}" if piece.space else ""
         return Option(self.name(piece), verb, piece.space, piece.serial, piece.card, note=note)
 
 

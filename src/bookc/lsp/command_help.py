@@ -20,9 +20,9 @@ _STORY: dict[tuple[str, ...], dict[str, str]] = {
         'walkthrough "TEXT"': "A scripted play, which `bookc test` runs.",
     },
     ("top", "page", "card"): {
-        "flag NAME [lasts LIFETIME]": "Set or clear. It starts clear.",
-        "counter NAME N..N [starts N] [lasts LIFETIME]": "A whole number, kept within its range.",
-        "state NAME: VALUES, ... [lasts LIFETIME]": "One of the listed values. It starts at the first.",
+        'flag NAME ["TEXT"] [lasts LIFETIME]': "Set or clear. It starts clear.",
+        'counter NAME ["TEXT"] N..N [starts N] [lasts LIFETIME]': "A whole number, kept within its range.",
+        'state NAME ["TEXT"]: VALUES, ... [lasts LIFETIME]': "Starts at its first value. Each may have a title.",
     },
     ("top", "page"): {
         "entry NAME": "A passage. Outside any page, every page may `read` it.",

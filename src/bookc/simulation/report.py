@@ -78,12 +78,12 @@ def _heat_map(page: Json, map: m.Map) -> HeatMap:
     grid = {(x, y): ids[letter] for y, row in enumerate(map.cells) for x, letter in enumerate(row) if letter in ids}
     kinds = {frozenset((border.one, border.other)): border.kind for border in map.borders}
     areas = []
-    for id in ids.values():
+    for id, title in ((space.id, space.title) for space in map.spaces):
         cells = [cell for cell, space in grid.items() if space == id]
         left, top, width = max(((x, y, _run_from(cells, x, y)) for x, y in cells), key=lambda run: run[2])
         below = sum(all((left + i, y) in cells for i in range(width)) for y in range(top, len(map.cells)))
         steps, wounds = (totals[id][name] / page["visits"] for name in ("steps", "wounds"))
-        areas.append(Area(spoken(id), cells, (left + width / 2, top + below / 2), width, steps, wounds))
+        areas.append(Area(title or spoken(id), cells, (left + width / 2, top + below / 2), width, steps, wounds))
     lines = [
         (x + right, y + down, x + 1, y + 1, kinds.get(frozenset((here or "", there or "")), "edge"))
         for x in range(-1, len(map.cells[0]))

@@ -48,7 +48,11 @@ def _map(map: m.Map, signs: list[Json] | None = None) -> Json:
         "id": map.id,
         "title": map.title,
         "cells": map.cells,
-        "spaces": [{"id": each.id, "letter": each.letter, "markers": list(markers[each.id])} for each in map.spaces],
+        "spaces": [
+            {"id": each.id, "letter": each.letter, "markers": list(markers[each.id])}
+            | ({"title": each.title} if each.title else {})
+            for each in map.spaces
+        ],
         "borders": [{"one": border.one, "other": border.other, "kind": border.kind} for border in map.borders],
         "sight": [{"space": sight.space, "sees": sight.sees} for sight in map.sight],
     }
@@ -88,8 +92,8 @@ def _variable(variable: m.Variable) -> Json:
             shown |= {"low": variable.low, "high": variable.high, "starts": variable.starts}
         case m.State():
             shown |= {"values": variable.values, "starts": variable.values[0]}
-        case m.Item():
-            shown["title"] = variable.title
+    if variable.title:
+        shown["title"] = variable.title
     return shown
 
 

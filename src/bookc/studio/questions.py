@@ -5,7 +5,7 @@ from functools import reduce
 from operator import and_
 
 from bookc.runtime.messages import events as e
-from bookc.runtime.messages.wording import title_of
+from bookc.runtime.messages.wording import thing
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
 from bookc.runtime.table.state.decisions import Decision, Option
@@ -84,7 +84,7 @@ def _narrated(question: e.Question, game: Game | Engine, build: Build) -> Json:
     choices = []
     for index, answer in enumerate(map(str, answers)):
         cost = question.costs[index] if question.costs else None
-        note = f"costs {cost.amount} {title_of(cost.variable, build.book)}" if cost else ""
+        note = f"costs {cost.amount} {thing(cost.variable, build.book)}" if cost else ""
         choice = _choice(Option(answer, space=spaces.get(game.as_written(answer)), note=note))
         if question.happenings:
             choice["label"] = question.happenings[index]

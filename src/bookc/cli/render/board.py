@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rich.padding import Padding
 from rich.text import Text
 
+from bookc.runtime.model import titles
 from bookc.cli.render import maps
 from bookc.cli.render.card_lookup import find_cards
 from bookc.cli.render.screen import Printer, plain
@@ -54,10 +55,10 @@ class BoardPrinter(Printer):
                 if variable.at.made and value in book.card_by_id:
                     value = book.card_by_id[value].title
                 elif isinstance(variable, m.State):
-                    value = spoken(value).removeprefix("@")
-                rows.append((spoken(variable.id).removeprefix("@").capitalize(), value))
+                    value = titles.given_to_value(variable, value) or spoken(value)
+                rows.append((titles.as_heading(variable), value))
         held = [variable.title for variable in here if isinstance(variable, m.Item) and values[variable.id]]
-        flags = [spoken(variable.id) for variable in here if isinstance(variable, m.Flag) and values[variable.id]]
+        flags = [titles.of_variable(each) for each in here if isinstance(each, m.Flag) and values[each.id]]
         self._rows([*rows, ("The party has", ", ".join(held) or "nothing"), ("Flags set", ", ".join(flags) or "none")])
         for clue in _clues_revealed(game):
             self.say("Clue: " + " ".join(text for _, text in CardReader(book).block(clue.body)), "italic")
@@ -121,7 +122,7 @@ def counter_news(game: "Game | Engine", change: e.Changed) -> str | None:
     """An item's gain has an effect of its own. A counter has none, and players can't see it on the table."""
     counter = game.book.variable_by_id[change.variable]
     if isinstance(counter, m.Counter) and _in_view(game, counter):
-        return f"{spoken(counter.id).capitalize()} is now {change.value}."
+        return f"{titles.as_heading(counter)} is now {change.value}."
     return None
 
 

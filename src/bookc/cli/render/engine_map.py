@@ -77,7 +77,7 @@ def _layout(view: View) -> Layout:
     letter = {space["id"]: space["letter"] for space in map["spaces"]}
     return Layout(
         tuple(tuple(row) for row in map["cells"]),
-        {letter[id]: SpaceLabel(printable(spoken(id)), ()) for id in letter},
+        {each["letter"]: SpaceLabel(printable(each.get("title") or spoken(each["id"])), ()) for each in map["spaces"]},
         {frozenset((letter[border["one"]], letter[border["other"]])): border["kind"] for border in map["borders"]},
     )
 

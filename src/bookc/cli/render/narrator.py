@@ -54,7 +54,9 @@ class Narrator(BoardPrinter, Screen):
             facts = errands(game.book)
             return [choice._replace(aside=facts.get(choice.words, "")) for choice in choices]
         if question.kind == "table":
-            return [choice._replace(words=spoken(choice.words)) for choice in choices]
+            assert game.asked is not None
+            names = game.asked.answers  # Any other answer is a title.
+            return [each._replace(words=spoken(each.words)) if each.answer in names else each for each in choices]
         if not question.happenings:
             return choices
         rows = {offer.label: offer.event.row.name for offer in page_of(game).actions if offer.event}

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from rich.text import Text
 
+from bookc.runtime.model import titles
 from bookc.cli.render.piece_signs import PieceSign, View, foe_marks, hero_mark, other_mark, tinted
 from bookc.cli.render.screen import flowed, plain
 from bookc.runtime import vocabulary as v
@@ -40,13 +41,13 @@ class Panels:
         marks, foes = foe_marks(self.view), self.view["foes"]
         last_of_its_kind = {foe["card"]: foe for foe in foes}
         for foe in foes:
-            facts = [_life(foe), plain(f"defense {foe['defense']}"), _at(foe)]
+            facts = [_life(foe), plain(f"defense {foe['defense']}"), self._at(foe)]
             yield from self._figure(marks[foe["serial"]], foe["name"], [*facts, *self._holdings(foe["held"])])
             if foe is last_of_its_kind[foe["card"]]:
                 yield from self._under(self._actions(foe["card"]))
         for other in self.view["others"]:
             facts = [_life(other), plain(f"defense {other['defense']}")] if other["life"] else []
-            facts += [_at(other), *self._holdings(other["held"])]
+            facts += [self._at(other), *self._holdings(other["held"])]
             yield from self._figure(other_mark(other), other["name"], facts)
 
     def hero(self, hero: View) -> Iterator[Text]:
@@ -73,7 +74,7 @@ class Panels:
         view = self.view
         if view["map"]:
             yield "Threat", self._threat()
-        yield "Tasks", [_task(task) for task in view["tasks"]]
+        yield "Tasks", [self._task(task) for task in view["tasks"]]
         yield "In play", self._holdings(view["shared"])
         if detail is not Detail.ALL:  # The story's own state then lists them.
             yield "Party has", self._titles(view["party_has"])
@@ -94,9 +95,15 @@ class Panels:
     def _whereabouts(self, hero: View) -> Text:
         if hero["down"]:
             return plain(self.game.fallen, "bold red")
-        return plain(
-            "has left the map" if hero.get("exited") else f"at {spoken(hero['space'])}" if hero["space"] else ""
-        )
+        return plain("has left the map") if hero.get("exited") else self._at(hero) if hero["space"] else plain("")
+
+    def _at(self, figure: View) -> Text:
+        return plain(f"at {titles.of_space(self.book, figure['space'])}" if figure["space"] else "off the map")
+
+    def _task(self, task: View) -> Text:
+        where = " or ".join(titles.of_space(self.book, space) for space in task["spaces"] or ())
+        progress = f"{task['attribute']} {task['total']} of {task['difficulty']}"
+        return plain(f"{task['title']}: {progress}{where and f', at {where}'}")
 
     def _holdings(self, held: Sequence[View]) -> list[Text]:
         worn = Counter((each["card"], each["batteries"]) for each in held if each["equipped"])
@@ -147,17 +154,8 @@ def panels_of(book: m.Book, view: View, width: int) -> Panels:
     return panels(book, view, width)
 
 
-def _at(figure: View) -> Text:
-    return plain(f"at {spoken(figure['space'])}" if figure["space"] else "off the map")
-
-
 def _life(figure: View) -> Text:
     toxic = figure.get("toxic", 0)
     left = figure["life"] - figure["wounds"] - toxic
     style = "" if left == figure["life"] else "bold red" if left == 1 else "yellow"
     return plain(f"life {left}/{figure['life']}" + f" ({toxic} toxic)" * bool(toxic), style)
-
-
-def _task(task: View) -> Text:
-    where = f", at {' or '.join(map(spoken, task['spaces']))}" if task["spaces"] else ""
-    return plain(f"{task['title']}: {task['attribute']} {task['total']} of {task['difficulty']}{where}")

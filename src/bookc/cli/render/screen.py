@@ -9,6 +9,8 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from bookc.runtime.model import titles
+from bookc.runtime.messages.labels import value_text
 from bookc.cli.render.terminal import printable, writing_to
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -33,6 +35,10 @@ def flowed(pieces: Iterable[Text], width: int, gap: str = "   ") -> list[Text]:
         else:
             lines.append(Text.assemble(piece))
     return lines
+
+
+def _price(cost: m.Cost, book: m.Book) -> str:
+    return f"costs {cost.amount} {titles.of_variable(book.variable_by_id[cost.variable])}"
 
 
 class Choice(NamedTuple):
@@ -118,7 +124,7 @@ class Screen(Printer):
         answers: Sequence[str | int] = question.answers
         costs = question.costs or [None] * len(answers)
         return [
-            Choice(answer, str(answer), f"costs {cost.amount} {spoken(cost.variable)}" if cost else "")
+            Choice(answer, str(answer), _price(cost, game.book) if cost else "")
             for answer, cost in zip(answers, costs, strict=True)
         ]
 
@@ -152,7 +158,7 @@ class Screen(Printer):
         rows = {
             "Page": game.page,
             "Items": ", ".join(v.title for v in here if isinstance(v, m.Item) and values[v.id]) or "none",
-            "Flags set": ", ".join(v.id for v in here if isinstance(v, m.Flag) and values[v.id]) or "none",
+            "Flags set": ", ".join(v.title or v.id for v in here if isinstance(v, m.Flag) and values[v.id]) or "none",
         }
-        others = [(v.id, str(values[v.id])) for v in here if isinstance(v, m.Counter | m.State)]
+        others = [(v.title or v.id, value_text(game.book, v.id, values)) for v in here if isinstance(v, m.Counter | m.State)]
         self._rows([*rows.items(), *others])

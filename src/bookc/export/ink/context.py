@@ -72,7 +72,7 @@ class Context:
 
     def _shown(self, id: str) -> str:
         variable = self.book.variable_by_id[id]
-        return variable.title if isinstance(variable, m.Item) else Ink(f"{{{self.variables[id]}}}")
+        return variable.title if isinstance(variable, m.Item) else self.variables.shown(id)
 
     def say(self, pieces: list[str], at: m.Place, kind: str, value: str | None = None) -> list[str]:
         """A line with the tag that says what it is. With no text there is none, lest the tag fall to the next line."""

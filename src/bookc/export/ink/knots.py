@@ -85,3 +85,11 @@ def _standing_rules(context: Context) -> list[str]:
 
 def _rule(context: Context, phrase: m.Phrase) -> list[str]:
     return context.say([wording.sentence(phrase, context.book)], phrase.at, "rule")
+
+
+def title_function(context: Context, state: m.State, name: str) -> Knot:
+    lines = [f"=== function {name}(_value) === {context.origin(state.at)}", "{_value:"]
+    for each, title in zip(state.values, state.value_titles, strict=True):
+        context.losses.check_spacing(title, state.at)
+        lines += [f"- {string(each)}:", *indented([f"~ return {string(title)}"])] if title else []
+    return Knot(name, [*lines, "}", "~ return _value"])

@@ -65,7 +65,7 @@ class Paragraph:
                 self._texts.append(item.title)
                 yield item.title, styles
             else:
-                yield Ink(f"{{{self._variables[part.variable]}}}"), styles
+                yield self._variables.shown(part.variable), styles
 
     def _either(self, either: m.Either, styles: _Styles) -> Ink:
         then = escaped(self._pieces(either.then.parts, styles))

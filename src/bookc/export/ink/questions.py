@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bookc.runtime.model import titles
 from bookc.export.ink.context import Knot, indented
 from bookc.export.ink.escaping import comment, escaped, string, tag
 from bookc.export.ink.losses import SPACING
@@ -228,6 +229,6 @@ class Questions:
             return [f"-> ask_number({guess.low + 1}, {guess.high}) ->", f"~ {name} = answered", "->->"]
         lines = []
         for answer in map(str, table_answers(guess)):
-            shown = answer.capitalize() if answer in ("yes", "no") else answer
+            shown = titles.given_to_value(guess, answer) or (answer.capitalize() if answer in ("yes", "no") else answer)
             lines += [_choice(1, [shown], "table"), *indented([f"~ {name} = {string(answer)}"])]
         return [*lines, "- ->->"]

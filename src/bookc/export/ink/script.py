@@ -22,6 +22,7 @@ def export(job: Job) -> Exported:
     pages = [knots.page_knot(context, page) for page in book.pages]
     shared = [knots.shared_knot(context, entry) for entry in book.shared]
     frame = [*context.scenes.values(), *context.questions.values(), *knots.frame_knots(context)]
+    frame += [knots.title_function(context, state, name) for state, name in context.variables.titled.items()]
     destination = book.variable_by_id.get(m.DESTINATION)
     recording = destination and (Ink(context.variables[destination.id]), literal(starting_value(destination)))
     variables = context.variables.declared()

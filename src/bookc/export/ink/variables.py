@@ -31,6 +31,8 @@ class Variables:
     def __init__(self, book: m.Book, survey: InkSurvey, names: Names) -> None:
         self._book, self._survey, self._names = book, survey, names
         self._used: set[str] = set()
+        self.titled: dict[m.State, str] = {}
+        """The states whose values are shown by their titles, each with the name of the function that gives those."""
         self._expired: dict[m.Lifetime, None] = {}
         self._lifetimes = {variable.lasts for variable in book.variables}
         self._lifetimes |= {offer.once.per for offer in survey.marks.values() if offer.once}
@@ -43,6 +45,14 @@ class Variables:
     def __getitem__(self, id: str) -> str:
         self._used.add(id)
         return self._name(self._book.variable_by_id[id])
+
+    def shown(self, id: str) -> Ink:
+        """Its value as players read it."""
+        variable = self._book.variable_by_id[id]
+        if not (isinstance(variable, m.State) and variable.value_titles):
+            return Ink(f"{{{self[id]}}}")
+        function = self.titled.setdefault(variable, self._names.of(("title", id), f"title of {id}", "title"))
+        return Ink(f"{{{function}({self[id]})}}")
 
     def _name(self, variable: m.Variable) -> str:
         text = f"asked {variable.id}" if variable.lasts == "guess" else variable.id

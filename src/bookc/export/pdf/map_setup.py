@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bookc.runtime.model import titles
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.dsl.wording import listing
 from bookc.export.pdf.manuscript import Line, plain
@@ -30,7 +31,7 @@ class MapSetup:
                 marker, space = "action", named(event.get("at"))
             if marker and space in markers and marker not in markers[space] and (marker, space) not in placed:
                 markers[space].append(marker)
-        return {id: PrintedSpace(spoken(id), marked) for id, marked in markers.items()}
+        return {id: PrintedSpace(titles.of_space(self._book, id), marked) for id, marked in markers.items()}
 
     def task(self, name: str) -> str:
         tasks = (event for event in self._events if event.row == v.events.TASK and event.name("task") == name)
@@ -59,6 +60,7 @@ def overruled_sight(map: m.Map) -> Iterator[Line]:
     grid = {(y, x): space_at[c] for y, cells in enumerate(map.cells) for x, c in enumerate(cells) if c in space_at}
     as_drawn = in_sight(grid, {frozenset((b.one, b.other)) for b in map.borders if b.kind in BLOCKS_SIGHT})
     sees = {frozenset((sight.space, other)) for sight in map.sight for other in sight.sees if other != sight.space}
+    names = {space.id: space.title or spoken(space.id) for space in map.spaces}
     for one, other in sorted(sorted(pair) for pair in sees ^ as_drawn):
         how = "in" if frozenset((one, other)) in sees else "out of"
-        yield plain(f"{wording.capitalized(spoken(one))} is {how} sight of {spoken(other)}.")
+        yield plain(f"{wording.capitalized(names[one])} is {how} sight of {names[other]}.")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_uppercase
 
+from bookc.runtime.model import titles
 from bookc.export.pdf.manuscript import Json, RecordBox
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold, spoken
@@ -24,14 +25,11 @@ class Record:
         self._boxes: dict[Hashable, RecordBox] = {}
         self._fields: list[tuple[m.Lifetime, Json]] = []
         self._page_numbers = page_numbers
-        self._uses = Counter(fold(self._short_name(variable)) for variable in variables)
-
-    def _short_name(self, variable: m.Variable) -> str:
-        return variable.title if isinstance(variable, m.Item) else spoken(variable.id)
+        self._uses = Counter(fold(titles.of_variable(variable)) for variable in variables)
 
     def name(self, id: str) -> str:
         """Says whose it is, if two variables share a name."""
-        name = self._short_name(self._book.variable_by_id[id])
+        name = titles.of_variable(self._book.variable_by_id[id])
         if self._uses[fold(name)] < 2:
             return name
         owners = []
@@ -48,8 +46,10 @@ class Record:
         return f"{name} ({', '.join(owners)})" if owners else name
 
     def value_name(self, value: str, variable: str) -> str:
-        is_built_in = self._book.variable_by_id[variable].at.made
-        return self._book.card_by_id[value].title if is_built_in and value in self._book.card_by_id else spoken(value)
+        state = self._book.variable_by_id[variable]
+        if state.at.made and value in self._book.card_by_id:
+            return self._book.card_by_id[value].title
+        return titles.given_to_value(state, value) or spoken(value)
 
     def box(self, key: Hashable, lasts: m.Lifetime, page: str = "") -> RecordBox:
         lasts = self._lifetime(lasts)

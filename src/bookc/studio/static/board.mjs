@@ -7,7 +7,7 @@ import { cardChip } from "./cards.mjs";
 import { drawThing } from "./hand.mjs";
 import { deskMap, fitMaps } from "./maps.mjs";
 import { studio } from "./server.mjs";
-import { counted, initial, titleOfCard, titleOfPage } from "./words.mjs";
+import { counted, initial, titleOfCard, titleOfPage, titleOfSpace } from "./words.mjs";
 
 const DRAWN_AS_MARKERS = ["objective", "insight", "search", "scavenge"];
 const MOST_PIPS = 12;
@@ -115,7 +115,7 @@ function drawFoes({ foes, others }) {
       attacks.length ? button(".badge.enemy.live", shortOfFoe(foe), () => aim(attacks), { "aria-label": attacks.map(({ label }) => label).join(", or ") }) : badge,
       cardChip(foe.card, { serials: [foe.serial], words: foe.name, classes: ".name" }),
       foe.life > 0 && drawLife(foe),
-      h("span.faint", [foe.life > 0 && `defense ${foe.defense}`, foe.space ? spoken(foe.space) : "off the map"].filter(Boolean).join(" · ")),
+      h("span.faint", [foe.life > 0 && `defense ${foe.defense}`, foe.space ? titleOfSpace(foe.space) : "off the map"].filter(Boolean).join(" · ")),
       foe.held.map(({ card, serial }) => cardChip(card, { serials: [serial] })),
     );
   };
@@ -135,7 +135,7 @@ function drawTask({ title, attribute, difficulty, total, spaces, committed }) {
     "section.panel.task",
     h("h3.label", "Task"),
     h("p", h("b", { dir: "auto" }, title)),
-    h("p.faint", `${total} of ${difficulty} ${attribute}`, ` · ${spaces?.map(spoken).join(", ") ?? "anywhere"}`),
+    h("p.faint", `${total} of ${difficulty} ${attribute}`, ` · ${spaces?.map(titleOfSpace).join(", ") ?? "anywhere"}`),
     h("progress", { max: Math.max(1, difficulty), value: total, "aria-label": title }),
     committed.length > 0 && h("div.hand", committed.map((name) => drawThing(name))),
   );

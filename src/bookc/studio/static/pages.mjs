@@ -9,7 +9,7 @@ import { get, studio } from "./server.mjs";
 import { drawLines, sourceLink } from "./source.mjs";
 import { openStart } from "./start.mjs";
 import { findWay } from "./tour.mjs";
-import { titleOfPage } from "./words.mjs";
+import { titleOfPage, titleOfSpace } from "./words.mjs";
 
 const MOST_LISTED = 400;
 
@@ -100,7 +100,7 @@ const sightFrom = (map) => map.sight.find((each) => each.space === space)?.sees.
 
 function describe(map) {
   if (space === null) return h("p.faint.about", "Pick a space for its borders, what it can see, and the lines that name it.");
-  const seen = sightFrom(map).map(spoken).join(", ") || "nothing";
-  const facts = [...bordersOf(space, map.borders, spoken), `in sight (shaded): ${seen}`];
-  return h("p.about", { role: "status" }, h("b", `${capitalized(spoken(space))}. `), facts.map((fact) => `${capitalized(fact)}. `));
+  const seen = sightFrom(map).map(titleOfSpace).join(", ") || "nothing";
+  const facts = [...bordersOf(space, map.borders, titleOfSpace), `in sight (shaded): ${seen}`];
+  return h("p.about", { role: "status" }, h("b", `${capitalized(titleOfSpace(space))}. `), facts.map((fact) => `${capitalized(fact)}. `));
 }

@@ -1,13 +1,13 @@
 // The character sheets, and what the party has in common.
 
 import { button, h, refill } from "../page/dom.mjs";
-import { capitalized, spoken } from "../page/names.mjs";
+import { capitalized } from "../page/names.mjs";
 import { aim, forDiscard, forPiece } from "./aiming.mjs";
 import { drawLife, shortOf } from "./board.mjs";
 import { cardChip } from "./cards.mjs";
 import { drawHand, drawThing } from "./hand.mjs";
 import { studio } from "./server.mjs";
-import { counted } from "./words.mjs";
+import { counted, titleOfSpace } from "./words.mjs";
 
 export function drawSheets(holder) {
   const { table } = studio.state.scene;
@@ -32,7 +32,7 @@ function drawHero(hero, table) {
     ),
     h(
       "p.row.facts",
-      space && h("span.faint", `at ${spoken(space)}`),
+      space && h("span.faint", `at ${titleOfSpace(space)}`),
       clarity !== undefined && h("span", "Clarity ", h("b", String(clarity))),
       states.filter(Boolean).map((state) => h("span.chip.hostile", state)),
     ),

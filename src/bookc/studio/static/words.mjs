@@ -1,7 +1,7 @@
 // Small pieces of wording.
 
 import { h } from "../page/dom.mjs";
-import { capitalized, pageTitle, spoken } from "../page/names.mjs";
+import { capitalized, pageTitle, spaceTitle, spoken } from "../page/names.mjs";
 import { studio } from "./server.mjs";
 
 export function counted(number, noun, plural = `${noun}s`) {
@@ -15,6 +15,10 @@ export function withCode(message) {
 
 export function titleOfPage(id) {
   return pageTitle(id, studio.book.pageById.get(id)?.title);
+}
+
+export function titleOfSpace(id) {
+  return spaceTitle(studio.book.pageById.get(id.slice(0, id.lastIndexOf(".")))?.map, id);
 }
 
 export function titleOfCard(id) {

@@ -46,10 +46,10 @@ let mapsDrawn = 0, ruler;
 export function drawMap(map, options = {}) {
   const { names, markers, pieces, borders = map.borders, highlighted = [] } = options;
   const own = (table, id) => (table && Object.hasOwn(table, id) ? table[id] : undefined);
-  const spaces = map.spaces.map(({ id, letter, markers: printed }) => ({
+  const spaces = map.spaces.map(({ id, letter, title, markers: printed }) => ({
     id,
     letter,
-    name: own(names, id) ?? id.split(/[./:]/).at(-1).replaceAll("_", " "),
+    name: own(names, id) ?? title ?? id.split(/[./:]/).at(-1).replaceAll("_", " "),
     markers: own(markers, id) ?? printed,
     pieces: own(pieces, id) ?? [],
     highlighted: highlighted.includes(id),

@@ -8,7 +8,7 @@ import { withCardLinks } from "./cards.mjs";
 import { h, refill } from "./dom.mjs";
 import { drawCampaign } from "./journal.mjs";
 import { known } from "./known.mjs";
-import { capitalized, pageTitle, spoken } from "./names.mjs";
+import { capitalized, pageTitle, spaceTitle } from "./names.mjs";
 import { drawNexus } from "./nexus.mjs";
 
 let folded = false;
@@ -66,7 +66,7 @@ function tappable(layout, highlightMeans, play) {
 }
 
 function describe({ map, names, markers, borders }, id, play) {
-  const nameOf = (space) => names?.[space] ?? spoken(space);
+  const nameOf = (space) => names?.[space] ?? spaceTitle(map, space);
   // Sight is worked out for the borders as drawn.
   const asDrawn = !names && borders.every(({ kind }, index) => kind === map.borders[index].kind);
   const sees = asDrawn ? (map.sight.find(({ space }) => space === id)?.sees ?? []) : [];

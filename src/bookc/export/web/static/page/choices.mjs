@@ -1,7 +1,7 @@
 // A question's answers, in the words, order and groups in which they are offered.
 
 import { BETWEEN_GAMES } from "../player/book.mjs";
-import { capitalized, spoken } from "./names.mjs";
+import { capitalized, spoken, titleOf } from "./names.mjs";
 
 const TURN_END = "turn end";
 const FRAME_ASKS = new Map([
@@ -26,7 +26,8 @@ export function headingOf(question, page) {
 
 export function wordsOf(question, answer) {
   const { kind, answers, happenings } = question;
-  if (kind === "test" || kind === "table") return capitalized(spoken(String(answer)));
+  // The table's answer is a name, or a title, which `spoken` would cut at a full stop.
+  if (kind === "test" || kind === "table") return capitalized(/^@?[\p{L}\p{M}\p{N}_]+$/u.test(answer) ? spoken(String(answer)) : String(answer));
   return happenings[answers.indexOf(answer)] ?? String(answer);
 }
 
@@ -36,7 +37,7 @@ export function choicesOf(game, table) {
   if (!question || question.kind === "roll" || typeof question.answers[0] === "number") return [];
   const choices = question.answers.map((answer, index) => {
     const cost = question.costs[index];
-    const aside = cost && `costs ${cost.amount} ${spoken(cost.variable)} (you have ${values.get(cost.variable)})`;
+    const aside = cost && `costs ${cost.amount} ${titleOf(game.book.variableById.get(cost.variable))} (you have ${values.get(cost.variable)})`;
     return { answer, words: wordsOf(question, answer), aside, ...(table && atTheTable(question, index, table, game.asWritten(answer))) };
   });
   const rank = ({ group, answer }) => 2 * GROUPS.indexOf(group) + (group !== undefined && answer === TURN_END);

@@ -1,7 +1,8 @@
 // What players may know of the story's variables.
 
 import { isMade, isOpen } from "../player/book.mjs";
-import { capitalized, spoken } from "./names.mjs";
+import { valueTitle } from "../player/labels.mjs";
+import { capitalized, spoken, titleOf } from "./names.mjs";
 
 const before = (id, separator) => id.slice(0, Math.max(0, id.lastIndexOf(separator)));
 
@@ -22,12 +23,12 @@ export function isTold(game, table, { variable }) {
 export function known(game, table) {
   const values = game.values, here = game.book.variables.filter(({ id }) => inView(game, table, id));
   const held = (op) => here.filter((variable) => variable.op === op && values.get(variable.id));
-  const shown = (variable, value) => (variable.op === "counter" ? String(value) : (isMade(variable) && table.card(value)?.title) || spoken(value));
+  const shown = (variable, value) => (variable.op === "counter" ? String(value) : (isMade(variable) && table.card(value)?.title) || valueTitle(variable, value) || spoken(value));
   return {
     items: held("item"),
-    flags: held("flag").map(({ id }) => spoken(id)),
+    flags: held("flag").map(titleOf),
     measures: here
       .filter(({ op }) => op === "counter" || op === "state")
-      .map((variable) => ({ id: variable.id, name: capitalized(spoken(variable.id)), value: shown(variable, values.get(variable.id)) })),
+      .map((variable) => ({ id: variable.id, name: capitalized(titleOf(variable)), value: shown(variable, values.get(variable.id)) })),
   };
 }

@@ -9,6 +9,15 @@ export function spoken(id) {
   return bare(id).replace(/^@/, "").replaceAll("_", " ");
 }
 
+/** For a space or a variable. */
+export function titleOf({ id, title }) {
+  return title || spoken(id);
+}
+
+export function spaceTitle(map, id) {
+  return titleOf(map?.spaces.find((space) => space.id === id) ?? { id });
+}
+
 export function capitalized(text) {
   return text.replace(/^./u, (first) => first.toUpperCase());
 }

@@ -3,7 +3,7 @@
 import { withCardLinks } from "./cards.mjs";
 import { headingOf, wordsOf } from "./choices.mjs";
 import { h } from "./dom.mjs";
-import { capitalized, pageTitle, spoken } from "./names.mjs";
+import { capitalized, pageTitle, titleOf } from "./names.mjs";
 
 const MOST_IN_VIEW = 30;
 const VERDICTS = { win: "You win", loss: "You lose" };
@@ -52,5 +52,5 @@ function drawRun({ text, emphasis, strong }) {
 }
 
 function changeOf(variable, value) {
-  return variable.op === "item" ? `${value ? "Gained" : "Lost"}: ${variable.title}` : `${capitalized(spoken(variable.id))} is now ${value}.`;
+  return variable.op === "item" ? `${value ? "Gained" : "Lost"}: ${variable.title}` : `${capitalized(titleOf(variable))} is now ${value}.`;
 }

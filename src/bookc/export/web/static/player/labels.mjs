@@ -6,7 +6,12 @@ import { fold } from "./text.mjs";
 export function valueText(book, id, values) {
   const variable = book.variableById.get(id);
   if (variable.op === "item") return variable.title;
-  return values.get(id) === "@none" ? "none" : String(values.get(id));
+  return valueTitle(variable, values.get(id)) || (values.get(id) === "@none" ? "none" : String(values.get(id)));
+}
+
+/** Empty unless it is a titled value of a state. */
+export function valueTitle(variable, value) {
+  return variable.value_titles?.[variable.values.indexOf(value)] ?? "";
 }
 
 /** Empty if the node has no `parts`, so `filled(...) || label` is the label as players read it. */
@@ -19,6 +24,7 @@ export function distinct(written, shown) {
   const taken = new Set(written.map(fold));
   return shown.map((text, index) => {
     if (!text) return written[index];
+    if (fold(text) === fold(written[index])) return text;
     let answer = text;
     for (let number = 2; taken.has(fold(answer)); number++) answer = `${text} (${number})`;
     taken.add(fold(answer));

@@ -1,7 +1,7 @@
 // What each statement that waits asks, and where an answer leads. A page stands for its table.
 
 import { reports } from "./book.mjs";
-import { distinct, filled } from "./labels.mjs";
+import { distinct, filled, valueTitle } from "./labels.mjs";
 import { fill } from "./prose.mjs";
 import { fold, squeeze } from "./text.mjs";
 
@@ -46,8 +46,10 @@ export function questionOf({ asking, offers, book, memory }) {
   return question("action", fold(asking.id), "", labels, { costs, ...described });
 }
 
-/** The question with the values in its labels. */
-export function asShown(asked, { offers, book, memory }) {
+/** The question with the values in its labels, or the titles of the values that the table is asked for. */
+export function asShown(asked, { asking, offers, book, memory }) {
+  const guess = asked && asking.op === "ask" && book.variableById.get(asking.variable);
+  if (guess?.value_titles) return { ...asked, answers: distinct(asked.answers, asked.answers.map((value) => valueTitle(guess, value))) };
   if (!["choose", "action"].includes(asked?.kind) || !offers.some((offer) => offer.parts)) return asked;
   const answers = distinct(asked.answers, offers.map((offer) => filled(offer, book, memory.values)));
   // An action's words begin with its label.
