@@ -13,6 +13,7 @@ from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
 _STORY_CARDS = ("comazone", "mission", "discovery")
+_NOT_THE_PARTY = ("enemy", "demon", "token", "figure")
 
 
 def made(at: m.Place) -> m.Place:
@@ -95,6 +96,8 @@ class Draft:
     renames: tuple[m.Rename, ...] = ()
     packs: list[str] = field(default_factory=list)
     encounter_triggers: dict[m.Do, list[m.Trigger]] = field(default_factory=dict)
+    in_own_words: dict[m.Trigger, m.Block] = field(default_factory=dict)
+    """The body of each trigger that has a `says`, with the steps that it stands for folded into it."""
     table_keeps: dict[str, None] = field(default_factory=dict)
     mentioned: set[str] = field(default_factory=set)
     crossings: list[Crossing] = field(default_factory=list)
@@ -137,6 +140,15 @@ class Draft:
         for _ in IMPASSABLE:
             shut -= {kind for kind, taken_as in pairs if taken_as not in shut}
         return shut
+
+    def told(self, trigger: m.Trigger) -> m.Block:
+        """Its body, as players are told it."""
+        return self.in_own_words.get(trigger, trigger.body)
+
+    def may_move_the_party(self, move: m.Phrase) -> bool:
+        who = move.phrases("who")[0].name("what")
+        is_apart = who == "enemies" or (who in self.cards and self.cards[who].kind in _NOT_THE_PARTY)
+        return not is_apart or any(each.its(v.properties.CARRIES) for each in self.cards.values())
 
     def title_of_page(self, id: str) -> str:
         return next((page.title for page in self.pages if page.id == id and page.title), bare(id))

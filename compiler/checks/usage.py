@@ -78,6 +78,10 @@ class _Uses:
             self.mentioned.extend(labels.variables_in(statement.parts))
         elif isinstance(statement, m.Assert):
             self.mentioned.extend(tree.variables_in(statement.condition))
+        elif isinstance(statement, m.Do):
+            for step in tree.statements(statement.steps):
+                for branch in step.branches if isinstance(step, m.If) else ():
+                    self._condition(branch.condition)
 
     def _offers(self, offers: Iterable[m.Offer]) -> None:
         for offer in offers:

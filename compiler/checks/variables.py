@@ -52,6 +52,7 @@ def never_set(book: m.Book, usage: Usage) -> list[m.Flag | m.Item]:
         if isinstance(variable, m.Flag | m.Item)
         and not variable.at.made
         and variable.id in usage.tests
+        and not (book.board and variable.id in book.board.table_keeps)
         and not any(isinstance(write, m.Put) and write.value for write in usage.writes.get(variable.id, ()))
     ]
 

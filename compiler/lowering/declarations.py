@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.compiler.lowering.mentions import Symbol
 from bookc.compiler.lowering.symbols import Declared, Namespace, Scope, Symbols
+from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.dsl import syntax as s
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold

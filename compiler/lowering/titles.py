@@ -12,17 +12,21 @@ from bookc.runtime.text import fold, quoted, spoken
 
 
 def lower_title(scope: Scope, line: int, title: s.Word | None) -> str:
-    """Variables are still being declared, so any `{name}` is refused, and not only a variable's."""
-    if title is None:
-        return ""
-    if not fold(title.text):
-        message, help = "there is nothing between these quotes", "Write a title, or remove them."
-        scope.symbols.diagnostics.append(SYNTAX.at(scope.place(line, title.span), message, help=help))
-    for part in label_parts(title):
+    if title:
+        check_words(scope, line, title, "a title")
+    return title.text if title else ""
+
+
+def check_words(scope: Scope, line: int, words: s.Word, what: str) -> None:
+    """Variables may be yet to be declared, so any `{name}` is refused, and not only a variable's."""
+    if not fold(words.text):
+        scope.symbols.diagnostics.append(
+            SYNTAX.at(scope.place(line, words.span), "there is nothing between these quotes")
+        )
+    for part in label_parts(words):
         if isinstance(part, Braced) and not part.is_doubled:
-            message = f"a title always reads the same, so it can't show `{part.name.name.text}`"
+            message = f"{what} always reads the same, so it can't show `{part.name.name.text}`"
             scope.mismatch(line, part.name.span, message, f"Show the value in prose or in a note. {FOR_A_BRACE}")
-    return title.text
 
 
 def check_distinct(scope: Scope, titled: Iterable[tuple[int, s.Word, s.Word | None]], what: str) -> None:

@@ -75,7 +75,7 @@ def tokens(table: AnyTable, kind: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _first_test(offer: m.Offer) -> str | None:
-    return next((each.attribute for each in tree.statements(offer.body) if isinstance(each, m.Test)), None)
+    return next((each.attribute for each in tree.with_steps(offer.body) if isinstance(each, m.Test)), None)
 
 
 def togo(terrain: Terrain, spaces: Iterable[str], slow: float, tolls: Tolls = ()) -> dict[str, float]:

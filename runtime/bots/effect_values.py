@@ -91,6 +91,8 @@ class Judge:
     def _statement(self, statement: m.Statement, context: Context) -> float:
         table = self.table
         match statement:
+            case m.Do() if statement.steps:
+                return self.block(statement.steps, context)
             case m.Do():
                 row = statement.effect.row
                 if judged := _JUDGED.get(row):

@@ -207,6 +207,6 @@ def _picks(index: BookIndex) -> dict[tuple[str | None, str], m.Each]:
         (card.id, spoken(statement.over.name("name"))): statement
         for card in index.board.cards
         for trigger in tree.triggers_of(card)
-        for statement in tree.statements(trigger.body)
+        for statement in tree.with_steps(trigger.body)
         if isinstance(statement, m.Each)
     }

@@ -136,7 +136,7 @@ def _supplied(table: AnyTable, more: set[str], fewer: set[str]) -> Iterator[Aim]
 
 
 def _effects(book: m.Book, block: m.Block, entered: set[str]) -> Iterator[m.Phrase]:
-    for statement in tree.statements(block):
+    for statement in tree.with_steps(block):
         if isinstance(statement, m.Do):
             yield statement.effect
         elif isinstance(statement, m.Link) and statement.verb != "turn" and statement.entry not in entered:

@@ -16,6 +16,9 @@ class CardReader:
 
     def rules(self, holder: m.Card | m.Feature, depth: int = 0) -> Iterator[Line]:
         """A feature's own block is left out: a demon's clues and ending are read only when they are earned."""
+        if isinstance(holder, m.Feature) and holder.phrase.row is v.properties.ACTION and holder.phrase.get("says"):
+            yield depth, holder.phrase.name("says")
+            return
         brief = [feature for feature in holder.features if _is_brief(feature)]
         if facts := " ".join(filter(None, (self._say(feature.phrase) for feature in brief))):
             yield depth, facts
@@ -71,8 +74,8 @@ class CardReader:
                 yield depth, self._prose(statement.parts) or statement.text
             case m.Picture():
                 yield depth, f"Picture: {self._prose(statement.parts) or statement.description}"
-            case m.Do():
-                yield depth, self._say(statement.effect)
+            case m.Do() if said := self._say(statement.effect):
+                yield depth, said
             case m.Put() | m.Store():
                 yield depth, wording.change(statement, book)
             case m.Stop():

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import TypeVar
 
-from bookc.runtime.model import titles
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.hidden_ids import shown_value
 from bookc.runtime.model.memory import Held
 from bookc.runtime.text import fold

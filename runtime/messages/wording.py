@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from bookc.runtime.model import lookup, titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.conditions import Atom, ConditionWords
 from bookc.runtime.messages.labels import with_blanks
 from bookc.runtime.messages.spelling import spell
 from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup, titles
 from bookc.runtime.model.memory import Memory
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import GAMES
@@ -37,6 +37,8 @@ _AS_TYPED = ("label", "text")
 
 def word(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
     """With a `memory`, the story's own numbers are filled in."""
+    if own := own_words(phrase):
+        return own
     if phrase.row == v.directions.CHANGE:
         value, variable = phrase.get("value"), lookup.changed_by(book, phrase)
         to = None if value is None else _argument(value, "value", "word", book, memory)
@@ -54,7 +56,12 @@ def clause(event: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
 
 
 def sentence(phrase: m.Phrase, book: m.Book, memory: Memory | None = None) -> str:
-    return capitalized(word(phrase, book, memory))
+    return own_words(phrase) or capitalized(word(phrase, book, memory))
+
+
+def own_words(phrase: m.Phrase) -> str:
+    """The writer's sentence in place of the phrase. An enemy's action keeps its numbers, and has its own under them."""
+    return "" if phrase.row is v.properties.ACTION else phrase.name("says")
 
 
 def capitalized(text: str) -> str:

@@ -578,11 +578,15 @@ class Cue:
 
 @node
 class Do:
-    """An effect on the table. It may change anything there, so every guess is forgotten."""
+    """An effect on the table. It may change anything there, so every guess is forgotten.
+
+    A `says` stands for its `steps`. The table runs those as it would a card's, and the story never enters them.
+    """
 
     op: ClassVar = "do"
     effect: Phrase
     at: Place
+    steps: Block = ()
 
 
 @node

@@ -20,6 +20,7 @@ Kind = Literal[
     "force",
     "move",
 ]
+Opens = Literal["", "block", "card", "map", "page", "header", "test"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +48,7 @@ class Row:
     """The story's rows are tracked exactly by the interpreter and the proof. The table's are worded or asked."""
     on: tuple[str, ...] = ()
     """What a property or a standing rule may stand under."""
-    opens: Literal["", "block", "card", "map", "page", "header", "test"] = ""
+    opens: Opens = ""
     many: bool = False
     """A property that may be given more than once."""
     signed: bool = False

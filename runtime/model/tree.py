@@ -9,6 +9,8 @@ from bookc.runtime.text import quoted
 AnyArm = m.Arm | m.Branch | m.Offer | m.Totals | m.Answer
 Routine = m.Entry | m.Offer
 """What play begins, and what can run out: an entry, or an action."""
+TABLE_STEPS = (m.Do, m.Put, m.Store, m.Each, m.If, m.Test, m.Roll, m.Choose, m.Stop)
+"""The kinds of statement that a writer's sentence can stand for."""
 
 
 _ARMS: dict[type, Callable[[Any], tuple[AnyArm | None, ...]]] = {
@@ -54,6 +56,14 @@ def statements(block: m.Block) -> Iterator[m.Statement]:
         if type(statement) in _ARMS:
             for arm in arms(statement):
                 yield from statements(arm.body)
+
+
+def with_steps(block: m.Block) -> Iterator[m.Statement]:
+    """As `statements`, and with those that a writer's sentence stands for."""
+    for statement in statements(block):
+        yield statement
+        if isinstance(statement, m.Do) and statement.steps:
+            yield from with_steps(statement.steps)
 
 
 def prose_parts(parts: tuple[m.Part, ...]) -> Iterator[m.Show | m.Either]:

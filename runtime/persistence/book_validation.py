@@ -171,7 +171,7 @@ class _Names:
             case m.Assert():
                 return self.condition(statement.condition)
             case m.Do():
-                return self.phrase(statement.effect, "effect")
+                return self.phrase(statement.effect, "effect") and self._steps_fit(statement)
             case m.Each():
                 return statement.over.row in (v.effects.PICK, v.effects.EACH) and self.phrase(statement.over, "effect")
             case m.Ask():
@@ -180,6 +180,12 @@ class _Names:
             case m.Depart():
                 return book.board is not None
         return True
+
+    def _steps_fit(self, said: m.Do) -> bool:
+        if not said.steps:
+            return True
+        is_the_tables = all(isinstance(step, tree.TABLE_STEPS) for step in tree.statements(said.steps))
+        return said.effect.row is v.effects.SAYS and is_the_tables and not any(self.worded.misfits(said.steps, None))
 
     def parts(self, parts: tuple[m.Part, ...]) -> bool:
         return not parts or all(

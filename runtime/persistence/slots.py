@@ -55,6 +55,8 @@ def slots_of(row: Row) -> Slots:
         slots["rules"] = _FEATURES
     if "border" in row.slots.values():
         slots["own"] = Slot("text")
+    if row.kind == "rule" or row is v.properties.ACTION:
+        slots["says"] = Slot("text")
     if row is v.events.ACTION:
         slots |= {"cost": Slot("number"), "paid": Slot("text")}
     return slots

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from bookc.runtime.model import titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.wording import title_of
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.lookup import builtin
 from bookc.runtime.session.game import Game
-from bookc.runtime.text import bare, spoken
+from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, drawn_on, is_there
 
 if TYPE_CHECKING:
@@ -36,7 +36,9 @@ def of_page(game: Game, page: m.Page, map: m.Map) -> Layout:
         shown = marker not in STORY_TOKENS or is_there(game.book, page, marker, space, values)
         if shown and marker not in markers[space]:
             markers[space].append(marker)
-    spots = {space.id: SpaceLabel(titles.of_space(game.book, space.id), tuple(markers[space.id])) for space in map.spaces}
+    spots = {
+        space.id: SpaceLabel(titles.of_space(game.book, space.id), tuple(markers[space.id])) for space in map.spaces
+    }
     kinds = [str(values.get(f"{page.id}.border {bare(b.one)} {bare(b.other)}", b.kind)) for b in map.borders]
     return _layout(map, spots, kinds)
 

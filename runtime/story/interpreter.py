@@ -143,7 +143,8 @@ class Interpreter:
         return then
 
     def _direct(self, effect: m.Phrase) -> None:
-        self.events.append(e.Effect(effect.row.id, wording.sentence(effect, self.book, self.memory)))
+        if said := wording.sentence(effect, self.book, self.memory):
+            self.events.append(e.Effect(effect.row.id, said))
 
     @property
     def chain(self) -> int:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from bookc.runtime.model import titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels, wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.memory import Held
 from bookc.runtime.model.tree import AnyArm, name_of
 from bookc.runtime.story.steps import Step

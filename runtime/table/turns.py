@@ -150,7 +150,7 @@ def _may_take(table: AnyTable, hero: Hero, source: ActiveScript, action: m.Phras
 def _with_its_test(table: AnyTable, option: Option, body: m.Block, cost: str, context: Context) -> Option:
     """Says what an action costs, and the first test that it may call for."""
     notes = [f"costs {cost}"] if cost else []
-    if test := next((each for each in tree.statements(body) if isinstance(each, m.Test)), None):
+    if test := next((each for each in tree.with_steps(body) if isinstance(each, m.Test)), None):
         option = option._replace(attribute=test.attribute, number=evaluate.number(table, test.difficulty, context))
         notes.append(f"tests {test.attribute} {option.number}")
     return option._replace(note=", ".join(notes))

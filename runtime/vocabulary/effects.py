@@ -210,6 +210,13 @@ PICK = Effect(
 )
 EACH = Effect("each", "each {name:word} in {group:group}", "For each {name} among {group}:", opens="block")
 CANCEL = Effect("cancel", "cancel", "Cancel it.", "Only in a `before` trigger.", inert=True, only_before=True)
+SAYS = Effect(
+    "says",
+    "says {says:label}",
+    meaning="Directly under a trigger: [your own words](board.md#your-own-words) for what it has players do.",
+    inert=True,
+    takes_any_label=True,
+)
 CHOOSE_MISSION = Effect(
     "choose mission",
     "choose mission",

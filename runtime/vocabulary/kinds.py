@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from bookc.runtime.model import book as m
-from bookc.runtime.model.row import Row
+from bookc.runtime.model.row import Opens, Row
 
 
 class Site(NamedTuple):
@@ -128,8 +128,11 @@ class Property(Row):
     kind = "property"
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class StandingRule(Row):
     kind = "rule"
+    opens: Opens = "card"
+    """For its `says`."""
 
     def opens_ways(self, use: m.Phrase) -> tuple[str, str] | None:
         """As an effect's."""

@@ -116,6 +116,13 @@ ACTION = Property(
     opens="card",
     many=True,
 )
+SAYS = Property(
+    "says",
+    "says {says:label}",
+    meaning="[Your own words](board.md#your-own-words) for the rule, or for the action's special rules.",
+    on=("standing rule", "action"),
+    takes_any_label=True,
+)
 LOOT = Property("loot", "loot [:] {loot:thing,}", "Loot: {loot}.", on=("enemy", "encounter"))
 COMMUNICATE = Property(
     "communicate", "communicate {difficulty:number}", "Communicate {difficulty}.", opt_in=True, on=("enemy",)

@@ -114,7 +114,9 @@ class Hidden:
         id = hidden_id(name, page)
         return self.variables.setdefault(id, m.Flag(id, lasts, made(at or self.at))).id
 
-    def state(self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "", titles: tuple[str, ...] = ()) -> str:
+    def state(
+        self, name: str, values: Iterable[str], lasts: m.Lifetime, page: str = "", titles: tuple[str, ...] = ()
+    ) -> str:
         id = hidden_id(name, page)
         state = m.State(id, tuple(dict.fromkeys(values)), lasts, self.at, value_titles=titles)
         return self.variables.setdefault(id, state).id

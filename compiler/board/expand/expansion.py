@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bookc.compiler.board.draft import Draft, DraftPage, is_story_card, made
 from bookc.compiler.board.expand.builder import Builder
@@ -17,6 +17,8 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.registry import Setting
 from bookc.runtime.walkthroughs.script import Expect, Given, Step, Walkthrough
+
+_Holder = TypeVar("_Holder", m.Card, m.Feature)
 
 
 class Expanded(NamedTuple):
@@ -37,7 +39,7 @@ def expand(draft: Draft, make_frame: Callable[[Story], Frame], walkthroughs: tup
     settings = [m.Argument(name, _given(value)) for name, value in draft.settings.items()]
     board = m.Board(
         (*settings, m.Argument("header", m.Listed(tuple(draft.features)))),
-        tuple(map(_for_the_table, draft.cards.values())),
+        tuple(_for_the_table(draft, card) for card in draft.cards.values()),
         tuple(draft.travel),
         tuple(draft.table_keeps),
         (draft.builtins["prime"].id,) if "prime" in draft.builtins else (),
@@ -87,11 +89,16 @@ def _page(story: Story, page: DraftPage) -> m.Page:
     )
 
 
-def _for_the_table(card: m.Card) -> m.Card:
+def _for_the_table(draft: Draft, card: m.Card) -> m.Card:
     """What the story runs of a card is in the pages now."""
     if not is_story_card(card):
-        return card
+        return _as_told(draft, card)
     return replace(card, triggers=(), features=tuple(replace(feature, body=()) for feature in card.features))
+
+
+def _as_told(draft: Draft, holder: _Holder) -> _Holder:
+    triggers = tuple(replace(trigger, body=draft.told(trigger)) for trigger in holder.triggers)
+    return replace(holder, triggers=triggers, features=tuple(_as_told(draft, each) for each in holder.features))
 
 
 def _given(value: Setting) -> m.Given:

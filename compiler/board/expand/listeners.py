@@ -71,7 +71,8 @@ class Listener:
             if header.get("paid")
             else []
         )
-        return (*([make.put(self._mark)] if self._mark else []), *self.rewriter.block((*paying, *self.trigger.body)))
+        body = self.rewriter.block((*paying, *self.rewriter.draft.told(self.trigger)))
+        return (*([make.put(self._mark)] if self._mark else []), *body)
 
     @cached_property
     def statements(self) -> m.Block:

@@ -11,7 +11,6 @@ from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.markers import SECOND_VISIT, token_name
 
 _MOST_ROUTES = 64
-_NOT_THE_PARTY = ("enemy", "demon", "token", "figure")
 
 
 class Door(NamedTuple):
@@ -97,11 +96,8 @@ class MapState:
 
     def arrival_flag(self, move: m.Phrase) -> str | None:
         """For a `move` that may put one of the party on a named space."""
-        who, space = move.phrases("who")[0].name("what"), named(move.get("to"))
-        card = self.draft.cards.get(who)
-        is_apart = who == "enemies" or (card and card.kind in _NOT_THE_PARTY)
-        has_riders = any(each.its(v.properties.CARRIES) for each in self.draft.cards.values())
-        if self.page.space(space) is None or (is_apart and not has_riders):
+        space = named(move.get("to"))
+        if self.page.space(space) is None or not self.draft.may_move_the_party(move):
             return None
         return self.hidden.flag(f"moved to {bare(space)}", "visit", self.page.id)
 

@@ -10,6 +10,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.kinds import effect_row
 
@@ -100,9 +101,17 @@ class Rewriter:
             case m.End():
                 label, ending = self._label(statement.parts, statement.at), self.story.frame.ending(statement)
                 return [*guesses.take(), *(replace(s, parts=label) if isinstance(s, m.End) else s for s in ending)]
+            case m.Do() if statement.steps:
+                return self._said(statement)
             case m.Do():
                 return [*self.story.causes.noted(statement), *self._effect(statement)]
         return [statement]
+
+    def _said(self, said: m.Do) -> list[m.Statement]:
+        """The story never enters the steps, so it notes all that any of them may bring about."""
+        effects = [each for each in tree.statements(said.steps) if isinstance(each, m.Do)]
+        noted = [note for each in effects for note in self.story.causes.noted(each)]
+        return [*noted, said, *(note for each in effects for note in self._effect(each) if note is not each)]
 
     def _arm(self, arm: m.Arm | None) -> m.Arm | None:
         return arm and replace(arm, body=self.block(arm.body))

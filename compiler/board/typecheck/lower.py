@@ -9,6 +9,7 @@ from bookc.compiler.board.draft import Draft, DraftPage, event_of, label_of
 from bookc.compiler.board.typecheck import header
 from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
 from bookc.compiler.board.typecheck.maps import borders_in_words, lower_map
+from bookc.compiler.board.typecheck.own_words import fold_own_words
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.board.typecheck.units import Unit, WrittenCard, declare_unit, let_pack_see, likes_in, says, tags_in
 from bookc.compiler.board.typecheck.validate import validate
@@ -76,6 +77,7 @@ def lower_board(
         draft.cards[demon.id] = replace(demon, code=_code(draft, demon.id))
     if not symbols.diagnostics and not damaged:
         symbols.diagnostics += validate(draft, phrases)
+        symbols.diagnostics += fold_own_words(draft, phrases)
     draft.mentioned.update(*(unit.symbols.used for unit in units))
     return Typed(draft, tuple(lowering.walkthroughs), symbols.diagnostics)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.compiler.board.draft import made
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
+from bookc.compiler.lowering.titles import check_distinct, lower_title
 from bookc.dsl import syntax as s
 from bookc.dsl.board_lines import BLANK_CELL, BLANK_CELL_HELP
 from bookc.dsl.mistake import SYNTAX

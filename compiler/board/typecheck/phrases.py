@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 from bookc.compiler.board.draft import Crossing, Draft
@@ -11,6 +12,7 @@ from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
 from bookc.compiler.lowering.statements import Body, having
 from bookc.compiler.lowering.symbols import Scope
+from bookc.compiler.lowering.titles import check_words
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.wording import LOOK_UP, a, listing
@@ -49,6 +51,8 @@ class Phrases:
             if row.slots[slot] == "label":
                 what = "a goal" if slot == "goal" else f"{a(row.name)}'s {slot}"
                 refuse_values(scope, line, value, what)
+        if sentence := written.get("says"):
+            check_words(scope, line, sentence, "a `says`")
         arguments = [
             m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
         ]
@@ -183,7 +187,7 @@ class Phrases:
             if row.kind == "trigger":
                 triggers.append(self._trigger(scope, node, written, owner, fires_as or holder))
             elif holder not in row.on or (fires_as and row in _OF_ENCOUNTER_CARDS):
-                homes = listing([a(home) for home in row.on], "or")
+                homes = listing([a(home) for home in (*["trigger"] * (row is v.properties.SAYS), *row.on)], "or")
                 scope.mismatch(
                     node.line,
                     node.span,
@@ -205,9 +209,15 @@ class Phrases:
         row, phrase = ROWS[written.row], self.phrase(scope, node.line, written)
         if row.opens == "block":
             return m.Feature(phrase, Body(scope, f"{owner}/{row.name}", node.children).block(node.children))
-        features, triggers = self.members(scope, node.children, row.name, f"{owner}/{fold(written.text)}")
-        self.refuse_others(scope, node.children, f"`{row.name}`", (s.Allow, s.Paragraph))
-        return m.Feature(phrase, self.prose(scope, node.children), tuple(features), tuple(triggers))
+        holder, children = "standing rule" if row.kind == "rule" else row.name, node.children
+        if row.kind == "rule":
+            children = tuple(_under_a_rule(scope, children))
+        features, triggers = self.members(scope, children, holder, f"{owner}/{fold(written.text)}")
+        self.refuse_others(scope, children, f"`{row.name}`", (s.Allow, s.Paragraph))
+        for said in [each for each in features if each.phrase.row is v.properties.SAYS]:
+            phrase = replace(phrase, arguments=(*phrase.arguments, *said.phrase.arguments))
+            features.remove(said)
+        return m.Feature(phrase, self.prose(scope, children), tuple(features), tuple(triggers))
 
     def prose(self, scope: Scope, nodes: Sequence[s.Node]) -> m.Block:
         return Body(scope, "", ()).block([node for node in nodes if isinstance(node.head, s.Paragraph)])
@@ -243,3 +253,14 @@ class Phrases:
         body = Body(scope, key + "'" * (self._twins[key] - 1), node.children).block(node.children)
         parts = lower_label(scope, node.line, event.get("label")) if row is v.events.ACTION else ()
         return m.Trigger(header, per, body, scope.place(node.line, node.span), parts)
+
+
+def _under_a_rule(scope: Scope, nodes: Sequence[s.Node]) -> Iterator[s.Node]:
+    for node in nodes:
+        if isinstance(node.head, s.Broken) or (
+            isinstance(node.head, s.Phrase) and node.head.row == v.properties.SAYS.id
+        ):
+            yield node
+        elif not isinstance(node.head, s.Allow):
+            message, help = "only `says` can be indented under a standing rule", "Line this up with the rule."
+            scope.symbols.diagnostics.append(SYNTAX.at(scope.place(node.line, node.span), message, help=help))

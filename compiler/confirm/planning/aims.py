@@ -76,7 +76,7 @@ def _places(group: m.Phrase) -> Iterator[m.Phrase]:
 
 @lru_cache(maxsize=4096)
 def _first_test(offer: m.Offer) -> str | None:
-    return next((each.attribute for each in tree.statements(offer.body) if isinstance(each, m.Test)), None)
+    return next((each.attribute for each in tree.with_steps(offer.body) if isinstance(each, m.Test)), None)
 
 
 def names_in(given: m.Given | None) -> Iterator[str]:

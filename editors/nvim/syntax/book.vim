@@ -15,7 +15,7 @@ syntax keyword bookKeyword hostile hunt in inner insight lasts later leads life 
 syntax keyword bookKeyword lost lower main map marked move nearest negative nest never next no note objective of once
 syntax keyword bookKeyword one open opposed optional other paw paws per picture place play player powered prefer
 syntax keyword bookKeyword prizes promise quest raise random range reach red removal remove renamed repair repeat
-syntax keyword bookKeyword reveal round rounded rules safe scavenge search set setting setup side sight sign
+syntax keyword bookKeyword reveal round rounded rules safe says scavenge search set setting setup side sight sign
 syntax keyword bookKeyword situation slot space spaces species speed start starts stash story strength succeeds
 syntax keyword bookKeyword success suspicious swarm table tags take takes task text the threat time to toward towards
 syntax keyword bookKeyword toxic up used value variable visit vital walkthrough wall way win winnable with within

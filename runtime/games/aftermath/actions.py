@@ -12,7 +12,6 @@ from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Held
 from bookc.runtime.table.state.table import Action
-from bookc.runtime.text import spoken
 
 _MOST_TO_BE_ENCOURAGED = 2
 
@@ -30,9 +29,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
         yield Action(Option("Move", "move"), partial(movement.move, table, character))
     for space, kind in table.terrain.borders[here or ""].items():
         if kind == "door":
-            yield Action(
-                table.option_at(space, "door", "Open the door to "), partial(_open, table, character, space)
-            )
+            yield Action(table.option_at(space, "door", "Open the door to "), partial(_open, table, character, space))
     if table.can_try(character, "instinct"):
         if "scavenge" not in banned:
             yield from scavenging.actions(table, character)

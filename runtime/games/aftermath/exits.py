@@ -11,7 +11,6 @@ from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.table import Action
 from bookc.runtime.table.state.terrain import FAR
-from bookc.runtime.text import spoken
 
 
 def actions(table: ColonyTable, character: Character) -> Iterator[Action]:

@@ -12,7 +12,6 @@ from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.terrain import COLORS
-from bookc.runtime.text import spoken
 
 _MOST_ROUTES = 6
 

@@ -16,7 +16,6 @@ from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Held, Hero, Token
 from bookc.runtime.table.state.table import Action
 from bookc.runtime.table.state.terrain import COLORS
-from bookc.runtime.text import spoken
 
 
 def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Action]:
@@ -32,9 +31,7 @@ def actions(table: DreamTable, avatar: Avatar, banned: set[str]) -> Iterator[Act
         yield Action(Option("Move", "move"), partial(_move, table, avatar, ways))
     for space, kind in table.terrain.borders[avatar.space or ""].items():
         if kind == "door":
-            yield Action(
-                table.option_at(space, "door", "Open the door to "), partial(_open, table, avatar, space)
-            )
+            yield Action(table.option_at(space, "door", "Open the door to "), partial(_open, table, avatar, space))
     token = next((token for token in table.state.tokens if (token.card, token.space) == ("search", avatar.space)), None)
     if token and "search" not in banned and table.can_try(avatar, "smarts"):
         option = Option("Search", "search", attribute="smarts", number=table.setting("search_difficulty"))
@@ -80,7 +77,9 @@ def _move(table: DreamTable, avatar: Avatar, ways: dict[str, tuple[str, ...]]) -
     ]
     space = yield from table.ask("move", "Move where?", choices, avatar, always=True)
     for _ in range(_dice_to_cross(table, avatar, space)):
-        die = yield from rolls.one_die(table, avatar, Option(f"Move to {table.place(space)}", "move", space), ways[space])
+        die = yield from rolls.one_die(
+            table, avatar, Option(f"Move to {table.place(space)}", "move", space), ways[space]
+        )
         rolls.spend(table, avatar, [die])
     yield from movement.walk(table, avatar, space)
 

@@ -7,7 +7,6 @@ from bookc.runtime.games.comanauts import encounters, vitals
 from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, CHILD, SUSPICIOUS, THREAT, WHITE, Avatar, DreamTable
 from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.text import spoken
 
 
 def all_dice(table: DreamTable) -> Counter[str]:

@@ -126,5 +126,5 @@ def _once_keys(index: BookIndex) -> Iterator[str]:
         for script in filter(None, (facts.script, facts.powered, *(action.script for action in facts.actions))):
             yield from (listener.key for listeners in script.listeners.values() for listener in listeners)
     blocks = (block for card in index.board.cards for block in tree.blocks_of(card))
-    chooses = (each for block in blocks for each in tree.statements(block) if isinstance(each, m.Choose))
+    chooses = (each for block in blocks for each in tree.with_steps(block) if isinstance(each, m.Choose))
     yield from (option.once.key for choose in chooses for option in choose.options if option.once)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from bookc.runtime import vocabulary as v
+from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import combat, movement
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening
-from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Hero, Piece
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
@@ -27,6 +28,8 @@ def activate(table: AnyTable, foe: Foe, value: int) -> Play[None]:
     table.passing.append(ActiveScript(action.script, foe, foe))
     try:
         if (yield from table.allowed(act)) and combat.is_up(table, foe):
+            if said := phrase.name("says"):
+                table.events.append(e.Effect(v.effects.SAYS.id, said))
             for paragraph in action.text:
                 if isinstance(paragraph, m.Prose):
                     evaluate.read_aloud(table, paragraph, Context(foe, foe))

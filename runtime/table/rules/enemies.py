@@ -9,7 +9,6 @@ from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Encounter, Foe, Other
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.text import spoken
 
 MOST_IN_A_FORCE = 40
 

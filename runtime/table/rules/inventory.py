@@ -8,7 +8,6 @@ from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Token
 from bookc.runtime.table.state.table import AnyTable, PageTurned
-from bookc.runtime.text import spoken
 
 _MANY_MAY_BE_HELD = ("item", "token")
 _MOST_AT_ONCE = 40

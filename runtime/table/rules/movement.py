@@ -8,11 +8,10 @@ from bookc.runtime.table.rules import combat
 from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.book_index import heard_as
 from bookc.runtime.table.state.context import Context, Happening
-from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Hero, Token
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
-from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 

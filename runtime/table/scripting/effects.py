@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from bookc.runtime.model import lookup
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, enemies, inventory
 from bookc.runtime.table.scripting import map_effects
@@ -15,7 +15,6 @@ from bookc.runtime.table.state.context import Context, Effect, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Piece, Token
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.text import bare, spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _MOST_TOKENS_AT_ONCE = 40
@@ -29,7 +28,8 @@ def apply(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 def announce(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     """For what the story has done already, and players only need to be told."""
-    table.events.append(e.Effect(effect.row.id, wording.sentence(effect, table.book, table.story.memory)))
+    if said := wording.sentence(effect, table.book, table.story.memory):
+        table.events.append(e.Effect(effect.row.id, said))
 
 
 def _group(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> list[Piece]:
@@ -197,6 +197,7 @@ EFFECTS: dict[Row, Effect] = {
     v.effects.OPEN_TASK: _open_task,
     v.effects.ADD_THREAT: _add_threat,
     v.effects.CANCEL: _cancel,
+    v.effects.SAYS: announce,
     v.directions.CHANGE: _change,
     # The story makes the change, and `ScriptedTable.settle` tells of it.
     v.effects.HOSTILE: lambda table, effect, context: None,

@@ -6,7 +6,7 @@ from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, movement
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.context import Context, Effect
-from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Hero, Token
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR, Terrain

@@ -108,7 +108,7 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
             if affordable:
                 effects.announce(table, job.effect, context)
         else:
-            yield from effects.apply(table, job.effect, context)
+            yield from scripts.run(table, (job,), context)
         story.go_on()
     if visit != table.visits:
         raise PageTurned

@@ -21,6 +21,8 @@ def run(table: AnyTable, block: m.Block, context: Context, effects_only: bool = 
     for statement in block:
         if isinstance(statement, m.Do):
             yield from effects.apply(table, statement.effect, context)
+            if statement.steps and not (yield from run(table, statement.steps, context)):
+                return False
         elif isinstance(statement, m.Each):
             for piece in (yield from chosen_by(table, statement, context)):
                 table.count_step(statement.at)

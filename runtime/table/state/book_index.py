@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from bookc.runtime.model import titles
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
-from bookc.runtime.model import lookup, tree
+from bookc.runtime.model import lookup, titles, tree
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import starting_value
 from bookc.runtime.model.row import Row

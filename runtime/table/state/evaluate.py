@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import cast
 
-from bookc.runtime.model import titles
-from bookc.runtime.messages import wording
 from bookc.runtime import vocabulary as v
-from bookc.runtime.messages import labels, prose
+from bookc.runtime.messages import labels, prose, wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.memory import COMPARISONS, ENDS_WITH, Memory, clamped
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from bookc.runtime.model import titles
 from bookc.runtime import dice
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from rich.padding import Padding
 from rich.text import Text
 
-from bookc.runtime.model import titles
 from bookc.cli.render import maps
 from bookc.cli.render.card_lookup import find_cards
 from bookc.cli.render.screen import Printer, plain
@@ -16,6 +15,7 @@ from bookc.runtime.messages import wording
 from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.messages.labels import page_title
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.lookup import builtin, is_open
 from bookc.runtime.session import map_layout
 from bookc.runtime.session.game import Game

@@ -6,15 +6,14 @@ from enum import IntEnum
 
 from rich.text import Text
 
-from bookc.runtime.model import titles
 from bookc.cli.render.piece_signs import PieceSign, View, foe_marks, hero_mark, other_mark, tinted
 from bookc.cli.render.screen import flowed, plain
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.registry import GAMES, load
-from bookc.runtime.text import spoken
 
 _INDENT = 6
 _NAME_WIDTH = 10

@@ -9,11 +9,11 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from bookc.runtime.model import titles
-from bookc.runtime.messages.labels import value_text
 from bookc.cli.render.terminal import printable, writing_to
 from bookc.runtime.messages import events as e
+from bookc.runtime.messages.labels import value_text
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.session.game import Game
 from bookc.runtime.text import spoken
 
@@ -160,5 +160,7 @@ class Screen(Printer):
             "Items": ", ".join(v.title for v in here if isinstance(v, m.Item) and values[v.id]) or "none",
             "Flags set": ", ".join(v.title or v.id for v in here if isinstance(v, m.Flag) and values[v.id]) or "none",
         }
-        others = [(v.title or v.id, value_text(game.book, v.id, values)) for v in here if isinstance(v, m.Counter | m.State)]
+        others = [
+            (v.title or v.id, value_text(game.book, v.id, values)) for v in here if isinstance(v, m.Counter | m.State)
+        ]
         self._rows([*rows.items(), *others])

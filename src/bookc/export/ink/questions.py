@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bookc.runtime.model import titles
 from bookc.export.ink.context import Knot, indented
 from bookc.export.ink.escaping import comment, escaped, string, tag
 from bookc.export.ink.losses import SPACING
@@ -14,6 +13,7 @@ from bookc.export.ink.retests import without_retest
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.memory import Memory
 from bookc.runtime.story.questions import table_answers
 

@@ -193,7 +193,7 @@ class BoardBook(Writer, ABC):
     ) -> Passage:
         heading = self.words.plain_label(event_of(trigger).name("label"), trigger.parts) or self.happening(trigger)
         return self.write(
-            trigger.body, Setting(chapter.add(f"{owner}: {heading}" if owner else heading), done, turning)
+            self.draft.told(trigger), Setting(chapter.add(f"{owner}: {heading}" if owner else heading), done, turning)
         )
 
     def _write_standing(self) -> None:
@@ -294,7 +294,9 @@ class BoardBook(Writer, ABC):
             label = event.name("label")
             where = wording.word(event, self.book).removeprefix(label)
             head = [strong(self.words.plain_label(label, trigger.parts) + where)]
-        return case([*with_terms(head, self.terms(trigger, setting)), ":"], self.lines(trigger.body, setting))
+        return case(
+            [*with_terms(head, self.terms(trigger, setting)), ":"], self.lines(self.draft.told(trigger), setting)
+        )
 
     # Pages
 

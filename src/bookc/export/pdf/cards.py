@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Loss
 from bookc.export.pdf.board import BoardBook, OwnCard
-from bookc.export.pdf.manuscript import Json, Line, Spans, case, indented, joined, plain, strong
+from bookc.export.pdf.manuscript import Json, Line, Spans, case, do, indented, joined, plain, strong
 from bookc.export.pdf.writer import Setting, Writer
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
@@ -90,7 +90,8 @@ def _rules(writer: BoardBook, holder: m.Card | m.Feature, run_by_the_book: bool)
         elif phrase.row in (v.properties.ACTION, v.properties.POWERED):
             head, colon, details = str(said[0]).rpartition(":")
             details = re.sub(r" (?=\d)", "\u00a0", details)
-            rest += [Line("ask", [strong(head + colon), details]), *indented(_rules(writer, feature, run_by_the_book))]
+            under = [do(own)] if (own := phrase.name("says")) else _rules(writer, feature, run_by_the_book)
+            rest += [Line("ask", [strong(head + colon), details]), *indented(under)]
         elif phrase.row is v.properties.GOAL:
             rest += case([strong("Goal:")], [Line("do", [phrase.name("goal")])], "ask")
         elif said and phrase.row.kind == "rule":

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from bookc.runtime.model import titles
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, named
 from bookc.dsl.wording import listing
 from bookc.export.pdf.manuscript import Line, plain
@@ -10,6 +9,7 @@ from bookc.export.pdf.maps import PrintedSpace
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, in_sight
 from bookc.runtime.vocabulary.kinds import event_row

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_uppercase
 
-from bookc.runtime.model import titles
 from bookc.export.pdf.manuscript import Json, RecordBox
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.text import fold, spoken
 
 _LONGEST_TRACK = 31

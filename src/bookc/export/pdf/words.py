@@ -65,7 +65,7 @@ class Words:
     def feature(self, phrase: m.Phrase) -> Spans:
         """A property or a standing rule. Its condition is worded here, where it can't name the Prime."""
         said, condition = wording.sentence(without(phrase, "if"), self.book), phrase.get("if")
-        if phrase.row.kind == "rule" and isinstance(condition, m.Condition):
+        if phrase.row.kind == "rule" and isinstance(condition, m.Condition) and not phrase.get("says"):
             return ["While ", *self.condition(condition), f": {said}"]
         return [said] if said else []
 

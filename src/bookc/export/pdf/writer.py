@@ -248,7 +248,7 @@ class Writer:
         return [do(*self.words.change(statement))]
 
     def effect(self, statement: m.Do, setting: Setting) -> list[Line]:
-        return [do(wording.sentence(statement.effect, self.book))]
+        return [do(said)] if (said := wording.sentence(statement.effect, self.book)) else []
 
     def ending(self, result: m.Result | None, title: str | None) -> list[Line]:
         return [Line("ending", [title] if title else [], cells=[[_RESULTS[result]]])]

@@ -128,7 +128,7 @@ export class Interpreter {
   }
 
   #direct(phrase, wording) {
-    this.events.push({ type: "effect", row: phrase.row, text: fill(wording, this.memory) });
+    if (wording.length) this.events.push({ type: "effect", row: phrase.row, text: fill(wording, this.memory) });
     this.#expire("guess");
   }
 
