@@ -11,7 +11,7 @@ from rich.text import Text
 
 from bookc.cli.render.terminal import printable, writing_to
 from bookc.runtime.messages import events as e
-from bookc.runtime.messages.labels import value_text
+from bookc.runtime.messages.labels import page_title, value_text
 from bookc.runtime.model import book as m
 from bookc.runtime.model import titles
 from bookc.runtime.session.game import Game
@@ -156,7 +156,7 @@ class Screen(Printer):
         values = game.values
         here = [v for v in game.book.variables if v.id.rpartition(".")[0] in ("", game.page)]
         rows = {
-            "Page": game.page,
+            "Page": page_title(game.story.page, game.book, values) or game.page,
             "Items": ", ".join(v.title for v in here if isinstance(v, m.Item) and values[v.id]) or "none",
             "Flags set": ", ".join(v.title or v.id for v in here if isinstance(v, m.Flag) and values[v.id]) or "none",
         }
