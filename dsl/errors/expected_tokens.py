@@ -70,6 +70,8 @@ def _advice(error: Unexpected) -> str:
         return "Put a colon before a statement on the same line."
     if previous.kind == "label" and found.span[0] == previous.span[1] and found.kind == "word":
         return 'For a quote inside a label, write `\\"`.'
+    if found.kind == "label" and command in {"flag", "counter", "state"} and "$END" in expected:
+        return "A title goes straight after the name that it stands for."
     if found.kind == "label" and previous.key == "choose" and "LABEL" not in expected:
         return "Ask the question in prose, above the `choose`."
     if found.kind == "label" and "NAME" in expected and command in {"turn", "goto", "read", "start"}:

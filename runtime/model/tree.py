@@ -1,6 +1,7 @@
 """Ways of walking a compiled book."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
 from typing import Any
 
 from bookc.runtime.model import book as m
@@ -38,6 +39,19 @@ def arms(statement: m.Statement) -> tuple[AnyArm, ...]:
     """The written arms of a statement; most statements have none."""
     written_in = _ARMS.get(type(statement))
     return tuple([arm for arm in written_in(statement) if arm is not None]) if written_in else ()
+
+
+def with_bodies(statement: m.Statement, rewritten: Callable[[m.Block], m.Block]) -> m.Statement:
+    """The statement with the body of each of its arms rewritten."""
+
+    def part(old: Any) -> Any:
+        if type(old) is tuple:
+            return tuple(map(part, old))
+        return replace(old, body=rewritten(old.body)) if isinstance(old, AnyArm) else old
+
+    if not arms(statement):
+        return statement
+    return replace(statement, **{field.name: part(getattr(statement, field.name)) for field in fields(statement)})
 
 
 def can_skip_arms(statement: m.Statement) -> bool:

@@ -3,11 +3,12 @@
 import pytest
 
 from bookc import Engine, Game
+from bookc.compiler.incremental import Checker
 from bookc.runtime.errors import FormatError
 from bookc.runtime.persistence import book_json
 from bookc.runtime.walkthroughs.script import run
 from tests.runtime.table.either_game import CORRIDOR, Room, source
-from tests.support import check, compiled, in_entry, placeless
+from tests.support import check, compiled, in_entry, placeless, source_of
 
 TIDE = 'state tide "The tide": low "Low water", high "High", slack'
 
@@ -82,3 +83,16 @@ def test_a_save_outlasts_a_change_of_title(rules, answer):
     save = room.do(answer).engine.save()
     resumed = Engine.resume(compiled(source(rules, page, map=on_a_map(yard="The Court"))), save)
     assert (resumed.notices, resumed.view()["heroes"][0]["space"]) == ((), "room.yard")
+
+
+def test_a_route_is_offered_by_titles_and_recorded_by_names():
+    ring = '| a b\n| d c\nspace a hall: start\nspace b yard "The Yard"\nspace c lane\nspace d pit'
+    room = Room("aftermath", "on move: > Steps.", map=ring).hold("green 3").rigged("Move", "lane")
+    assert sorted(room.offered) == ["By The Yard", "By pit"]
+    assert sorted(room.engine.asked.answers) == ["By pit", "By yard"]
+
+
+def test_a_check_after_an_edit_sees_a_new_title():
+    checker, text = Checker(), in_entry("> {tide} {own}", TIDE).replace("page hall", 'page hall\n  state own: a "A"')
+    for edited in (text, text.replace("Low water", "Ebb"), text.replace('"A"', '"B"')):
+        assert book_json.dumps(checker.check([source_of(edited)]).book) == book_json.dumps(compiled(edited))

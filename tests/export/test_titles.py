@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bookc import Engine, Game, schemas
+from bookc.export import text as text_export
 from bookc.export.web.narration import narration
 from bookc.runtime.bots import make_bot
 from bookc.runtime.text import quoted
@@ -26,8 +27,8 @@ BOOK = TEMPLATE.replace('"~', quoted(HOSTILE).replace("{", "\\{")[:-1])
 SHORT = TEMPLATE.replace('"~', '"The')
 
 
-def assert_titled(text, *endings, title=HOSTILE):
-    assert re.findall("(?i).{0,40}zq.{0,20}", text) == []
+def assert_titled(text, *endings, title=HOSTILE, names=False):
+    assert names or re.findall("(?i).{0,40}zq.{0,20}", text) == []
     assert [each for each in endings if squeezed(f"{title}{each}").lower() not in squeezed(text).lower()] == []
 
 
@@ -89,6 +90,11 @@ def test_print(tmp_path):
     assert_titled(cards.text, "rule", "card", "bite", "wick", "wet", "gale")
     assert "alongtheroute" not in book.text
     assert book.strays() == cards.strays() == []
+
+
+def test_the_text_for_proofreading(tmp_path):
+    words = text_export.export(job_for(tmp_path, BOOK)).content
+    assert_titled(words, "near", "alarm", "lit", "tide", "low", "turn", "rule", "bite", names=True)
 
 
 def test_ink(tmp_path):

@@ -111,7 +111,15 @@ class Rewriter:
         """The story never enters the steps, so it notes all that any of them may bring about."""
         effects = [each for each in tree.statements(said.steps) if isinstance(each, m.Do)]
         noted = [note for each in effects for note in self.story.causes.noted(each)]
-        return [*noted, said, *(note for each in effects for note in self._effect(each) if note is not each)]
+        after = [note for each in effects for note in self._effect(each) if note is not each]
+        return [*noted, replace(said, steps=self._steps(said.steps)), *after]
+
+    def _steps(self, steps: m.Block) -> m.Block:
+        """A change to what the table keeps is an effect here too, which is where the bots look for one."""
+        return tuple(
+            self.change(step)[0] if isinstance(step, m.Put | m.Store) else tree.with_bodies(step, self._steps)
+            for step in steps
+        )
 
     def _arm(self, arm: m.Arm | None) -> m.Arm | None:
         return arm and replace(arm, body=self.block(arm.body))

@@ -157,13 +157,7 @@ class _Folding:
         if isinstance(statement, m.Each) and statement.over.row is v.effects.EACH:
             message = "this `each` holds more than steps at the table, so the `says` would be read again for each one"
             raise _Refusal(statement.at, message, "Write one `each` for the table's steps, and another for the rest.")
-
-        def folded(part: Any) -> Any:
-            if type(part) is tuple:
-                return tuple(map(folded, part))
-            return replace(part, body=self._folded(part.body)) if isinstance(part, tree.AnyArm) else part
-
-        return replace(statement, **{field.name: folded(getattr(statement, field.name)) for field in fields(statement)})
+        return tree.with_bodies(statement, self._folded)
 
     def _check_between(self, statement: m.Statement, later_steps: m.Block) -> None:
         """Players will have done the later steps already, so it must make no difference to them, nor they to it."""

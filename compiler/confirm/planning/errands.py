@@ -83,20 +83,11 @@ def sources_in(book: m.Book) -> dict[Want, list[Mark]]:
     return {want: list(marks) for want, marks in sources.items()}
 
 
-def _effect_of(step: m.Statement) -> m.Phrase | None:
-    """Under a `says`, a change to a variable that the table keeps is left as it was written."""
-    if isinstance(step, m.Put | m.Store):
-        verb = step.verb if isinstance(step, m.Store) else "clear" if step.value is False else "set"
-        slots = m.Argument("verb", verb), m.Argument("variable", bare(step.variable))
-        return m.Phrase(v.directions.CHANGE, slots, "", step.at)
-    return step.effect if isinstance(step, m.Do) else None
-
-
 def _effects_in(block: m.Block, holder: Mark | None) -> Iterator[tuple[Mark, m.Phrase]]:
     for statement in block:
         if isinstance(statement, m.Do) and holder:
             yield holder, statement.effect
-            yield from ((holder, effect) for step in tree.statements(statement.steps) if (effect := _effect_of(step)))
+            yield from _effects_in(statement.steps, holder)
         inner = Mark("trigger", statement.at) if isinstance(statement, m.Scene) else holder
         for arm in tree.arms(statement):
             yield from _effects_in(arm.body, inner)

@@ -12,6 +12,7 @@ from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.terrain import COLORS
+from bookc.runtime.text import spoken
 
 _MOST_ROUTES = 6
 
@@ -128,5 +129,7 @@ def move(table: ColonyTable, character: Character) -> Play[None]:
 
 
 def _option_for(table: ColonyTable, route: list[str]) -> Option:
-    label = f"By {', '.join(map(table.place, route[:-1]))}" if len(route) > 1 else "Straight there"
-    return Option(label, "route", route[0], number=len(route))
+    label, shown = (f"By {', '.join(map(name, route[:-1]))}" for name in (spoken, table.place))
+    if len(route) == 1:
+        label = shown = "Straight there"
+    return Option(label, "route", route[0], number=len(route), shown=shown if shown != label else "")

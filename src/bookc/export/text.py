@@ -97,8 +97,10 @@ def _heading(head: s.Head) -> str | None:
 
 def _labels(head: s.Head) -> Iterator[tuple[str, s.Word | None]]:
     match head:
-        case s.Header() | s.Page() | s.Item():
+        case s.Header() | s.Page() | s.Item() | s.Flag() | s.Counter():
             yield "title", head.title
+        case s.State():
+            yield from (("title", title) for title in (head.title, *head.value_titles))
         case s.Action() | s.Option():
             yield type(head).__name__.lower(), head.label
         case s.Answer() | s.Note():

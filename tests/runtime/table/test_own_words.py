@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bookc import Game
+from bookc.runtime.bots import make_bot
 from bookc.runtime.errors import FormatError
 from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.persistence import book_json
@@ -71,7 +72,7 @@ def test_the_engine_does_just_what_it_would_without_the_sentence(rules, term, ca
 TOLD = {
     "steps alone": (STEPS, (), ["so it goes."]),
     "no steps": ("raise fuse\n> Hiss.", (), ["so it goes.", "Hiss."]),
-    "at the first step": (f"> One.\n{FOG}> Two.\nraise fuse\n{WOUND}> Three.", (), ["One.", "so it goes.", "Two.", "Three."]),
+    "at the first step": (f"> A.\n{FOG}> B.\nraise fuse\n{WOUND}> C.", (), ["A.", "so it goes.", "B.", "C."]),
     "a later question": (f"{FOG}if any fog: > Grey.", ("yes",), ["so it goes.", "Is there any fog?", "Grey."]),
     "a guard that stops": (f"if not lit: stop\n{FOG}raise fuse", (), []),
     "an arm that is taken": (f"if any fog\n  {WOUND}  set lit", ("yes",), ["Is there any fog?", "so it goes."]),
@@ -170,3 +171,12 @@ def test_a_compiled_book_keeps_the_steps_and_refuses_any_of_the_storys(rules):
     ending = json.dumps({"op": "end", "result": "win", "title": None, "at": ["x", 1, 1, 1]})
     with pytest.raises(FormatError, match="doesn't fit"):
         book_json.loads(text.replace('"steps":[', f'"steps":[{ending},'))
+
+
+def test_the_competent_bot_weighs_the_steps(rules):
+    page = "\n".join(
+        f'on action "{label}"\n  {SAYS}{block(steps)}\n  end win'
+        for label, steps in (("Thorns", f"if not lit: {WOUND}"), ("Moss", f"if lit: {WOUND}"), ("Nettles", WOUND))
+    )
+    engine = Room(rules, page, CARDS).engine
+    assert {make_bot("competent", engine.book, seed).answer(engine) for seed in range(4)} == {"Moss"}
