@@ -213,7 +213,8 @@ CANCEL = Effect("cancel", "cancel", "Cancel it.", "Only in a `before` trigger.",
 SAYS = Effect(
     "says",
     "says {says:label}",
-    meaning="Directly under a trigger: [your own words](board.md#your-own-words) for what it has players do.",
+    "{says}",
+    "Directly under a trigger: [your own words](board.md#your-own-words) for what it has players do.",
     inert=True,
     takes_any_label=True,
 )

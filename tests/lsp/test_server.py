@@ -243,6 +243,11 @@ def test_hover(editor):
     assert told("yard.book", "on re|ach").startswith("```book\nreach SPACE\n```")
 
 
+def test_hover_gives_a_spaces_title(editor):
+    editor.open("yard.book", BOARD.replace("space b shed", 'space b shed "The Tool Shed"'))
+    assert "The Tool Shed" in editor.ask(t.TEXT_DOCUMENT_HOVER, "yard.book", "reach sh|ed").contents.value
+
+
 def test_outline_and_search(editor):
     def names(symbols):
         return [(each.name, names(each.children)) if each.children else each.name for each in symbols]

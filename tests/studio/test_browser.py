@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import bookc
 from tests.studio.support import BOOKS, PATIENCE_SECONDS, edit
+from tests.support import ROOT
 
 
 @pytest.fixture
@@ -293,3 +294,12 @@ def test_a_spoilt_play_is_gone_back_to_once_the_edit_is_undone(copy, visit):
     edit(book, "Strike a match", "Light a candle")
     click(page, ".kept button")
     expect(page.locator(".paragraph").last).to_contain_text("The flame leans.")
+
+
+def test_the_board_gives_spaces_their_titles(visit):
+    page = visit(ROOT / "tests" / "export" / "titled.book")
+    expect(page.locator(".foes")).to_contain_text("~ far")
+    expect(page.locator("section.hero").first).to_contain_text("at ~ near")
+    expect(page.locator("section.task")).to_contain_text("~ near")
+    expect(page.locator("figure.map").first).to_contain_text("mid")
+    assert "zq" not in page.locator("figure.map").first.text_content()

@@ -51,6 +51,9 @@ status dazed
 enemy rat
   tags vermin
   <enemy>
+enemy gnat
+  action 1 "Nip": speed 1
+    <action>
 walkthrough "w"
   <walkthrough>
 """
@@ -143,7 +146,7 @@ SURROUNDINGS = {
 # These become part of the compiled book's own structure, or another phrase.
 DISSOLVED = {
     "property map", "property space", "property border", "property sight", "query no", "value per player",
-    "query border", "effect test", "event hostile",
+    "query border", "effect test", "event hostile", "property says",
 }  # fmt: skip
 
 
