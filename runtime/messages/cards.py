@@ -16,6 +16,9 @@ class CardReader:
 
     def rules(self, holder: m.Card | m.Feature, depth: int = 0) -> Iterator[Line]:
         """A feature's own block is left out: a demon's clues and ending are read only when they are earned."""
+        if isinstance(holder, m.Feature) and holder.phrase.row is v.properties.ACTION and holder.phrase.get("says"):
+            yield depth, holder.phrase.name("says")
+            return
         brief = [feature for feature in holder.features if _is_brief(feature)]
         if facts := " ".join(filter(None, (self._say(feature.phrase) for feature in brief))):
             yield depth, facts
@@ -43,7 +46,7 @@ class CardReader:
         header, book = trigger.header, self.book
         event, terms = header.phrases("event")[0], []
         if header.get("paid"):
-            terms.append(f"costs {header.number('cost')} {wording.title_of(header.name('paid'), book)}")
+            terms.append(f"costs {header.number('cost')} {wording.thing(header.name('paid'), book)}")
         if header.get("optional"):
             terms.append("optional")
         if trigger.per:
@@ -74,8 +77,8 @@ class CardReader:
                 yield depth, self._prose(statement.parts) or statement.text
             case m.Picture():
                 yield depth, f"Picture: {self._prose(statement.parts) or statement.description}"
-            case m.Do():
-                yield depth, self._say(statement.effect)
+            case m.Do() if said := self._say(statement.effect):
+                yield depth, said
             case m.Put() | m.Store():
                 yield depth, wording.change(statement, book)
             case m.Stop():
@@ -112,7 +115,7 @@ class CardReader:
     def _option(self, option: m.Offer) -> str:
         terms = [self._prose(option.parts) or option.label]
         if option.cost:
-            terms.append(f"costs {option.cost.amount} {wording.title_of(option.cost.variable, self.book)}")
+            terms.append(f"costs {option.cost.amount} {wording.thing(option.cost.variable, self.book)}")
         if option.once:
             terms.append(f"once per {option.once.per}")
         if option.condition:
@@ -124,7 +127,7 @@ class CardReader:
 
         def said(part: m.Part) -> str:
             if isinstance(part, m.Show):
-                return f"[{wording.title_of(part.variable, self.book)}]"
+                return f"[{wording.thing(part.variable, self.book)}]"
             if isinstance(part, m.Either):
                 otherwise = f"; otherwise: {self._prose(part.otherwise.parts)}" if part.otherwise else ""
                 return f"[if {self._if(part.condition)}: {self._prose(part.then.parts)}{otherwise}]"

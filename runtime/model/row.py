@@ -22,6 +22,7 @@ Kind = Literal[
     "use",
     "outcome",
 ]
+Opens = Literal["", "block", "card", "map", "page", "header", "test", "template", "use"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +50,7 @@ class Row:
     """The story's rows are tracked exactly by the interpreter and the proof. The table's are worded or asked."""
     on: tuple[str, ...] = ()
     """What a property or a standing rule may stand under."""
-    opens: Literal["", "block", "card", "map", "page", "header", "test", "template", "use"] = ""
+    opens: Opens = ""
     many: bool = False
     """A property that may be given more than once."""
     signed: bool = False

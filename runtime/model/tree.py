@@ -1,6 +1,7 @@
 """Ways of walking a compiled book."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
 from typing import Any
 
 from bookc.runtime.model import book as m
@@ -9,6 +10,8 @@ from bookc.runtime.text import quoted
 AnyArm = m.Arm | m.Branch | m.Offer | m.Totals | m.Answer
 Routine = m.Entry | m.Offer
 """What play begins, and what can run out: an entry, or an action."""
+TABLE_STEPS = (m.Do, m.Put, m.Store, m.Each, m.If, m.Test, m.Roll, m.Choose, m.Stop)
+"""The kinds of statement that a writer's sentence can stand for."""
 
 
 _ARMS: dict[type, Callable[[Any], tuple[AnyArm | None, ...]]] = {
@@ -38,6 +41,19 @@ def arms(statement: m.Statement) -> tuple[AnyArm, ...]:
     return tuple([arm for arm in written_in(statement) if arm is not None]) if written_in else ()
 
 
+def with_bodies(statement: m.Statement, rewritten: Callable[[m.Block], m.Block]) -> m.Statement:
+    """The statement with the body of each of its arms rewritten."""
+
+    def part(old: Any) -> Any:
+        if type(old) is tuple:
+            return tuple(map(part, old))
+        return replace(old, body=rewritten(old.body)) if isinstance(old, AnyArm) else old
+
+    if not arms(statement):
+        return statement
+    return replace(statement, **{field.name: part(getattr(statement, field.name)) for field in fields(statement)})
+
+
 def can_skip_arms(statement: m.Statement) -> bool:
     """Whether some outcome has no written arm, so that play simply goes on below."""
     if isinstance(statement, m.Test):
@@ -54,6 +70,14 @@ def statements(block: m.Block) -> Iterator[m.Statement]:
         if type(statement) in _ARMS:
             for arm in arms(statement):
                 yield from statements(arm.body)
+
+
+def with_steps(block: m.Block) -> Iterator[m.Statement]:
+    """As `statements`, and with those that a writer's sentence stands for."""
+    for statement in statements(block):
+        yield statement
+        if isinstance(statement, m.Do) and statement.steps:
+            yield from with_steps(statement.steps)
 
 
 def prose_parts(parts: tuple[m.Part, ...]) -> Iterator[m.Show | m.Either]:

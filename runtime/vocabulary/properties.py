@@ -54,7 +54,12 @@ SEARCH = Property("search", "search : {items:item,}", "A search finds: {items}."
 MAP = Property(
     "map", "map", meaning="Holds rows of cells after `|`, then spaces and borders.", on=("page",), opens="map"
 )
-SPACE = Property("space", f"space {{letter:word}} {{name:word}} [: {{markers:{MARKERS},}}]", on=("map",), many=True)
+SPACE = Property(
+    "space",
+    f"space {{letter:word}} {{name:word}} [{{title:label}}] [: {{markers:{MARKERS},}}]",
+    on=("map",),
+    many=True,
+)
 BORDER = Property(
     "border",
     f"border {{one:word}} {{other:word}} : {BORDER_KIND} [{{oneway:=one}} way]",
@@ -114,6 +119,13 @@ ACTION = Property(
     on=_FOES,
     opens="card",
     many=True,
+)
+SAYS = Property(
+    "says",
+    "says {says:label}",
+    meaning="[Your own words](board.md#your-own-words) for the rule, or for the action's special rules.",
+    on=("standing rule", "action"),
+    takes_any_label=True,
 )
 LOOT = Property("loot", "loot [:] {loot:thing,}", "Loot: {loot}.", on=("enemy", "encounter"))
 COMMUNICATE = Property(

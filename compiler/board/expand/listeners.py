@@ -94,7 +94,7 @@ class Listener:
         )
         marking = [make.put(self._mark)] if self._mark else []
         marking += [m.Do(phrase, make.at) for phrase in self._table_mark(v.directions.USE_UP)]
-        return (*marking, *self.rewriter.block((*paying, *self.trigger.body)))
+        return (*marking, *self.rewriter.block((*paying, *self.rewriter.draft.told(self.trigger))))
 
     @cached_property
     def statements(self) -> m.Block:

@@ -10,6 +10,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.lowering.symbols import TYPE_MISMATCH
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.kinds import effect_row
 
@@ -92,6 +93,8 @@ class Rewriter:
                 label = self._label(statement.parts, statement.at)
                 ending = self.story.frame.ending(replace(statement, parts=label))
                 return [*guesses.take(), *(replace(s, parts=label) if isinstance(s, m.End) else s for s in ending)]
+            case m.Do() if statement.steps:
+                return self._said(statement)
             case m.Do():
                 return [*self.story.causes.noted(statement), *self._effect(statement)]
         return [statement]
@@ -106,6 +109,20 @@ class Rewriter:
         )
         noted = self.story.causes.noted(m.Do(make.phrase(v.effects.TEST), make.at))
         return [*noted, *asks, replace(test, difficulty=difficulty, passed=passed, failed=failed), *forget]
+
+    def _said(self, said: m.Do) -> list[m.Statement]:
+        """The story never enters the steps, so it notes all that any of them may bring about."""
+        effects = [each for each in tree.statements(said.steps) if isinstance(each, m.Do)]
+        noted = [note for each in effects for note in self.story.causes.noted(each)]
+        after = [note for each in effects for note in self._effect(each) if note is not each]
+        return [*noted, replace(said, steps=self._steps(said.steps)), *after]
+
+    def _steps(self, steps: m.Block) -> m.Block:
+        """A change to what the table keeps is an effect here too, which is where the bots look for one."""
+        return tuple(
+            self.change(step)[0] if isinstance(step, m.Put | m.Store) else tree.with_bodies(step, self._steps)
+            for step in steps
+        )
 
     def _arm(self, arm: m.Arm | None) -> m.Arm | None:
         return arm and replace(arm, body=self.block(arm.body))

@@ -87,6 +87,7 @@ def _effects_in(block: m.Block, holder: Mark | None) -> Iterator[tuple[Mark, m.P
     for statement in block:
         if isinstance(statement, m.Do) and holder:
             yield holder, statement.effect
+            yield from _effects_in(statement.steps, holder)
         inner = Mark("trigger", statement.at) if isinstance(statement, m.Scene) else holder
         for arm in tree.arms(statement):
             yield from _effects_in(arm.body, inner)

@@ -18,8 +18,8 @@ syntax keyword bookKeyword lower lowest main map margin marked melee more move n
 syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over passed paw paws
 syntax keyword bookKeyword per picture place play player plays population powered prefer prize prizes promise purple
 syntax keyword bookKeyword quest raise random range ranged reach recover red removal remove renamed repair repeat
-syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe scavenge search set setting setup
-syntax keyword bookKeyword showing side sight sign situation slot smarts space spaces species speed spent start
+syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe says scavenge search set setting
+syntax keyword bookKeyword setup showing side sight sign situation slot smarts space spaces species speed spent start
 syntax keyword bookKeyword starts stash story strength succeeds success suspicious swarm table tags take takes task
 syntax keyword bookKeyword testing text than the threat time to total toward towards toxic triples under up use used
 syntax keyword bookKeyword value variable visit vital walkthrough wall way when white win winnable with within

@@ -12,7 +12,6 @@ from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.pieces import Foe, Held
 from bookc.runtime.table.state.table import Action
-from bookc.runtime.text import spoken
 
 _MOST_TO_BE_ENCOURAGED = 2
 
@@ -32,9 +31,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
         yield Action(Option("Move", "move"), partial(movement.move, table, character))
     for space, kind in table.terrain.borders[here or ""].items():
         if kind == "door" and character.hand:
-            yield Action(
-                Option(f"Open the door to {spoken(space)}", "door", space), partial(_open, table, character, space)
-            )
+            yield Action(table.option_at(space, "door", "Open the door to "), partial(_open, table, character, space))
     if "scavenge" not in banned and table.can_try(character, "instinct", "scavenge"):
         yield from scavenging.actions(table, character)
     can_talk = table.state.foes and not hostile and "communicate" not in banned
@@ -56,7 +53,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
 def _open(table: ColonyTable, character: Character, space: str) -> Play[None]:
     yield from deck.discard_one(table, character, Option("Open the door", "door", space))
     table.set_border(character.space or "", space, "open")
-    table.say("door", f"{table.name(character)} opens the door to {spoken(space)}.", character, space)
+    table.say("door", f"{table.name(character)} opens the door to {table.place(space)}.", character, space)
 
 
 def _for_the_task(table: ColonyTable, character: Character, task: tasks.OpenTask) -> list[str]:

@@ -12,7 +12,6 @@ from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.table import Action
 from bookc.runtime.table.state.terrain import FAR
-from bookc.runtime.text import spoken
 
 
 def actions(table: ColonyTable, character: Character) -> Iterator[Action]:
@@ -38,7 +37,7 @@ def _ways_to_leave(table: ColonyTable, character: Character, space: str) -> Iter
 
 def _leave(table: ColonyTable, character: Character, space: str, nests: bool) -> Play[None]:
     table.nests_on_leaving = nests
-    table.say("exit", f"{table.name(character)} leaves by {spoken(space)}.", character)
+    table.say("exit", f"{table.name(character)} leaves by {table.place(space)}.", character)
     table.state.exit, character.exited, character.space = space, True, None
     yield from ()
 

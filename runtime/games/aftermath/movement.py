@@ -110,13 +110,13 @@ def _most(cards: list[str]) -> int:
 def move(table: ColonyTable, character: Character) -> Play[None]:
     ways = payments(table, character)
     choices = [
-        (Option(spoken(space), "move", space, pay=ways[space][0], note=f"with {', '.join(ways[space][0])}"), space)
+        (table.option_at(space, "move")._replace(pay=ways[space][0], note=f"with {', '.join(ways[space][0])}"), space)
         for space in table.terrain.spaces
         if space in ways
     ]
     space = yield from table.ask("move", "Move where?", choices, character, always=True)
     handfuls = [(Option(", ".join(cards), "pay", pay=cards), cards) for cards in ways[space]]
-    about = Option(f"Move to {spoken(space)}", "move", space)
+    about = Option(f"Move to {table.place(space)}", "move", space)
     cards = yield from table.ask("pay", f"{about.label}: with what?", handfuls, character, about)
     points = skill_tests.total(cards) + modifiers.bonus(table, character, "move")
     found = routes(prices(table, character, _suit_of(cards)), character.space or "", space, points, stops(table))
@@ -129,5 +129,7 @@ def move(table: ColonyTable, character: Character) -> Play[None]:
 
 
 def _option_for(table: ColonyTable, route: list[str]) -> Option:
-    label = f"By {', '.join(map(table.place, route[:-1]))}" if len(route) > 1 else "Straight there"
-    return Option(label, "route", route[0], number=len(route))
+    label, shown = (f"By {', '.join(map(name, route[:-1]))}" for name in (spoken, table.place))
+    if len(route) == 1:
+        label = shown = "Straight there"
+    return Option(label, "route", route[0], number=len(route), shown=shown if shown != label else "")

@@ -12,7 +12,7 @@ from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.occurrences import Occurrence
 from bookc.runtime.table.state.pieces import Foe
-from bookc.runtime.text import bare, fold, spoken
+from bookc.runtime.text import bare, fold
 
 
 def is_prime(table: DreamTable, card: str) -> bool:
@@ -62,7 +62,7 @@ def return_a_hostile(table: DreamTable) -> Play[None]:
         foe = _enter(table, card, slot, 0)
         if space:
             foe.space = space
-            table.say("enter", f"{table.name(foe)} appears at {spoken(space)}.", None, card)
+            table.say("enter", f"{table.name(foe)} appears at {table.place(space)}.", None, card)
         enemies.deploy(table)
 
 
@@ -71,7 +71,7 @@ def _where_it_returns(table: DreamTable, card: str) -> Play[str | None]:
     starts = sorted(table.terrain.marked("enemies"), key=[foe.space for foe in table.state.foes].count)
     if not starts:
         return None
-    choices, title = [(Option(spoken(space), "return", space), space) for space in starts], table.index.title_of(card)
+    choices, title = [(table.option_at(space, "return"), space) for space in starts], table.index.title_of(card)
     about = Option(title, "return", card=card)
     return (yield from table.ask("enemy_start", f"Where does {title} return?", choices, None, about))
 

@@ -6,6 +6,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import lookup
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, enemies, inventory
 from bookc.runtime.table.scripting import map_effects
@@ -14,7 +15,6 @@ from bookc.runtime.table.state.context import Context, Effect, Happening
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Foe, Held, Hero, Other, Piece, Token
 from bookc.runtime.table.state.table import AnyTable
-from bookc.runtime.text import bare, spoken
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _MOST_TOKENS_AT_ONCE = 40
@@ -28,7 +28,8 @@ def apply(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 def announce(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     """For what the story has done already, and players only need to be told."""
-    table.events.append(e.Effect(effect.row.id, wording.sentence(effect, table.book, table.story.memory)))
+    if said := wording.sentence(effect, table.book, table.story.memory):
+        table.events.append(e.Effect(effect.row.id, said))
 
 
 def _group(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> list[Piece]:
@@ -104,7 +105,7 @@ def _place(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     the_storys = groups.story_tokens(table, card) if card in STORY_TOKENS else {}
     title = wording.capitalized(table.index.title_of(card))
     for space in groups.spaces_of(table, _group(table, effect, "at", context)) if amount > 0 else ():
-        table.say("place", f"{title} is placed at {spoken(space)}.", None, card)
+        table.say("place", f"{title} is placed at {table.place(space)}.", None, card)
         for _ in range(0 if space in the_storys else min(amount, _MOST_TOKENS_AT_ONCE)):
             table.count_step(effect.at)
             if table.index.kind(card) == "figure":
@@ -122,7 +123,7 @@ def _remove(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
     for piece in pieces:
         if isinstance(piece, Token) and piece in table.state.tokens:
             table.state.tokens.remove(piece)
-            table.say("remove", f"{wording.capitalized(table.name(piece))} is gone from {spoken(piece.space)}.")
+            table.say("remove", f"{wording.capitalized(table.name(piece))} is gone from {table.place(piece.space)}.")
         elif isinstance(piece, Held):
             yield from inventory.lose(table, table.active, "this", 1, Context(this=piece))
         elif isinstance(piece, Figure) and name != piece.card and groups.carries(table, piece, name, by_tag=False):
@@ -174,20 +175,11 @@ def _cancel(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _change(table: AnyTable, effect: m.Phrase, context: Context) -> None:
-    index, verb, value = table.index, effect.name("verb"), effect.get("value")
-    # The effect gives the id of a page's or a card's variable, and else a bare name, which a pack may share.
-    name = effect.name("variable")
-    named = [id for id in index.board.table_keeps if name == (id if "/" in id or "." in id else bare(id))]
-    unit = _unit(effect.at)
-    variable = max(named, key=lambda id: (_unit(index.variables[id].at) == unit, ":" not in id))
+    verb, variable, value = effect.name("verb"), lookup.changed_by(table.book, effect), effect.get("value")
     if isinstance(value, m.Value):
         evaluate.change(table, verb, variable, evaluate.number(table, value, context), context)
     else:
         evaluate.write(table, variable, value if isinstance(value, str) else verb == "set", context)
-
-
-def _unit(at: m.Place) -> str:
-    return at.file.partition("/")[0] if at.file.startswith("pack ") else ""
 
 
 EFFECTS: dict[Row, Effect] = {
@@ -205,6 +197,7 @@ EFFECTS: dict[Row, Effect] = {
     v.effects.OPEN_TASK: _open_task,
     v.effects.ADD_THREAT: _add_threat,
     v.effects.CANCEL: _cancel,
+    v.effects.SAYS: announce,
     v.directions.CHANGE: _change,
     # The story makes the change, and `ScriptedTable.settle` tells of it.
     v.effects.HOSTILE: lambda table, effect, context: None,

@@ -40,13 +40,15 @@ def _open_door(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None
     if not doors:
         table.say("door", "There is no unlocked door there to open.")
         return
-    choices = [
-        (Option(f"From {spoken(here)} to {spoken(there)}", "door", there), (here, there))
-        for here, there in doors.values()
-    ]
+    choices = [(_door_option(table, here, there), (here, there)) for here, there in doors.values()]
     here, there = yield from table.ask("door", "Open which door?", choices, actor)
     table.set_border(here, there, "open")
-    table.say("door", f"The door from {spoken(here)} to {spoken(there)} opens.", actor, there)
+    table.say("door", f"The door from {table.place(here)} to {table.place(there)} opens.", actor, there)
 
 
 EFFECTS: dict[Row, Effect] = {v.effects.DEFEAT: _defeat, v.effects.OPEN_DOOR: _open_door}
+
+
+def _door_option(table: AnyTable, here: str, there: str) -> Option:
+    label, shown = (f"From {name(here)} to {name(there)}" for name in (spoken, table.place))
+    return Option(label, "door", there, shown=shown * (shown != label))

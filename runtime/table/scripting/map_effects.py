@@ -6,7 +6,7 @@ from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import combat, movement
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.context import Context, Effect
-from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Hero, Token
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR, Terrain
@@ -26,7 +26,7 @@ def _spaces(table: AnyTable, effect: m.Phrase, slot: str, context: Context) -> l
 
 
 def _destination(table: AnyTable, piece: Figure | Token, spaces: list[str]) -> Play[str]:
-    choices = [(Option(table.place(space), "move", space), space) for space in spaces]
+    choices = [(table.option_at(space, "move"), space) for space in spaces]
     prompt = f"Where does {table.name(piece)} go?"
     return (yield from table.ask("destination", prompt, choices, piece, table.option_for(piece)))
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from bookc.runtime import dice
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint
@@ -219,11 +220,16 @@ class Table(Hooks[H]):
 
     def place(self, space: str) -> str:
         """As players know it."""
-        return spoken(space)
+        return titles.of_space(self.book, space)
+
+    def option_at(self, space: str, verb: str, opening: str = "") -> Option:
+        """Its label has the space's name, so that a save or a recorded game outlasts a change of title."""
+        title = self.book.space_titles.get(space)
+        return Option(opening + spoken(space), verb, space, shown=opening + title if title else "")
 
     def name(self, piece: Piece) -> str:
         if not isinstance(piece, Figure | Held | Token):
-            return spoken(piece.space)
+            return self.place(piece.space)
         title = self.index.title_of(piece.card)
         if isinstance(piece, Foe | Other) and piece.number:
             return f"{title} {piece.number}"
@@ -269,8 +275,8 @@ class Table(Hooks[H]):
         if isinstance(piece, Held):
             return Option(self.name(piece), verb, None, piece.serial, piece.card)
         if not isinstance(piece, Figure | Token):
-            return Option(self.name(piece), verb, piece.space)
-        note = f"at {spoken(piece.space)}" if piece.space else ""
+            return self.option_at(piece.space, verb)
+        note = f"at {self.place(piece.space)}" if piece.space else ""
         return Option(self.name(piece), verb, piece.space, piece.serial, piece.card, note=note)
 
 

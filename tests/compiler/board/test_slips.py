@@ -55,7 +55,7 @@ IN_THE_COMAZONE = [
     ("in laundry", "in landry", "Did you mean `laundry`?"),
     ("in laundry", "in", "Write `in COMAZONE`"),
     # Cards, which the rest of the book uses
-    ("slot accessory", "defense 3", "belongs under an enemy or a demon"),
+    ("slot accessory", "defense 3", "belongs under an enemy, a demon or a figure"),
     ("slot accessory", "set drained", "can't stand directly under a card"),
     ("slot accessory", "It is a peg.", "its `>` is missing"),
     ("copies 4", "copies -4", "can't be negative"),

@@ -48,7 +48,7 @@ page hall
 item rope
   <item>
 token fire
-figure cart
+figure wagon
   <figure>
 border vines
   <border>
@@ -57,6 +57,9 @@ status dazed
 enemy rat
   tags vermin
   <enemy>
+enemy gnat
+  action 1 "Nip": speed 1
+    <action>
 walkthrough "w"
   <walkthrough>
 """
@@ -162,7 +165,7 @@ SURROUNDINGS = {
 # These become part of the compiled book's own structure, or another phrase.
 DISSOLVED = {
     "property map", "property space", "property border", "property sight", "query no", "value per player",
-    "query border", "effect test", "event hostile",
+    "query border", "effect test", "event hostile", "property says",
 }  # fmt: skip
 
 

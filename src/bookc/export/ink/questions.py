@@ -13,6 +13,7 @@ from bookc.export.ink.retests import without_retest
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
+from bookc.runtime.model import titles
 from bookc.runtime.model.memory import Memory
 from bookc.runtime.story.questions import table_answers
 
@@ -228,6 +229,6 @@ class Questions:
             return [f"-> ask_number({guess.low + 1}, {guess.high}) ->", f"~ {name} = answered", "->->"]
         lines = []
         for answer in map(str, table_answers(guess)):
-            shown = answer.capitalize() if answer in ("yes", "no") else answer
+            shown = titles.given_to_value(guess, answer) or (answer.capitalize() if answer in ("yes", "no") else answer)
             lines += [_choice(1, [shown], "table"), *indented([f"~ {name} = {string(answer)}"])]
         return [*lines, "- ->->"]

@@ -226,7 +226,7 @@ def test_a_pages_before_interrupts_its_own_effect_only_if_it_leaves_the_story_as
 
 
 def test_an_event_is_not_heard_for_someone_else():
-    rules = "on move birch: raise food\non move at lawn: raise food\non attack by rat: raise food"
+    rules = "on move birch: raise food\non move at gate: raise food\non attack by rat: raise food"
     assert seated(rules, start="encounter rat", map=LANE).go_to("hedge").slay().dials["food"] == 5
 
 
