@@ -8,6 +8,7 @@ from bookc.runtime.model import book as m
 
 Line = tuple[int, str]
 """How deep it is indented, and its text."""
+_WITH_THEIR_PROSE = (v.properties.ACTION, v.properties.POWERED)
 
 
 class CardReader:
@@ -15,7 +16,7 @@ class CardReader:
         self.book = book
 
     def rules(self, holder: m.Card | m.Feature, depth: int = 0) -> Iterator[Line]:
-        """A feature's own block is left out: a demon's clues and ending are read only when they are earned."""
+        """Most features' own blocks are left out: a demon's clues and ending are read only when they are earned."""
         if isinstance(holder, m.Feature) and holder.phrase.row is v.properties.ACTION and holder.phrase.get("says"):
             yield depth, holder.phrase.name("says")
             return
@@ -25,6 +26,7 @@ class CardReader:
         for feature in holder.features:
             if feature not in brief and (said := self._say(feature.phrase)):
                 yield depth, said
+                yield from self.block(feature.body if feature.phrase.row in _WITH_THEIR_PROSE else (), depth + 1)
                 yield from self.rules(feature, depth + 1)
         for trigger in holder.triggers:
             yield from self.trigger(trigger, depth)

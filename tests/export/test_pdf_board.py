@@ -7,9 +7,11 @@ from itertools import pairwise
 import pytest
 
 from bookc.export.pdf.document import manuscript_of
+from bookc.runtime.messages.cards import CardReader
 from tests.compiler.proof.differential.board_books import generate
 from tests.export.books import DEPOT, depot, job_of
 from tests.export.pdf_support import manuscript, passages, text_of, written
+from tests.runtime.table import either_game
 from tests.support import ROOT, with_header
 
 BOOKS = int(os.environ.get("PDF_BOOKS", "6"))
@@ -214,3 +216,10 @@ def test_a_trigger_that_a_revisit_ignores_says_so(tmp_path):
     printed = str(manuscript(written(tmp_path, text.replace('"Call it a day":', '"Call it a day" once per game:'))))
     assert printed.count("first visit only") == 3
     assert "Resolve any cards that take effect when the mission ends." in printed and "8 at first" in printed
+
+
+def test_prose_under_an_enemys_action_is_on_its_card(tmp_path):
+    moth = 'enemy moth\n  life 1\n  defense 2\n  action ACTS "Flit": speed 1\n    > It circles the lamp.'
+    job = written(tmp_path, either_game.source("aftermath", "", moth, start="encounter moth"), cards=True)
+    assert "It circles the lamp." in str(manuscript_of(job)[0])
+    assert (1, "It circles the lamp.") in CardReader(job.book).rules(job.book.card_by_id["moth"])

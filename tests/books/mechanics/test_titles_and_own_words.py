@@ -33,7 +33,7 @@ def won(book, seed=1):
     return engine, said, offered
 
 
-def test_the_full_rules_give_titles():
+def test_25_the_full_rules_give_titles():
     _, said, offered = won(compiled(TITLES))
     assert "The Weighing Hall" in offered
     assert {"The board by the door reads: Low water.", "A bell rings, and the board now reads: High water."} < set(said)
@@ -55,7 +55,7 @@ def test_the_narrator_gives_titles_and_takes_names():
     assert game.values["tide"] == "high"
 
 
-def test_the_full_rules_tell_the_sentence_and_carry_out_the_steps():
+def test_26_the_full_rules_tell_the_sentence_and_carry_out_the_steps():
     engine = Engine(compiled(OWN_WORDS), seed=1, players=2)
     while "End turn" not in engine.question.answers:
         engine.answer(engine.question.answers[0])

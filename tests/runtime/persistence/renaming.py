@@ -80,7 +80,7 @@ def saves_of(book, player, seed, answers):
         if game.question is None:
             return
         yield game.save()
-        open_ = [each for each in game.question.answers if each != "end campaign"] or ["echo"]
+        open_ = [each for each in game.question.answers if each not in ("end campaign", "Accept the loss")] or ["echo"]
         game.answer(chance.choices(open_, [0.1 if str(each).endswith(" lost") else 1 for each in open_])[0])
 
 

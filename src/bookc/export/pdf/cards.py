@@ -91,7 +91,10 @@ def _rules(writer: BoardBook, holder: m.Card | m.Feature, run_by_the_book: bool)
             head, colon, details = str(said[0]).rpartition(":")
             details = re.sub(r" (?=\d)", "\u00a0", details)
             under = [do(own)] if (own := phrase.name("says")) else _rules(writer, feature, run_by_the_book)
-            rest += [Line("ask", [strong(head + colon), details]), *indented(under)]
+            rest += [
+                Line("ask", [strong(head + colon), details]),
+                *indented([*writer.lines(feature.body, _ON_A_CARD), *under]),
+            ]
         elif phrase.row is v.properties.GOAL:
             rest += case([strong("Goal:")], [Line("do", [phrase.name("goal")])], "ask")
         elif said and phrase.row.kind == "rule":
