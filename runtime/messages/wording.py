@@ -249,7 +249,7 @@ def _of_one_event(event: m.Phrase, filled: dict[str, str], book: m.Book, memory:
 
 def _one_of(group: m.Given | None, said: str, article: bool = True) -> str:
     if not _is_plural(group):
-        return f"any {said}" if article else said
+        return re.sub("^any everyone", "anyone", f"any {said}") if article else re.sub("^everyone", "one", said)
     other, plural = ("other ", said.split()[1]) if said.startswith("other ") else ("", said.split()[0])
     indefinite, noun = _ONE_OF[plural].split()
     opening = ("another " if other else f"{indefinite} ") if article else other

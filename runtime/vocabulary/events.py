@@ -5,9 +5,9 @@ from bookc.runtime.vocabulary.kinds import Event, TriggerHeader
 LIFETIMES = "turn|visit|comazone|game|campaign"
 
 
-def _of_the_rules(name: str, says: str, opt_in: bool = False) -> Event:
+def _of_the_rules(name: str, says: str, opt_in: bool = False, at: str = "at") -> Event:
     pattern = f"{name} [{{whom:group}}] [by {{by:group}}] [at {{at:group}}]"
-    return Event(name, pattern, f"{says}[ at {{at}}]", opt_in=opt_in, usually="repeat", can_be_preceded=True)
+    return Event(name, pattern, f"{says}[ {at} {{at}}]", opt_in=opt_in, usually="repeat", can_be_preceded=True)
 
 
 def _of_the_frame(name: str, says: str, meaning: str, opt_in: bool = False) -> Event:
@@ -98,7 +98,7 @@ HOSTILE = Event(
 CLEARED = Event("cleared", "cleared", "No enemies are left", "Ends every running encounter.", usually="page")
 TURN_START = _of_the_rules("turn start", "A turn starts[ for {whom}][ for {by}]")
 TURN_END = _of_the_rules("turn end", "The turn ends[ for {whom}][ for {by}]")
-MOVE = _of_the_rules("move", "{whom} moves[, moved by {by}]")
+MOVE = _of_the_rules("move", "{whom} moves[, moved by {by}]", at="to")
 ACT = _of_the_rules("act", "{whom} acts[, made to by {by}]")
 ATTACK = _of_the_rules("attack", "{by} attacks[ {whom}]")
 HIT = _of_the_rules("hit", "{whom} is hit[ by {by}]")

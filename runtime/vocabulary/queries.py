@@ -46,9 +46,9 @@ PER_PLAYER = PerPlayer("per player", "{each:number} per player", "{each} per pla
 CROSSING = Query(
     "crossing",
     "crossing [a] {only:crossing}",
-    "the move is across a {only} border",
+    "the border that is crossed is {only}",
     "In a trigger for a `move`, which is one step.",
-    asks="Is the move across a {only} border?",
+    asks="Is the border that is crossed {only}?",
 )
 DISTANCE = Quantity(
     "distance",

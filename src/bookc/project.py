@@ -184,13 +184,8 @@ class Project:
 
     def picture_files(self) -> Iterator[Path]:
         """From the sources, so that they are known even while the book doesn't compile."""
-        rules = rules_of(self.sources[0])
-        for unit in (self, *self.packs):
-            nodes = [
-                node
-                for file in unit.files
-                for node in parse(file.source, "top", dialect_of(rules) if rules else None)[0].nodes
-            ]
+        for unit, files in zip((self, *self.packs), self._parsed(), strict=True):
+            nodes = [node for file in files for node in file.nodes]
             for node in nodes:
                 nodes += node.children
                 if isinstance(node.head, s.Picture):
@@ -221,8 +216,18 @@ class Project:
 
         if (rules := rules_of(self.sources[0])) is None:
             return None
-        book, *packs = ([parse(source, "top", dialect_of(rules))[0] for source in unit] for unit in self.sources)
+        book, *packs = self._parsed()
         return lower_board(rules, compiler_for(rules).builtins, book, packs, damaged=False).draft
+
+    def _parsed(self) -> list[list[s.File]]:
+        """The book's files and then each pack's, with the lines that each `use` stands for."""
+        dialect = dialect_of(rules) if (rules := rules_of(self.sources[0])) else None
+        units = [[parse(source, "top", dialect)[0] for source in unit] for unit in self.sources]
+        if dialect is None:
+            return units
+        from bookc.compiler.board.named_rules.expansion import expand_uses
+
+        return expand_uses(units, dialect).units
 
     def located(self, diagnostic: Diagnostic) -> Diagnostic:
         return replace(diagnostic, at=self.locate(diagnostic.at), related=self._located_labels(diagnostic.related))

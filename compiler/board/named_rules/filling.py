@@ -44,17 +44,38 @@ class Piece(NamedTuple):
     fills_a_blank: bool = False
 
 
-def blanks_in(text: str) -> Iterator[Blank]:
-    """In prose and labels, some of these may turn out to be variables."""
-    found = [each for each in _BLANK.finditer(text) if each[2]]
+class _Scanned(NamedTuple):
+    masked: str
+    """The line, with a plain word in the place of each blank."""
+    lexemes: list[Lexeme]
+    end: int
+    """Of its commands."""
+    has_prose: bool
+
+
+def _scanned(text: str) -> _Scanned:
     masked = _BLANK.sub(lambda each: "_" * len(each[0]) if each[2] else each[0], text)
     lexemes, position = list[Lexeme](), 0
-    with suppress(Mistake):  # The parser reports it, once the line is filled.
+    try:
         while masked[position:].lstrip()[:1] not in PROSE_MARKS and (more := scan(masked, position)):
             lexemes += more
             position = more[-1].span[1] - 1
-    has_prose = masked[position:].lstrip()[:1] in tuple(PROSE_MARKS)
-    for each in found:
+    except Mistake:  # The parser reports it, once the line is filled.
+        position = len(text)
+    return _Scanned(masked, lexemes, position, masked[position:].lstrip()[:1] in tuple(PROSE_MARKS))
+
+
+def words_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each label of a rule's line, and its prose, as they are written."""
+    _, lexemes, end, has_prose = _scanned(text)
+    yield from (("label", text[each.span[0] : each.span[1] - 2]) for each in lexemes if each.kind == "label")
+    yield from [("prose", text[end:].lstrip()[1:].strip())] * has_prose
+
+
+def blanks_in(text: str) -> Iterator[Blank]:
+    """In prose and labels, some of these may turn out to be variables."""
+    masked, lexemes, position, has_prose = _scanned(text)
+    for each in (found for found in _BLANK.finditer(text) if found[2]):
         holder = next((lexeme for lexeme in lexemes if lexeme.span[0] <= each.start() + 1 < lexeme.span[1]), None)
         setting: Setting = "label" if holder and holder.kind == "label" else "command"
         if each.start() >= position:

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bookc.compiler.board.dialect import dialect_of
+from bookc.compiler.board.named_rules.filling import words_in
 from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.export.folder import relative_name
@@ -56,6 +57,8 @@ class _Reader(NamedTuple):
             here = (*under, heading) if (heading := _heading(head)) else under
             if isinstance(head, s.Paragraph):
                 yield here, WrittenPassage(self.file, node.line, "prose", self._paragraph(head.parts))
+            for kind, text in words_in(head.text) if isinstance(head, s.Template) else ():
+                yield from [(here, WrittenPassage(self.file, node.line, kind, text))] * bool(text)
             for kind, label in _labels(head):
                 if label and label.text:
                     yield here, WrittenPassage(self.file, node.line, kind, label.text)
@@ -116,5 +119,7 @@ def _labels(head: s.Head) -> Iterator[tuple[str, s.Word | None]]:
             for slot, value in head.filled:
                 if row.slots.get(slot) == "label":
                     yield row.name if slot == "label" else slot, value
+                elif row.slots.get(slot) == "lexemes":
+                    yield from (("label", s.Word(each.text, each.span)) for each in value.items if each.kind == "label")
                 elif isinstance(value, s.Phrase):
                     yield from _labels(value)
