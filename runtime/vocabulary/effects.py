@@ -128,6 +128,14 @@ CHANGE_BORDERS = BordersChange(
     "Until the visit ends. With no first kind, those that can be crossed.",
     inert=True,
 )
+CHANGE_BORDER = BordersChange(
+    "change border",
+    f"change [{{only:crossing}}] border between {{one:member}} and {{other:member}} to {BORDER_KIND}",
+    "The [{only} ]border between {one} and {other} is now {kind}.",
+    "Likewise, where the two touch.",
+    inert=True,
+)
+BORDER_CHANGES = (CHANGE_BORDERS, CHANGE_BORDER)
 DRAW = Effect(
     "draw",
     "draw from {deck:tag}",

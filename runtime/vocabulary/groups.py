@@ -7,6 +7,12 @@ GROUP = Group("group", "[{other:=other}] {what:member} {narrowed:filter*}", "[{o
 AT = Filter("at", "[{not:=not}] at {of:member}", "[{not} ]at {of}")
 WITHIN = Filter("within", "within {distance:number} [of {of:member}]", "within {distance}[ of {of}]")
 NEXT_TO = Filter("next to", "next to {of:member}", "next to {of}")
+BEYOND = Filter(
+    "beyond",
+    "beyond [a] {only:crossing} [from {of:member}]",
+    "over a border that is {only}[, from {of}]",
+    "As `next to`, by that kind of border, even one that can't be crossed.",
+)
 WITH = Filter("with", "with {of:member}", "with {of}")
 WITHOUT = Filter("without", "without {of:member}", "without {of}")
 IN_SIGHT = Filter("in sight", "[{not:=not}] in sight [of {of:member}]", "[{not} ]in sight[ of {of}]")

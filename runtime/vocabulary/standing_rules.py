@@ -35,6 +35,14 @@ LIMIT = StandingRule(
     on=_HOLDERS,
     many=True,
 )
+FORBID_ENTERING = StandingRule(
+    "forbid entering",
+    f"forbid entering {{spaces:group}} {_SCOPE}",
+    "Forbidden[ for {for}][ if {if}]: entering {spaces}.",
+    "Enemies go round. A `move ... to` still gets there.",
+    on=_HOLDERS,
+    many=True,
+)
 FORBID = StandingRule(
     "forbid", f"forbid {{action:deed}} {_SCOPE}", "Forbidden[ for {for}][ if {if}]: {action}.", on=_HOLDERS, many=True
 )
@@ -50,6 +58,22 @@ CROSS = Crossing(
     "cross",
     f"cross {{only:crossing}} as {{kind:crossing}} {_SCOPE}",
     "Cross {only} borders as if they were {kind}[, for {for}][, if {if}].",
+    on=_HOLDERS,
+    many=True,
+)
+ENTERING = StandingRule(
+    "entering",
+    f"entering {{spaces:group}} takes {{more:value}} more {_SCOPE}",
+    "Entering {spaces} takes {more} more[, for {for}][, if {if}].",
+    "Dice, or movement points, of the party's own moves.",
+    on=_HOLDERS,
+    many=True,
+)
+ENTERING_DOUBLE = StandingRule(
+    "entering double",
+    f"entering {{spaces:group}} takes double {_SCOPE}",
+    "Entering {spaces} takes double[, for {for}][, if {if}].",
+    "Likewise. It is doubled last.",
     on=_HOLDERS,
     many=True,
 )

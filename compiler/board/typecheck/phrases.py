@@ -65,7 +65,7 @@ class Phrases:
         if isinstance(row, Effect | StandingRule) and (kinds := row.opens_ways(phrase)) and all(kinds):
             self.draft.crossings.append(Crossing(page, *kinds))
         self.draft.prefers |= row is v.standing_rules.PREFER
-        if row is v.effects.CHANGE_BORDERS:
+        if row in v.effects.BORDER_CHANGES:
             self.draft.shifting.add(page)
         return phrase
 

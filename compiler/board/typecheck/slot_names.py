@@ -129,7 +129,15 @@ class Naming:
         spaces = scope.home.spaces
         if fold(word.text) not in spaces:
             where = "this page's map has no space" if spaces else "there is no map here, and so no space"
-            scope.unknown(line, word, f"{where} `{word.text}`", map(bare, spaces.values()))
+            is_a_group = spaces and fold(word.text) in (*GROUPS, *scope.picked)
+            help = "Only a named space can stand here. `change border between` and `move ... toward` take any."
+            scope.unknown(
+                line,
+                word,
+                f"{where} `{word.text}`",
+                () if is_a_group else map(bare, spaces.values()),
+                help * bool(is_a_group),
+            )
         return spaces.get(fold(word.text), "")
 
     def _member(self, scope: Scope, line: int, word: s.Word) -> str:

@@ -6,24 +6,24 @@ syntax keyword bookFlow and answer choose each else end fail has if is not on op
 syntax keyword bookFlow roll seen stop test
 syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
 syntax keyword bookKeyword allowance ally along an any as assert at attack attributes available away back banish
-syntax keyword bookKeyword become becomes before black blocked blocks blue body bonus book borders boss break by
-syntax keyword bookKeyword calamity campaign cancel cap card cards carries chance change child class clear cleared
-syntax keyword bookKeyword clue colony comanauts communicate copies cost costs count critical cross crossing cue
-syntax keyword bookKeyword deactivate decide default defeat defense dice die difficulty discover distance do door
-syntax keyword bookKeyword double doubles down draft draw encounters ending ends enemies exit expect extend extra
-syntax keyword bookKeyword failed fails failure farthest fast first for forbid from gain gains game games gap given
-syntax keyword bookKeyword gives goal green half hand hands head heal heals hiding highest hit home hostile hunt in
-syntax keyword bookKeyword inner insight instinct lasts later leads life lift like locked loot lose loses loss lost
-syntax keyword bookKeyword lower lowest main map margin marked melee more move nearest negative nest never next no
-syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over passed paw paws
-syntax keyword bookKeyword per picture place play player plays population powered prefer prize prizes promise purple
-syntax keyword bookKeyword quest raise random range ranged reach recover red removal remove renamed repair repeat
-syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe says scavenge search set setting
-syntax keyword bookKeyword setup showing side sight sign situation slot smarts space spaces species speed spent start
-syntax keyword bookKeyword starts stash story strength succeeds success suspicious swarm table tags take takes task
-syntax keyword bookKeyword testing text than the threat time to total toward towards toxic triples under up use used
-syntax keyword bookKeyword value variable visit vital walkthrough wall way when white win winnable with within
-syntax keyword bookKeyword without won worth wound wounds yellow
+syntax keyword bookKeyword become becomes before between beyond black blocked blocks blue body bonus book borders
+syntax keyword bookKeyword boss break by calamity campaign cancel cap card cards carries chance change child class
+syntax keyword bookKeyword clear cleared clue colony comanauts communicate copies cost costs count critical cross
+syntax keyword bookKeyword crossing cue deactivate decide default defeat defense dice die difficulty discover
+syntax keyword bookKeyword distance do door double doubles down draft draw encounters ending ends enemies entering
+syntax keyword bookKeyword exit expect extend extra failed fails failure farthest fast first for forbid from gain
+syntax keyword bookKeyword gains game games gap given gives goal green half hand hands head heal heals hiding highest
+syntax keyword bookKeyword hit home hostile hunt in inner insight instinct lasts later leads life lift like locked
+syntax keyword bookKeyword loot lose loses loss lost lower lowest main map margin marked melee more move nearest
+syntax keyword bookKeyword negative nest never next no note number objective of once one open opposed optional other
+syntax keyword bookKeyword outcome over passed paw paws per picture place play player plays population powered prefer
+syntax keyword bookKeyword prize prizes promise purple quest raise random range ranged reach recover red removal
+syntax keyword bookKeyword remove renamed repair repeat reroll resistance reveal rolled round rounded rules safe says
+syntax keyword bookKeyword scavenge search set setting setup showing side sight sign situation slot smarts space
+syntax keyword bookKeyword spaces species speed spent start starts stash story strength succeeds success suspicious
+syntax keyword bookKeyword swarm table tags take takes task testing text than the threat time to total toward towards
+syntax keyword bookKeyword toxic triples under up use used value variable visit vital walkthrough wall way when white
+syntax keyword bookKeyword win winnable with within without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -23,14 +23,12 @@ Prices = dict[str, dict[str, int]]
 def prices(table: ColonyTable, character: Character, suit: str | None) -> Prices:
     """With cards that are all of one suit, or mixed."""
     terrain, slow = modifiers.terrain_for(table, character), table.setting("colored_border_cost")
-
-    def price(one: str, other: str, kind: str) -> int:
-        effort = modifiers.effort(table, terrain, one, other)
-        if kind == suit:
-            return min(1, slow)
-        return effort or (slow if kind in COLORS else 1)
-
-    return {one: {other: price(one, other, kind) for other, kind in ways.items()} for one, ways in terrain.ways.items()}
+    cost = modifiers.move_costs(table, character, terrain)
+    usual = dict.fromkeys(COLORS, slow) | {suit or "": min(1, slow)}
+    return {
+        one: {other: cost(one, other, usual.get(kind, 1)) for other, kind in ways.items()}
+        for one, ways in terrain.ways.items()
+    }
 
 
 def cheapest(prices: Prices, start: str, stops: Collection[str]) -> dict[str, int]:
@@ -94,10 +92,13 @@ def can_move(table: ColonyTable, character: Character) -> bool:
     """Whether `payments` would find anything, at a fraction of the cost."""
     hand, slow = character.hand, table.setting("colored_border_cost")
     bonus, terrain = modifiers.bonus(table, character, "move"), modifiers.terrain_for(table, character)
-    here = character.space or ""
+    here, cost = character.space or "", modifiers.move_costs(table, character, terrain)
     return any(
-        _most(hand) + bonus >= (modifiers.effort(table, terrain, here, other) or (slow if kind in COLORS else 1))
-        or ((own := [card for card in hand if color(card) == kind]) and _most(own) + bonus >= min(1, slow))
+        _most(hand) + bonus >= cost(here, other, slow if kind in COLORS else 1)
+        or (
+            (own := [card for card in hand if color(card) == kind])
+            and _most(own) + bonus >= cost(here, other, min(1, slow))
+        )
         for other, kind in terrain.ways[here].items()
     )
 

@@ -57,18 +57,16 @@ def colors_to_cross(kind: str, engaged: bool) -> tuple[str, ...]:
 
 def _ways(table: DreamTable, avatar: Avatar, have: list[str]) -> dict[str, tuple[str, ...]]:
     engaged = any(foe.space == avatar.space for foe in table.state.foes)
-    onward = modifiers.terrain_for(table, avatar).ways[avatar.space or ""]
-    ways = {space: colors_to_cross(kind, engaged) for space, kind in onward.items()}
+    here, terrain = avatar.space or "", modifiers.terrain_for(table, avatar)
+    ways = {space: colors_to_cross(kind, engaged) for space, kind in terrain.ways[here].items()}
+    cost = modifiers.move_costs(table, avatar, terrain)
     return {
-        space: colors
-        for space, colors in ways.items()
-        if sum(die in colors for die in have) >= _dice_to_cross(table, avatar, space)
+        space: colors for space, colors in ways.items() if sum(die in colors for die in have) >= cost(here, space, 1)
     }
 
 
 def _dice_to_cross(table: DreamTable, avatar: Avatar, space: str) -> int:
-    terrain = modifiers.terrain_for(table, avatar) if table.terrain.own else table.terrain
-    return modifiers.effort(table, terrain, avatar.space or "", space) or 1
+    return modifiers.move_costs(table, avatar, modifiers.terrain_for(table, avatar))(avatar.space or "", space, 1)
 
 
 def _move(table: DreamTable, avatar: Avatar, ways: dict[str, tuple[str, ...]]) -> Play[None]:

@@ -1,6 +1,7 @@
 """Putting figures on spaces, and what they find there."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.wording import capitalized
@@ -9,6 +10,7 @@ from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.book_index import heard_as
 from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Play
+from bookc.runtime.table.state.occurrences import Due
 from bookc.runtime.table.state.pieces import Figure, Hero, Token
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
@@ -31,13 +33,29 @@ def follow(
         yield from _step(table, piece, route[-1], by, own_move, riders, route[:-1])
         return len(route)
     for made, space in enumerate(route):
+        waiting = len(table.due)
         if not (yield from _step(table, piece, space, by, own_move, riders)):
             return made
         if made + 1 < len(route) and table.story.at_the_table and not table.running:
             yield from table.run_due()
+        elif made + 1 < len(route):
+            for index in range(waiting, len(table.due)):
+                table.due[index] = partial(_as_they_passed, [piece, *riders], space, table.due[index])
         if piece.space != space:
             return made + 1
     return len(route)
+
+
+def _as_they_passed(movers: Sequence[Figure | Token], space: str, trigger: Due) -> Play[None]:
+    """A trigger that had to wait for another to end finds the piece and its riders where that step took them."""
+    end = movers[0].space
+    together = [each for each in movers if end and each.space == end]
+    for each in together:
+        each.space = space
+    yield from trigger()
+    for each in together:
+        if end and each.space == space:
+            each.space = end
 
 
 def moves_are_heard(table: AnyTable) -> bool:
@@ -75,7 +93,7 @@ def _step(
             return False
         piece.space = space
         verb = "moves" if own_move else "is moved"
-        table.say("move", f"{table.name(piece)} {verb} to {table.place(space)}{way}.", piece, space)
+        table.say("move", f"{capitalized(table.name(piece))} {verb} to {table.place(space)}{way}.", piece, space)
         table.happen(move)
     if isinstance(piece, Hero):
         piece.arrived = True

@@ -93,19 +93,39 @@ def _lift(table: AnyTable, effect: m.Phrase, context: Context) -> None:
 
 
 def _change_borders(table: AnyTable, effect: m.Phrase, context: Context) -> None:
-    terrain, only, kind = table.terrain, effect.name("only"), effect.name("own") or effect.name("kind")
     for space in _spaces(table, effect, "of", context):
-        fitting = [
-            other
-            for other, now in terrain.borders[space].items()
-            if (terrain.is_a(space, other, only) if only else _is_crossable(terrain, space, other, now))
-            if table.state.borders.get(Terrain.key(space, other)) != kind
-        ]
-        for other in fitting:
-            table.set_border(space, other, kind)
-        if fitting:
-            text = f"The borders of {table.place(space)} are now {table.index.title_of(kind)}."
-            table.say("border", text, None, space)
+        if _change(table, effect, space, list(table.terrain.borders[space])):
+            table.say("border", f"The borders of {table.place(space)} are now {_new_kind(table, effect)}.", None, space)
+
+
+def _change_border(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    ones, others = (
+        groups.spaces_of(table, groups.members(table, effect.name(end), context)) for end in ("one", "other")
+    )
+    changed = [(one, other) for one in ones for other in _change(table, effect, one, others)]
+    for one, other in changed:
+        text = f"The border between {table.place(one)} and {table.place(other)} is now {_new_kind(table, effect)}."
+        table.say("border", text, None, one)
+    if not changed:
+        table.say("border", "There is no such border there to change.")
+
+
+def _new_kind(table: AnyTable, effect: m.Phrase) -> str:
+    return table.index.title_of(effect.name("own") or effect.name("kind"))
+
+
+def _change(table: AnyTable, effect: m.Phrase, space: str, others: list[str]) -> list[str]:
+    """Gives those whose border with the space was changed."""
+    terrain, only, kind = table.terrain, effect.name("only"), effect.name("own") or effect.name("kind")
+    fitting = [
+        other
+        for other, now in terrain.borders[space].items()
+        if other in others and table.state.borders.get(Terrain.key(space, other)) != kind
+        if (terrain.is_a(space, other, only) if only else _is_crossable(terrain, space, other, now))
+    ]
+    for other in fitting:
+        table.set_border(space, other, kind)
+    return fitting
 
 
 def _is_crossable(terrain: Terrain, one: str, other: str, kind: str) -> bool:
@@ -119,4 +139,5 @@ EFFECTS: dict[Row, Effect] = {
     v.effects.MOVE_ALONG: _move_along,
     v.effects.LIFT: _lift,
     v.effects.CHANGE_BORDERS: _change_borders,
+    v.effects.CHANGE_BORDER: _change_border,
 }

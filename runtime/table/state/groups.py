@@ -223,6 +223,11 @@ def _next_to(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) 
     return any(anchor in ways for anchor in _anchors(table, filter, context))
 
 
+def _beyond(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
+    space, only = space_of(table, piece) or "", filter.name("only")
+    return any(table.terrain.is_a(anchor, space, only) for anchor in _anchors(table, filter, context))
+
+
 def _in_sight(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
     space, sight = space_of(table, piece), table.sight
     is_seen = space is not None and any(sight.sees(anchor, space) for anchor in _anchors(table, filter, context))
@@ -237,6 +242,7 @@ FILTERS: dict[Row, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
     v.groups.AT: _at,
     v.groups.WITHIN: _within,
     v.groups.NEXT_TO: _next_to,
+    v.groups.BEYOND: _beyond,
     v.groups.IN_SIGHT: _in_sight,
     v.groups.MARKED: _marked,
     v.groups.WITH: lambda table, piece, filter, context: has(table, piece, filter.name("of"), context),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
+from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.context import ActiveScript, Context
 from bookc.runtime.table.state.decisions import T
@@ -57,14 +58,35 @@ def preferred(table: AnyTable, foe: Foe) -> list[Piece]:
 def terrain_for(table: AnyTable, piece: Figure | Token) -> Terrain:
     """With the borders as this piece finds them."""
     kinds_as = _applying(table, piece, "cross", lambda rule, _: (rule.name("only"), rule.name("kind")))
-    return table.terrain.taking(tuple(kinds_as)) if kinds_as else table.terrain
+    terrain = table.terrain.taking(tuple(kinds_as)) if kinds_as else table.terrain
+    if v.standing_rules.FORBID_ENTERING.name not in table.index.ruled:
+        return terrain
+    barred = _entering(table, piece, v.standing_rules.FORBID_ENTERING)
+    return terrain.barring(frozenset(space for spaces, _ in barred for space in spaces))
 
 
-def effort(table: AnyTable, terrain: Terrain, one: str, other: str) -> int | None:
-    """The dice or points that crossing takes, if the border's own card says."""
-    own = terrain.own.get(Terrain.key(one, other)) if terrain.own else None
-    said = table.index.facts[own].properties.get(v.properties.CROSSING_TAKES) if own else None
-    return max(1, said.number("effort") or 0) if said else None
+def move_costs(table: AnyTable, hero: Hero, terrain: Terrain) -> Callable[[str, str, int], int]:
+    """The dice or points for a step from one space to another, given what the rules alone would ask."""
+    extras = _entering(table, hero, v.standing_rules.ENTERING)
+    doublings = _entering(table, hero, v.standing_rules.ENTERING_DOUBLE)
+    if not (extras or doublings or terrain.own):
+        return lambda one, other, usual: usual
+
+    def cost(one: str, other: str, usual: int) -> int:
+        own = terrain.own.get(Terrain.key(one, other))
+        said = table.index.facts[own].properties.get(v.properties.CROSSING_TAKES) if own else None
+        more = (max(1, said.number("effort") or 0) - 1 if said else 0) + sum(n for at, n in extras if other in at)
+        return max(min(1, usual), usual + more) << sum(other in at for at, _ in doublings)
+
+    return cost
+
+
+def _entering(table: AnyTable, piece: Figure | Token, row: Row) -> list[tuple[list[str], int]]:
+    def read(rule: m.Phrase, context: Context) -> tuple[list[str], int]:
+        spaces = groups.spaces_of(table, groups.select(table, rule.phrases("spaces")[0], context))
+        return spaces, evaluate.number(table, rule.get("more"), context)
+
+    return _applying(table, piece, row.name, read)
 
 
 def limits(table: AnyTable, figure: Figure) -> list[m.Phrase]:
@@ -106,7 +128,7 @@ def _is_for(table: AnyTable, rule: m.Phrase, piece: Figure | Token, context: Con
         return groups.includes(table, group, piece, context)
     if rule.row is v.standing_rules.PREFER and not isinstance(context.bearer, Foe):
         return True
-    if isinstance(context.this, Token):
+    if isinstance(context.this, Token) and not rule.get("spaces"):
         is_there = isinstance(piece, Hero) and piece.space == context.this.space
         return piece is context.this or is_there
     return piece is context.bearer if context.bearer else isinstance(piece, Hero)

@@ -20,6 +20,7 @@ class _Variant(NamedTuple):
     likes: Pairs = ()
     taken_as: Pairs = ()
     opaque: frozenset[str] = frozenset()
+    barred: frozenset[str] = frozenset()
 
 
 class Terrain:
@@ -41,6 +42,10 @@ class Terrain:
             self.borders[border.other][border.one] = (
                 "gap" if border.one_way and kind not in ("wall", "locked") else kind
             )
+        for beside in self.borders.values() if variant.barred else ():
+            beside.update(
+                {space: "gap" for space in variant.barred & beside.keys() if beside[space] not in _STOPS_FEET}
+            )
 
     @staticmethod
     def of(map: m.Map | None, changed: Mapping[str, str], likes: Pairs = ()) -> "Terrain":
@@ -50,6 +55,10 @@ class Terrain:
     def taking(self, kinds_as: Pairs) -> "Terrain":
         """For someone who crosses some kinds of border as if they were others."""
         return _terrain(self.map, self._variant._replace(taken_as=(*self._variant.taken_as, *kinds_as)))
+
+    def barring(self, spaces: frozenset[str]) -> "Terrain":
+        """For someone who can leave these spaces, but not enter them."""
+        return _terrain(self.map, self._variant._replace(barred=spaces)) if spaces else self
 
     def obscured(self, opaque: frozenset[str]) -> "Terrain":
         """Nothing can be seen through these spaces."""

@@ -31,6 +31,7 @@ CONDITIONS = {
     "filter nearest": ("any everyone nearest to flag at bob", "any everyone nearest to flag at ann"),
     "filter farthest": ("any everyone farthest from flag at bookkeeper", "any spaces farthest at cart"),
     "filter in sight": ("count spaces in sight of ann is 4", "any everyone not in sight of cart"),
+    "filter beyond": ("count spaces beyond open from bob is 2", "any spaces beyond a wall"),
     "filter marked": ("any flag marked enemies", "any bob marked start"),
     "value distance": ("distance from ann to flag is 4", "distance from everyone to flag is 4"),
     "value life": ("life of cart is 3", "life of cart is 4"),
@@ -165,3 +166,56 @@ def test_a_deck_is_gone_through_before_any_card_comes_again(rules):
         room = Room.doing(rules, term, "draw from road", cards, answers=["Do"] * 5).agrees()
         drawn = [word[0] for word in room.text.split() if word.endswith("!")]
         assert sorted(drawn[:3]) == sorted(drawn[3:]) == list("abc")
+
+
+@pytest.mark.parametrize("place", ["page", "charm"])
+def test_the_triggers_of_each_step_find_the_piece_on_it(rules, place):
+    parts = {"page": 'on action "Do": move cart 3 toward pit\n', "charm": ""}
+    parts[place] += "on move cart: remove flag at cart"
+    start = "place cart at yard\nplace flag at hall\nplace flag at lane\nplace flag at well"
+    room = Room(rules, cards=CARDS, start=start, **parts).do("Do").agrees()
+    assert (room.at("Cart"), [each["space"] for each in room.engine.view()["tokens"]]) == ("pit", ["room.hall"])
+
+
+@exercises_each(
+    {
+        "rule entering": ("entering yard takes 2 more", 3),
+        "rule entering double": ("entering spaces takes double\nentering yard takes 1 more", 4),
+    }
+)
+def test_entering_a_space_takes_more_and_leaving_it_doesnt(rules, term, case):
+    def hand(count):
+        return ["red"] * count + [f"red {value}" for value in ([3, 1] if count == 4 else [count])]
+
+    assert "yard" not in can_go(Room(rules, case[0]), *hand(case[1] - 1))
+    assert "yard" in can_go(Room(rules, case[0]), *hand(case[1]))
+    assert "hall" in can_go(Room(rules, case[0], start="move ann to yard"), *hand(2))
+
+
+def test_a_colored_border_that_takes_more_is_never_the_cheaper_for_it(rules):
+    parts = {"cards": "border mud\n  like red\n  crossing takes 2", "map": f"{CORRIDOR}border hall yard: mud"}
+    hands = [("red", "red 1"), ("green", "green", "green 3"), ("red", "red", "red 2")]
+    assert ["yard" in can_go(Room(rules, **parts), *hand) for hand in hands] == [False, False, True]
+
+
+@exercises("rule forbid entering")
+def test_enemies_go_round_a_space_that_they_may_not_enter(rules):
+    rat = 'enemy rat "Rat"\n  life 1\n  defense 3\n  action ACTS "Run": speed 1'
+    for barred, other in (("yard", "pit"), ("pit", "yard")):
+        room = Room(rules, f"forbid entering {barred} for enemies", rat, start="encounter rat at lane", map=RING)
+        assert (room.enemies_act().at("Rat"), barred in can_go(room, "red", "red 1")) == (other, True)
+
+
+@exercises("effect change border", "effect change border on a card")
+def test_one_border_changes_between_picked_spaces(rules):
+    body = "pick far from spaces beyond a gap\n  change gap border between active and far to vines"
+    for term in ("", ON_A_CARD):
+        map = f"{CORRIDOR}border hall yard: gap\nborder yard lane: gap"
+        room = Room.doing(rules, term, body, CARDS, map=map).agrees()
+        assert [each["kind"] for each in room.engine.view()["map"]["borders"]] == ["green", "gap", "open", "open"]
+        assert "between hall and yard is now Vines" in room.text
+
+
+def test_set_border_says_what_takes_a_group(rules):
+    (error,) = check(source(rules, "on threat: set border active yard to open")).errors
+    assert "`change border between`" in error.help
