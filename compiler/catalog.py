@@ -20,7 +20,7 @@ from bookc.compiler.confirm import codes as of_play
 from bookc.compiler.games.aftermath import travel
 from bookc.compiler.games.comanauts import insight
 from bookc.compiler.lowering import symbols
-from bookc.compiler.verdicts import codes
+from bookc.compiler.proof.explain import codes
 from bookc.dsl import mistake
 from bookc.dsl.diagnostic import Code
 

@@ -20,7 +20,7 @@ from bookc.compiler.confirm.tally import PlayTally
 from bookc.compiler.demands import Demands
 from bookc.compiler.lowering.lower import Lowered, lower
 from bookc.compiler.proof.budget import Budget, Progress
-from bookc.compiler.verdicts import codes
+from bookc.compiler.proof.explain import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, Label
 from bookc.dsl.mistake import SYNTAX
@@ -165,7 +165,7 @@ class Stages:
         proved, never_read, undecided = list[Diagnostic](), unreachable, list[Label]()
         tally = limits = None
         if effort:
-            from bookc.compiler.verdicts.judgement import judge
+            from bookc.compiler.proof.explain.verdicts import judge
 
             budget, demands = Budget(effort, progress), lowered.demands or Demands()
             proved, never_read, undecided, limits = judge(graph, flow, usage, unreachable, budget, demands)

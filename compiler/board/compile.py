@@ -12,7 +12,7 @@ from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.checks import allow, links, pitfalls, stuck, variables
 from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION
 from bookc.compiler.lowering.lower import Lowered
-from bookc.compiler.verdicts import codes
+from bookc.compiler.proof.explain import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.runtime.model import book as m

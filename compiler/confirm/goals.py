@@ -11,7 +11,7 @@ from bookc.runtime.model import tree
 from bookc.runtime.text import bare
 
 if TYPE_CHECKING:
-    from bookc.compiler.verdicts.judgement import Limits
+    from bookc.compiler.proof.explain.verdicts import Limits
 
 _FEWEST_FIGURES = 2
 """A lone player runs two."""

@@ -19,7 +19,7 @@ from bookc.runtime.text import bare, quoted
 from bookc.runtime.walkthroughs.script import Walkthrough
 
 if TYPE_CHECKING:
-    from bookc.compiler.verdicts.judgement import Limits
+    from bookc.compiler.proof.explain.verdicts import Limits
 
 _PURPOSES_LISTED = 4
 

@@ -6,24 +6,24 @@ from typing import TYPE_CHECKING
 
 from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.proof.budget import Budget
-from bookc.compiler.proof.engine import Engine
-from bookc.compiler.proof.finishing import (
+from bookc.compiler.proof.context import Engine
+from bookc.compiler.proof.liveness.attractor import STOPS, WINS, Safety
+from bookc.compiler.proof.liveness.live_states import (
     Prospects,
     crossings,
     has_silent_loop,
     hopeless_wait,
     ways_to_get_stuck,
 )
-from bookc.compiler.proof.flatten import flatten
-from bookc.compiler.proof.program import Claim, Edge, Kind, Trace
-from bookc.compiler.proof.safety import STOPS, WINS, Safety
-from bookc.compiler.proof.terms import TRUE, Term
-from bookc.compiler.proof.translate import Translator
+from bookc.compiler.proof.model.flatten import flatten
+from bookc.compiler.proof.model.program import Claim, Edge, Kind, Trace
+from bookc.compiler.proof.model.terms import TRUE, Term
+from bookc.compiler.proof.model.translate import Translator
 from bookc.runtime.model import book as m
 
 if TYPE_CHECKING:
-    from bookc.compiler.proof.counting import Gauge
-    from bookc.compiler.proof.outlook import Shortfall
+    from bookc.compiler.proof.estimate.counter_effects import Gauge
+    from bookc.compiler.proof.liveness.softlock_search import Shortfall
 
 # Shares of the budget. Each stage leaves some for those after it, and passes on what it doesn't use.
 _READING = 0.5
@@ -131,7 +131,7 @@ class Proof:
     def _squander(self, prospects: Prospects, claims: list[Claim]) -> None:
         self.engine.walker.watch(claims, self.engine.holds)
         if prospects.reserves:
-            from bookc.compiler.proof.squander import Squanderer
+            from bookc.compiler.proof.explore.wasteful_play import Squanderer
 
             with self.budget.at_most(_SQUANDERING):
                 Squanderer(prospects).show(claims)
@@ -145,7 +145,7 @@ class Proof:
 
     def _find_soft_locks(self, too_hopeful: Prospects) -> None:
         """A move that leaves even these is a soft-lock if some game does finish from just before it."""
-        from bookc.compiler.proof.squander import Squanderer
+        from bookc.compiler.proof.explore.wasteful_play import Squanderer
 
         found, squanderer = self.some_soft_locks, Squanderer(too_hopeful)
 
@@ -165,14 +165,14 @@ class Proof:
                 found.append(self._shown("soft-lock", claim.about, trace))
 
     def _sabotage_winning(self) -> None:
-        from bookc.compiler.proof.outlook import Outlook
+        from bookc.compiler.proof.liveness.softlock_search import Outlook
 
         outlook = Outlook(self.engine, WINS)
         if trace := outlook.hopeless_wait():
             self.unwinnable = self._shown("winnable", outlook, trace)
 
     def _sabotage_finishing(self) -> None:
-        from bookc.compiler.proof.outlook import Outlook
+        from bookc.compiler.proof.liveness.softlock_search import Outlook
 
         outlook = Outlook(self.engine, STOPS)
         self.scarce = outlook.scarce()

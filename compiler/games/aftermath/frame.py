@@ -9,7 +9,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.board.typecheck.units import NONE
 from bookc.compiler.demands import Demand, Demands
-from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
+from bookc.compiler.proof.explain.codes import IMPOSSIBLE_MISSION
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.geometry import IMPASSABLE

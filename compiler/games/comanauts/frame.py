@@ -11,7 +11,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import Story
 from bookc.compiler.board.typecheck.units import NONE
 from bookc.compiler.demands import Demand, Demands
-from bookc.compiler.verdicts.codes import NO_WAY_OUT, UNWINNABLE_COMAZONE
+from bookc.compiler.proof.explain.codes import NO_WAY_OUT, UNWINNABLE_COMAZONE
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare
 

@@ -8,7 +8,7 @@ from bookc.cli.render.excerpts import Excerpts
 from bookc.cli.render.progress import proof_progress
 from bookc.cli.render.terminal import Terminal
 from bookc.compiler.proof.budget import Budget
-from bookc.compiler.verdicts.judgement import way_to
+from bookc.compiler.proof.explain.verdicts import way_to
 from bookc.dsl.diagnostic import Diagnostic, Location
 from bookc.project import find_book
 from bookc.runtime.model.lookup import find_entry, without_pack

@@ -24,7 +24,7 @@ async def find_way(project: Project, entry: str, effort: int) -> tuple[str, ...]
 def way_or_reason(project: Project, name: str, effort: int) -> tuple[str, ...] | str:
     from bookc.compiler.confirm.why import game_or_reason
     from bookc.compiler.proof.budget import Budget
-    from bookc.compiler.verdicts.judgement import way_to
+    from bookc.compiler.proof.explain.verdicts import way_to
 
     report = project.check()
     assert report.book is not None

@@ -9,7 +9,7 @@ from benchmarks.shapes import SHAPES
 from benchmarks.source import expected_errors
 from benchmarks.strewn import KINDS, strewn
 from bookc.compiler.pipeline import compile_sources
-from bookc.compiler.proof import outlook
+from bookc.compiler.proof.liveness import softlock_search
 from bookc.dsl.source import from_text
 from tests.compiler.proof.differential.modes import running
 
@@ -25,7 +25,7 @@ def test_a_faulty_book_gets_a_complete_and_right_verdict_with_most_of_the_budget
 
 @pytest.mark.parametrize(("kind", "seed"), [("locked", 17), ("scarce", 26)])
 def test_traps_alone_show_a_soft_lock_and_leave_only_one_question_open(kind, seed):
-    with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
+    with running("sabotaged"), patch.object(softlock_search, "ruins", lambda _: ()):
         report = compile_sources([from_text("b.book", strewn(KINDS[kind], seed))])
     lengths = [len(error.witness) for error in report.errors if error.code == "soft-lock"]
     assert len(lengths) >= 10

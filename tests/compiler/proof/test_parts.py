@@ -8,8 +8,8 @@ from benchmarks import campaigns
 from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.pipeline import compile_sources
 from bookc.compiler.proof.budget import Budget
-from bookc.compiler.proof.redundancy import redundant_counters
-from bookc.compiler.verdicts.judgement import way_to
+from bookc.compiler.proof.explain.verdicts import way_to
+from bookc.compiler.proof.model.redundant_counters import redundant_counters
 from bookc.dsl.source import from_text
 from bookc.runtime.model import book as m
 

@@ -4,54 +4,50 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from bookc.compiler.proof import (
-    engine,
-    hope,
-    invariants,
+from bookc.compiler.proof import context, prover, scheduler
+from bookc.compiler.proof.bdd import reduced_graph
+from bookc.compiler.proof.budget import Exhausted
+from bookc.compiler.proof.campaign import invariants, localization, methods, regression, subgoals
+from bookc.compiler.proof.estimate import counter_bounds, delete_relaxation
+from bookc.compiler.proof.explore import planner, trap_play, wasteful_play
+from bookc.compiler.proof.liveness import (
+    coreachability,
+    dead_states,
+    gain_matching,
+    landmarks,
     lemmas,
-    localization,
     loops,
     milestones,
-    modular,
-    narrowing,
-    needs,
-    outlook,
-    pairs,
-    planner,
-    prover,
-    reduce,
-    reduction,
-    regression,
-    relaxed,
     reserves,
-    search,
-    squander,
-    subgoals,
-    tallies,
-    thrift,
-    trapper,
-    ways_out,
+    softlock_search,
+    stale_bits,
 )
-from bookc.compiler.proof.budget import Exhausted
+from bookc.compiler.proof.refute import cegar, mutexes
 
-_NO_WALKS = [(engine, "_FIRST_WALKS", 0), (modular, "_PLAYING", 0)]
-_WHOLE = [(modular, "_ONE_SEARCH", ())]
-_REDUCED = [(engine, "_REDUCING_AN_EDGE", 0), (ways_out, "_PLAIN_ATTEMPT", 0)]
-_HASTY = [(reduction, "_FIRST_REFINEMENTS", 1), (lemmas, "_REFINEMENTS", 1)]
+_NO_WALKS = [(context, "_FIRST_WALKS", 0), (methods, "_PLAYING", 0)]
+_WHOLE = [(methods, "_ONE_SEARCH", ())]
+_REDUCED = [(context, "_REDUCING_AN_EDGE", 0), (coreachability, "_PLAIN_ATTEMPT", 0)]
+_HASTY = [(scheduler, "_FIRST_REFINEMENTS", 1), (lemmas, "_REFINEMENTS", 1)]
 
 
 def _give_up(*_):
     raise Exhausted
 
 
-def _all_stale_at_odd_vertices(graph, loop, really=reduce.Reduced.stale_in):
+def _all_stale_at_odd_vertices(graph, loop, really=reduced_graph.Reduced.stale_in):
     return {vertex: -1 if vertex % 2 else bits for vertex, bits in really(graph, loop).items()}
 
 
 MODES = {
     "usual": [],
-    "unreduced": [*_NO_WALKS, *_WHOLE, (engine, "_REDUCING_AN_EDGE", 10_000)],
-    "reduced": [*_NO_WALKS, *_WHOLE, *_REDUCED, *_HASTY, (reduce.Reduced, "stale_in", _all_stale_at_odd_vertices)],
+    "unreduced": [*_NO_WALKS, *_WHOLE, (context, "_REDUCING_AN_EDGE", 10_000)],
+    "reduced": [
+        *_NO_WALKS,
+        *_WHOLE,
+        *_REDUCED,
+        *_HASTY,
+        (reduced_graph.Reduced, "stale_in", _all_stale_at_odd_vertices),
+    ],
     "walked": [*_WHOLE, *_REDUCED, *_HASTY],
 }
 """`reduced` leaves everything to the methods meant for large books; `walked` gives them walks to go by."""
@@ -60,12 +56,12 @@ BOARD_MODES = {
     "exact": [(invariants, "_ONE_QUESTION", 0)],
 }
 """`localized` leaves every claim to a search that starts by seeing nothing. `exact` finds no set to be simpler."""
-_ROUGH = [*MODES["walked"], (ways_out.WaysOut, "_plainly", _give_up)]
+_ROUGH = [*MODES["walked"], (coreachability.WaysOut, "_plainly", _give_up)]
 PARTIAL_MODES = {
     "rough": _ROUGH,
     "unsettled": [*_ROUGH, (milestones.Milestones, "ways_out", lambda _: None)],
-    "sabotaged": [*MODES["walked"], (ways_out.WaysOut, "quickly", _give_up)],
-    "planned": [*MODES["reduced"], (engine.Engine, "search", lambda *_: None)],
+    "sabotaged": [*MODES["walked"], (coreachability.WaysOut, "quickly", _give_up)],
+    "planned": [*MODES["reduced"], (context.Engine, "search", lambda *_: None)],
 }
 """`rough` has no fixpoint to fall back on, so what the lemmas don't settle is left partial. `unsettled` has neither.
 
@@ -73,27 +69,27 @@ PARTIAL_MODES = {
 """
 
 _WATCHED = [
-    (search.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
-    (relaxed.Relaxed, "allows", lambda _, allowed: f"estimate: {'possible' if allowed else 'impossible'}"),
-    (tallies.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
+    (cegar.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
+    (delete_relaxation.Relaxed, "allows", lambda _, allowed: f"estimate: {'possible' if allowed else 'impossible'}"),
+    (counter_bounds.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
     (milestones.Milestones, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
-    (narrowing.Narrowing, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
-    (narrowing.Narrowing, "give_up_on_corridor", lambda _, narrowed: f"corridor: {'a trap' if narrowed else 'safe'}"),
+    (dead_states.Narrowing, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
+    (dead_states.Narrowing, "give_up_on_corridor", lambda _, narrowed: f"corridor: {'a trap' if narrowed else 'safe'}"),
     (lemmas.Lemmas, "can_be_left", lambda _, can: f"milestone: {'can be lost' if can else 'safe'}"),
     (reserves.Reserves, "keep_for", lambda _, restricted: f"reserve: {'none' if restricted is None else 'kept'}"),
-    (thrift.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
-    (thrift.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
-    (squander.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
+    (gain_matching.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
+    (gain_matching.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
+    (wasteful_play.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
     (loops.Loop, "_can_be_spoilt", lambda _, can: f"quest: {'can be spoilt' if can else 'safe'}"),
-    (hope, "_afresh", lambda _, sets: f"hope: {'stale somewhere' if sets else 'all fresh'}"),
-    (needs.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
-    (trapper._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
-    (pairs.Pairs, "__init__", lambda self, _: "pairs: worked out"),
+    (stale_bits, "_afresh", lambda _, sets: f"hope: {'stale somewhere' if sets else 'all fresh'}"),
+    (landmarks.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
+    (trap_play._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
+    (mutexes.Pairs, "__init__", lambda self, _: "pairs: worked out"),
     (planner.Plan, "found", lambda _, way: f"plan: {'found' if way else 'none'}"),
-    (outlook.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
-    (outlook.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
+    (softlock_search.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
+    (softlock_search.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
     (prover.Proof, "_sabotage_finishing", lambda *_: "sabotage: played out"),
-    (outlook.Outlook, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
+    (softlock_search.Outlook, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
     (regression.Regression, "_summary", lambda _, summary: f"part: {'summarised' if summary else 'walked through'}"),
     (localization.Localization, "find", lambda _, way: f"localization: {'found' if way else 'none'}"),
     (localization.Localization, "excluding", lambda *_: "localization: refined"),

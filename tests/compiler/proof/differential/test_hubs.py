@@ -6,7 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.compiler.proof import outlook, reduction
+from bookc.compiler.proof import scheduler
+from bookc.compiler.proof.liveness import softlock_search
 from tests.compiler.proof.differential import hubs, purses
 from tests.compiler.proof.differential.compare import check, falsehoods
 from tests.compiler.proof.differential.modes import running
@@ -93,7 +94,7 @@ page yard
 
 @cache
 def trapped():
-    with running("sabotaged"), patch.object(outlook, "ruins", lambda _: ()):
+    with running("sabotaged"), patch.object(softlock_search, "ruins", lambda _: ()):
         return check(TWO_DOORS)
 
 
@@ -131,7 +132,7 @@ page inn
 
 
 def test_pairs_alone_refute_what_lies_behind_two_rival_quests():
-    with running("planned"), patch.object(reduction._Reduction, "_by_what_is_avoided"):
+    with running("planned"), patch.object(scheduler._Reduction, "_by_what_is_avoided"):
         report, _ = check(TWO_MASTERS)
     assert (report.proof, [(each.code, each.at.line) for each in report.diagnostics]) == (
         "complete",
@@ -156,7 +157,7 @@ page mill
 
 
 def test_a_counter_that_is_stuck_midway_is_a_trap():
-    with running("sabotaged") as outcomes, patch.object(outlook, "ruins", lambda _: ()):
+    with running("sabotaged") as outcomes, patch.object(softlock_search, "ruins", lambda _: ()):
         report, oracle = check(SLUICE)
     assert outcomes["trap: sprung"]
     assert [(error.code, len(error.witness)) for error in report.errors] == [("soft-lock", 2)]

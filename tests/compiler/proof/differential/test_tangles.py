@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.compiler.proof.milestones import Milestones
-from bookc.compiler.proof.values import PossibleValues
+from bookc.compiler.proof.liveness.milestones import Milestones
+from bookc.compiler.proof.refute.value_analysis import PossibleValues
 from tests.compiler.proof.differential.compare import check, falsehoods
 from tests.compiler.proof.differential.modes import running
 

@@ -1,0 +1,1 @@
+"""Proves a board book in parts, each from one arrival on a page to the next. It is trusted."""

@@ -1,0 +1,86 @@
+"""Carries a crowd of playthroughs down the book at once, keeping those that differ in what open claims ask about.
+
+In a long story, a lone game passes each guard once, in one state. The crowd brings every value of each variable.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from random import Random
+
+from bookc.compiler.proof.model.bit_layout import Layout
+from bookc.compiler.proof.model.control_flow import Outline
+from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.model.program import Claim, Trace
+from bookc.compiler.proof.model.terms import TRUE, Term
+
+_LARGEST_CROWD = 24
+_VALUES_TOLD_APART = 8
+
+
+def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
+    layout, height = walker.layout, outline.height
+    last_asked: dict[int, int] = {}
+    for claim in claims:
+        for point, condition in claim.goals:
+            for slot in condition.slots if isinstance(condition, Term) and point in height else ():
+                last_asked[slot] = min(last_asked.get(slot, height[point]), height[point])
+    expiring: dict[int, int] = defaultdict(int)
+    for slot, level in last_asked.items():
+        expiring[level] |= layout.mask([slot])
+    variety = _Variety(layout, layout.mask(last_asked))
+    chance = Random(walker.news).random
+    arriving: dict[int, list[Trace]] = defaultdict(list, {walker.origin.point: [walker.origin]})
+    for point, level in reversed(height.items()):
+        crowd = arriving.pop(point, None) or walker.known.get(point, [])
+        crowd = crowd + walker.returned.pop(point) if point in walker.returned else crowd
+        if len(outline.edges_into[point]) > 1:
+            first = int(chance() * len(crowd))
+            crowd = variety.chosen_from(crowd[first:] + crowd[:first])
+        edges = walker.program.edges_from[point]
+        walker.budget.spend(6 + len(crowd) * (1 + len(edges)))
+        walker.notice_crowd(point, crowd)
+        for edge in edges:
+            passing = crowd
+            if edge.guard is not TRUE:
+                is_open = layout.function(edge.guard)
+                passing = [trace for trace in crowd if is_open(trace.state)]
+            if passing:
+                onward = layout.all_extended(passing, edge)
+                if not edge.first_taken:
+                    walker.notice(onward[0])
+                (arriving if height[edge.target] < level else walker.returned)[edge.target] += onward
+        variety.asked &= ~expiring.get(level, 0)
+
+
+class _Variety:
+    def __init__(self, layout: Layout, asked: int) -> None:
+        self.asked = asked
+        self._layout = layout
+        self._counters = [
+            slot for slot, kind in enumerate(layout.slots) if kind.width > 1 and layout.mask([slot]) & asked
+        ]
+        self._counting = layout.mask(self._counters)
+        self._readings: dict[int, int] = {}
+
+    def chosen_from(self, crowd: list[Trace]) -> list[Trace]:
+        """Each that has a flag, or a counter's reading, as none before it has."""
+        chosen, flags, counting, known = list[Trace](), self.asked & ~self._counting, self._counting, self._readings
+        ever_set, always_set, readings = 0, flags, 0
+        for trace in crowd:
+            state = trace.state
+            reading = known.get(state & counting) or self._reading(state & counting)
+            held = state & flags
+            if readings | reading != readings or ever_set | held != ever_set or always_set & held != always_set:
+                ever_set, always_set, readings = ever_set | held, always_set & held, readings | reading
+                chosen.append(trace)
+        return chosen[:_LARGEST_CROWD]
+
+    def _reading(self, state: int) -> int:
+        """One bit for each counter, which says in what part of its range it stands."""
+        reading = 1
+        for index in self._counters:
+            slot = self._layout.slots[index]
+            part = (self._layout.read(state, index) - slot.low) * (_VALUES_TOLD_APART - 1) // (slot.high - slot.low)
+            reading = reading << _VALUES_TOLD_APART | 1 << part
+        self._readings[state] = reading
+        return reading

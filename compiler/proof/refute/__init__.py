@@ -1,0 +1,1 @@
+"""The methods that can refute a claim. They are trusted."""

@@ -1,0 +1,95 @@
+"""Which two facts can ever hold together. A *fact* is a value of a bit that is only ever set or cleared outright.
+
+This is the planners' h² (Haslum and Geffner). It is generous, as a guard passes if each two of the facts that it needs
+go together. Yet one fixpoint finds each pair of quests that exclude each other, and all that lies behind both.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.state_space import States, bits_in
+from bookc.compiler.proof.bdd.symbolic_steps import Step
+
+_MOST_CASES = 24
+
+
+class _Case(NamedTuple):
+    """One way for a step to be open. Facts are masks, in which a bit's being clear lies above its being set."""
+
+    source: int
+    target: int
+    needs: int
+    makes: int
+    keeps: int
+    each_need: list[int]
+    each_made: list[int]
+
+
+class Pairs:
+    def __init__(self, graph: Reduced) -> None:
+        self.space, steps = graph.space, sorted(graph.steps(), key=lambda step: step.rank)
+        self._width = self.space.layout.width
+        written = sum({1 << bit for change in dict.fromkeys(step.change for step in steps) for bit in change.values})
+        self._untracked = sum(1 << bit for bit, sources in graph.copied_from.items() if sources)
+        named = written
+        for step in steps:
+            named |= self.space.support(step.guard)
+        start = self._facts(self.space.layout.start, named & ~self._untracked)
+        self.at: dict[int, int] = {graph.start_vertex: start}
+        """For each vertex that play may come to, in that order: the facts that may hold there."""
+        self._beside = defaultdict(int, dict.fromkeys(bits_in(start), start))
+        cases = [case for step in steps for case in self._cases(step)]
+        given: list[int | None] = [None] * len(cases)
+        changed = True
+        while changed:
+            changed = False
+            self.space.budget.spend(len(cases))
+            for index, case in enumerate(cases):
+                if (after := self._after(case)) != given[index]:
+                    given[index], changed = after, True
+                    self._add(case, after or 0)
+
+    def _after(self, case: _Case) -> int | None:
+        facts = self.at.get(case.source)
+        if facts is None:
+            return None
+        for need in case.each_need:
+            facts &= self._beside[need]
+        return None if case.needs & ~facts else facts & case.keeps | case.makes
+
+    def _add(self, case: _Case, after: int) -> None:
+        self.at[case.target] = self.at.get(case.target, 0) | after
+        for made in case.each_made:
+            new, fact = after & ~self._beside[made], 1 << made
+            self.space.budget.spend(2 + new.bit_count() // 2)
+            self._beside[made] |= new
+            for other in bits_in(new):
+                self._beside[other] |= fact
+
+    def _facts(self, state: int, bits: int) -> int:
+        return state & bits | (~state & bits) << self._width
+
+    def _cases(self, step: Step) -> Iterator[_Case]:
+        space, written = self.space, step.change.mask & ~self._untracked
+        makes = self._facts(sum(1 << bit for bit, value in step.change.values.items() if value.valid()), written)
+        keeps = ~(written | written << self._width)
+        guard = space.simplified(step.guard, space.support(step.guard) & self._untracked, 0)
+        needing = list(islice(self._paths(guard), _MOST_CASES + 1))
+        space.budget.spend(10 * len(needing))
+        for needs in needing if len(needing) <= _MOST_CASES else [self._always_needed(guard)]:
+            yield _Case(step.source, step.target, needs, makes, keeps, list(bits_in(needs)), list(bits_in(makes)))
+
+    def _paths(self, guard: States) -> Iterator[int]:
+        return (self._facts(state, bits) for state, bits in self.space.paths(guard))
+
+    def _always_needed(self, guard: States) -> int:
+        space, needs = self.space, 0
+        for bit in bits_in(space.support(guard)):
+            space.cost(guard)
+            for value, holding in ((1, space.bit(bit)), (0, ~space.bit(bit))):
+                if not (guard & ~holding).satisfiable():
+                    needs |= self._facts(value << bit, 1 << bit)
+        return needs
