@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.explore.beam_sweep import sweep
-from bookc.compiler.proof.explore.greedy_play import Gatherer
-from bookc.compiler.proof.model.bit_layout import Layout
-from bookc.compiler.proof.model.control_flow import Outline
-from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.explore.greedy_play import GreedyPlayer
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.control_flow import ControlFlow
+from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import Claim, Edge, Program, StateSet, Trace
 from bookc.compiler.proof.model.terms import Term
-from bookc.compiler.proof.refute.value_analysis import PossibleValues
+from bookc.compiler.proof.refute.value_analysis import ValueAnalysis
 
 if TYPE_CHECKING:
-    from bookc.compiler.proof.bdd.reduced_graph import Reduced
-    from bookc.compiler.proof.bdd.state_space import Space
-    from bookc.compiler.proof.bdd.step_graph import StepGraph, Targets, Unreduced
-    from bookc.compiler.proof.campaign.methods import Modular
-    from bookc.compiler.proof.refute.cegar import Search
+    from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
+    from bookc.compiler.proof.bdd.state_space import StateSpace
+    from bookc.compiler.proof.bdd.step_graph import StepGraph, Targets, UnreducedGraph
+    from bookc.compiler.proof.campaign.methods import Campaign
+    from bookc.compiler.proof.refute.cegar import CegarSearch
 
 _FIRST_WALKS = 0.15
 _WORTH_OF_A_CLAIM = 30_000
@@ -36,23 +36,23 @@ Batch = dict[Claim, int]
 """Claims, each with the target that stands for it."""
 
 
-class Engine:
+class ProofContext:
     def __init__(self, program: Program, budget: Budget) -> None:
         self.program, self.budget = program, budget
-        self.layout = Layout(program.slots)
-        self.walker = Walker(program, self.layout, budget)
-        self.outline = Outline(program)
+        self.layout = BitLayout(program.slots)
+        self.playthroughs = Playthroughs(program, self.layout, budget)
+        self.flow = ControlFlow(program)
         self._has_walked = False
         self.dead_edges: set[Edge] = set()
         self._possible: set[int] | None = None
 
     @cached_property
-    def space(self) -> "Space":
+    def space(self) -> "StateSpace":
         # Many books are settled by walks alone, and never load the decision diagrams.
-        from bookc.compiler.proof.bdd.state_space import Space
+        from bookc.compiler.proof.bdd.state_space import StateSpace
         from bookc.compiler.proof.bdd.variable_order import bit_order
 
-        return Space(self.layout, bit_order(self.program, self.layout), self.budget)
+        return StateSpace(self.layout, bit_order(self.program, self.layout), self.budget)
 
     def holds(self, condition: Term | StateSet, state: int) -> bool:
         if isinstance(condition, Term):
@@ -81,28 +81,28 @@ class Engine:
     @property
     def unreduced_allowance(self) -> int:
         """One question may cost about as much in the program as it stands as reducing the program would."""
-        return _REDUCING_AN_EDGE * self.outline.edge_count
+        return _REDUCING_AN_EDGE * self.flow.edge_count
 
-    def unreduced(self, targets: "Targets") -> "Unreduced":
-        from bookc.compiler.proof.bdd.step_graph import Unreduced
+    def unreduced(self, targets: "Targets") -> "UnreducedGraph":
+        from bookc.compiler.proof.bdd.step_graph import UnreducedGraph
 
-        return Unreduced(self.outline, self.space, targets, self.dead_edges)
+        return UnreducedGraph(self.flow, self.space, targets, self.dead_edges)
 
-    def search_for(self, targets: "Targets") -> "Search[Reduced]":
-        from bookc.compiler.proof.bdd.reduced_graph import Reduced
-        from bookc.compiler.proof.refute.cegar import Search
+    def search_for(self, targets: "Targets") -> "CegarSearch[ReducedGraph]":
+        from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
+        from bookc.compiler.proof.refute.cegar import CegarSearch
 
         possible, edges_from = self.possible_points(), self.program.edges_from
         cut_off = {edge for point, edges in enumerate(edges_from) if point not in possible for edge in edges}
         kept = {target: [goal for goal in goals if goal[0] in possible] for target, goals in targets.items()}
-        return Search(Reduced(self.outline, self.space, kept, self.dead_edges | cut_off), self.walker)
+        return CegarSearch(ReducedGraph(self.flow, self.space, kept, self.dead_edges | cut_off), self.playthroughs)
 
     def decide(self, claims: Sequence[Claim], watched: bool = False) -> None:
         """Shows or refutes each claim, or leaves it open when its share of the budget runs out."""
         if self.program.is_campaign:
             claims, self._has_walked = self.modular.decide(claims), True
         elif not watched:
-            self.walker.watch(claims, self.holds)
+            self.playthroughs.watch(claims, self.holds)
         if not self._has_walked:
             self._has_walked = True
             with self.budget.at_most(_FIRST_WALKS):
@@ -116,17 +116,17 @@ class Engine:
             settle(self, claims)
 
     @cached_property
-    def modular(self) -> "Modular":
-        from bookc.compiler.proof.campaign.methods import Modular
+    def modular(self) -> "Campaign":
+        from bookc.compiler.proof.campaign.methods import Campaign
 
-        return Modular(self)
+        return Campaign(self)
 
     def _search_unreduced(self, claims: list[Claim]) -> None:
         """Stops at the first question that proves hard, since the program must then be reduced anyway."""
-        from bookc.compiler.proof.refute.cegar import Search
+        from bookc.compiler.proof.refute.cegar import CegarSearch
 
         vertex = targets_for(claims)
-        search = Search(self.unreduced({vertex[claim]: claim.goals for claim in claims}), self.walker)
+        search = CegarSearch(self.unreduced({vertex[claim]: claim.goals for claim in claims}), self.playthroughs)
         for named, batch in self.batches(vertex, search.graph):
             with self.budget.at_most_work(self.unreduced_allowance):
                 self.search(batch, named, search)
@@ -139,7 +139,7 @@ class Engine:
         while claims:
             # What lies behind a dead arm then falls without a search of its own.
             nearest = [
-                claim for claim in claims if any(point in self.walker.known for point, _ in claim.goals)
+                claim for claim in claims if any(point in self.playthroughs.known for point, _ in claim.goals)
             ] or claims
             batches: dict[int, Batch] = defaultdict(dict)
             for claim in nearest:
@@ -151,23 +151,23 @@ class Engine:
             claims = self.still_open([claim for claim in claims if claim not in tried])
 
     @cached_property
-    def gatherer(self) -> Gatherer:
-        return Gatherer(self.walker)
+    def greedy_player(self) -> GreedyPlayer:
+        return GreedyPlayer(self.playthroughs)
 
     def _walk(self, claims: list[Claim]) -> None:
         """Plays on while that shows enough claims, and enough are left, to be cheaper than searching for them."""
-        if self.outline.runs_one_way:
-            self.walker.read_through()
+        if self.flow.runs_one_way:
+            self.playthroughs.read_through()
             if any(claim.is_open for claim in claims):
                 # Even for a few claims, as a search that meets a varied crowd nearby needn't go far.
                 self._sweep(claims)
             if not self._worth(_SWEEPING_AN_EDGE, [claim for claim in claims if claim.is_open]):
                 return
-        self.walker.remember(self.walker.origin)
+        self.playthroughs.remember(self.playthroughs.origin)
         while claims := [claim for claim in claims if claim.is_open]:
             spent = self.budget.spent
-            self.gatherer.play()
-            self.walker.wander(patience=200)
+            self.greedy_player.play()
+            self.playthroughs.wander(patience=200)
             left = [claim for claim in claims if claim.is_open]
             if self._worth(_SWEEPING_AN_EDGE, left):
                 self._sweep(left)
@@ -177,23 +177,23 @@ class Engine:
 
     def _sweep(self, claims: list[Claim]) -> None:
         """What the first crowd misses is mostly false. A crowd that is chosen for the rest does better."""
-        sweep(self.walker, self.outline, claims)
+        sweep(self.playthroughs, self.flow, claims)
         if self._worth(_SWEEPING_AGAIN, claims := self.still_open(claims)):
-            with self.budget.at_most_work(_SWEEPING_AN_EDGE * self.outline.edge_count):
+            with self.budget.at_most_work(_SWEEPING_AN_EDGE * self.flow.edge_count):
                 self.refute([claim for claim in claims if not self.possible_values.allow(claim)])
         while self._worth(_SWEEPING_AGAIN, claims := self.still_open(claims)):
-            sweep(self.walker, self.outline, claims)
+            sweep(self.playthroughs, self.flow, claims)
             if sum(claim.is_open for claim in claims) > _LEFT_BY_A_GOOD_SWEEP * len(claims):
                 break
 
     def _worth(self, work_an_edge: int, claims: list[Claim]) -> bool:
         """In a long book a search may have far to go, so each claim that a walk shows saves more."""
-        edges = self.outline.edge_count
+        edges = self.flow.edge_count
         return len(claims) * max(_WORTH_OF_A_CLAIM, edges) > work_an_edge * edges
 
     @cached_property
-    def possible_values(self) -> PossibleValues:
-        return PossibleValues(self.program, self.layout, self.outline, self.budget)
+    def possible_values(self) -> ValueAnalysis:
+        return ValueAnalysis(self.program, self.layout, self.flow, self.budget)
 
     def still_open(self, claims: Sequence[Claim]) -> list[Claim]:
         open_claims = [claim for claim in claims if claim.is_open]
@@ -203,7 +203,7 @@ class Engine:
             claim.refuted = not any(point in possible for point, _ in claim.goals)
         return [claim for claim in open_claims if claim.is_open]
 
-    def search(self, batch: Batch, named: int, search: "Search[StepGraph]", rounds: int = 0) -> None:
+    def search(self, batch: Batch, named: int, search: "CegarSearch[StepGraph]", rounds: int = 0) -> None:
         """With `rounds`, gives up after that many refinements."""
         while batch := {claim: vertex for claim, vertex in batch.items() if claim.is_open}:
             way = search.find(dict.fromkeys(batch.values(), self.space.true), named, rounds)
@@ -212,7 +212,7 @@ class Engine:
             if way == "none":
                 self.refute(batch)
             else:
-                self.walker.adopt(search.played(way), since=way.origin)
+                self.playthroughs.adopt(search.played(way), since=way.origin)
                 assert not all(claim.is_open for claim in batch)
 
     def refute(self, claims: Iterable[Claim]) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from itertools import product
 
-from bookc.compiler.proof.context import Batch, Engine, targets_for
-from bookc.compiler.proof.estimate.delete_relaxation import Relaxed, is_spoilt, reached_in_turn, ways_to_avoid
-from bookc.compiler.proof.estimate.ground_actions import Spot, Strides
-from bookc.compiler.proof.estimate.numeric_relaxation import Forecaster
-from bookc.compiler.proof.explore.planner import Plan, Planner
+from bookc.compiler.proof.context import Batch, ProofContext, targets_for
+from bookc.compiler.proof.estimate.delete_relaxation import DeleteRelaxation, is_spoilt, reached_in_turn, ways_to_avoid
+from bookc.compiler.proof.estimate.ground_actions import GroundActions, PlanNode
+from bookc.compiler.proof.estimate.numeric_relaxation import NumericRelaxation
+from bookc.compiler.proof.explore.planner import Planner, PlanSearch
 from bookc.compiler.proof.model.program import Claim
-from bookc.compiler.proof.refute.cegar import Way
-from bookc.compiler.proof.refute.mutexes import Pairs
+from bookc.compiler.proof.refute.cegar import StepPath
+from bookc.compiler.proof.refute.mutexes import Mutexes
 
 # Shares of the budget.
 _GLANCE = 0.005
@@ -25,31 +25,31 @@ _CLAIMS_WORTH_A_GAME = 40
 _Method = Callable[["_Reduction", Batch, int], None]
 
 
-def settle(engine: Engine, claims: Sequence[Claim]) -> None:
+def settle(context: ProofContext, claims: Sequence[Claim]) -> None:
     """Each method is tried on every claim before the next is, so that one hard claim can't starve the easy ones."""
     reduction, avoided_in_vain = None, set[int]()
     for method in (_Reduction.cheaply, _Reduction.with_care, _Reduction.at_length, _Reduction.at_any_cost):
         tried = set[Claim]()
-        while not tried.issuperset(claims := engine.still_open(claims)):
-            reduction = reduction or _Reduction(engine, claims, avoided_in_vain)
+        while not tried.issuperset(claims := context.still_open(claims)):
+            reduction = reduction or _Reduction(context, claims, avoided_in_vain)
             if not reduction.try_each(method, tried):
                 reduction = None
 
 
 class _Reduction:
-    def __init__(self, engine: Engine, claims: Sequence[Claim], avoided_in_vain: set[int]) -> None:
-        self.engine, self.budget, self._avoided_in_vain = engine, engine.budget, avoided_in_vain
+    def __init__(self, context: ProofContext, claims: Sequence[Claim], avoided_in_vain: set[int]) -> None:
+        self.context, self.budget, self._avoided_in_vain = context, context.budget, avoided_in_vain
         spent, vertex = self.budget.spent, targets_for(claims)
-        self.search = engine.search_for({vertex[claim]: claim.goals for claim in claims})
+        self.search = context.search_for({vertex[claim]: claim.goals for claim in claims})
         self.graph = self.search.graph
-        possible = Relaxed(self.graph, avoided=0).vertices
-        engine.refute(claim for claim in claims if vertex[claim] not in possible)
+        possible = DeleteRelaxation(self.graph, avoided=0).vertices
+        context.refute(claim for claim in claims if vertex[claim] not in possible)
         causes_first = sorted((claim for claim in claims if claim.is_open), key=lambda claim: possible[vertex[claim]])
         self._vertex = {claim: vertex[claim] for claim in causes_first}
         self._cost = self.budget.spent - spent
         self._has_paired = self._is_stocked = False
-        self._stock: Spot | None = None
-        self._plans: dict[tuple[Claim, bool], Plan] = {}
+        self._stock: PlanNode | None = None
+        self._plans: dict[tuple[Claim, bool], PlanSearch] = {}
         self._failures = {
             (self._by_stocking_up, _FIRST_PLAN): 0,
             (self._by_games, _ONE_GAME): 0,
@@ -57,14 +57,14 @@ class _Reduction:
         }
         """For each way to look for a playthrough, with its share: how often it has failed since it last worked."""
         self._avoiding: dict[Claim, list[int]] = {}
-        self._reached = cache(lambda avoided: Relaxed(self.graph, avoided).vertices)
+        self._reached = cache(lambda avoided: DeleteRelaxation(self.graph, avoided).vertices)
         self._reached_closely = cache(partial(reached_in_turn, self.graph))
 
     def try_each(self, method: _Method, tried: set[Claim]) -> bool:
         """False if it stops early, as so much has gone on dead arms that the graph is best reduced without them."""
-        budget, dead_edges, refuting = self.budget, self.engine.dead_edges, 0
+        budget, dead_edges, refuting = self.budget, self.context.dead_edges, 0
         untried = {claim: vertex for claim, vertex in self._vertex.items() if claim not in tried}
-        for named, batch in self.engine.batches(untried, self.graph):
+        for named, batch in self.context.batches(untried, self.graph):
             spent, dead = budget.spent, len(dead_edges)
             tried.update(batch)
             with budget.at_most(_ONE_QUESTION):
@@ -76,12 +76,12 @@ class _Reduction:
 
     def cheaply(self, batch: Batch, named: int) -> None:
         with self.budget.at_most(_GLANCE):
-            self.engine.search(batch, named, self.search, _FIRST_REFINEMENTS)
+            self.context.search(batch, named, self.search, _FIRST_REFINEMENTS)
         if not self._has_paired and any(claim.is_open for claim in batch):
             self._has_paired = True
             with self.budget.at_most(_ONE_GAME):
-                possible = Pairs(self.graph).at
-                self.engine.refute(c for c, vertex in self._vertex.items() if c.is_open and vertex not in possible)
+                possible = Mutexes(self.graph).at
+                self.context.refute(c for c, vertex in self._vertex.items() if c.is_open and vertex not in possible)
         for claim in batch:
             self._by_what_is_avoided(claim)
             # In a book where a method fails it mostly goes on failing, so the one that has done best comes first.
@@ -93,22 +93,22 @@ class _Reduction:
 
     def with_care(self, batch: Batch, named: int) -> None:
         with self.budget.at_most(_GLANCE):
-            self.engine.search(batch, named, self.search)
+            self.context.search(batch, named, self.search)
         self._by_plans(batch, _FIRST_PLAN)
         for claim in batch:
             self._by_games(claim)
 
     def at_length(self, batch: Batch, named: int) -> None:
         with self.budget.at_most(_ONE_GAME):
-            self.engine.search(batch, named, self.search)
+            self.context.search(batch, named, self.search)
         self._by_plans(batch, _ONE_GAME)
 
     def at_any_cost(self, batch: Batch, named: int) -> None:
-        self.engine.search(batch, named, self.search)
+        self.context.search(batch, named, self.search)
 
     def _by_what_is_avoided(self, claim: Claim) -> None:
         if claim.is_open and not self._ways_to_avoid(claim):
-            self.engine.refute([claim])
+            self.context.refute([claim])
 
     def _ways_to_avoid(self, claim: Claim) -> list[int]:
         """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
@@ -125,15 +125,15 @@ class _Reduction:
         for avoided in self._ways_to_avoid(claim) if claim.is_open else ():
             if claim.is_open and avoided not in self._avoided_in_vain:
                 for spoils in (None, partial(is_spoilt, self.graph, self._vertex[claim], avoided)):
-                    with self.budget.at_most(_GLANCE if self.engine.outline.runs_one_way else _ONE_GAME):
-                        self.engine.gatherer.play(avoided, claim, spoils)
+                    with self.budget.at_most(_GLANCE if self.context.flow.runs_one_way else _ONE_GAME):
+                        self.context.greedy_player.play(avoided, claim, spoils)
                 self.budget.spend(0)  # A game that was cut short by the caller's share wasn't played in vain.
                 if claim.is_open:
                     self._avoided_in_vain.add(avoided)
 
     @cached_property
-    def _forecaster(self) -> Forecaster:
-        return Forecaster(Strides(self.graph))
+    def _relaxation(self) -> NumericRelaxation:
+        return NumericRelaxation(GroundActions(self.graph))
 
     def _by_plans(self, batch: Batch, share: float) -> None:
         for claim, method in product(batch, (self._by_stocking_up, self._by_plan)):
@@ -146,19 +146,21 @@ class _Reduction:
     def _by_plan(self, claim: Claim, stocked: bool = False) -> None:
         if claim.is_open:
             if (claim, stocked) not in self._plans:
-                planner = Planner(self._forecaster, self._vertex[claim])
-                if not planner.forecast(planner.start).hopeful:
-                    self.engine.refute([claim])
+                planner = Planner(self._relaxation, self._vertex[claim])
+                if not planner.estimate(planner.start).reaches_target:
+                    self.context.refute([claim])
                     return
-                self._plans[claim, stocked] = Plan(planner, self._stocked(planner) if stocked else planner.start)
-            if spot := self._plans[claim, stocked].found():
-                walker = self.engine.walker
-                walker.adopt(trace := self.search.played(Way(walker.origin, spot.steps())), since=walker.origin)
+                self._plans[claim, stocked] = PlanSearch(planner, self._stocked(planner) if stocked else planner.start)
+            if node := self._plans[claim, stocked].found():
+                playthroughs = self.context.playthroughs
+                playthroughs.adopt(
+                    trace := self.search.played(StepPath(playthroughs.origin, node.steps())), since=playthroughs.origin
+                )
                 # A gate that took a plan to pass often has much behind it.
                 if sum(each.is_open for each in self._vertex) >= _CLAIMS_WORTH_A_GAME:
-                    self.engine.gatherer.play(origin=trace)
+                    self.context.greedy_player.play(origin=trace)
 
-    def _stocked(self, planner: Planner) -> Spot:
+    def _stocked(self, planner: Planner) -> PlanNode:
         """The same for every claim, so each round is kept, even if the share then runs out."""
         self._stock = self._stock or planner.start
         while not self._is_stocked:

@@ -1,12 +1,12 @@
 """Milestones that are taken to have been reached."""
 
-from bookc.compiler.proof.bdd.state_space import Space, States, bits_in
+from bookc.compiler.proof.bdd.state_space import States, StateSpace, bits_in
 
 
 class Assumption:
     """Each milestone is a mask of lasting bits, at least one of which is set."""
 
-    def __init__(self, space: Space, milestones: frozenset[int]) -> None:
+    def __init__(self, space: StateSpace, milestones: frozenset[int]) -> None:
         self.space, self.milestones = space, milestones
         self.certain = sum(mask for mask in milestones if mask.bit_count() == 1)
         self._either = [mask for mask in sorted(milestones) if mask.bit_count() > 1]
@@ -42,5 +42,5 @@ class Assumption:
         return holds
 
 
-def reached(space: Space, milestone: int) -> States:
+def reached(space: StateSpace, milestone: int) -> States:
     return space.union(map(space.bit, bits_in(milestone)))

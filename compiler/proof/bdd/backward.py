@@ -1,4 +1,4 @@
-"""The backward fixpoint: every state from which some set of states can be reached."""
+"""Backward reachability over BDDs: the least fixpoint of the states from which some set can be reached."""
 
 import heapq
 from bisect import bisect_left
@@ -8,12 +8,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from bookc.compiler.proof.bdd.assumption import Assumption
-from bookc.compiler.proof.bdd.state_space import Change, States
+from bookc.compiler.proof.bdd.state_space import Assignment, States
 from bookc.compiler.proof.bdd.step_graph import StepGraph
-from bookc.compiler.proof.bdd.symbolic_steps import Step, Ways
+from bookc.compiler.proof.bdd.symbolic_steps import IncomingSteps, SymbolicStep
 
 
-class View(NamedTuple):
+class Abstraction(NamedTuple):
     """How much of the state a fixpoint sees."""
 
     visible: int = -1
@@ -27,15 +27,15 @@ class View(NamedTuple):
     """No action that changes one of these bits is taken, so the sets are too small, never too large."""
     distrusted: int = 0
     """A guard passes only if it would however these bits were set, which also makes the sets too small."""
-    only_if: Mapping[Change, States] = {}
+    only_if: Mapping[Assignment, States] = {}
     """A further guard on every step that makes one of these changes."""
 
 
-EVERYTHING = View()
+EVERYTHING = Abstraction()
 
 
-class Backward:
-    def __init__(self, graph: StepGraph, seeds: Mapping[int, States], view: View = EVERYTHING) -> None:
+class BackwardFixpoint:
+    def __init__(self, graph: StepGraph, seeds: Mapping[int, States], view: Abstraction = EVERYTHING) -> None:
         self.graph, self.space, self.view = graph, graph.space, view
         self.sets: dict[int, States] = defaultdict(lambda: self.space.false, seeds)
         self._guards: dict[States, tuple[States, int]] = {}
@@ -58,7 +58,7 @@ class Backward:
             pass
         return self.sets
 
-    def growth(self) -> Iterator[Step]:
+    def growth(self) -> Iterator[SymbolicStep]:
         """Runs to the fixpoint, yielding each step just after it has added to the set at its source.
 
         Walking about and turning dials are exhausted after each once-only action and before the next. That keeps
@@ -88,7 +88,7 @@ class Backward:
                     self._queue(step.source)
                     yield step
 
-    def _first_to_grow(self, vertex: int, ways: Ways) -> Step | None:
+    def _first_to_grow(self, vertex: int, ways: IncomingSteps) -> SymbolicStep | None:
         steps, start, bits = ways.one_shot, self._next_one_shot[vertex], self.bits[vertex]
         self.space.budget.spend(2 + len(steps) // 4)
         changing = ways.one_shots_changing(bits)
@@ -99,7 +99,7 @@ class Backward:
                 return steps[index]
         return None
 
-    def _grow(self, step: Step) -> bool:
+    def _grow(self, step: SymbolicStep) -> bool:
         space, source, target = self.space, step.source, step.target
         old, earlier, bits = self.sets[source], self.sets[target], self.bits[target]
         if old.valid() or (source == target and step.change.mask & self.view.left_alone):

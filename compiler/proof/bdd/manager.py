@@ -27,7 +27,7 @@ _UNCOLLECTED = 4
 os.environ.setdefault("OXIDD_STACK_SIZE", str(4 << 20))
 
 
-class Manager:
+class BddManager:
     """`allowed` nodes are the same on every machine. `capacity` is that many, or at most half if memory is short."""
 
     def __init__(self, variables: int, budget: Budget) -> None:
@@ -43,7 +43,7 @@ class Manager:
         _alive.add(self)
 
 
-_alive: WeakSet[Manager] = WeakSet()
+_alive: WeakSet[BddManager] = WeakSet()
 
 
 def _affordable(nodes: int) -> int:

@@ -1,4 +1,4 @@
-"""Shrinks the flat graph to the few vertices and steps that matter for reaching some targets.
+"""Large-block encoding and slicing: shrinks the program to the vertices and steps that matter for some targets.
 
 A whole action becomes one step, a `once` mark merges with the flag that only its action sets, whatever no
 guard depends on is sliced away, and pages that players can walk between freely become one vertex.
@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import networkx as nx
 
-from bookc.compiler.proof.bdd.state_space import Change, Space, bits_in
+from bookc.compiler.proof.bdd.state_space import Assignment, StateSpace, bits_in
 from bookc.compiler.proof.bdd.step_graph import StepGraph, Targets, step_along, steps_to_target
-from bookc.compiler.proof.bdd.symbolic_steps import Cross, Enter, InTurn, Region, Step, Whichever
-from bookc.compiler.proof.model.control_flow import Outline
+from bookc.compiler.proof.bdd.symbolic_steps import Cross, Enter, InTurn, Region, SymbolicStep, Whichever
+from bookc.compiler.proof.model.control_flow import ControlFlow
 from bookc.compiler.proof.model.program import Edge, Program
 
 _MOST_STEPS_THROUGH = 12
@@ -20,21 +20,21 @@ _COSTLIEST_STEP = 300
 _ROUNDS = 4
 
 
-def components(steps: Iterable[Step]) -> Iterator[set[int]]:
+def components(steps: Iterable[SymbolicStep]) -> Iterator[set[int]]:
     """The strongly connected components, each before any that leads to it."""
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_edges_from((step.source, step.target) for step in steps)
     return nx.strongly_connected_components(graph)
 
 
-class Reduced(StepGraph):
+class ReducedGraph(StepGraph):
     """Edges in `dead` are left out, and play must never take them."""
 
-    def __init__(self, outline: Outline, space: Space, targets: Targets, dead: set[Edge]) -> None:
+    def __init__(self, flow: ControlFlow, space: StateSpace, targets: Targets, dead: set[Edge]) -> None:
         super().__init__(space)
-        self._outline, program = outline, outline.program
-        self.steps_from: dict[int, dict[object, Step]] = defaultdict(dict)
-        self.steps_into: dict[int, dict[object, Step]] = defaultdict(dict)
+        self._flow, program = flow, flow.program
+        self.steps_from: dict[int, dict[object, SymbolicStep]] = defaultdict(dict)
+        self.steps_into: dict[int, dict[object, SymbolicStep]] = defaultdict(dict)
         self._sliced: dict[int, int] = defaultdict(int)
         """The bits that lost an assignment to slicing, by the vertex that it was on the way to."""
         self._merged: dict[int, tuple[Region, int]] = {}
@@ -70,17 +70,17 @@ class Reduced(StepGraph):
 
     @property
     def start_vertex(self) -> int:
-        vertex = self.vertex_of(self._outline.program.start)
+        vertex = self.vertex_of(self._flow.program.start)
         assert vertex is not None
         return vertex
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[SymbolicStep]:
         return [step for steps in self.steps_from.values() for step in steps.values()]
 
-    def arriving_at(self, vertex: int) -> Iterable[Step]:
+    def arriving_at(self, vertex: int) -> Iterable[SymbolicStep]:
         return self.steps_into[vertex].values()
 
-    def leaving(self, vertex: int) -> Iterable[Step]:
+    def leaving(self, vertex: int) -> Iterable[SymbolicStep]:
         return self.steps_from[vertex].values()
 
     def vertex_of(self, point: int) -> int | None:
@@ -96,7 +96,7 @@ class Reduced(StepGraph):
         def a_point(vertex: int) -> int:
             return a_point(point_of[vertex]) if vertex in point_of else vertex
 
-        earlier, stale = self._outline.leading_to([a_point(loop[0])]), 0
+        earlier, stale = self._flow.leading_to([a_point(loop[0])]), 0
         for target, mask in self._sliced.items():
             stale |= mask if a_point(target) in earlier else 0
         return {vertex: stale & ~self._live[vertex] for vertex in loop}
@@ -110,7 +110,7 @@ class Reduced(StepGraph):
 
     def _load(self, targets: Targets, dead: set[Edge]) -> None:
         """Takes in only what leads to a target."""
-        space, into = self.space, self._outline.edges_into
+        space, into = self.space, self._flow.edges_into
         for target, goals in targets.items():
             for step in steps_to_target(space, target, goals):
                 self._add(step)
@@ -124,7 +124,7 @@ class Reduced(StepGraph):
                         loaded.add(edge.source)
                         pending.append(edge.source)
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: SymbolicStep) -> None:
         self.space.budget.spend(8)
         if not step.guard.satisfiable() or (step.source == step.target and not step.change.mask):
             return
@@ -139,11 +139,11 @@ class Reduced(StepGraph):
             )
         self.steps_from[step.source][key] = self.steps_into[step.target][key] = step
 
-    def _remove(self, step: Step) -> None:
+    def _remove(self, step: SymbolicStep) -> None:
         key = (step.source, step.target, step.change.key)
         del self.steps_from[step.source][key], self.steps_into[step.target][key]
 
-    def _rewrite(self, replacements: Sequence[tuple[Step, Step]]) -> None:
+    def _rewrite(self, replacements: Sequence[tuple[SymbolicStep, SymbolicStep]]) -> None:
         for old, _ in replacements:
             self._remove(old)
         for _, new in replacements:
@@ -194,12 +194,14 @@ class Reduced(StepGraph):
             elif twin != bit:
                 same[bit] = space.bit(twin) if start >> bit & 1 == start >> twin & 1 else ~space.bit(twin)
                 self.twins[twin] = self.twins.get(twin, 0) | 1 << bit | self.twins.pop(bit, 0)
-        renaming, replacements = Change(space, same), []
+        renaming, replacements = Assignment(space, same), []
         for step in steps:
             if used := (space.support(step.guard) | step.change.reads(-1) | step.change.mask) & renaming.mask:
-                local = Change(space, {bit: same[bit] for bit in bits_in(used)})
+                local = Assignment(space, {bit: same[bit] for bit in bits_in(used)})
                 values = {bit: local.before(value) for bit, value in step.change.values.items() if bit not in same}
-                replacements.append((step, step._replace(guard=local.before(step.guard), change=Change(space, values))))
+                replacements.append(
+                    (step, step._replace(guard=local.before(step.guard), change=Assignment(space, values)))
+                )
         self._rewrite(replacements)
 
     def _slice(self) -> Mapping[int, int]:
@@ -245,7 +247,7 @@ class Reduced(StepGraph):
 
     def _merge(self, region: Region) -> None:
         merged, self._next_vertex = self._next_vertex, self._next_vertex + 1
-        touching: dict[object, Step] = {}
+        touching: dict[object, SymbolicStep] = {}
         for member in sorted(region.members):
             self._merged[member] = (region, merged)
             touching |= self.steps_from[member] | self.steps_into[member]
@@ -260,8 +262,8 @@ class Reduced(StepGraph):
         self._rewrite(replacements)
 
 
-def _in_turn(first: Step, second: Step) -> Step:
-    return Step(
+def _in_turn(first: SymbolicStep, second: SymbolicStep) -> SymbolicStep:
+    return SymbolicStep(
         first.source,
         second.target,
         first.guard & first.change.before(second.guard),

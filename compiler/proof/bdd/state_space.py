@@ -8,10 +8,10 @@ from typing import NamedTuple
 from oxidd.bcdd import BCDDFunction, BCDDSubstitution
 from oxidd.util import BooleanOperator
 
-from bookc.compiler.proof.bdd.manager import Manager
+from bookc.compiler.proof.bdd.manager import BddManager
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.memory import OutOfMemory
-from bookc.compiler.proof.model.bit_layout import Layout
+from bookc.compiler.proof.model.bit_layout import BitLayout
 from bookc.compiler.proof.model.program import Edge, StateSet
 from bookc.compiler.proof.model.terms import Effect, Term
 
@@ -50,10 +50,10 @@ class Relation(NamedTuple):
         return primed.apply_exists(BooleanOperator.AND, self.pairs, self.primed)
 
 
-class Change:
+class Assignment:
     """A simultaneous assignment to some of the state's bits."""
 
-    def __init__(self, space: "Space", values: Mapping[int, States]) -> None:
+    def __init__(self, space: "StateSpace", values: Mapping[int, States]) -> None:
         self.space = space
         self.values = {bit: value for bit, value in values.items() if value != space.bit(bit)}
         self.mask = sum(1 << bit for bit in self.values)
@@ -73,15 +73,15 @@ class Change:
         self.space.budget.spend(self._substitution_cost)
         return states.substitute(substitution)
 
-    def then(self, later: "Change") -> "Change":
+    def then(self, later: "Assignment") -> "Assignment":
         if not self.mask or not later.mask:
             return self if self.mask else later
-        return Change(self.space, self.values | {bit: self.before(value) for bit, value in later.values.items()})
+        return Assignment(self.space, self.values | {bit: self.before(value) for bit, value in later.values.items()})
 
-    def only(self, mask: int) -> "Change":
+    def only(self, mask: int) -> "Assignment":
         if not self.mask & ~mask:
             return self
-        return Change(self.space, {bit: value for bit, value in self.values.items() if mask >> bit & 1})
+        return Assignment(self.space, {bit: value for bit, value in self.values.items() if mask >> bit & 1})
 
     def applied(self, state: int) -> int:
         values = (self.space.contains(value, state) << bit for bit, value in self.values.items())
@@ -127,12 +127,12 @@ class Change:
         return cube, space.cube(fixed) if fixed else None, States.make_substitution(computed) if computed else None
 
 
-class Space:
+class StateSpace:
     """All the states of one book. Bits beyond the layout's in `bit_order` are copies, for relations."""
 
-    def __init__(self, layout: Layout, bit_order: Sequence[int], budget: Budget) -> None:
+    def __init__(self, layout: BitLayout, bit_order: Sequence[int], budget: Budget) -> None:
         self.layout, self.budget = layout, budget
-        self._owner = Manager(len(bit_order), budget)
+        self._owner = BddManager(len(bit_order), budget)
         self._manager, self._capacity = self._owner.diagrams, self._owner.capacity
         self._collect_at = self._capacity // 4
         self._bit_at = list(bit_order)
@@ -142,7 +142,7 @@ class Space:
         self._cubes: dict[tuple[int, int], States] = {}
         self._conditions: dict[Term, States] = {}
         self._numbers: dict[Term, _Number] = {}
-        self._changes: dict[tuple[Effect, ...], Change] = {(): Change(self, {})}
+        self._changes: dict[tuple[Effect, ...], Assignment] = {(): Assignment(self, {})}
         self._simplified: dict[tuple[States, int, int], States] = {}
         self._awaited: dict[tuple[States, int], tuple[int, ...] | None] = {}
         self._supports: dict[States, int] = {self.true: 0, self.false: 0}
@@ -284,7 +284,7 @@ class Space:
     def before(self, edge: Edge, states: States) -> States:
         return self.change(edge.effects).before(states) & self.condition(edge.guard)
 
-    def change(self, effects: tuple[Effect, ...]) -> Change:
+    def change(self, effects: tuple[Effect, ...]) -> Assignment:
         if effects not in self._changes:
             if len(effects) == 1:
                 change = self._store(*effects[0])
@@ -343,10 +343,10 @@ class Space:
             self._numbers[term] = number
         return self._numbers[term]
 
-    def _store(self, index: int, value: Term) -> Change:
+    def _store(self, index: int, value: Term) -> Assignment:
         slot = self.layout.slots[index]
         stored = self._clamped(self._number(value), slot.low, slot.high)
-        return Change(self, dict(zip(self.layout.bits(index), stored, strict=True)))
+        return Assignment(self, dict(zip(self.layout.bits(index), stored, strict=True)))
 
     def _clamped(self, number: _Number, low: int, high: int) -> list[States]:
         """The bits of the clamped number's distance above `low`."""

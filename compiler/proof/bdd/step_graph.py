@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from bookc.compiler.proof.bdd.state_space import Space
-from bookc.compiler.proof.bdd.symbolic_steps import Region, Step, Ways
-from bookc.compiler.proof.model.control_flow import Outline
+from bookc.compiler.proof.bdd.state_space import StateSpace
+from bookc.compiler.proof.bdd.symbolic_steps import IncomingSteps, Region, SymbolicStep
+from bookc.compiler.proof.model.control_flow import ControlFlow
 from bookc.compiler.proof.model.program import Edge, Goal
 
 _NEVER_TAKEN = 1 << 60
@@ -15,29 +15,31 @@ Targets = Mapping[int, Sequence[Goal]]
 """Negative vertices: each goal is a step into one."""
 
 
-def step_along(space: Space, edge: Edge) -> Step:
+def step_along(space: StateSpace, edge: Edge) -> SymbolicStep:
     guard, change = space.condition(edge.guard), space.change(edge.effects)
-    return Step(edge.source, edge.target, guard, change, edge, edge.first_taken or _NEVER_TAKEN)
+    return SymbolicStep(edge.source, edge.target, guard, change, edge, edge.first_taken or _NEVER_TAKEN)
 
 
-def steps_to_target(space: Space, target: int, goals: Iterable[Goal]) -> Iterator[Step]:
-    return (Step(point, target, space.condition(condition), space.change(()), None, 0) for point, condition in goals)
+def steps_to_target(space: StateSpace, target: int, goals: Iterable[Goal]) -> Iterator[SymbolicStep]:
+    return (
+        SymbolicStep(point, target, space.condition(condition), space.change(()), None, 0) for point, condition in goals
+    )
 
 
 class StepGraph(ABC):
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: StateSpace) -> None:
         self.space = space
         self.component_of: Mapping[int, int] = {}
         """Lower numbers are further downstream."""
         self.copied_from: dict[int, int] = defaultdict(int)
         """For each bit, those that its new value is ever worked out from."""
-        self._ways: dict[int, Ways] = {}
+        self._ways: dict[int, IncomingSteps] = {}
 
     @abstractmethod
-    def arriving_at(self, vertex: int) -> Iterable[Step]: ...
+    def arriving_at(self, vertex: int) -> Iterable[SymbolicStep]: ...
 
     @abstractmethod
-    def leaving(self, vertex: int) -> Iterable[Step]:
+    def leaving(self, vertex: int) -> Iterable[SymbolicStep]:
         """Those into a target may be left out."""
 
     def vertex_of(self, point: int) -> int | None:
@@ -46,10 +48,10 @@ class StepGraph(ABC):
     def positions(self, point: int) -> dict[Region, int]:
         return {}
 
-    def ways_into(self, vertex: int) -> Ways:
+    def ways_into(self, vertex: int) -> IncomingSteps:
         ways = self._ways.get(vertex)
         if ways is None:
-            ways = Ways([], [], [], {})
+            ways = IncomingSteps([], [], [], {})
             for step in sorted(self.arriving_at(vertex), key=lambda step: -step.rank):
                 self.space.budget.spend(4)
                 if step.source != vertex:
@@ -62,21 +64,21 @@ class StepGraph(ABC):
         return ways
 
 
-class Unreduced(StepGraph):
+class UnreducedGraph(StepGraph):
     """Makes each step when a search comes to it, so a question with an answer nearby costs little in any book."""
 
-    def __init__(self, outline: Outline, space: Space, targets: Targets, dead: set[Edge]) -> None:
+    def __init__(self, flow: ControlFlow, space: StateSpace, targets: Targets, dead: set[Edge]) -> None:
         super().__init__(space)
-        self._from, self._into, self._targets, self._dead = outline.edges_from, outline.edges_into, targets, dead
-        self.component_of = dict.fromkeys(targets, -1) | outline.height
-        for slot, value in outline.effects:
+        self._from, self._into, self._targets, self._dead = flow.edges_from, flow.edges_into, targets, dead
+        self.component_of = dict.fromkeys(targets, -1) | flow.height
+        for slot, value in flow.effects:
             for bit in space.layout.bits(slot):
                 self.copied_from[bit] |= space.layout.mask(value.slots)
 
-    def arriving_at(self, vertex: int) -> Iterable[Step]:
+    def arriving_at(self, vertex: int) -> Iterable[SymbolicStep]:
         if vertex < 0:
             return steps_to_target(self.space, vertex, self._targets[vertex])
         return [step_along(self.space, edge) for edge in self._into[vertex] if edge not in self._dead]
 
-    def leaving(self, vertex: int) -> Iterable[Step]:
+    def leaving(self, vertex: int) -> Iterable[SymbolicStep]:
         return [step_along(self.space, edge) for edge in self._from[vertex] if edge not in self._dead]

@@ -1,32 +1,32 @@
-"""Steps of the reduced graph. Each remembers how it was made, so that it can be played out edge by edge."""
+"""Symbolic steps: a guard and an assignment. Each remembers how it was made, so that it can be played edge by edge."""
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bookc.compiler.proof.bdd.state_space import Change, Space, States
+from bookc.compiler.proof.bdd.state_space import Assignment, States, StateSpace
 from bookc.compiler.proof.model.program import Edge, Trace
 
 _ANSWERS_KEPT = 256
 
 
-class Step(NamedTuple):
+class SymbolicStep(NamedTuple):
     source: int
     target: int
     guard: States
-    change: Change
+    change: Assignment
     recipe: "Recipe"
     rank: int
     """When walks first took it. Searching backwards goes fastest through the latest first."""
 
 
-class Ways(NamedTuple):
+class IncomingSteps(NamedTuple):
     """The steps into one vertex, the latest first."""
 
-    from_elsewhere: list[Step]
-    repeating: list[Step]
-    one_shot: list[Step]
+    from_elsewhere: list[SymbolicStep]
+    repeating: list[SymbolicStep]
+    one_shot: list[SymbolicStep]
     """Those that come straight back, having shut their own guard."""
     changing: dict[int, list[int]]
     """The answers of `one_shots_changing`, which a fixpoint asks for again after each step."""
@@ -45,11 +45,11 @@ class Region:
     """Vertices that players can walk between freely, merged into one."""
 
     members: set[int]
-    paths: dict[int, list[Step]] = field(default_factory=dict)
+    paths: dict[int, list[SymbolicStep]] = field(default_factory=dict)
     """The free steps, by source."""
 
     def route(self, source: int, target: int) -> list["Recipe"]:
-        came_by: dict[int, Step | None] = {source: None}
+        came_by: dict[int, SymbolicStep | None] = {source: None}
         queue = deque([source])
         while target not in came_by:
             for step in self.paths[queue.popleft()]:
@@ -102,7 +102,7 @@ def edges_in(recipe: Recipe) -> Iterator[Edge]:
             pending += [part.if_not, part.if_so]
 
 
-def play_out(space: Space, trace: Trace, steps: list[Step], positions: dict[Region, int]) -> Trace:
+def play_out(space: StateSpace, trace: Trace, steps: list[SymbolicStep], positions: dict[Region, int]) -> Trace:
     """Extends a playthrough along some steps. `positions` says where it stands in the regions that hold it."""
     pending = [step.recipe for step in reversed(steps)]
     while pending:

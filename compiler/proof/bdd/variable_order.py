@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from bookc.compiler.checks.graph import closure
-from bookc.compiler.proof.model.bit_layout import Layout
+from bookc.compiler.proof.model.bit_layout import BitLayout
 from bookc.compiler.proof.model.control_flow import postorder
 from bookc.compiler.proof.model.program import Program
 from bookc.compiler.proof.model.terms import Term
@@ -17,7 +17,7 @@ _LARGEST_OWN_TIE = 6
 _ROUNDS = 30
 
 
-def bit_order(program: Program, layout: Layout) -> list[int]:
+def bit_order(program: Program, layout: BitLayout) -> list[int]:
     """The state's bits, topmost first."""
     if program.is_campaign:
         # A summary needs a copy of each bit, and an effect that works one out needs another.
@@ -35,7 +35,7 @@ def bit_order(program: Program, layout: Layout) -> list[int]:
     return list(_interleaved(order, _arithmetic_groups(program), layout))
 
 
-def _campaign_order(program: Program, layout: Layout) -> Iterator[int]:
+def _campaign_order(program: Program, layout: BitLayout) -> Iterator[int]:
     """What lasts a visit, then what the whole book shares, and then each comazone's or mission's own, together.
 
     A step on a page then rebuilds only the top of a diagram, and what lies below is a chain of small pieces.
@@ -122,7 +122,7 @@ def _arithmetic_groups(program: Program) -> dict[int, int]:
     return groups
 
 
-def _interleaved(order: Sequence[int], groups: Mapping[int, int], layout: Layout) -> Iterator[int]:
+def _interleaved(order: Sequence[int], groups: Mapping[int, int], layout: BitLayout) -> Iterator[int]:
     """Arithmetic between two wide counters is exponential unless their bits alternate.
 
     A large group of narrow ones is better left apart, since each then has bits to remember of its own.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bookc.compiler.proof.bdd.state_space import States
 from bookc.compiler.proof.campaign.invariants import Invariants
-from bookc.compiler.proof.campaign.parts import Part, PartGraph
+from bookc.compiler.proof.campaign.parts import CampaignPart, PartGraph
 from bookc.compiler.proof.campaign.regression import Regression, Rewrite, Target
 from bookc.compiler.proof.model.program import Goal, Trace
 
@@ -16,11 +16,11 @@ class Coreachable:
         self, graph: PartGraph, ends: list[Goal], invariants: Invariants, rewrite: Rewrite | None = None
     ) -> None:
         """The ends must be at cuts."""
-        self.graph, self.parts, start = graph, graph.parts, graph.engine.program.start
+        self.graph, self.parts, start = graph, graph.parts, graph.context.program.start
         setting_up = self.parts.holding[start].points - {start}
         self._in_one_game = Regression(graph, stops=setting_up, rewrite=rewrite).add_goals(ends).complete()
         self._across = Regression(graph, rewrite=rewrite).add_goals([*ends, *self._at_the_hub(invariants)]).complete()
-        self._insides: dict[Part, Regression] = {}
+        self._insides: dict[CampaignPart, Regression] = {}
 
     def _at_the_hub(self, invariants: Invariants) -> Iterator[Goal]:
         """A simple set to go on from, at the first cut that several parts lead to.
@@ -28,7 +28,7 @@ class Coreachable:
         Its exact set names every part, mostly to rule out states that play is never in, such as those with the Prime
         outside the Nexus. With the simple one in its place, each part's sets are about that part alone.
         """
-        found, depth = self._in_one_game, self.graph.engine.outline.depth
+        found, depth = self._in_one_game, self.graph.context.flow.depth
         hubs = [
             cut for cut, parts in self.graph.leading_to.items() if len(parts) > 1 and found.bits[cut] and depth[cut]
         ]

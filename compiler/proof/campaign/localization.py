@@ -21,9 +21,9 @@ _SPARING_REFINEMENTS = 5
 
 class Localization:
     def __init__(self, parts: Parts) -> None:
-        self.parts, self.space, self.walker = parts, parts.space, parts.engine.walker
-        self.between_games = [self.walker.origin]
-        """Playthroughs for a search to meet, besides those that the walker keeps."""
+        self.parts, self.space, self.playthroughs = parts, parts.space, parts.context.playthroughs
+        self.between_games = [self.playthroughs.origin]
+        """Playthroughs for a search to meet, besides those that the playthroughs keeps."""
         self._unreachable: dict[int, States] = {}
         """At each cut, the set of the last search to find no way. The next is often about the same."""
         self._writers = Counter(bit for part in parts.all for bit in bits_in(part.writes))
@@ -64,8 +64,8 @@ class Localization:
 
     def _known(self, point: int) -> list[Trace]:
         """Those that have come furthest are last."""
-        known = self.walker.known.get(point, [])
-        return [*known, *self.between_games] if point == self.walker.origin.point else known
+        known = self.playthroughs.known.get(point, [])
+        return [*known, *self.between_games] if point == self.playthroughs.origin.point else known
 
     def _named_if_few(self, sets: list[States]) -> int:
         space, named = self.space, 0

@@ -8,9 +8,9 @@ from bookc.compiler.proof.campaign.invariants import Invariants
 from bookc.compiler.proof.campaign.localization import Localization
 from bookc.compiler.proof.campaign.parts import PartGraph, Parts
 from bookc.compiler.proof.campaign.subgoals import Subgoals
-from bookc.compiler.proof.context import Engine
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.explore.policies import roam
-from bookc.compiler.proof.model.program import Claim, Edge, Goal, Move, Trace
+from bookc.compiler.proof.model.program import Claim, Edge, Goal, MoveLabel, Trace
 
 # Shares of the budget.
 _PLAYING = 0.3
@@ -21,14 +21,19 @@ _MOSTLY_TRUE = ("entry", "arm", "probe")
 _MOSTLY_FALSE = ("soft-lock", "lemma")
 
 
-class Modular:
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.budget, self.walker, self.space = engine, engine.budget, engine.walker, engine.space
-        self._start, values = engine.program.start, engine.possible_values
-        edges = (edge for edges in engine.program.edges_from for edge in edges)
-        engine.rule_out([edge for edge in edges if not values.may_hold(edge.source, edge.guard)])
-        self.parts = Parts(engine)
-        self._every_way, self._usual_ways = PartGraph(self.parts), PartGraph(self.parts, engine.program.last_resorts)
+class Campaign:
+    def __init__(self, context: ProofContext) -> None:
+        self.context, self.budget, self.playthroughs, self.space = (
+            context,
+            context.budget,
+            context.playthroughs,
+            context.space,
+        )
+        self._start, values = context.program.start, context.possible_values
+        edges = (edge for edges in context.program.edges_from for edge in edges)
+        context.rule_out([edge for edge in edges if not values.may_hold(edge.source, edge.guard)])
+        self.parts = Parts(context)
+        self._every_way, self._usual_ways = PartGraph(self.parts), PartGraph(self.parts, context.program.last_resorts)
         self._localization = Localization(self.parts)
         self._invariants = Invariants(self._localization, self._every_way)
         self._subgoals = Subgoals(self._usual_ways, self._invariants)
@@ -38,10 +43,10 @@ class Modular:
         """Returns those that are worth further work. Whether an `if` can be skipped isn't: no verdict rests on it."""
         for claim in claims:
             self.budget.spend(len(claim.goals))
-            claim.goals = list(filter(self.engine.possible_values.may_meet, claim.goals))
-        self.engine.refute(claim for claim in claims if claim.is_open and not claim.goals)
+            claim.goals = list(filter(self.context.possible_values.may_meet, claim.goals))
+        self.context.refute(claim for claim in claims if claim.is_open and not claim.goals)
         claims = [claim for claim in claims if claim.is_open and claim.kind != "skip"]
-        self.walker.watch(claims, self.engine.holds)
+        self.playthroughs.watch(claims, self.context.holds)
         if not self._has_played:
             self._has_played = True
             self._play(claims)
@@ -53,30 +58,30 @@ class Modular:
         """Shows most claims, and leaves playthroughs everywhere for the searches to meet."""
         between_games = self._localization.between_games
         with self.budget.at_most(_PLAYING):
-            self.walker.remember(self.walker.origin)
+            self.playthroughs.remember(self.playthroughs.origin)
             for since, trace in self._subgoals.playthrough():
                 self._adopt_for_any_party(trace, since)
                 between_games += [trace] * (trace.point == self._start)
         with self.budget.at_most(_PLAYING):
-            roam(self.walker, between_games, claims)
+            roam(self.playthroughs, between_games, claims)
 
     def _adopt_for_any_party(self, trace: Trace, since: Trace) -> None:
         """The frame demands the same of each number of players, and the same last game mostly meets that."""
-        self.walker.adopt(trace, since)
-        moves: list[Move] = []
+        self.playthroughs.adopt(trace, since)
+        moves: list[MoveLabel] = []
         while trace.edge and trace.before:
             move, trace = trace.edge.move, trace.before
             if move and move.kind == "setup":
-                for other in self.engine.program.edges_from[trace.point]:
+                for other in self.context.program.edges_from[trace.point]:
                     if other.move and other.move != move:
-                        self.walker.repeat(trace, [other.move, *reversed(moves)])
+                        self.playthroughs.repeat(trace, [other.move, *reversed(moves)])
                 return
             moves += [move] if move else []
 
     def _search_each(self, claims: Sequence[Claim], share: float) -> None:
-        while claims := self.engine.still_open(claims):
+        while claims := self.context.still_open(claims):
             # What lies behind a claim is then mostly shown with it, or falls with it.
-            nearest = [c for c in claims if any(point in self.walker.known for point, _ in c.goals)] or claims
+            nearest = [c for c in claims if any(point in self.playthroughs.known for point, _ in c.goals)] or claims
             for batch in self._batches(nearest):
                 while batch := [claim for claim in batch if claim.is_open]:
                     with self.budget.at_most(share):
@@ -96,18 +101,18 @@ class Modular:
 
     def _search(self, claims: list[Claim]) -> None:
         """Shows one of the claims, or refutes them all."""
-        goals, depth, way = [goal for claim in claims for goal in claim.goals], self.engine.outline.depth, None
+        goals, depth, way = [goal for claim in claims for goal in claim.goals], self.context.flow.depth, None
         if claims[0].kind in _MOSTLY_TRUE:
             # The nearest goal mostly does, and with no last resort, which leads everywhere and names much.
             way = self._localization.find(
                 [min(goals, key=lambda goal: depth.get(goal[0], len(depth)))], self._usual_ways, likely=True
             )
         if not (way := way or self._localization.find(goals, self._every_way, likely=False)):
-            self.engine.refute(claims)
+            self.context.refute(claims)
         elif claims[0].kind == "probe":
             self._adopt_for_any_party(way[1], since=way[0])
         else:
-            self.walker.adopt(way[1], since=way[0])
+            self.playthroughs.adopt(way[1], since=way[0])
 
     def coreachable(self, ends: list[Goal], without: Set[Edge]) -> Coreachable:
         return Coreachable(PartGraph(self.parts, without), ends, self._invariants)

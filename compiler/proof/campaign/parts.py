@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.checks.graph import closure
-from bookc.compiler.proof.bdd.state_space import Change, States
-from bookc.compiler.proof.context import Engine
+from bookc.compiler.proof.bdd.state_space import Assignment, States
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import Edge
 from bookc.compiler.proof.model.terms import TRUE, negation
 
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.campaign.regression import Regression, Summary
 
 
-class Transition(NamedTuple):
+class SymbolicEdge(NamedTuple):
     edge: Edge
     guard: States | None
-    change: Change
+    change: Assignment
     tested: int
 
 
 @dataclass(eq=False)
-class Part:
+class CampaignPart:
     entrance: int
     points: set[int]
     edges: set[Edge]
@@ -36,60 +36,62 @@ class Part:
 class Parts:
     """A program's parts, and what has been worked out about them. It is all exact for states that play can be in."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.space, program = engine, engine.space, engine.program
+    def __init__(self, context: ProofContext) -> None:
+        self.context, self.space, program = context, context.space, context.program
         self.cuts = program.arrivals | {point for point, edges in enumerate(program.edges_from) if not edges}
-        self.all = [self._part(cut) for cut in sorted(program.arrivals & engine.possible_points())]
+        self.all = [self._part(cut) for cut in sorted(program.arrivals & context.possible_points())]
         self.holding = {point: part for part in self.all for point in part.points}
         """A page that is entered at several entries is several parts, and any of those that share a point will do."""
-        usual, height = self.reached(program.start, program.last_resorts, stops=()), engine.outline.height
+        usual, height = self.reached(program.start, program.last_resorts, stops=()), context.flow.height
         self.order = {point: level + len(height) * (point not in usual) for point, level in height.items()}
         """For a fixpoint: the next game, then what is furthest from the start, then what lies behind a last resort."""
         self.order[program.start] = -1
         self.summaries: dict[tuple[object, ...], Summary] = {}
         self.insides: dict[tuple[object, ...], Regression] = {}
-        self._transitions: dict[Edge, Transition] = {}
+        self._transitions: dict[Edge, SymbolicEdge] = {}
         self._constants: dict[int, tuple[int, int, int]] = {}
         """For a cut: the bits that have been looked at, those that are always the same there, and their values."""
 
     def reached(self, start: int, without: Container[Edge], stops: Container[int]) -> set[int]:
-        edges_from, dead = self.engine.program.edges_from, self.engine.dead_edges
+        edges_from, dead = self.context.program.edges_from, self.context.dead_edges
 
         def onward(point: int) -> Iterator[int]:
             return (e.target for e in edges_from[point] if not (e in dead or e in without or e.target in stops))
 
         points = closure([start], onward)
-        self.engine.budget.spend(2 * len(points))
+        self.context.budget.spend(2 * len(points))
         return points
 
-    def _part(self, entrance: int) -> Part:
-        engine, height, exits = self.engine, self.engine.outline.height, dict[int, list[Edge]]()
+    def _part(self, entrance: int) -> CampaignPart:
+        context, height, exits = self.context, self.context.flow.height, dict[int, list[Edge]]()
         points = self.reached(entrance, (), self.cuts)
-        edges = [e for point in sorted(points) for e in engine.program.edges_from[point] if e not in engine.dead_edges]
-        engine.budget.spend(3 * len(edges))
+        edges = [
+            e for point in sorted(points) for e in context.program.edges_from[point] if e not in context.dead_edges
+        ]
+        context.budget.spend(3 * len(edges))
         for edge in edges:
             if edge.target in self.cuts:
                 exits.setdefault(edge.target, []).append(edge)
-        writes = engine.layout.mask({slot for edge in edges for slot, _ in edge.effects})
+        writes = context.layout.mask({slot for edge in edges for slot, _ in edge.effects})
         loops = any(edge.target not in self.cuts and height[edge.target] >= height[edge.source] for edge in edges)
-        return Part(entrance, points, set(edges), exits, writes, loops)
+        return CampaignPart(entrance, points, set(edges), exits, writes, loops)
 
-    def transition(self, edge: Edge) -> Transition:
+    def transition(self, edge: Edge) -> SymbolicEdge:
         if edge not in self._transitions:
             space = self.space
             space.budget.spend(8)
             # A guard that play always passes would only draw distinctions among states that it is never in.
             guard = None if self._is_always_open(edge) else space.condition(edge.guard)
             tested = 0 if guard is None else space.layout.mask(edge.guard.slots)
-            self._transitions[edge] = Transition(edge, guard, space.change(edge.effects), tested)
+            self._transitions[edge] = SymbolicEdge(edge, guard, space.change(edge.effects), tested)
         return self._transitions[edge]
 
     def _is_always_open(self, edge: Edge) -> bool:
-        engine = self.engine
-        others = (other for other in engine.program.edges_from[edge.source] if other is not edge)
-        if edge.guard is TRUE or all(other in engine.dead_edges for other in others):
+        context = self.context
+        others = (other for other in context.program.edges_from[edge.source] if other is not edge)
+        if edge.guard is TRUE or all(other in context.dead_edges for other in others):
             return True
-        return not engine.possible_values.may_hold(edge.source, negation(edge.guard))
+        return not context.possible_values.may_hold(edge.source, negation(edge.guard))
 
     def given_constants(self, cut: int, states: States, bits: int) -> tuple[States, int]:
         """The same set, but for naming nothing that has only one value at the cut."""
@@ -98,7 +100,7 @@ class Parts:
             slot = layout.slot_of_bit[unseen.bit_length() - 1]
             self.space.budget.spend(2)
             seen |= layout.mask([slot])
-            if (value := self.engine.possible_values.only_value(cut, slot)) is not None:
+            if (value := self.context.possible_values.only_value(cut, slot)) is not None:
                 fixed, values = fixed | layout.mask([slot]), layout.written(values, slot, value)
             self._constants[cut] = seen, fixed, values
         return self.space.given(states, bits & fixed, values), bits & ~fixed
@@ -108,26 +110,26 @@ class PartGraph:
     """The parts, less some edges that don't count as ways on."""
 
     def __init__(self, parts: Parts, without: Set[Edge] = frozenset()) -> None:
-        self.parts, self.space, self.engine, self.without = parts, parts.space, parts.engine, without
+        self.parts, self.space, self.context, self.without = parts, parts.space, parts.context, without
         self.barred = {part: frozenset(part.edges & without) for part in parts.all}
-        self.leading_to: dict[int, list[Part]] = defaultdict(list)
+        self.leading_to: dict[int, list[CampaignPart]] = defaultdict(list)
         for part in parts.all:
             for cut, edges in part.exits.items():
                 self.leading_to[cut] += [part] * any(edge not in without for edge in edges)
-        self._open: dict[Part, set[int]] = {}
-        self._into: dict[int, list[Transition]] = {}
+        self._open: dict[CampaignPart, set[int]] = {}
+        self._into: dict[int, list[SymbolicEdge]] = {}
 
-    def open_in(self, part: Part) -> set[int]:
+    def open_in(self, part: CampaignPart) -> set[int]:
         """The points that aren't behind a barred edge."""
         if part not in self._open:
             self._open[part] = self.parts.reached(part.entrance, self.without, self.parts.cuts)
         return self._open[part]
 
-    def into(self, point: int) -> list[Transition]:
+    def into(self, point: int) -> list[SymbolicEdge]:
         if point not in self._into:
-            self._into[point] = self.usable(self.engine.outline.edges_into[point])
+            self._into[point] = self.usable(self.context.flow.edges_into[point])
         return self._into[point]
 
-    def usable(self, edges: list[Edge]) -> list[Transition]:
-        dead = self.engine.dead_edges
+    def usable(self, edges: list[Edge]) -> list[SymbolicEdge]:
+        dead = self.context.dead_edges
         return [self.parts.transition(edge) for edge in edges if edge not in dead and edge not in self.without]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from bookc.compiler.proof.bdd.state_space import Relation, States
-from bookc.compiler.proof.campaign.parts import Part, PartGraph, Transition
+from bookc.compiler.proof.campaign.parts import CampaignPart, PartGraph, SymbolicEdge
 from bookc.compiler.proof.model.program import Edge, Goal, Trace
 from bookc.compiler.proof.model.terms import Term
 from bookc.compiler.proof.model.worklist import Worklist
@@ -28,12 +28,12 @@ class Summary(NamedTuple):
 
 
 class _Crossing(NamedTuple):
-    part: Part
+    part: CampaignPart
     exit: int
     target: Target
 
 
-class _Ring(NamedTuple):
+class _Frontier(NamedTuple):
     """A set that a point has had, and the way on from the states that were new in it. A goal has none."""
 
     states: States
@@ -42,7 +42,7 @@ class _Ring(NamedTuple):
     """The states that can go that way, if the set was rewritten."""
 
 
-class Stop(NamedTuple):
+class Followed(NamedTuple):
     """How far a playthrough could follow the sets."""
 
     trace: Trace
@@ -70,16 +70,16 @@ class Regression:
         """
         self.graph, self.space, self._cuts = graph, graph.space, graph.parts.cuts
         self._stops, self._within, self._rewrite = stops, within, rewrite
-        self._order = graph.engine.outline.depth if towards_start else graph.parts.order
+        self._order = graph.context.flow.depth if towards_start else graph.parts.order
         self.sets: dict[int, States] = {}
         self.bits: dict[int, int] = defaultdict(int)
-        self._rings: dict[int, list[_Ring]] = defaultdict(list)
+        self._rings: dict[int, list[_Frontier]] = defaultdict(list)
         self._pending = Worklist(self._order, sweeps=not towards_start and not within)
 
     @staticmethod
     def inside(
         graph: PartGraph,
-        part: Part,
+        part: CampaignPart,
         targets: Mapping[int, Target],
         towards_start: bool = False,
         everywhere: bool = False,
@@ -135,7 +135,7 @@ class Regression:
                         spend(cost)
                         self._add_before(transition, target)
 
-    def _cross(self, part: Part, exit: int, target: Target, cost: int) -> None:
+    def _cross(self, part: CampaignPart, exit: int, target: Target, cost: int) -> None:
         states, bits = target
         old = self.sets.get(part.entrance, self.space.false)
         if old.valid() or (old == states and not bits & part.writes):
@@ -149,7 +149,7 @@ class Regression:
             for transition in self.graph.usable(part.exits[exit]):
                 self._add_before(transition, target)
 
-    def _summary(self, part: Part, exit: int, changed: int) -> Summary | None:
+    def _summary(self, part: CampaignPart, exit: int, changed: int) -> Summary | None:
         """None for a part with no loop that changes some bits: one pass over it costs less than its relation."""
         if changed and not part.loops:
             return None
@@ -164,7 +164,7 @@ class Regression:
             summaries[key] = Summary(space.relation(pairs, changed), unprimed)
         return summaries[key]
 
-    def _add_before(self, transition: Transition, target: Target) -> None:
+    def _add_before(self, transition: SymbolicEdge, target: Target) -> None:
         (edge, guard, change, tested), (states, bits) = transition, target
         if change.mask & bits:
             states, bits = change.before(states), bits & ~change.mask | change.reads(bits)
@@ -183,7 +183,7 @@ class Regression:
                 return
         self.sets[point] = new
         self.bits[point] = 0 if new.valid() else bits if new == states else self.bits[point] | bits
-        self._rings[point].append(_Ring(new, way, exactly))
+        self._rings[point].append(_Frontier(new, way, exactly))
         self._pending.add(point)
 
     def holds(self, trace: Trace) -> bool:
@@ -194,7 +194,7 @@ class Regression:
     def comes_to_hold(self, trace: Trace) -> bool:
         return self.holds(trace) or any(point == trace.point and self.holds(trace) for point in self.growth())
 
-    def follow(self, trace: Trace) -> Stop:
+    def follow(self, trace: Trace) -> Followed:
         """Plays on from a playthrough that it `holds` of: to a goal or, `inside` a part, to an exit."""
         space = self.space
         while True:
@@ -203,13 +203,13 @@ class Regression:
             first = bisect_left(rings, True, hi=len(rings) - 1, key=lambda ring: space.contains(ring.states, state))
             _, way, exactly = rings[first]
             if exactly is not None and not space.contains(exactly, state):
-                return Stop(trace, exactly)
+                return Followed(trace, exactly)
             if way is None:
-                return Stop(trace)
+                return Followed(trace)
             if isinstance(way, Edge):
                 trace = space.layout.extended(trace, way)
                 if self._within is not None and trace.point in self._cuts:
-                    return Stop(trace)
+                    return Followed(trace)
             else:
                 inside = Regression.inside(self.graph, way.part, {way.exit: way.target}, towards_start=True)
                 inside.comes_to_hold(trace)

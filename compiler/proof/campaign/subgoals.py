@@ -22,8 +22,8 @@ _ROUNDS = 3
 class Subgoals:
     def __init__(self, graph: PartGraph, invariants: Invariants) -> None:
         self._invariants = invariants
-        self.graph, self.space, self.engine = graph, graph.space, graph.engine
-        self._start = self.engine.program.start
+        self.graph, self.space, self.context = graph, graph.space, graph.context
+        self._start = self.context.program.start
         self._achieved: dict[int, None] = {}
         """Their bits, in the order of the playthrough."""
         self._returns: dict[States, Coreachable] = {}
@@ -31,7 +31,7 @@ class Subgoals:
 
     def playthrough(self) -> Iterator[tuple[Trace, Trace]]:
         """Achieves whichever subgoal it can, again and again. Yields where each game began and ended."""
-        here, anything, before = self.engine.walker.origin, self.space.true, -1
+        here, anything, before = self.context.playthroughs.origin, self.space.true, -1
         while before < (before := len(self._achieved)):
             for bit in (bit for bit in self._setting if bit not in self._achieved):
                 game = self._game_for(bit, anything)
@@ -114,7 +114,7 @@ class Subgoals:
     @cached_property
     def _returning_modestly(self) -> Coreachable:
         """With the table's lowest answers, which meet no goal that might end the campaign before its time."""
-        asks = (edges for edges in self.engine.program.edges_from if edges and edges[0].move)
+        asks = (edges for edges in self.context.program.edges_from if edges and edges[0].move)
         higher = {edge for edges in asks for edge in edges[1:] if edge.move and edge.move.kind == "table"}
         graph = PartGraph(self.graph.parts, self._playing_on.without | higher)
         return Coreachable(graph, [(self._start, TRUE), (WON, TRUE)], self._invariants)
@@ -139,9 +139,9 @@ class Subgoals:
     @cached_property
     def _setting(self) -> dict[int, list[Edge]]:
         """The edges that set each subgoal's bit."""
-        space, layout, program = self.space, self.space.layout, self.engine.program
+        space, layout, program = self.space, self.space.layout, self.context.program
         flags = {index for index, slot in enumerate(program.slots) if (slot.low, slot.high, slot.start) == (0, 1, 0)}
-        lasting = flags - {slot for slot, value in self.engine.outline.effects if value is not ONE}
+        lasting = flags - {slot for slot, value in self.context.flow.effects if value is not ONE}
         tests = (test for claim in program.claims.values() if claim.kind == "arm" for _, test in claim.goals[:1])
         wanted = set[int]()
         for test in dict.fromkeys(test for test in tests if isinstance(test, Term)):

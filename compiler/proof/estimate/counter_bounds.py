@@ -10,15 +10,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bookc.compiler.proof.bdd.state_space import States, bits_in
-from bookc.compiler.proof.estimate.counter_effects import Counting, Gauge
+from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
 
 _MOST_CAPS = 3
 
 
-class Tally(NamedTuple):
+class CounterBound(NamedTuple):
     """The level is at least `min(start + gains, cap) - losses`, of the gains and losses whose lasting bits are set."""
 
-    gauge: Gauge
+    counter: SignedCounter
     start: int
     cap: float
     gains: Mapping[int, int]
@@ -48,40 +48,42 @@ def credited(amounts: Iterable[tuple[int, int, int]]) -> dict[int, int]:
     return credit
 
 
-class Tallies:
+class CounterBounds:
     """Each holds in every state that play can be in."""
 
-    def __init__(self, counting: Counting) -> None:
+    def __init__(self, counting: CounterEffects) -> None:
         self.counting, self.space, self._steps = counting, counting.space, counting.graph.steps()
-        self.all = [t for gauge in counting.gauges for cap in self._caps(gauge) if (t := self._tally(gauge, cap))]
-        self.counted = counting.layout.mask(tally.gauge.slot for tally in self.all)
+        self.all = [
+            t for counter in counting.counters for cap in self._caps(counter) if (t := self._bound(counter, cap))
+        ]
+        self.counted = counting.layout.mask(bound.counter.slot for bound in self.all)
 
     def bounds(self, named: int, surely_set: int, maybe_set: int) -> States:
         """What holds of the counters among the `named` bits, given what is known of the lasting ones."""
         holds = self.space.true
-        for tally in self.all:
-            if named & self.counting.bits(tally.gauge):
-                self.space.budget.spend(len(tally.gains) + len(tally.losses))
-                holds &= self.counting.at_least(tally.gauge, tally.least(surely_set, maybe_set))
+        for bound in self.all:
+            if named & self.counting.bits(bound.counter):
+                self.space.budget.spend(len(bound.gains) + len(bound.losses))
+                holds &= self.counting.at_least(bound.counter, bound.least(surely_set, maybe_set))
         return holds
 
-    def _caps(self, gauge: Gauge) -> list[int]:
+    def _caps(self, counter: SignedCounter) -> list[int]:
         """The top, and the levels that spending most often leaves at the least. None if nothing can be said."""
-        levels, left = self.counting.levels(gauge), Counter[int]()
+        levels, left = self.counting.levels(counter), Counter[int]()
         self.space.budget.spend(len(self._steps) // 2)
         for step in self._steps:
-            lowest = min((new for old, new in self.counting.shifts(gauge, step) if new < old), default=None)
+            lowest = min((new for old, new in self.counting.shifts(counter, step) if new < old), default=None)
             if lowest == levels[0] and next(self.counting.marks_of(step), None) is None:
                 return []
             if lowest is not None and lowest > levels[0]:
                 left[lowest] += 1
         return [levels[-1], *(level for level, _ in left.most_common(_MOST_CAPS))]
 
-    def _tally(self, gauge: Gauge, cap: int) -> Tally | None:
-        counting, levels, losses, moves = self.counting, self.counting.levels(gauge), defaultdict[int, int](int), []
+    def _bound(self, counter: SignedCounter, cap: int) -> CounterBound | None:
+        counting, levels, losses, moves = self.counting, self.counting.levels(counter), defaultdict[int, int](int), []
         for step in self._steps:
             least, marks = 0, []
-            if shifts := counting.shifts(gauge, step):
+            if shifts := counting.shifts(counter, step):
                 self.space.budget.spend(4 + len(shifts) // 8)
                 rises = any(new > old for old, new in shifts)
                 least = min((new - old for old, new in shifts if new < cap), default=len(levels) * rises)
@@ -91,4 +93,4 @@ class Tallies:
                     return None
                 losses[marks[0]] = max(losses[marks[0]], -least)
             moves.append((step.change.mask & counting.graph.lasting, sum(1 << mark for mark in marks), least))
-        return Tally(gauge, counting.level(gauge, counting.layout.start), cap, credited(moves), losses)
+        return CounterBound(counter, counting.level(counter, counting.layout.start), cap, credited(moves), losses)

@@ -1,24 +1,24 @@
-"""A quick, generous estimate of what play can do: once a bit could have changed, it may be either."""
+"""Delete relaxation, a quick over-approximation of play: once a bit could have changed, it may be either."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
-from bookc.compiler.proof.bdd.state_space import Space, States, bits_in
-from bookc.compiler.proof.bdd.symbolic_steps import Step
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
+from bookc.compiler.proof.bdd.state_space import States, StateSpace, bits_in
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
 
 _MOST_CASES = 60
 
 
-class Relaxed:
+class DeleteRelaxation:
     """Covers every playthrough that never sets a bit in `avoided`.
 
     In time linear in the book, it follows chains of any length: "no summons without the seal, no seal without
     the key". A decision diagram of the same chain must also describe every state in which it is broken.
     """
 
-    def __init__(self, graph: Reduced, avoided: int, already: int = 0) -> None:
+    def __init__(self, graph: ReducedGraph, avoided: int, already: int = 0) -> None:
         """With `already`, it is a guess at what can still be done once those bits have changed."""
         self.space = graph.space
         self.loose = already
@@ -27,7 +27,7 @@ class Relaxed:
         """Each with its place in the order in which they were come to."""
         pending = deque(graph.steps_from[graph.start_vertex].values())
         # Keyed, or a step that waits for many bits would be queued twice as often after each.
-        waiting_for: dict[int, dict[int, Step]] = defaultdict(dict)
+        waiting_for: dict[int, dict[int, SymbolicStep]] = defaultdict(dict)
         taken = self._taken = set[int]()
         spend, support, awaited = self.space.budget.spend, self.space.support, self.space.awaited
         done = already & graph.lasting
@@ -50,19 +50,19 @@ class Relaxed:
                 self.vertices[step.target] = len(self.vertices)
                 pending += graph.steps_from[step.target].values()
 
-    def takes(self, step: Step) -> bool:
+    def takes(self, step: SymbolicStep) -> bool:
         return id(step) in self._taken
 
     def allows(self, vertex: int, states: States) -> bool:
         return vertex in self.vertices and _possible(self.space, states, self.loose)
 
 
-def is_spoilt(graph: Reduced, target: int, avoided: int, state: int) -> bool:
+def is_spoilt(graph: ReducedGraph, target: int, avoided: int, state: int) -> bool:
     """A guess, fit to steer a walk but not to refute a claim."""
-    return target not in Relaxed(graph, avoided, state ^ graph.space.layout.start).vertices
+    return target not in DeleteRelaxation(graph, avoided, state ^ graph.space.layout.start).vertices
 
 
-def reached_in_turn(graph: Reduced, avoided: int) -> set[int]:
+def reached_in_turn(graph: ReducedGraph, avoided: int) -> set[int]:
     """A closer and costlier estimate, in which what is gained at a vertex helps only at those that it leads to."""
     space, loose_at = graph.space, {graph.start_vertex: 0}
     pending = dict.fromkeys(loose_at)
@@ -78,11 +78,11 @@ def reached_in_turn(graph: Reduced, avoided: int) -> set[int]:
     return set(loose_at)
 
 
-def _possible(space: Space, states: States, loose: int) -> bool:
+def _possible(space: StateSpace, states: States, loose: int) -> bool:
     return space.awaited(states, loose) is None
 
 
-def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
+def ways_to_avoid(graph: ReducedGraph, sets: Iterable[States]) -> list[int]:
     """Masks of lasting bits. Each of these states has all of some mask clear, and so had all the way there."""
     space, states = graph.space, graph.space.union(dict.fromkeys(sets))
     named = space.support(states)
@@ -93,7 +93,7 @@ def ways_to_avoid(graph: Reduced, sets: Iterable[States]) -> list[int]:
     return [sum(1 << bit for bit in bits_in(space.support(lasting)) if not (lasting & space.bit(bit)).satisfiable())]
 
 
-def masks_kept_clear(space: Space, states: States) -> Iterator[int]:
+def masks_kept_clear(space: StateSpace, states: States) -> Iterator[int]:
     """The clear bits of each state that has as many set as can be. Every state has all of one of these clear."""
     bits = list(bits_in(space.support(states)))
     while states.satisfiable():

@@ -1,4 +1,4 @@
-"""The steps of a reduced graph, made quick to take from one state at a time."""
+"""The steps of a reduced graph as a planner's ground actions, which are quick to take from one state at a time."""
 
 from collections import defaultdict, deque
 from functools import cached_property
@@ -6,25 +6,25 @@ from random import Random
 from typing import NamedTuple
 
 from bookc.compiler.checks.graph import closure
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import bits_in
-from bookc.compiler.proof.bdd.symbolic_steps import Step, edges_in
-from bookc.compiler.proof.estimate.counter_effects import Counting, Gauge
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep, edges_in
+from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
 from bookc.runtime.model.book import Place
 
-_MOST_SPOTS_TRIED = 2_000
+_MOST_NODES_TRIED = 2_000
 
 
 class Rise(NamedTuple):
-    gauge: Gauge
+    counter: SignedCounter
     most: int
     """How far the step can raise the level."""
     ceiling: int
     """The highest level that it can raise it to."""
 
 
-class Stride:
-    def __init__(self, step: Step, counting: Counting) -> None:
+class GroundAction:
+    def __init__(self, step: SymbolicStep, counting: CounterEffects) -> None:
         space, change = counting.space, step.change
         self.step, self.source, self.target = step, step.source, step.target
         self.tested, self._read = space.support(step.guard), change.reads(-1)
@@ -39,11 +39,11 @@ class Stride:
             1 << b for b in others if (step.guard & ~space.simplified(step.guard, 0, 1 << b)).satisfiable()
         )
         """The other lasting bits that, once set, may shut it."""
-        self.gauges = [gauge for gauge in counting.gauges if self.tested & counting.bits(gauge)]
+        self.counters = [counter for counter in counting.counters if self.tested & counting.bits(counter)]
         self.rises = []
-        for gauge in counting.gauges:
-            if rising := [(old, new) for old, new in counting.shifts(gauge, step) if new > old]:
-                self.rises.append(Rise(gauge, max(new - old for old, new in rising), max(new for _, new in rising)))
+        for counter in counting.counters:
+            if rising := [(old, new) for old, new in counting.shifts(counter, step) if new > old]:
+                self.rises.append(Rise(counter, max(new - old for old, new in rising), max(new for _, new in rising)))
         self._open: dict[int, bool] = {}
         self._could_open: dict[tuple[int, int], bool] = {}
         self._written: dict[int, int] = {}
@@ -76,100 +76,100 @@ class Stride:
         return state & ~change.mask | written
 
 
-class Spot(NamedTuple):
-    """A playthrough of the reduced graph, by its last stride."""
+class PlanNode(NamedTuple):
+    """A playthrough of the reduced graph, by its last action."""
 
     vertex: int
     state: int
-    stride: Stride | None = None
-    before: "Spot | None" = None
+    action: GroundAction | None = None
+    before: "PlanNode | None" = None
 
-    def then(self, stride: Stride) -> "Spot":
-        return Spot(stride.target, stride.after(self.state), stride, self)
+    def then(self, action: GroundAction) -> "PlanNode":
+        return PlanNode(action.target, action.after(self.state), action, self)
 
-    def since(self, earlier: "Spot | None") -> list["Spot"]:
+    def since(self, earlier: "PlanNode | None") -> list["PlanNode"]:
         """In the order of play, without `earlier` itself."""
-        spots, spot = list[Spot](), self
-        while spot is not earlier and spot.before is not None:
-            spots.append(spot)
-            spot = spot.before
-        return spots[::-1]
+        nodes, node = list[PlanNode](), self
+        while node is not earlier and node.before is not None:
+            nodes.append(node)
+            node = node.before
+        return nodes[::-1]
 
-    def steps(self) -> list[Step]:
-        return [spot.stride.step for spot in self.since(None) if spot.stride]
+    def steps(self) -> list[SymbolicStep]:
+        return [node.action.step for node in self.since(None) if node.action]
 
 
-class Strides:
-    def __init__(self, graph: Reduced) -> None:
-        self.graph, self.budget, self.counting = graph, graph.space.budget, Counting(graph)
-        self.all = [Stride(step, self.counting) for step in sorted(graph.steps(), key=lambda step: step.rank)]
+class GroundActions:
+    def __init__(self, graph: ReducedGraph) -> None:
+        self.graph, self.budget, self.counting = graph, graph.space.budget, CounterEffects(graph)
+        self.all = [GroundAction(step, self.counting) for step in sorted(graph.steps(), key=lambda step: step.rank)]
         self.budget.spend(30 * len(self.all))
-        self.gauged = graph.space.layout.mask(gauge.slot for gauge in self.counting.gauges)
+        self.counter_bits = graph.space.layout.mask(counter.slot for counter in self.counting.counters)
         slots = graph.space.layout.slots
         self.per_visit = graph.space.layout.mask(index for index, slot in enumerate(slots) if slot.per_visit)
-        self.leaving: dict[int, list[Stride]] = defaultdict(list)
-        self._passing: dict[int, list[Stride]] = defaultdict(list)
-        self._dials = [self.counting.bits(gauge) for gauge in self.counting.gauges]
+        self.leaving: dict[int, list[GroundAction]] = defaultdict(list)
+        self._passing: dict[int, list[GroundAction]] = defaultdict(list)
+        self._dials = [self.counting.bits(counter) for counter in self.counting.counters]
         self._doors = 0
         self._reached: dict[tuple[int, int, int], set[int]] = {}
         self.shutting = 0
-        for stride in self.all:
-            self.leaving[stride.source].append(stride)
+        for action in self.all:
+            self.leaving[action.source].append(action)
             # A road to a page with `first time` sets a lasting bit, but only the first time.
-            self._passing[stride.source] += [stride] * (not stride.marks)
-            self._doors |= stride.tested if stride.source != stride.target else 0
-            self.shutting |= stride.shut_by
+            self._passing[action.source] += [action] * (not action.marks)
+            self._doors |= action.tested if action.source != action.target else 0
+            self.shutting |= action.shut_by
 
     @cached_property
-    def as_written(self) -> list[Stride]:
-        return sorted(self.all, key=lambda stride: stride.written_at or ())
+    def as_written(self) -> list[GroundAction]:
+        return sorted(self.all, key=lambda action: action.written_at or ())
 
-    def tour(self, chance: Random) -> list[Stride]:
+    def tour(self, chance: Random) -> list[GroundAction]:
         """As written, from anywhere on. A shuffle would make a witness several times as long."""
         first = int(chance.random() * len(self.all))
         return self.as_written[first:] + self.as_written[:first]
 
-    def take(self, stride: Stride, start: Spot, may_change: int, hasty: bool = False) -> Spot | None:
-        """Walks, and changes the bits that may change, until the stride is open. None if no such way is found.
+    def take(self, action: GroundAction, start: PlanNode, may_change: int, hasty: bool = False) -> PlanNode | None:
+        """Walks, and changes the bits that may change, until the action is open. None if no such way is found.
 
         If `hasty`, it doesn't go on to try every setting of those bits, which is most of what a failure costs.
         """
         self.budget.spend(3)
         may_change |= self.per_visit
-        if stride.source == start.vertex and stride.is_open(start.state):
-            return start.then(stride)
-        if not stride.could_open(start.state, may_change) or stride.source not in self._in_reach(start, may_change):
+        if action.source == start.vertex and action.is_open(start.state):
+            return start.then(action)
+        if not action.could_open(start.state, may_change) or action.source not in self._in_reach(start, may_change):
             return None
-        # Most often, only what the stride itself tests need be told apart.
-        own = stride.tested & may_change
+        # Most often, only what the action itself tests need be told apart.
+        own = action.tested & may_change
         with_a_dial = (own | bits & may_change for bits in self._dials)
         for told in dict.fromkeys((own, *with_a_dial, own if hasty else may_change)):
-            if spot := self._nearest(stride, start, may_change, told):
-                return spot.then(stride)
+            if node := self._nearest(action, start, may_change, told):
+                return node.then(action)
         return None
 
-    def _in_reach(self, start: Spot, may_change: int) -> set[int]:
+    def _in_reach(self, start: PlanNode, may_change: int) -> set[int]:
         def onward(vertex: int) -> list[int]:
             self.budget.spend(2 * len(self._passing[vertex]))
-            return [stride.target for stride in self._passing[vertex] if stride.could_open(start.state, may_change)]
+            return [action.target for action in self._passing[vertex] if action.could_open(start.state, may_change)]
 
         key = (start.vertex, start.state & self._doors & ~may_change, may_change)
         if key not in self._reached:
             self._reached[key] = closure([start.vertex], onward)
         return self._reached[key]
 
-    def _nearest(self, stride: Stride, start: Spot, may_change: int, told: int) -> Spot | None:
+    def _nearest(self, action: GroundAction, start: PlanNode, may_change: int, told: int) -> PlanNode | None:
         queue, visited = deque([start]), {(start.vertex, start.state & told)}
-        while queue and len(visited) < _MOST_SPOTS_TRIED:
-            spot = queue.popleft()
-            if spot.vertex == stride.source and stride.is_open(spot.state):
-                return spot
-            self.budget.spend(2 + len(self._passing[spot.vertex]))
-            for passing in self._passing[spot.vertex]:
-                if passing.is_open(spot.state):
-                    state = passing.after(spot.state)
+        while queue and len(visited) < _MOST_NODES_TRIED:
+            node = queue.popleft()
+            if node.vertex == action.source and action.is_open(node.state):
+                return node
+            self.budget.spend(2 + len(self._passing[node.vertex]))
+            for passing in self._passing[node.vertex]:
+                if passing.is_open(node.state):
+                    state = passing.after(node.state)
                     key = (passing.target, state & told)
-                    if key not in visited and not (state ^ spot.state) & ~may_change:
+                    if key not in visited and not (state ^ node.state) & ~may_change:
                         visited.add(key)
-                        queue.append(Spot(passing.target, state, passing, spot))
+                        queue.append(PlanNode(passing.target, state, passing, node))
         return None

@@ -7,8 +7,8 @@ from bookc.compiler.checks.flow import Flow
 from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.checks.usage import Usage
 from bookc.compiler.proof.explain.codes import DEAD_BRANCH, DEAD_ENTRY
-from bookc.compiler.proof.explain.dead_conditions import Blockage, Site, conditions_before, explain, own_condition
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.explain.dead_conditions import DeadCondition, Site, conditions_before, explain, own_condition
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -17,8 +17,8 @@ from bookc.runtime.text import quoted
 _OF_THE_RULES = "whether play comes to all that the rules do on behalf of this line"
 
 
-class Unread:
-    def __init__(self, proof: Proof, graph: StoryGraph, flow: Flow, usage: Usage) -> None:
+class DeadCode:
+    def __init__(self, proof: Prover, graph: StoryGraph, flow: Flow, usage: Usage) -> None:
         self.proof, self.graph, self.usage = proof, graph, usage
         book = graph.book
         self._cut_off = {lost for exits in flow.exits.values() for _, lost in exits.cut_off}
@@ -137,7 +137,9 @@ def _taking(site: Site) -> str:
     return "takes this `otherwise`" if isinstance(site.holder, m.Choose) else "takes this arm"
 
 
-def _dead_entry(entry: m.Entry, followers: list[m.Entry], ways: Sequence[tuple[m.Link, Blockage | None]]) -> Diagnostic:
+def _dead_entry(
+    entry: m.Entry, followers: list[m.Entry], ways: Sequence[tuple[m.Link, DeadCondition | None]]
+) -> Diagnostic:
     related: list[Label] = []
     for link, blockage in ways[:3]:
         if blockage is None:

@@ -8,7 +8,7 @@ from bookc.compiler.board.hidden_wording import as_written, condition_in_words, 
 from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import Claim
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import names
 from bookc.runtime.messages.spelling import spell
@@ -35,7 +35,7 @@ class Site(NamedTuple):
     routine: tree.Routine
 
 
-class Blockage(NamedTuple):
+class DeadCondition(NamedTuple):
     at: m.Place
     reason: str
     writes: tuple[Label, ...] = ()
@@ -62,13 +62,13 @@ def own_condition(site: Site) -> m.Condition | None:
     return m.Not(before[-1], before[-1].at) if before else None
 
 
-def explain(proof: Proof, usage: Usage, sites: Sequence[Site]) -> Mapping[Site, Blockage]:
+def explain(proof: Prover, usage: Usage, sites: Sequence[Site]) -> Mapping[Site, DeadCondition]:
     inquiries = {site: _Inquiry(proof, site) for site in dict.fromkeys(sites)}
     # An inquiry whose probes go undecided blames the whole condition, which is true but says less.
     probes = [claim for inquiry in list(inquiries.values())[:_MOST_EXPLAINED] for claim in inquiry.plan()]
     proof.budget.doing = "finding out why"
     with proof.budget.extra(_SHARE), proof.budget.at_most(_SHARE):
-        proof.engine.decide(probes)
+        proof.context.decide(probes)
     return {site: inquiry.blockage(usage) for site, inquiry in inquiries.items()}
 
 
@@ -82,7 +82,7 @@ def _decided_at(site: Site) -> tree.AnyArm | m.Alternative:
 
 
 class _Inquiry:
-    def __init__(self, proof: Proof, site: Site) -> None:
+    def __init__(self, proof: Prover, site: Site) -> None:
         self.proof, self.site = proof, site
         self.probes: dict[t.Term, Claim] = {}
         self.clauses = list(_clauses(own_condition(site)))
@@ -135,19 +135,19 @@ class _Inquiry:
                     ladder.append((f"`{as_written(bare(name))}` is {how} {bound}", rung))
         return ladder
 
-    def blockage(self, usage: Usage) -> Blockage:
+    def blockage(self, usage: Usage) -> DeadCondition:
         site = self.site
         follows_others = len(conditions_before(site)) > (_decided_at(site) is not site.arm)
         if self._probe([]).refuted:
             if isinstance(site.holder, m.Page):
-                return Blockage(site.arm.at, "play always leaves this page before any action is offered")
+                return DeadCondition(site.arm.at, "play always leaves this page before any action is offered")
             if follows_others:
-                return Blockage(site.arm.at, "play never gets past the conditions above this one")
-            return Blockage(site.arm.at, "play always leaves before it comes here")
+                return DeadCondition(site.arm.at, "play never gets past the conditions above this one")
+            return DeadCondition(site.arm.at, "play always leaves before it comes here")
         if not self.clauses:
             if isinstance(site.holder, m.Choose) and site.arm is site.holder.otherwise:
-                return Blockage(site.arm.at, "some option is always on offer here")
-            return Blockage(site.arm.at, "play never comes this way")
+                return DeadCondition(site.arm.at, "some option is always on offer here")
+            return DeadCondition(site.arm.at, "play never comes this way")
         culprits = next(
             (
                 suspects
@@ -161,12 +161,12 @@ class _Inquiry:
         if len(culprits) > 1 and self._contradict(culprits):
             made = any(map(is_made, culprits))
             fact = self._never(culprits) if made else f"{names(map(spell, culprits))} contradict each other"
-            return Blockage(at, fact, (), fact)
+            return DeadCondition(at, fact, (), fact)
         variables = dict.fromkeys(name for clause in culprits for name in tree.variables_in(clause))
         if len(culprits) == 1 and TURN in variables and isinstance(site.holder, m.Page):
             starts = [offer.at for offer in site.holder.actions if offer.label.startswith(TURN_START)]
             fact = "no turn gets past its start"
-            return Blockage(next((start for start in starts if not start.made), at), f"{fact} here", (), fact)
+            return DeadCondition(next((start for start in starts if not start.made), at), f"{fact} here", (), fact)
         writes = [
             label(w.at, describe(self.proof.book, w))
             for name in variables
@@ -176,13 +176,13 @@ class _Inquiry:
         fact = self._never(culprits)
         if follows_others:
             fact = f"when no earlier condition holds, {fact}"
-        return Blockage(at, f"{fact} here", tuple(writes[:_MOST_WRITES]), fact)
+        return DeadCondition(at, f"{fact} here", tuple(writes[:_MOST_WRITES]), fact)
 
     def _contradict(self, clauses: Sequence[m.Condition]) -> bool:
         """Whatever the variables hold, so that no line that changes them is to blame."""
         with self.proof.budget.extra(_GLANCE), self.proof.budget.at_most(_GLANCE):
             parts = [clauses, *([clause] for clause in clauses)]
-            together, *alone = (self.proof.engine.space.condition(self._all_of(part)).satisfiable() for part in parts)
+            together, *alone = (self.proof.context.space.condition(self._all_of(part)).satisfiable() for part in parts)
             return all(alone) and not together
         return False
 

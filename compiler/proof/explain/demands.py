@@ -5,7 +5,7 @@ from dataclasses import replace
 from bookc.compiler.demands import Demand, Demands
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import ENDED, WON, Claim, Goal
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Diagnostic, Label
 from bookc.dsl.wording import listing
 
@@ -13,7 +13,7 @@ DemandClaims = dict[Demand, dict[int, Claim]]
 """Each demand's claim for each player count."""
 
 
-def claims_for(proof: Proof, demands: Demands) -> DemandClaims:
+def claims_for(proof: Prover, demands: Demands) -> DemandClaims:
     if not demands.each:
         return {}
     slot = proof.translator.variables[demands.players]
@@ -37,10 +37,10 @@ def unmet(claims: DemandClaims) -> tuple[list[Diagnostic], list[Label]]:
     return faults, undecided
 
 
-def _claim(proof: Proof, demand: Demand, players: t.Term) -> Claim:
+def _claim(proof: Prover, demand: Demand, players: t.Term) -> Claim:
     holds = t.all_of([proof.translator.condition(demand.condition, None), players])
     if demand.entry is None:
-        points = [*(point for point, _ in proof.engine.program.waits), WON, ENDED]
+        points = [*(point for point, _ in proof.context.program.waits), WON, ENDED]
     else:
         points = [point for point, _ in proof.claim("entry", proof.book.entry_by_id[demand.entry]).goals]
     goals: list[Goal] = [(point, holds) for point in points]

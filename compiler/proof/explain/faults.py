@@ -8,11 +8,11 @@ from bookc.compiler.demands import Demands
 from bookc.compiler.proof.explain import replay
 from bookc.compiler.proof.explain.codes import BROKEN_ASSERT, BROKEN_PROMISE, MISSABLE_GOAL, TABLE_DEPENDENT
 from bookc.compiler.proof.explain.shortest_witness import Witnesses, moves_of
-from bookc.compiler.proof.explain.softlock_causes import UNEXPLAINED, Loss, Losses
+from bookc.compiler.proof.explain.softlock_causes import UNEXPLAINED, LossCause, LossCauses
 from bookc.compiler.proof.explain.table_dependence import softened
-from bookc.compiler.proof.liveness.live_states import Hope, Prospects
-from bookc.compiler.proof.model.program import Claim, Move, Trace
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.liveness.live_states import LiveStates, MaybeLive
+from bookc.compiler.proof.model.program import Claim, MoveLabel, Trace
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Diagnostic, Label, label
 from bookc.dsl.wording import listing
 from bookc.runtime.model import book as m
@@ -24,15 +24,15 @@ _ONE_EXPLANATION = 0.005
 _QUESTIONS = {"dead-end": "play can stop here", "assert": "this `assert` holds", "never": "this promise is kept"}
 
 
-def walkthrough_lines(moves: list[Move]) -> tuple[str, ...]:
+def walkthrough_lines(moves: list[MoveLabel]) -> tuple[str, ...]:
     return tuple(move_line(move.kind, move.answer, move.about) for move in moves)
 
 
 class Faults:
-    def __init__(self, proof: Proof, usage: Usage, demands: Demands, guesses: list[Claim] | None) -> None:
+    def __init__(self, proof: Prover, usage: Usage, demands: Demands, guesses: list[Claim] | None) -> None:
         self.demands, self.guesses = demands, guesses
-        self.proof, self.book, self.layout = proof, proof.book, proof.engine.layout
-        self.witnesses, self.losses = Witnesses(proof.engine), Losses(proof, usage)
+        self.proof, self.book, self.layout = proof, proof.book, proof.context.layout
+        self.witnesses, self.losses = Witnesses(proof.context), LossCauses(proof, usage)
         self.diagnostics: list[Diagnostic] = []
         self.undecided: list[Label] = []
         self.only_ways_on: dict[Diagnostic, str | int] = {}
@@ -43,7 +43,7 @@ class Faults:
             self.diagnostics += self._all()
 
     def _all(self) -> Iterator[Diagnostic]:
-        proof, origin = self.proof, self.proof.engine.walker.origin
+        proof, origin = self.proof, self.proof.context.playthroughs.origin
         for claim in proof.claims("dead-end", "assert", "never"):
             about = claim.about
             assert isinstance(about, m.Choose | m.Entry | m.Offer | m.Assert | m.Promise)
@@ -98,11 +98,13 @@ class Faults:
         if self.guesses is None:
             self.undecided.append(label(self._start.at, "whether any way on rests on the table"))
         said = {
-            claim.about.at for claim in self.proof.soft_locks or () if claim.shown_by and isinstance(claim.about, Move)
+            claim.about.at
+            for claim in self.proof.soft_locks or ()
+            if claim.shown_by and isinstance(claim.about, MoveLabel)
         }
         for claim in self.guesses or ():
             move = claim.about
-            assert isinstance(move, Move)
+            assert isinstance(move, MoveLabel)
             if move.at not in said and (
                 found := self._confirmed(claim, label(move.at, "whether the way on rests on this"))
             ):
@@ -116,8 +118,8 @@ class Faults:
         """The best playthrough that shows the claim, and its moves, once the interpreter has agreed."""
         if claim.shown_by:
             trace = self.witnesses.best(claim)
-            if isinstance(claim.about, Move):
-                edges = self.proof.engine.program.edges_from[trace.point]
+            if isinstance(claim.about, MoveLabel):
+                edges = self.proof.context.program.edges_from[trace.point]
                 trace = self.layout.extended(trace, next(edge for edge in edges if edge.move == claim.about))
             if replay.confirms(self.book, claim, moves := moves_of(trace)):
                 return trace, walkthrough_lines(moves)
@@ -148,7 +150,7 @@ class Faults:
         translator = self.proof.translator
         if option.once and self.layout.read(trace.state, translator.marks[option.once.key]):
             return "already used"
-        if option.cost and not self.proof.engine.holds(translator.payable(option.cost), trace.state):
+        if option.cost and not self.proof.context.holds(translator.payable(option.cost), trace.state):
             return "can't be paid for"
         return self._facts(option.condition, trace) or "its condition is false"
 
@@ -160,10 +162,10 @@ class Faults:
         slots += [translator.seen[atom.entry] for atom in tree.atoms(condition) if isinstance(atom, m.Seen)]
         return listing([self.losses.fact(slot, self.layout.read(trace.state, slot)) for slot in dict.fromkeys(slots)])
 
-    def _soft_locks(self, claims: list[Claim], finishing: Prospects | None) -> Iterator[Diagnostic]:
+    def _soft_locks(self, claims: list[Claim], finishing: LiveStates | None) -> Iterator[Diagnostic]:
         for claim in claims:
             move = claim.about
-            assert isinstance(move, Move)
+            assert isinstance(move, MoveLabel)
             if found := self._confirmed(claim, label(move.at, "whether the book can always be finished after this")):
                 shortfall = self.proof.shortfalls.get(claim)
                 loss = self.losses.for_want_of(shortfall, found[0]) if shortfall else self._loss(found[0], finishing)
@@ -176,9 +178,9 @@ class Faults:
 
     def _unwinnable(self, at: m.Place, claim: Claim, trace: Trace, witness: tuple[str, ...]) -> Diagnostic:
         winning = claim.about
-        assert isinstance(winning, Hope)
+        assert isinstance(winning, MaybeLive)
         moves = [step for step in trace.steps() if step.edge and step.edge.move]
-        # The turning point is the last move, unless play may wait with no hope before it matters.
+        # The turning point is the last move, unless play may wait in a dead state before it matters.
         crossed = moves[-1]
         with self.proof.budget.at_most(_ONE_EXPLANATION):
             crossed = next((step for step in moves if not winning.hold(step.point, step.state)), crossed)
@@ -191,15 +193,15 @@ class Faults:
         message, related = "play can go on when the book can no longer be won", (turning_point, *loss.related)
         return BROKEN_PROMISE.at(at, message, related=related, help=loss.help, witness=witness)
 
-    def _naming(self, move: Move) -> str:
+    def _naming(self, move: MoveLabel) -> str:
         """An answer with no arm of its own stands on its statement, which doesn't show which answer is meant."""
         if move.kind not in ("test", "riddle") or move.at in self.losses.arm_at:
             return "this"
         return "a wrong answer" if move.kind == "riddle" else f"a `{move.answer}`"
 
-    def _loss(self, crossed: Trace, prospects: Hope | None) -> Loss:
-        # Prospects that are too hopeful might offer a repair that is none.
-        if isinstance(prospects, Prospects) and prospects.exact:
+    def _loss(self, crossed: Trace, live: MaybeLive | None) -> LossCause:
+        # Sets that are too large might offer a repair that is none.
+        if isinstance(live, LiveStates) and live.exact:
             with self.proof.budget.at_most(_ONE_EXPLANATION):
-                return self.losses.after(crossed, prospects)
+                return self.losses.after(crossed, live)
         return UNEXPLAINED

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bookc.compiler.proof.context import Engine
-from bookc.compiler.proof.model.program import Claim, Move, Trace
+from bookc.compiler.proof.context import ProofContext
+from bookc.compiler.proof.model.program import Claim, MoveLabel, Trace
 from bookc.compiler.proof.model.terms import Term
 
 if TYPE_CHECKING:
@@ -17,14 +17,14 @@ _DEEPEST_SEARCH = 300
 """The search for a shortest witness would only use up its share on a fault that lies more moves in than this."""
 
 
-def moves_of(trace: Trace) -> list[Move]:
+def moves_of(trace: Trace) -> list[MoveLabel]:
     return [step.edge.move for step in trace.steps() if step.edge and step.edge.move]
 
 
 class Witnesses:
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.program, self.layout, self.budget = engine, engine.program, engine.layout, engine.budget
-        self._edges_into = engine.outline.edges_into
+    def __init__(self, context: ProofContext) -> None:
+        self.context, self.program, self.layout, self.budget = context, context.program, context.layout, context.budget
+        self._edges_into = context.flow.edges_into
         self._share = _ONE_WITNESS
 
     def best(self, claim: Claim) -> Trace:
@@ -33,7 +33,7 @@ class Witnesses:
         # However many faults there are, none is left with a raw walk for its witness.
         with self.budget.extra(_ONE_WITNESS), self.budget.at_most(_ONE_WITNESS):
             # A walk may have met the claim's goal long before anything was watching for it.
-            first = self.engine.first_to_show(claim, best)
+            first = self.context.first_to_show(claim, best)
             assert first is not None
             best = self._without_detours(first, claim)
         with self.budget.at_most(self._share):
@@ -47,11 +47,11 @@ class Witnesses:
         layout, steps, visits = self.layout, trace.steps(), defaultdict(list)
         for index, step in enumerate(steps):
             visits[step.point].append(index)
-        goal = next(c for point, c in claim.goals if point == trace.point and self.engine.holds(c, trace.state))
+        goal = next(c for point, c in claim.goals if point == trace.point and self.context.holds(c, trace.state))
         if isinstance(goal, Term):
             needed = layout.mask(goal.slots)
         else:
-            needed = self.engine.space.deciding_bits(self.engine.space.condition(goal), trace.state)
+            needed = self.context.space.deciding_bits(self.context.space.condition(goal), trace.state)
         kept, here = [], trace
         while True:
             self.budget.spend(5 + len(visits[here.point]) // 4)
@@ -70,13 +70,13 @@ class Witnesses:
 
     @cached_property
     def _near(self) -> set[int]:
-        return self.engine.outline.within_moves(_DEEPEST_SEARCH)
+        return self.context.flow.within_moves(_DEEPEST_SEARCH)
 
     def _shortest(self, claim: Claim, fewer_than: int) -> Trace | None:
         """Breadth first and backwards: layer n holds the states that are exactly n moves from the goal."""
         if fewer_than == 0 or self._near.isdisjoint(point for point, _ in claim.goals):
             return None
-        space, origin = self.engine.space, self.engine.walker.origin
+        space, origin = self.context.space, self.context.playthroughs.origin
         covered: dict[int, States] = {}
         layers: list[dict[int, States]] = []
         arriving = [(point, space.condition(condition)) for point, condition in claim.goals]
@@ -104,10 +104,12 @@ class Witnesses:
         return None
 
     def _descend(self, claim: Claim, layers: list[dict[int, "States"]]) -> Trace:
-        space, trace, goals = self.engine.space, self.engine.walker.origin, defaultdict(list)
+        space, trace, goals = self.context.space, self.context.playthroughs.origin, defaultdict(list)
         for point, condition in claim.goals:
             goals[point].append(condition)
-        while len(layers) > 1 or not any(self.engine.holds(condition, trace.state) for condition in goals[trace.point]):
+        while len(layers) > 1 or not any(
+            self.context.holds(condition, trace.state) for condition in goals[trace.point]
+        ):
             edges = [edge for edge in self.program.edges_from[trace.point] if self.layout.is_open(edge, trace.state)]
             if edges[0].move:
                 layers.pop()

@@ -10,10 +10,10 @@ from bookc.compiler.board.hidden_wording import in_words
 from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.demands import FIRED
 from bookc.compiler.proof.explain.dead_conditions import describe
-from bookc.compiler.proof.liveness.live_states import Prospects
+from bookc.compiler.proof.liveness.live_states import LiveStates
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import Edge, Trace
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Label, label
 from bookc.dsl.wording import listing
 from bookc.runtime.model import book as m
@@ -29,43 +29,43 @@ _MOST_VALUES_TRIED = 16
 _MOST_NEEDS = 2
 
 
-class Loss(NamedTuple):
+class LossCause(NamedTuple):
     related: tuple[Label, ...]
     help: str
     fact: str = ""
     """What is amiss when play next waits."""
 
 
-UNEXPLAINED = Loss((), "Give the players a way back from here, or another way on.")
+UNEXPLAINED = LossCause((), "Give the players a way back from here, or another way on.")
 
 
-class Losses:
-    def __init__(self, proof: Proof, usage: Usage) -> None:
+class LossCauses:
+    def __init__(self, proof: Prover, usage: Usage) -> None:
         self.proof, self.usage = proof, usage
-        self.layout, self.program = proof.engine.layout, proof.engine.program
+        self.layout, self.program = proof.context.layout, proof.context.program
 
-    def after(self, crossed: Trace, prospects: Prospects) -> Loss:
-        """`crossed` has just made the move after which its prospects are gone."""
+    def after(self, crossed: Trace, live: LiveStates) -> LossCause:
+        """`crossed` has just made the move after which its live are gone."""
         stranded, circling = self._until_it_waits(crossed)
         if circling:
             ids = (self._entry_at[point] for point in circling if point in self._entry_at)
             entries = listing(list(dict.fromkeys(map(entry_in_words, ids))))
-            return Loss((), f"Play then goes round {entries} for ever, without asking anything. Add a way out.")
+            return LossCause((), f"Play then goes round {entries} for ever, without asking anything. Add a way out.")
         for slot, mended in self._repairs(stranded, crossed.before or crossed):
-            if prospects.hold(stranded.point, mended):
+            if live.hold(stranded.point, mended):
                 changed = stranded.state ^ mended
-                twins = sum(mask for bit, mask in prospects.twins.items() if changed >> bit & 1)
+                twins = sum(mask for bit, mask in live.twins.items() if changed >> bit & 1)
                 if (culprit := self._culprit(slot, twins, mended ^ twins)) is not None:
-                    return self._loss_of(culprit, crossed, stranded, mended ^ twins, prospects)
+                    return self._loss_of(culprit, crossed, stranded, mended ^ twins, live)
         return UNEXPLAINED
 
-    def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> Loss:
+    def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> LossCause:
         (slot, sign), gates = shortfall
         if not (name := self._counter_in(slot)):
             return UNEXPLAINED
         more, change = ("higher", "raise") if sign > 0 else ("lower", "lower")
         places = [self._place_of[edge] for edge in gates if edge in self._place_of][:_MOST_NEEDS]
-        return Loss(
+        return LossCause(
             tuple(label(at, f"this could be a way on if {name} were {more}") for at in places),
             f"Give the players a way to {change} {name} after this, or another way on.",
             self.fact(slot, self.layout.read(self._until_it_waits(crossed)[0].state, slot)),
@@ -91,7 +91,7 @@ class Losses:
         return next(chain(wanted, suspects), None)
 
     def _would_open_a_guard(self, slot: int, mended: int) -> bool:
-        space, bits = self.proof.engine.space, self.layout.mask([slot])
+        space, bits = self.proof.context.space, self.layout.mask([slot])
         as_mended = space.condition(t.term("==", (t.value_of(slot), t.number(self.layout.read(mended, slot)))))
         self.proof.budget.spend(len(self._place_of) // 8)
         guards = (space.condition(edge.guard) for edge in self._place_of if slot in edge.guard.slots)
@@ -142,18 +142,18 @@ class Losses:
             return f"{name} is {'set' if stored else 'clear'}"
         return f"{name} is {shown_value(_value_of(variable, stored))}"
 
-    def _loss_of(self, slot: int, crossed: Trace, stranded: Trace, mended: int, prospects: Prospects) -> Loss:
+    def _loss_of(self, slot: int, crossed: Trace, stranded: Trace, mended: int, live: LiveStates) -> LossCause:
         name = self.program.slots[slot].name
         now, wanted = self.layout.read(stranded.state, slot), self.layout.read(mended, slot)
         if offer := self._once_only.get(name):
             if not now:
                 return UNEXPLAINED
             spent = label(offer.at, f"{quoted(offer.label)} is used up, and another try could have led on")
-            return Loss((spent,), "Let the players try again, or give them another way on.")
+            return LossCause((spent,), "Let the players try again, or give them another way on.")
         variable = self.proof.book.variable_by_id.get(name)
         if variable and variable.at.made and bare(name).startswith(FIRED):
             spent = label(variable.at, "this has fired already, and another try could have led on")
-            return Loss((spent,), "Let it `repeat`, or give the players another way on.") if now else UNEXPLAINED
+            return LossCause((spent,), "Let it `repeat`, or give the players another way on.") if now else UNEXPLAINED
         if variable is None:
             supposing = f"if `{self._seen_in[slot]}` had {'' if wanted else 'not '}been read"
             remedy = "Give the players another way on."
@@ -165,13 +165,13 @@ class Losses:
             remedy = f"Give the players a way to {change} after this, or another way on."
         tests = [] if is_hidden(name) else self.usage.tests.get(name, [])
         related = [
-            label(at, f"this would be a way on {supposing}") for at in self._needing(slot, stranded, mended, prospects)
+            label(at, f"this would be a way on {supposing}") for at in self._needing(slot, stranded, mended, live)
         ] or [label(at, f"`{bare(name)}` is tested here") for at in tests[:_MOST_NEEDS]]
         was = self.layout.read((crossed.before or crossed).state, slot)
         if variable and was != now and (write := self._write_behind(variable, crossed, was, now)):
             # A cost stands on the line that is marked already.
             related[:0] = [] if isinstance(write, m.Offer) else [label(write.at, describe(self.proof.book, write))]
-        return Loss(tuple(related), remedy, self.fact(slot, now))
+        return LossCause(tuple(related), remedy, self.fact(slot, now))
 
     def _write_behind(self, variable: m.Variable, crossed: Trace, was: int, now: int) -> Write | None:
         """The line that changed it, if that is certain: one that opens the arm, or the only one that could have."""
@@ -182,8 +182,8 @@ class Losses:
         alone = suspects[0] if len(suspects) == 1 and variable.lasts != "visit" else None
         return next((write for write in suspects if write in certain), alone)
 
-    def _needing(self, slot: int, stranded: Trace, mended: int, prospects: Prospects) -> list[m.Place]:
-        """The nearest guards that the repair opens, and beyond which play has prospects even without it."""
+    def _needing(self, slot: int, stranded: Trace, mended: int, live: LiveStates) -> list[m.Place]:
+        """The nearest guards that the repair opens, and beyond which play has live even without it."""
         found: dict[m.Place, None] = {}
         queue, queued = deque([stranded.point]), {stranded.point}
         while queue and len(found) < _MOST_NEEDS:
@@ -194,8 +194,8 @@ class Losses:
                     opened
                     and slot in edge.guard.slots
                     and edge in self._place_of
-                    and prospects.hold(edge.target, self.layout.after(edge, mended))
-                    and prospects.hold(edge.target, self.layout.after(edge, stranded.state))
+                    and live.hold(edge.target, self.layout.after(edge, mended))
+                    and live.hold(edge.target, self.layout.after(edge, stranded.state))
                 ):
                     found[self._place_of[edge]] = None
                 if edge.target not in queued:

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from bookc.compiler.proof.explain.codes import TABLE_DEPENDENT
 from bookc.compiler.proof.model import terms as t
-from bookc.compiler.proof.model.program import Claim, Goal, Move
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.model.program import Claim, Goal, MoveLabel
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Diagnostic, label
 
 _ONE_FAULT = 0.02
 
 
-def softened(proof: Proof, claim: Claim, moves: list[Move], fault: Diagnostic) -> Diagnostic:
+def softened(proof: Prover, claim: Claim, moves: list[MoveLabel], fault: Diagnostic) -> Diagnostic:
     """The fault as a warning, if always giving some question its lowest or its highest answer would prevent it."""
     asked = {move.about: move for move in moves if move.kind == "table"}
-    decisive = moves[-1] if isinstance(claim.about, Move) and claim.about.kind == "table" else None
+    decisive = moves[-1] if isinstance(claim.about, MoveLabel) and claim.about.kind == "table" else None
     probes = {
         Claim("probe", None, [_besides(proof, goal, t.negation(t.is_on(strayed))) for goal in claim.goals]): move
         for key, move in asked.items()
@@ -23,7 +23,7 @@ def softened(proof: Proof, claim: Claim, moves: list[Move], fault: Diagnostic) -
     }
     if probes and not decisive:
         with proof.budget.extra(_ONE_FAULT), proof.budget.at_most(_ONE_FAULT):
-            proof.engine.decide(list(probes))
+            proof.context.decide(list(probes))
         decisive = next((move for probe, move in probes.items() if probe.refuted), None)
     if decisive is None:
         return fault
@@ -36,33 +36,33 @@ def softened(proof: Proof, claim: Claim, moves: list[Move], fault: Diagnostic) -
     )
 
 
-def _besides(proof: Proof, goal: Goal, also: t.Term) -> Goal:
+def _besides(proof: Prover, goal: Goal, also: t.Term) -> Goal:
     point, condition = goal
     if isinstance(condition, t.Term):
         return point, t.all_of([condition, also])
-    return point, proof.engine.space.condition(condition) & proof.engine.space.condition(also)
+    return point, proof.context.space.condition(condition) & proof.context.space.condition(also)
 
 
-def only_ways_out(proof: Proof) -> list[Claim] | None:
+def only_ways_out(proof: Prover) -> list[Claim] | None:
     """Claims that a question is asked when only some answers leave a way out. None if the budget ran out."""
-    engine = proof.engine
+    context = proof.context
     if not proof.asks:
         return []
     proof.budget.doing = "finding what rests on the table"
     with proof.budget.at_most(1):
         claims = list(_under(proof, 0)) + list(_under(proof, -1))
-        engine.decide(claims)
+        context.decide(claims)
         return claims
     return None
 
 
-def _under(proof: Proof, extreme: int) -> Iterator[Claim]:
+def _under(proof: Prover, extreme: int) -> Iterator[Claim]:
     """Supposes that every question always gets its lowest answer (0), or its highest (-1)."""
-    engine, asks, prospects = proof.engine, proof.asks, proof.prospects_if_always(extreme)
+    context, asks, live = proof.context, proof.asks, proof.live_if_always(extreme)
     claims: dict[object, Claim] = {}
-    for point in sorted(prospects.doubtful.intersection(asks)):
-        space, move = engine.space, proof.answer_if_always(extreme, point).move
-        otherwise = space.union(space.before(edge, prospects.at(edge.target)) for edge in asks[point])
-        if (saved := otherwise & ~prospects.at(point)).satisfiable():
+    for point in sorted(live.doubtful.intersection(asks)):
+        space, move = context.space, proof.answer_if_always(extreme, point).move
+        otherwise = space.union(space.before(edge, live.at(edge.target)) for edge in asks[point])
+        if (saved := otherwise & ~live.at(point)).satisfiable():
             claims.setdefault(move, Claim("probe", move)).goals.append((point, saved))
     yield from claims.values()

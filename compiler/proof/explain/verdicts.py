@@ -10,14 +10,14 @@ from bookc.compiler.checks.usage import Usage
 from bookc.compiler.demands import Demands
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.explain import replay
-from bookc.compiler.proof.explain.dead_code import Unread
+from bookc.compiler.proof.explain.dead_code import DeadCode
 from bookc.compiler.proof.explain.demands import claims_for, unmet
 from bookc.compiler.proof.explain.faults import Faults, walkthrough_lines
 from bookc.compiler.proof.explain.shortest_witness import Witnesses, moves_of
 from bookc.compiler.proof.explain.table_dependence import only_ways_out
 from bookc.compiler.proof.model.program import WON, Claim
 from bookc.compiler.proof.model.terms import TRUE
-from bookc.compiler.proof.prover import Proof
+from bookc.compiler.proof.prover import Prover
 from bookc.dsl.diagnostic import Diagnostic, Label, Location, label
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -26,7 +26,7 @@ _TOO_LARGE = "everything: with each `read` laid out in place, this book is too l
 _WITNESS_SHARE = 0.1
 
 
-class Judgement(NamedTuple):
+class Verdicts(NamedTuple):
     diagnostics: list[Diagnostic]
     never_read: list[m.Entry]
     undecided: list[Label]
@@ -49,26 +49,26 @@ class Limits(NamedTuple):
 
 def judge(
     graph: StoryGraph, flow: Flow, usage: Usage, unreachable: list[m.Entry], budget: Budget, demands: Demands
-) -> Judgement:
-    proof = Proof.prepare(graph, budget)
+) -> Verdicts:
+    proof = Prover.prepare(graph, budget)
     if proof is None:
-        return Judgement([], unreachable, [label(graph.book.entry_by_id[graph.book.start].at, _TOO_LARGE)])
+        return Verdicts([], unreachable, [label(graph.book.entry_by_id[graph.book.start].at, _TOO_LARGE)])
     demanded = claims_for(proof, demands)
     winning = [Claim("probe", None, [(WON, TRUE)])] if graph.book.board else []
     claims = [claim for each in demanded.values() for claim in each.values()]
     proof.decide_everything([*claims, *winning], demands.winnable_while)
     missed, undecided = unmet(demanded)
-    unread, faults = Unread(proof, graph, flow, usage), Faults(proof, usage, demands, only_ways_out(proof))
+    unread, faults = DeadCode(proof, graph, flow, usage), Faults(proof, usage, demands, only_ways_out(proof))
     # A comazone that can't be won dooms every draw and every choice that leads to it, and one message is enough.
     kept = [fault for fault in faults.diagnostics if not (missed and fault.code == SOFT_LOCK.name and not fault.at.end)]
     diagnostics = [*unread.diagnostics(unreachable), *missed, *kept]
     limits = None
     if winning:
         limits = Limits(_never_taken(proof, graph), tuple(missed), winning[0].shown_by is not None, faults.only_ways_on)
-    return Judgement(diagnostics, unread.entries, sorted(undecided + unread.undecided + faults.undecided), limits)
+    return Verdicts(diagnostics, unread.entries, sorted(undecided + unread.undecided + faults.undecided), limits)
 
 
-def _never_taken(proof: Proof, graph: StoryGraph) -> frozenset[m.Place]:
+def _never_taken(proof: Prover, graph: StoryGraph) -> frozenset[m.Place]:
     """Several arms may be made for one place, and it is taken if any is."""
     arms = [arm for statements in graph.statements.values() for each in statements for arm in tree.arms(each)]
     return frozenset({arm.at for arm in arms} - {arm.at for arm in arms if not proof.claim("arm", arm).refuted})
@@ -80,7 +80,7 @@ def way_to(book: m.Book, entry: m.Entry, budget: Budget) -> tuple[str, ...] | Di
     unreachable = links.unreachable_entries(graph)
     reasons = links.report_unreachable(graph, unreachable)
     if entry not in unreachable:
-        proof = Proof.prepare(graph, budget)
+        proof = Prover.prepare(graph, budget)
         if proof is None:
             return None
         claim = proof.claim("entry", entry)
@@ -90,7 +90,7 @@ def way_to(book: m.Book, entry: m.Entry, budget: Budget) -> tuple[str, ...] | Di
             proof.decide(proof.claims("entry", "arm", "skip"))
         if claim.shown_by:
             with budget.extra(_WITNESS_SHARE):
-                moves = moves_of(Witnesses(proof.engine).best(claim))
+                moves = moves_of(Witnesses(proof.context).best(claim))
             return walkthrough_lines(moves) if replay.confirms(book, claim, moves) else None
-        reasons = Unread(proof, graph, Flow(graph), Usage(graph)).diagnostics(unreachable)
+        reasons = DeadCode(proof, graph, Flow(graph), Usage(graph)).diagnostics(unreachable)
     return next((reason for reason in reasons if Location(*entry.at) in (reason.at, *reason.covers)), None)

@@ -1,4 +1,4 @@
-"""Carries a crowd of playthroughs down the book at once, keeping those that differ in what open claims ask about.
+"""Beam search: carries a crowd of playthroughs down the book, keeping those that differ in what claims ask about.
 
 In a long story, a lone game passes each guard once, in one state. The crowd brings every value of each variable.
 """
@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from random import Random
 
-from bookc.compiler.proof.model.bit_layout import Layout
-from bookc.compiler.proof.model.control_flow import Outline
-from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.control_flow import ControlFlow
+from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import Claim, Trace
 from bookc.compiler.proof.model.terms import TRUE, Term
 
@@ -17,8 +17,8 @@ _LARGEST_CROWD = 24
 _VALUES_TOLD_APART = 8
 
 
-def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
-    layout, height = walker.layout, outline.height
+def sweep(playthroughs: Playthroughs, flow: ControlFlow, claims: Iterable[Claim]) -> None:
+    layout, height = playthroughs.layout, flow.height
     last_asked: dict[int, int] = {}
     for claim in claims:
         for point, condition in claim.goals:
@@ -28,17 +28,17 @@ def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
     for slot, level in last_asked.items():
         expiring[level] |= layout.mask([slot])
     variety = _Variety(layout, layout.mask(last_asked))
-    chance = Random(walker.news).random
-    arriving: dict[int, list[Trace]] = defaultdict(list, {walker.origin.point: [walker.origin]})
+    chance = Random(playthroughs.news).random
+    arriving: dict[int, list[Trace]] = defaultdict(list, {playthroughs.origin.point: [playthroughs.origin]})
     for point, level in reversed(height.items()):
-        crowd = arriving.pop(point, None) or walker.known.get(point, [])
-        crowd = crowd + walker.returned.pop(point) if point in walker.returned else crowd
-        if len(outline.edges_into[point]) > 1:
+        crowd = arriving.pop(point, None) or playthroughs.known.get(point, [])
+        crowd = crowd + playthroughs.returned.pop(point) if point in playthroughs.returned else crowd
+        if len(flow.edges_into[point]) > 1:
             first = int(chance() * len(crowd))
             crowd = variety.chosen_from(crowd[first:] + crowd[:first])
-        edges = walker.program.edges_from[point]
-        walker.budget.spend(6 + len(crowd) * (1 + len(edges)))
-        walker.notice_crowd(point, crowd)
+        edges = playthroughs.program.edges_from[point]
+        playthroughs.budget.spend(6 + len(crowd) * (1 + len(edges)))
+        playthroughs.notice_crowd(point, crowd)
         for edge in edges:
             passing = crowd
             if edge.guard is not TRUE:
@@ -47,13 +47,13 @@ def sweep(walker: Walker, outline: Outline, claims: Iterable[Claim]) -> None:
             if passing:
                 onward = layout.all_extended(passing, edge)
                 if not edge.first_taken:
-                    walker.notice(onward[0])
-                (arriving if height[edge.target] < level else walker.returned)[edge.target] += onward
+                    playthroughs.notice(onward[0])
+                (arriving if height[edge.target] < level else playthroughs.returned)[edge.target] += onward
         variety.asked &= ~expiring.get(level, 0)
 
 
 class _Variety:
-    def __init__(self, layout: Layout, asked: int) -> None:
+    def __init__(self, layout: BitLayout, asked: int) -> None:
         self.asked = asked
         self._layout = layout
         self._counters = [

@@ -1,4 +1,4 @@
-"""Plays as a thorough player does: always on to the nearest thing that can be gained.
+"""Enforced hill-climbing: plays as a thorough player does, always on to the nearest thing that can be gained.
 
 Random play seldom gets far into a book of quests, as it wastes keys and lets the dials drift.
 """
@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from bookc.compiler.proof.explore.guard_polarity import Wishes
-from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.explore.guard_polarity import GuardPolarity
+from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import STUCK, Claim, Edge, Trace
 
 _FRUITLESS_TURNS = 12
@@ -36,15 +36,15 @@ def _way(trace: Trace, since: Trace) -> Iterator[Edge]:
         trace = trace.before
 
 
-class Gatherer:
-    def __init__(self, walker: Walker) -> None:
-        self.walker, self.program, self.layout = walker, walker.program, walker.layout
+class GreedyPlayer:
+    def __init__(self, playthroughs: Playthroughs) -> None:
+        self.playthroughs, self.program, self.layout = playthroughs, playthroughs.program, playthroughs.layout
         self._random = random.Random(0)
         self._times_gained: Counter[int] = Counter()
         self._games = 0
-        wishes = Wishes(self.program, self.layout)
-        self._prizes, self._shutting, self._counters = wishes.prizes, wishes.shutting, wishes.counters
-        self._hoarded, self._arms_shut_by = wishes.hoarded, cache(wishes.arms_shut_by)
+        polarity = GuardPolarity(self.program, self.layout)
+        self._prizes, self._shutting, self._counters = polarity.prizes, polarity.shutting, polarity.counters
+        self._hoarded, self._arms_shut_by = polarity.hoarded, cache(polarity.arms_shut_by)
         self._tested_edges = cache(lambda point: self.layout.with_tests(self.program.edges_from[point]))
 
     def play(
@@ -58,7 +58,7 @@ class Gatherer:
             return
         self._games += 1
         put_off = self._shutting if until or self._games % 3 != 1 else 0
-        budget, origin = self.walker.budget, origin or self.walker.origin
+        budget, origin = self.playthroughs.budget, origin or self.playthroughs.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
         self._hoarding = self._hoarded if until or self._games % 3 else {}
         self._direction |= self._hoarding
@@ -88,7 +88,7 @@ class Gatherer:
             path = path[:-1]
             if path:
                 path[-1] = path[-1]._replace(refused=path[-1].refused | here.had & ~path[-1].had)
-        self.walker.remember(furthest[-1].trace)
+        self.playthroughs.remember(furthest[-1].trace)
 
     def _next_gain(self, trace: Trace, avoided: int, put_off: int) -> Trace | None:
         for turn in range(_FRUITLESS_TURNS):
@@ -115,14 +115,14 @@ class Gatherer:
         while queue:
             trace = queue.popleft()
             edges, gains, turns, prized = self.program.edges_from[trace.point], [], list[Trace](), False
-            self.walker.budget.spend(2 + 3 * len(edges))
+            self.playthroughs.budget.spend(2 + 3 * len(edges))
             for edge, is_open in self._tested_edges(trace.point):
                 if is_open and not is_open(trace.state):
                     continue
                 step = layout.extended(trace, edge)
                 if step.state & avoided:
                     continue
-                self.walker.notice(step)
+                self.playthroughs.notice(step)
                 if put_off:
                     self._gone.add(edge)
                 if step.point <= STUCK:
@@ -164,7 +164,7 @@ class Gatherer:
         while prize := prizes & -prizes:
             prizes ^= prize
             for arm in self._arms_shut_by().get(prize, ()):
-                self.walker.budget.spend(2)
+                self.playthroughs.budget.spend(2)
                 if not arm.refuted and self._gone.isdisjoint(arm.edges) and own.isdisjoint(arm.edges) and arm.edges:
                     harm += _HARM_TO_AN_OPEN_CLAIM if arm.is_open else 1
         return harm
@@ -193,7 +193,7 @@ class Gatherer:
             again = self._come_round_to(edge, trace) if edge else None
             if again is None or again.state == trace.state or again.state & avoided:
                 break
-            self.walker.notice(trace := again)
+            self.playthroughs.notice(trace := again)
         return trace
 
     def _come_round_to(self, wanted: Edge, start: Trace) -> Trace | None:
@@ -201,7 +201,7 @@ class Gatherer:
         while queue and len(visited) < _LONGEST_TURN:
             trace = queue.popleft()
             edges = [wanted] if trace.point == wanted.source else self.program.edges_from[trace.point]
-            self.walker.budget.spend(2 + 2 * len(edges))
+            self.playthroughs.budget.spend(2 + 2 * len(edges))
             for edge in edges:
                 if (edge is wanted or edge.target not in visited) and self.layout.is_open(edge, trace.state):
                     if edge is wanted:

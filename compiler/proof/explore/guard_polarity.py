@@ -1,14 +1,14 @@
-"""What the guards of a book want of its variables, which is what a player steers by."""
+"""Guard polarity: which way a book's guards want each variable, which is what a player steers by."""
 
 from collections import defaultdict
 
-from bookc.compiler.proof.model.bit_layout import Layout
+from bookc.compiler.proof.model.bit_layout import BitLayout
 from bookc.compiler.proof.model.program import Claim, Program
 from bookc.compiler.proof.model.terms import Term
 
 
-class Wishes:
-    def __init__(self, program: Program, layout: Layout) -> None:
+class GuardPolarity:
+    def __init__(self, program: Program, layout: BitLayout) -> None:
         self._arms = [claim for claim in program.claims.values() if claim.kind == "arm"]
         self._layout, slots = layout, program.slots
         tests = _tests({(goal, True) for arm in self._arms for _, goal in arm.goals if isinstance(goal, Term)})

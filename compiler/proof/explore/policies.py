@@ -7,7 +7,7 @@ chance soon finds the way through it.
 import random
 from collections.abc import Sequence
 
-from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import STUCK, Claim, Trace
 
 _LAST_RESORT = 0.01
@@ -17,7 +17,7 @@ _WORTH_OF_A_CLAIM = 1_000
 _CREDIT = 10_000
 
 
-def roam(walker: Walker, origins: Sequence[Trace], claims: list[Claim]) -> None:
+def roam(playthroughs: Playthroughs, origins: Sequence[Trace], claims: list[Claim]) -> None:
     """Plays a game from each origin in turn, for as long as that shows claims more cheaply than searches would."""
     chance, credit = random.Random(0), _CREDIT
     while credit > 0 and claims:
@@ -26,15 +26,15 @@ def roam(walker: Walker, origins: Sequence[Trace], claims: list[Claim]) -> None:
             credit -= 1
             if trace.point <= STUCK:
                 break
-            edges = walker.program.edges_from[trace.point]
-            walker.budget.spend(4 + len(edges) // 2)
+            edges = playthroughs.program.edges_from[trace.point]
+            playthroughs.budget.spend(4 + len(edges) // 2)
             if len(edges) > 1:
-                edges = [edge for edge in edges if walker.layout.is_open(edge, trace.state)]
+                edges = [edge for edge in edges if playthroughs.layout.is_open(edge, trace.state)]
             if len(edges) > 1:
-                last_resorts = walker.program.last_resorts
+                last_resorts = playthroughs.program.last_resorts
                 usual = [edge for edge in edges if edge not in last_resorts or chance.random() < _LAST_RESORT]
                 edges = [chance.choice(usual or edges)]
-            walker.notice(trace := walker.layout.extended(trace, edges[0]))
-        walker.remember(trace)
+            playthroughs.notice(trace := playthroughs.layout.extended(trace, edges[0]))
+        playthroughs.remember(trace)
         left = [claim for claim in claims if claim.is_open]
         claims, credit = left, min(_CREDIT, credit + _WORTH_OF_A_CLAIM * (len(claims) - len(left)))

@@ -9,15 +9,15 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-from bookc.compiler.proof.explore.guard_polarity import Wishes
-from bookc.compiler.proof.explore.macro_steps import Deed, Player
+from bookc.compiler.proof.explore.guard_polarity import GuardPolarity
+from bookc.compiler.proof.explore.macro_steps import MacroPlayer, MacroStep
 from bookc.compiler.proof.liveness.reserves import Reserve
 from bookc.compiler.proof.model.program import Claim, Trace
 
 if TYPE_CHECKING:
-    from bookc.compiler.proof.liveness.live_states import Prospects
+    from bookc.compiler.proof.liveness.live_states import LiveStates
 
-_DEEDS_BETWEEN_WASTING = (1 << 30, 4, 0)
+_STEPS_BETWEEN_WASTING = (1 << 30, 4, 0)
 """Gains are wasted when they all come first, but payments are then all made, and nothing is left to fall short of.
 
 The last game only wastes, for a payment that a thrifty player would make at once.
@@ -27,40 +27,40 @@ The last game only wastes, for a payment that a thrifty player would make at onc
 class _Slack:
     """How much more a state has than a reserve asks."""
 
-    def __init__(self, reserve: Reserve, prospects: "Prospects") -> None:
-        self.gate, self._tally, self._layout = reserve.gate, reserve.tally, prospects.engine.layout
+    def __init__(self, reserve: Reserve, live: "LiveStates") -> None:
+        self.gate, self._bound, self._layout = reserve.gate, reserve.bound, live.context.layout
         self._weighing = defaultdict[int, int](int)
-        for amounts, sign in ((reserve.tally.gains, -1), (reserve.tally.losses, 1)):
+        for amounts, sign in ((reserve.bound.gains, -1), (reserve.bound.losses, 1)):
             for bit, amount in amounts.items():
                 self._weighing[sign * amount] |= 1 << bit
 
     def __call__(self, state: int) -> int:
-        slot, sign = self._tally.gauge
+        slot, sign = self._bound.counter
         weighed = sum(weight * (state & bits).bit_count() for weight, bits in self._weighing.items())
-        return sign * self._layout.read(state, slot) + weighed - self._tally.start
+        return sign * self._layout.read(state, slot) + weighed - self._bound.start
 
-    def spends(self, deed: Deed) -> bool:
+    def spends(self, step: MacroStep) -> bool:
         """Whether the counter itself falls, and the slack with it."""
-        before, after, (slot, sign) = deed.before.state, deed.after.state, self._tally.gauge
+        before, after, (slot, sign) = step.before.state, step.after.state, self._bound.counter
         fell = sign * (self._layout.read(after, slot) - self._layout.read(before, slot)) < 0
         return fell and not after & self.gate and self(after) < self(before)
 
 
-class Squanderer:
-    def __init__(self, prospects: "Prospects") -> None:
-        self.prospects, self.walker = prospects, prospects.engine.walker
-        self._slacks = [_Slack(reserve, prospects) for reserve in prospects.reserves]
-        layout, effects = self.walker.layout, prospects.engine.outline.effects
+class WastefulPlayer:
+    def __init__(self, live: "LiveStates") -> None:
+        self.live, self.playthroughs = live, live.context.playthroughs
+        self._slacks = [_Slack(reserve, live) for reserve in live.reserves]
+        layout, effects = self.playthroughs.layout, live.context.flow.effects
         # `first time` is worked out afresh at each reading.
         passing = {slot for slot, value in effects if layout.slots[slot].width == 1 and value.slots - {slot}}
         passing.update(index for index, slot in enumerate(layout.slots) if slot.per_visit)
         self._kept = ~layout.mask(passing)
-        self._prizes = Wishes(self.walker.program, layout).prizes & self._kept
+        self._prizes = GuardPolarity(self.playthroughs.program, layout).prizes & self._kept
 
     def show(self, claims: Sequence[Claim]) -> None:
         """The claims must be watched. Each game stops short of one gate, and spares the moves that claims are about."""
         gates = dict.fromkeys(slack.gate for slack in reversed(self._slacks))
-        for gate, between in product(gates, _DEEDS_BETWEEN_WASTING):
+        for gate, between in product(gates, _STEPS_BETWEEN_WASTING):
             while unshown := [claim for claim in claims if claim.is_open]:
                 # A once-only move that a game has used up can't be its last straw.
                 if self._play(gate, between, unshown) and all(claim.is_open for claim in unshown):
@@ -74,26 +74,29 @@ class Squanderer:
 
     def finished(self, trace: Trace) -> Trace | None:
         """The playthrough as that player carries it on."""
-        player, sure = Player(self.walker, trace, self._kept), self.prospects.sure
+        player, sure = MacroPlayer(self.playthroughs, trace, self._kept), self.live.sure
         while player.trace.point not in sure:
-            if not player.go_on(lambda deed: deed.after.point in sure or player.is_new(deed), self._is_thrifty):
+            if not player.go_on(lambda step: step.after.point in sure or player.is_new(step), self._is_thrifty):
                 return None
         return player.trace
 
     def _play(self, gate: int, between: int, claims: list[Claim], strictly: bool = False) -> bool:
         """True if it had to waste with a move that a claim is about."""
-        player, spared = Player(self.walker, self.walker.origin, self._kept), {claim.about for claim in claims}
+        player, spared = (
+            MacroPlayer(self.playthroughs, self.playthroughs.origin, self._kept),
+            {claim.about for claim in claims},
+        )
 
-        def stays(deed: Deed) -> bool:
-            return not deed.after.state & gate and deed.after.point not in self.prospects.sure
+        def stays(step: MacroStep) -> bool:
+            return not step.after.state & gate and step.after.point not in self.live.sure
 
-        def wastes(sparing: bool, deed: Deed) -> bool:
-            return self._spends(deed) and self._keeps_hope(deed) and not (sparing and deed.move.move in spared)
+        def wastes(sparing: bool, step: MacroStep) -> bool:
+            return self._spends(step) and self._stays_live(step) and not (sparing and step.move.move in spared)
 
         going_on, unsparing = True, False
         while going_on and any(claim.is_open for claim in claims):
             going_on = between > 0 and all(
-                player.go_on(player.is_new, lambda deed: stays(deed) and self._is_thrifty(deed)) for _ in range(between)
+                player.go_on(player.is_new, lambda step: stays(step) and self._is_thrifty(step)) for _ in range(between)
             )
             while True:
                 if player.do_nearest(partial(wastes, True), stays):
@@ -103,20 +106,20 @@ class Squanderer:
                 unsparing = True
         return unsparing
 
-    def _spends(self, deed: Deed) -> bool:
-        self.walker.budget.spend(2 * len(self._slacks))
-        return deed.before.state != deed.after.state and any(slack.spends(deed) for slack in self._slacks)
+    def _spends(self, step: MacroStep) -> bool:
+        self.playthroughs.budget.spend(2 * len(self._slacks))
+        return step.before.state != step.after.state and any(slack.spends(step) for slack in self._slacks)
 
-    def _is_thrifty(self, deed: Deed) -> bool:
-        before, after = deed.before.state & self._prizes, deed.after.state & self._prizes
+    def _is_thrifty(self, step: MacroStep) -> bool:
+        before, after = step.before.state & self._prizes, step.after.state & self._prizes
         throws_away = before & ~after and not after & ~before
-        return not throws_away and not self._spends(deed) and self._keeps_hope(deed)
+        return not throws_away and not self._spends(step) and self._stays_live(step)
 
-    def _keeps_hope(self, deed: Deed) -> bool:
-        """A deed that doesn't is what the claims are about, so they are told of it."""
-        self.walker.budget.spend(60)
-        if self.prospects.hold(deed.after.point, deed.after.state):
+    def _stays_live(self, step: MacroStep) -> bool:
+        """A step that doesn't is what the claims are about, so they are told of it."""
+        self.playthroughs.budget.spend(60)
+        if self.live.hold(step.after.point, step.after.state):
             return True
-        self.walker.notice(deed.before)
-        self.walker.notice(deed.after)
+        self.playthroughs.notice(step.before)
+        self.playthroughs.notice(step.after)
         return False

@@ -3,12 +3,12 @@
 from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING
 
-from bookc.compiler.proof.context import Engine
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import ENDED, STUCK, WON, Edge, Goal
 from bookc.compiler.proof.model.terms import TRUE
 
 if TYPE_CHECKING:
-    from bookc.compiler.proof.liveness.coreachability import WaysOut
+    from bookc.compiler.proof.liveness.coreachability import Coreachability
     from bookc.compiler.proof.liveness.loops import Loops
 
 Ends = tuple[int, ...]
@@ -17,20 +17,20 @@ STOPS: Ends = (WON, ENDED, STUCK)
 _TARGETS = {WINS: -1, STOPS: -2}
 
 
-def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> set[int]:
+def surely_reaching(context: ProofContext, ends: Sequence[int], without: Set[Edge]) -> set[int]:
     """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
-    sure, pending, into = set(ends), list(ends), engine.outline.edges_into
+    sure, pending, into = set(ends), list(ends), context.flow.edges_into
 
     def is_live(edge: Edge) -> bool:
-        return edge not in engine.dead_edges
+        return edge not in context.dead_edges
 
     def always_open(edge: Edge) -> bool:
         """Nearly any action is once-only, but the mark of one that ends the book is never set while it is offered."""
         if edge.guard is TRUE or not edge.move:
             return edge.guard is TRUE
-        return edge.guard.slots.isdisjoint(engine.outline.changing) and engine.layout.is_open(edge, engine.layout.start)
+        return edge.guard.slots.isdisjoint(context.flow.changing) and context.layout.is_open(edge, context.layout.start)
 
-    unsure_edges = [sum(map(is_live, edges)) for edges in engine.program.edges_from]
+    unsure_edges = [sum(map(is_live, edges)) for edges in context.program.edges_from]
     while pending:
         for edge in filter(is_live, into[pending.pop()]):
             if edge in without:
@@ -42,25 +42,25 @@ def surely_reaching(engine: Engine, ends: Sequence[int], without: Set[Edge]) -> 
     return sure
 
 
-def frontier(engine: Engine, sure: Set[int]) -> list[Goal]:
+def frontier(context: ProofContext, sure: Set[int]) -> list[Goal]:
     """The sure points that a graph needs for its target to stand for them all."""
-    doubtful = engine.possible_points() - sure
-    onward = {edge.target for point in doubtful for edge in engine.program.edges_from[point]}
-    return [(point, TRUE) for point in sorted((onward | engine.outline.leading_to(doubtful)) & sure)]
+    doubtful = context.possible_points() - sure
+    onward = {edge.target for point in doubtful for edge in context.program.edges_from[point]}
+    return [(point, TRUE) for point in sorted((onward | context.flow.leading_to(doubtful)) & sure)]
 
 
 class Safety:
     """A graph that is made for winning serves for finishing too, so that no lemma is proved twice."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self._loops = engine, dict[Ends, "Loops"]()
+    def __init__(self, context: ProofContext) -> None:
+        self.context, self._loops = context, dict[Ends, "Loops"]()
 
-    def ways_out(self, ends: Ends) -> "WaysOut":
-        from bookc.compiler.proof.liveness.coreachability import WaysOut
+    def ways_out(self, ends: Ends) -> "Coreachability":
+        from bookc.compiler.proof.liveness.coreachability import Coreachability
         from bookc.compiler.proof.liveness.loops import Loops
 
         if ends not in self._loops:
-            engine, served = self.engine, dict.fromkeys((ends, STOPS))
-            goals = {_TARGETS[each]: frontier(engine, surely_reaching(engine, each, frozenset())) for each in served}
-            self._loops |= dict.fromkeys(served, Loops(engine.search_for(goals)))
-        return WaysOut(self._loops[ends], _TARGETS[ends])
+            context, served = self.context, dict.fromkeys((ends, STOPS))
+            goals = {_TARGETS[each]: frontier(context, surely_reaching(context, each, frozenset())) for each in served}
+            self._loops |= dict.fromkeys(served, Loops(context.search_for(goals)))
+        return Coreachability(self._loops[ends], _TARGETS[ends])

@@ -1,13 +1,13 @@
-"""The states from which a target can be reached, one component at a time, downstream first."""
+"""Coreachability: the states from which a target can be reached, one component at a time, downstream first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from bookc.compiler.proof.bdd.backward import Backward, View
+from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
 from bookc.compiler.proof.bdd.state_space import States
 from bookc.compiler.proof.liveness.lemmas import Sets
 from bookc.compiler.proof.liveness.loops import Loops
-from bookc.compiler.proof.liveness.milestones import Milestones
+from bookc.compiler.proof.liveness.milestones import MilestoneLemmas
 from bookc.compiler.proof.liveness.reserves import Reserve
 
 _PLAIN_ATTEMPT = 0.004
@@ -15,7 +15,7 @@ _MILESTONES = 0.25
 _LAST_HOPE = 0.04
 
 
-class WaysOut:
+class Coreachability:
     def __init__(self, loops: Loops, target: int) -> None:
         self.loops, self.graph, self.space, self.target = loops, loops.search.graph, loops.search.space, target
         self.reserves: list[Reserve] = []
@@ -31,7 +31,7 @@ class WaysOut:
 
     def without_counters(self) -> Mapping[int, States]:
         """Too large in other ways. It is kept apart, as one diagram for both would be several times the size."""
-        return self._work_out(lambda exits: Milestones(self.loops.of(exits), exits).hope_without_counters())
+        return self._work_out(lambda exits: MilestoneLemmas(self.loops.of(exits), exits).ignoring_counters())
 
     def at_any_cost(self) -> Mapping[int, States]:
         return self._work_out(self._plainly)
@@ -57,17 +57,17 @@ class WaysOut:
         return sets
 
     def _plainly(self, exits: Sets) -> Sets:
-        return Backward(self.graph, exits, View(within=exits)).complete()
+        return BackwardFixpoint(self.graph, exits, Abstraction(within=exits)).complete()
 
     def _quickly(self, exits: Sets) -> tuple[Sets, bool]:
         budget, milestones, hope = self.space.budget, None, None
         with budget.at_most(_PLAIN_ATTEMPT):
             return self._plainly(exits), True
         with budget.at_most(_MILESTONES):
-            milestones = Milestones(self.loops.of(exits), exits)
+            milestones = MilestoneLemmas(self.loops.of(exits), exits)
             hope = milestones.ways_out()
         exact = hope is not None
         with budget.at_most(_LAST_HOPE):
-            hope = hope or (milestones.last_hope() if milestones else None)
+            hope = hope or (milestones.within_reserves() if milestones else None)
         self.reserves += milestones.reserves.kept if milestones else []
         return hope or dict.fromkeys(exits, self.space.true), exact

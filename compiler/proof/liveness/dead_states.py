@@ -1,8 +1,8 @@
-"""Finds the states that are lost for good, so that the lemmas need only be about the rest."""
+"""Dead-end detection by projection: finds states that are lost for good, so that the lemmas are about the rest."""
 
 from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.bdd.assumption import reached
-from bookc.compiler.proof.bdd.backward import Backward, View
+from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
 from bookc.compiler.proof.bdd.state_space import bits_in
 from bookc.compiler.proof.liveness.lemmas import Lemmas, Sets
 
@@ -11,7 +11,7 @@ _WIDENINGS = 3
 _BITS_OF_A_KEY = 4
 
 
-class Narrowing:
+class DeadStatePruning:
     def __init__(self, lemmas: Lemmas) -> None:
         self.lemmas, self.search, self.exits = lemmas, lemmas.search, lemmas.exits
         self.graph, self.space = lemmas.graph, lemmas.space
@@ -23,7 +23,7 @@ class Narrowing:
         """The bits that have told, so far, which states can't get out."""
 
     def give_up_on(self, milestone: int, visible: int) -> bool:
-        """Narrows hope to the states that can still reach the milestone, or might get out without it."""
+        """Narrows the candidates to those that can still reach the milestone, or might get out without it."""
         return self._narrow(self._having_or_sparing(milestone), visible | milestone)
 
     def give_up_on_corridor(self, milestone: int) -> bool:
@@ -31,14 +31,14 @@ class Narrowing:
 
         A lemma that assumes all the once-only turns there to be spent names neither them nor the counter.
         """
-        lemmas, needs = self.lemmas, self.lemmas.needs
-        if lemmas.home is None or not (counters := needs.tested_for(milestone) & self.graph.counting):
+        lemmas, landmarks = self.lemmas, self.lemmas.landmarks
+        if lemmas.home is None or not (tested := landmarks.tested_for(milestone) & self.graph.counting):
             return False
-        there = {step.source for bit in bits_in(milestone) for step in needs.setting[bit]} - {lemmas.home}
+        there = {step.source for bit in bits_in(milestone) for step in landmarks.setting[bit]} - {lemmas.home}
         corridor = closure(there, lambda v: {step.source for step in self.graph.arriving_at(v)} - {lemmas.home})
-        turns = (step for step in lemmas.steps if step.source in corridor and step.change.mask & counters)
+        turns = (step for step in lemmas.steps if step.source in corridor and step.change.mask & tested)
         marks = sum({1 << mark for step in turns for mark in lemmas.counting.marks_of(step)})
-        if not marks or not self.give_up_on(milestone, counters | self._tested_to_set(milestone | marks)):
+        if not marks or not self.give_up_on(milestone, tested | self._tested_to_set(milestone | marks)):
             return False
         self.before_leaving |= milestone | marks
         return True
@@ -46,7 +46,7 @@ class Narrowing:
     def give_up_on_spoilt(self, unexamined: list[int]) -> bool:
         """Looks at each one's own quest alone, for a lost key or a failed only try.
 
-        Those that lie behind such a loss fail too, but narrowing by them would name every bit on the way.
+        Those that lie behind such a loss fail too, but pruning by them would name every bit on the way.
         """
         narrowed = False
         while unexamined:
@@ -58,14 +58,16 @@ class Narrowing:
         """A lost key or a failed only try is plain to see, even behind a gate that the lemmas never get past."""
         lemmas = self.lemmas
         for milestone in milestones:
-            view = View(self.search.closed(lemmas.loop.own_quest(milestone) & ~self.graph.counting), within=self.exits)
-            sets = Backward(self.graph, self._having_or_sparing(milestone), view).complete()
+            view = Abstraction(
+                self.search.closed(lemmas.loop.own_quest(milestone) & ~self.graph.counting), within=self.exits
+            )
+            sets = BackwardFixpoint(self.graph, self._having_or_sparing(milestone), view).complete()
             # Most such sets rule out only states that no step leads to, and would swell the diagram for nothing.
             if lemmas.can_be_left(sets):
-                lemmas.hopeful = {vertex: states & sets[vertex] for vertex, states in lemmas.hopeful.items()}
+                lemmas.candidates = {vertex: states & sets[vertex] for vertex, states in lemmas.candidates.items()}
 
     def by_the_exits(self, visible: int) -> bool:
-        """Narrows hope to the states that might get out, bringing more bits into view while that is no news."""
+        """Narrows the candidates to those that might get out, bringing more bits into view while that is no news."""
         for _ in range(_WIDENINGS):
             self._telling |= visible
             if self._narrow(self._exits_seen_by(self._telling), self._telling):
@@ -75,26 +77,28 @@ class Narrowing:
         return False
 
     def _having_or_sparing(self, milestone: int) -> Sets:
-        space, without, goal = self.space, self.lemmas.needs.without(milestone), reached(self.space, milestone)
+        space, without, goal = self.space, self.lemmas.landmarks.without(milestone), reached(self.space, milestone)
         return {vertex: space.true if without.allows(vertex, states) else goal for vertex, states in self.exits.items()}
 
     def _narrow(self, seeds: Sets, visible: int) -> bool:
         """Keeps only the states that might reach the seeds, judging by the visible bits. True if that is news."""
         lemmas = self.lemmas
         with self.space.budget.at_most(_ONE_NARROWING):
-            sets = Backward(self.graph, seeds, View(self._cheaply(visible), within=self.exits)).complete()
-            narrowed = {vertex: states & sets[vertex] for vertex, states in lemmas.hopeful.items()}
-            if narrowed != lemmas.hopeful and self._is_worth_narrowing(sets):
+            sets = BackwardFixpoint(
+                self.graph, seeds, Abstraction(self._cheaply(visible), within=self.exits)
+            ).complete()
+            narrowed = {vertex: states & sets[vertex] for vertex, states in lemmas.candidates.items()}
+            if narrowed != lemmas.candidates and self._is_worth_pruning(sets):
                 # A lemma stands as it was if it has nothing to do with what is now lost.
                 alike = len({sets[vertex] for vertex in self.exits}) == 1
                 touched = lemmas.named_by(sets)
                 lemmas.keep_only(lambda lemma: alike and not lemma.bits & touched)
-                lemmas.hopeful = narrowed
+                lemmas.candidates = narrowed
                 return True
         return False
 
-    def _is_worth_narrowing(self, sets: Sets) -> bool:
-        """Each bit that hope names makes later lemmas dearer, so at first states that play is never in are left in.
+    def _is_worth_pruning(self, sets: Sets) -> bool:
+        """Each bit that the candidates name makes later lemmas dearer, so at first unreachable states are left in.
 
         Those of a key are not, as nothing else tells a lemma that a key once gained is still there.
         """
@@ -107,9 +111,9 @@ class Narrowing:
         return {v: self.space.simplified(s, self.space.support(s) & hidden, 0) for v, s in self.exits.items()}
 
     def _cheaply(self, visible: int) -> int:
-        """Scarce counters are left to the reserves at first, as seeing one means counting all that moves it."""
+        """Scarce tested are left to the reserves at first, as seeing one means counting all that moves it."""
         scarce = () if self.thorough else self.lemmas.scarce
-        return self.search.closed(visible & ~self.space.layout.mask(gauge.slot for gauge in scarce))
+        return self.search.closed(visible & ~self.space.layout.mask(counter.slot for counter in scarce))
 
     def _tested_to_set(self, bits: int) -> int:
         """A lemma doesn't name the assumed milestones that shut its way, yet states are lost only when they are set."""

@@ -1,4 +1,4 @@
-"""What must have been set before each lasting bit of a loop can be."""
+"""Landmarks: what must have been set before each lasting bit of a loop can be."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -6,10 +6,10 @@ from functools import cache, cached_property, partial
 from itertools import islice
 
 from bookc.compiler.proof.bdd.assumption import reached
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
-from bookc.compiler.proof.bdd.symbolic_steps import Step
-from bookc.compiler.proof.estimate.delete_relaxation import Relaxed, masks_kept_clear
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
+from bookc.compiler.proof.estimate.delete_relaxation import DeleteRelaxation, masks_kept_clear
 from bookc.compiler.proof.liveness.path_conditions import doors_passed, ever_since
 
 _MOST_CLAUSES = 80
@@ -22,10 +22,10 @@ def follows(clause: int, known: Iterable[int]) -> bool:
     return any(not mask & ~clause for mask in known)
 
 
-class Needs:
-    def __init__(self, graph: Reduced, loop: Collection[int]) -> None:
+class Landmarks:
+    def __init__(self, graph: ReducedGraph, loop: Collection[int]) -> None:
         self.graph, self.space, self._loop = graph, graph.space, loop
-        self.without = cache(partial(Relaxed, graph))
+        self.without = cache(partial(DeleteRelaxation, graph))
         """An estimate of the playthroughs that set no bit of a mask."""
         self.direct = cache(self._direct)
         """What holds when a bit is set, as its own guards and the doors to them demand."""
@@ -36,7 +36,7 @@ class Needs:
         return doors_passed(self.graph, self._loop)
 
     @cached_property
-    def setting(self) -> dict[int, list[Step]]:
+    def setting(self) -> dict[int, list[SymbolicStep]]:
         """The steps that set each lasting bit."""
         steps = defaultdict(list)
         for step in self.graph.steps():

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.bdd.assumption import reached
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
-from bookc.compiler.proof.estimate.counter_bounds import Tallies
-from bookc.compiler.proof.estimate.counter_effects import Counting, Gauge
-from bookc.compiler.proof.liveness.landmarks import Clauses, Needs
-from bookc.compiler.proof.refute.cegar import Search
+from bookc.compiler.proof.estimate.counter_bounds import CounterBounds
+from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
+from bookc.compiler.proof.liveness.landmarks import Clauses, Landmarks
+from bookc.compiler.proof.refute.cegar import CegarSearch
 
 
 class Lemma(NamedTuple):
@@ -20,12 +20,12 @@ class Lemma(NamedTuple):
     assumes: Clauses
     bits: int
     """If it holds, those that its steps change. If not, those that tell the states which fall short."""
-    lacking: tuple[Gauge, ...] = ()
+    lacking: tuple[SignedCounter, ...] = ()
     """The scarce counters that those states may have too little of."""
 
 
 class Loop:
-    def __init__(self, search: Search[Reduced], vertices: Sequence[int]) -> None:
+    def __init__(self, search: CegarSearch[ReducedGraph], vertices: Sequence[int]) -> None:
         self.search, self.graph, self.space, inside = search, search.graph, search.space, dict.fromkeys(vertices)
         steps = (step for vertex in inside for step in self.graph.steps_from[vertex].values() if step.target in inside)
         self.steps = sorted(steps, key=lambda step: step.rank)
@@ -33,8 +33,8 @@ class Loop:
         for step in self.steps:
             for bit in bits_in(step.change.mask & ~self.graph.counting):
                 self.written_with[bit] |= step.change.mask & ~self.graph.counting
-        self.counting, self.needs = Counting(self.graph), Needs(self.graph, inside)
-        self.tallies = Tallies(self.counting)
+        self.counting, self.landmarks = CounterEffects(self.graph), Landmarks(self.graph, inside)
+        self.bounds = CounterBounds(self.counting)
         self.attempts: dict[Hashable, Lemma | None] = {}
         """By all that the outcome rests on. None where the share ran out."""
         self.can_be_spoilt = cache(self._can_be_spoilt)
@@ -60,7 +60,7 @@ class Loop:
         """The milestone, the keys that it needs, and the bits that are set with either."""
         needed = milestone
         for bit in bits_in(milestone):
-            for step in self.needs.setting[bit]:
+            for step in self.landmarks.setting[bit]:
                 needed |= self.space.support(step.guard) & ~self.graph.lasting
         return self.with_companions(needed)
 
@@ -69,7 +69,7 @@ class Loop:
         own = self.own_quest(milestone)
         keys = closure(bits_in(own & ~self.graph.lasting), lambda key: list(bits_in(self._keys_for[key])))
         fetching = self.with_companions(sum(1 << key for key in keys))
-        return self.graph.lasting & ~own & ~fetching & ~self.needs.sequels(milestone)
+        return self.graph.lasting & ~own & ~fetching & ~self.landmarks.sequels(milestone)
 
     def with_companions(self, mask: int) -> int:
         for bit in bits_in(mask):
@@ -88,8 +88,8 @@ class Loop:
 
     @cached_property
     def _gaining(self) -> int:
-        tallies = (tally for tally in self.tallies.all if self.counting.is_wanted(tally.gauge))
-        return sum({1 << bit for tally in tallies for bit in tally.gains})
+        bounds = (bound for bound in self.bounds.all if self.counting.is_wanted(bound.counter))
+        return sum({1 << bit for bound in bounds for bit in bound.gains})
 
     def _add_helpful(self, guards: Iterable[States]) -> None:
         for guard in dict.fromkeys(guards):
@@ -99,18 +99,18 @@ class Loop:
 
     def _can_be_spoilt(self, milestone: int, own: int) -> bool:
         """A quick look at the steps that change the `own` bits, wherever they are."""
-        space, hope, changing = self.space, reached(self.space, milestone), []
+        space, live, changing = self.space, reached(self.space, milestone), []
         space.budget.spend(len(self.steps) // 8)
         for step in self.steps:
             if step.change.mask & own:
                 changing.append((space.simplified(step.guard, space.support(step.guard) & ~own, 0), step.change))
-        while (more := hope | space.union(guard & change.before(hope) for guard, change in changing)) != hope:
-            hope = more
-        return any((hope & guard & ~change.before(hope)).satisfiable() for guard, change in changing)
+        while (more := live | space.union(guard & change.before(live) for guard, change in changing)) != live:
+            live = more
+        return any((live & guard & ~change.before(live)).satisfiable() for guard, change in changing)
 
 
 class Loops:
-    def __init__(self, search: Search[Reduced]) -> None:
+    def __init__(self, search: CegarSearch[ReducedGraph]) -> None:
         self.search, self._by_vertices = search, dict[tuple[int, ...], Loop]()
 
     def of(self, vertices: Iterable[int]) -> Loop:

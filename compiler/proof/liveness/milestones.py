@@ -1,4 +1,4 @@
-"""Where a large loop can be left, worked out one milestone at a time.
+"""Serializable subgoals: where a large loop can be left, worked out one milestone at a time.
 
 Taken whole, "can get out" must describe every combination of finished and unfinished quests, most of which play
 can't bring about. Instead, each lasting flag gets a small lemma, in the order that walks first set them: from any
@@ -12,14 +12,14 @@ from functools import reduce
 from operator import or_
 
 from bookc.compiler.proof.bdd.assumption import reached
-from bookc.compiler.proof.bdd.backward import Backward, View
+from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
 from bookc.compiler.proof.bdd.state_space import bits_in
-from bookc.compiler.proof.liveness.dead_states import Narrowing
+from bookc.compiler.proof.liveness.dead_states import DeadStatePruning
 from bookc.compiler.proof.liveness.landmarks import Clauses, follows
 from bookc.compiler.proof.liveness.lemmas import Lemmas, Sets
 from bookc.compiler.proof.liveness.loops import Lemma, Loop
 from bookc.compiler.proof.liveness.reserves import WAY_OUT
-from bookc.compiler.proof.liveness.stale_bits import hope_of
+from bookc.compiler.proof.liveness.stale_bits import candidates_in_real_play
 
 _ONE_LEMMA = 0.01
 _FIRST_DETOURS = 0.001
@@ -28,7 +28,7 @@ _ROUND_TRIPS = 0.15
 _HOMES_TRIED = 3
 
 
-class Milestones:
+class MilestoneLemmas:
     """`exits` holds, for each vertex of the loop, the states that can leave it at once, to good purpose."""
 
     def __init__(self, loop: Loop, exits: Sets) -> None:
@@ -36,11 +36,11 @@ class Milestones:
         self.lemmas = Lemmas(loop, exits)
         self.reserves, self._steps = self.lemmas.reserves, self.lemmas.steps
         self._failed: dict[int, Lemma] = {}
-        self._narrowing = Narrowing(self.lemmas)
+        self._pruning = DeadStatePruning(self.lemmas)
 
     def ways_out(self) -> Sets | None:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
-        lemmas, narrowing, at_first = self.lemmas, self._narrowing, self.lemmas.hopeful
+        lemmas, pruning, at_first = self.lemmas, self._pruning, self.lemmas.candidates
         milestones = self.loop.milestones(self.exits.values())
         unexamined = list(reversed(milestones))
         while True:
@@ -48,10 +48,10 @@ class Milestones:
             if lemmas.home is not None and home != lemmas.home:
                 lemmas.known.clear()
             lemmas.home = home
-            untouched = lemmas.hopeful is at_first and not self.reserves.kept
+            untouched = lemmas.candidates is at_first and not self.reserves.kept
             if home is None and untouched and (sets := self._by_round_trips(milestones)):
                 return sets
-            if narrowing.give_up_on_spoilt(unexamined):
+            if pruning.give_up_on_spoilt(unexamined):
                 continue
             assumed = self._chain(milestones)
             if assumed is None:
@@ -60,44 +60,46 @@ class Milestones:
             if self._keep_reserve(WAY_OUT, last):
                 continue
             if (last := self._by_detours(last)).holds:
-                return hope_of(self.lemmas)
-            if not narrowing.by_the_exits(last.bits):
-                if narrowing.thorough:
+                return candidates_in_real_play(self.lemmas)
+            if not pruning.by_the_exits(last.bits):
+                if pruning.thorough:
                     return None
-                narrowing.thorough = True
+                pruning.thorough = True
                 lemmas.keep_only(lambda lemma: lemma.holds)
 
     def _by_detours(self, last: Lemma) -> Lemma:
         """At first with no return to a choice that has been made, whose guard would bring its counters into view."""
-        shares = (_ONE_LEMMA, 1) if self._narrowing.thorough else (_FIRST_DETOURS, _FIRST_DETOURS)
+        shares = (_ONE_LEMMA, 1) if self._pruning.thorough else (_FIRST_DETOURS, _FIRST_DETOURS)
         for left_alone, share in zip((reduce(or_, last.assumes, 0), 0), shares, strict=True):
             if not last.holds:
                 with self.space.budget.at_most(share):
                     last = self.lemmas.prove(WAY_OUT, self.exits, last.assumes, left_alone)
         return last
 
-    def last_hope(self) -> Sets:
+    def within_reserves(self) -> Sets:
         """For when the lemmas have failed. The last gate on each counter tends to rule out the most."""
-        for gauge in self.reserves.scarce:
-            if gauge in self.lemmas.scarce:
-                bits = self.lemmas.counting.bits(gauge)
+        for counter in self.reserves.scarce:
+            if counter in self.lemmas.scarce:
+                bits = self.lemmas.counting.bits(counter)
                 testing = (step for step in reversed(self._steps) if self.space.support(step.guard) & bits)
                 gates = [WAY_OUT, *(step.change.mask & self.graph.lasting for step in testing)]
                 for gate in gates:
-                    if self.reserves.keep_for(gate, gauge) is not None:
+                    if self.reserves.keep_for(gate, counter) is not None:
                         break
-        return hope_of(self.lemmas)
+        return candidates_in_real_play(self.lemmas)
 
-    def hope_without_counters(self) -> Sets:
-        self._narrowing.ignoring_counters(self.loop.milestones(self.exits.values()))
-        return hope_of(self.lemmas)
+    def ignoring_counters(self) -> Sets:
+        self._pruning.ignoring_counters(self.loop.milestones(self.exits.values()))
+        return candidates_in_real_play(self.lemmas)
 
     def _by_round_trips(self, milestones: list[int]) -> Sets | None:
         """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""
         haven = max(self.exits, key=lambda vertex: len(self.graph.steps_from[vertex]))
         with self.space.budget.at_most(_ROUND_TRIPS):
             if self._gets_out_from(haven, milestones):
-                return Backward(self.graph, {**self.exits, haven: self.space.true}, View(within=self.exits)).complete()
+                return BackwardFixpoint(
+                    self.graph, {**self.exits, haven: self.space.true}, Abstraction(within=self.exits)
+                ).complete()
         return None
 
     def _gets_out_from(self, haven: int, milestones: list[int]) -> bool:
@@ -123,15 +125,17 @@ class Milestones:
         return None
 
     def _always_in_reach(self, home: int) -> bool:
-        hopeful = self.lemmas.hopeful
-        left_alone = self.graph.lasting & ~self._narrowing.before_leaving
-        view = View(within=self.exits, left_alone=left_alone, only_if=self.reserves.only_if)
-        sets = Backward(self.graph, {home: hopeful[home]}, view).complete()
-        astray = {v: left for v, states in hopeful.items() if (left := states & ~sets[v]).satisfiable()}
-        return not any((states & self.lemmas.needs.doors[vertex]).satisfiable() for vertex, states in astray.items())
+        candidates = self.lemmas.candidates
+        left_alone = self.graph.lasting & ~self._pruning.before_leaving
+        view = Abstraction(within=self.exits, left_alone=left_alone, only_if=self.reserves.only_if)
+        sets = BackwardFixpoint(self.graph, {home: candidates[home]}, view).complete()
+        astray = {v: left for v, states in candidates.items() if (left := states & ~sets[v]).satisfiable()}
+        return not any(
+            (states & self.lemmas.landmarks.doors[vertex]).satisfiable() for vertex, states in astray.items()
+        )
 
     def _chain(self, milestones: list[int]) -> Clauses | None:
-        """The milestones that can always be reached. None if hope has narrowed, and the chain must begin again."""
+        """The milestones that can always be reached. None if the candidates have narrowed, and it must begin again."""
         self._failed.clear()
         assumed, left = frozenset[int](), milestones
         while True:
@@ -164,13 +168,13 @@ class Milestones:
         return assumed
 
     def _gives_up(self, milestone: int, failed: Lemma, is_a_root: bool) -> bool:
-        if self._narrowing.give_up_on(milestone, failed.bits):
+        if self._pruning.give_up_on(milestone, failed.bits):
             return True
-        return is_a_root and not failed.bits & self.graph.counting and self._narrowing.give_up_on_corridor(milestone)
+        return is_a_root and not failed.bits & self.graph.counting and self._pruning.give_up_on_corridor(milestone)
 
     def _lies_behind(self, milestone: int, missable: set[int]) -> bool:
         """Then its lemma would prove one that has just failed."""
-        return all(not missable.isdisjoint(self.lemmas.needs.in_all(bit)) for bit in bits_in(milestone))
+        return all(not missable.isdisjoint(self.lemmas.landmarks.in_all(bit)) for bit in bits_in(milestone))
 
     def _standing(self, milestone: int, assumed: Clauses) -> Lemma | None:
         lemma = self.lemmas.known.get(milestone)
@@ -180,7 +184,7 @@ class Milestones:
 
     def _would_fail_again(self, milestone: int, failed: Lemma, assumed: Clauses) -> bool:
         """A guess: so it would if nothing assumed since bears on it."""
-        bearing = failed.bits | self.lemmas.needs.tested_for(self.loop.own_quest(milestone))
+        bearing = failed.bits | self.lemmas.landmarks.tested_for(self.loop.own_quest(milestone))
         return not failed.lacking and not any(each & bearing for each in assumed - failed.assumes)
 
     def _easy_ones(self, left: list[int], assumed: Clauses) -> tuple[Clauses, list[int]]:
@@ -207,11 +211,11 @@ class Milestones:
                         failing.append(milestone)
             left = put_off
             if assumed == before or not left:
-                regardless = self.lemmas.needs.without(gates).loose
+                regardless = self.lemmas.landmarks.without(gates).loose
                 return assumed, list(dict.fromkeys([each for each in failing if each & regardless] + left))
 
     def _waits_for(self, milestone: int, waiting: int, assumed: Clauses) -> bool:
-        direct = self.lemmas.needs.direct
+        direct = self.lemmas.landmarks.direct
         return bool(waiting) and all(
             any(clause & waiting and not follows(clause, assumed) for clause in direct(bit))
             for bit in bits_in(milestone)
@@ -233,13 +237,13 @@ class Milestones:
 
     def _by_any_way(self, milestone: int, failed: Lemma) -> Lemma:
         # Most lemmas that need other quests are false, so their share is small at first.
-        share = _ONE_LEMMA if self._narrowing.thorough else _FIRST_DETOURS
+        share = _ONE_LEMMA if self._pruning.thorough else _FIRST_DETOURS
         return self.lemmas.attempt(milestone, failed.assumes, 0, False, share) or failed
 
     def _keep_reserve(self, gate: int, lemma: Lemma) -> bool:
-        """Narrows hope to the states that have enough in hand of what the lemma lacked. True if that is news."""
-        for gauge in lemma.lacking:
-            if (restricted := self.reserves.keep_for(gate, gauge)) is not None:
+        """Narrows the candidates to those with enough of what the lemma lacked. True if that is news."""
+        for counter in lemma.lacking:
+            if (restricted := self.reserves.keep_for(gate, counter)) is not None:
                 self.lemmas.forget_those_using(restricted)
                 return True
         return False

@@ -1,13 +1,13 @@
-"""What must have been opened for play to stand at each vertex of a loop."""
+"""Path conditions: what must have been opened for play to stand at each vertex of a loop."""
 
 from collections import deque
 from collections.abc import Collection
 
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
 
 
-def doors_passed(graph: Reduced, loop: Collection[int]) -> dict[int, States]:
+def doors_passed(graph: ReducedGraph, loop: Collection[int]) -> dict[int, States]:
     """Conditions on lasting bits that hold whenever play is there: some way in had all its guards open."""
     space = graph.space
     entrances = [
@@ -30,7 +30,7 @@ def doors_passed(graph: Reduced, loop: Collection[int]) -> dict[int, States]:
     return passed
 
 
-def ever_since(graph: Reduced, guard: States) -> States:
+def ever_since(graph: ReducedGraph, guard: States) -> States:
     """What stays true once a guard has been open: more lasting bits may be set, and the others be anything."""
     space = graph.space
     since = space.simplified(guard, space.support(guard) & ~graph.lasting, 0)

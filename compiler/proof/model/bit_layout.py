@@ -6,14 +6,14 @@ from itertools import accumulate, repeat
 from typing import Any
 
 from bookc.compiler.proof.model.program import Edge, Trace
-from bookc.compiler.proof.model.terms import FALSE, TRUE, Effect, Slot, Term
+from bookc.compiler.proof.model.terms import FALSE, TRUE, Effect, StateSlot, Term
 
 # Several times faster than calling a NamedTuple, whose constructor is written in Python.
 _trace_from = partial(tuple.__new__, Trace)
 
 
-class Layout:
-    def __init__(self, slots: Sequence[Slot]) -> None:
+class BitLayout:
+    def __init__(self, slots: Sequence[StateSlot]) -> None:
         self.slots = slots
         *self.offsets, self.width = accumulate((slot.width for slot in slots), initial=0)
         self.start = sum((slot.start - slot.low) << offset for slot, offset in zip(slots, self.offsets, strict=True))

@@ -1,4 +1,4 @@
-"""Facts about a program's points and edges that hold whatever the state, each worked out once."""
+"""The control-flow graph's facts, which hold whatever the state. Each is worked out once."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -11,7 +11,7 @@ from bookc.compiler.proof.model.terms import Effect
 _FEW_WAYS_BACK = 0.02
 
 
-class Outline:
+class ControlFlow:
     def __init__(self, program: Program) -> None:
         self.program, self.edges_from = program, program.edges_from
 

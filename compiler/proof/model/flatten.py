@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from bookc.compiler.proof.budget import Budget, Exhausted
 from bookc.compiler.proof.model import terms as t
-from bookc.compiler.proof.model.flatten_board import BoardLayout
+from bookc.compiler.proof.model.flatten_board import BoardFlattener
 from bookc.compiler.proof.model.jumps import Jump, Reading
-from bookc.compiler.proof.model.program import ENDED, STUCK, WON, Claim, Edge, Kind, Move, Program
+from bookc.compiler.proof.model.program import ENDED, STUCK, WON, Claim, Edge, Kind, MoveLabel, Program
 from bookc.compiler.proof.model.terms import FALSE, TRUE, Effect, Term
 from bookc.compiler.proof.model.translate import Translator
 from bookc.runtime.model import book as m
@@ -36,7 +36,7 @@ class Flattener:
         self._pending: list[Reading | m.Page] = []
         self._table_offers: dict[m.Page, Term] = {}
         self._endings = [WON, ENDED]
-        self._board = BoardLayout(self)
+        self._board = BoardFlattener(self)
         self._observed: dict[tuple[m.Statement, tree.Routine], list[tuple[Claim, Term, Term]]] = {}
         self._used: list[int] = []
         """The slots of each guard and effect so far, in order."""
@@ -66,7 +66,7 @@ class Flattener:
             self._pending.append(work)
         return self._points[work]
 
-    def edge(self, source: int, guard: Term, jump: Jump, move: Move | None = None) -> Edge:
+    def edge(self, source: int, guard: Term, jump: Jump, move: MoveLabel | None = None) -> Edge:
         self.budget.spend(5 + len(jump.effects))
         edge = Edge(source, jump.point, guard, jump.effects, move)
         if guard is not FALSE:
@@ -224,7 +224,7 @@ class Flattener:
         arm: tree.AnyArm,
         after: Jump | None,
         reading: Reading,
-        move: Move | None = None,
+        move: MoveLabel | None = None,
         first: tuple[Effect, ...] = (),
     ) -> None:
         mark = len(self._used)
@@ -241,7 +241,7 @@ class Flattener:
     def _offer(self, point: int, kind: str, offer: m.Offer, after: Jump | None, reading: Reading) -> Term:
         guard = self.translate.offered(offer, reading.routine)
         forgetting = self.translate.expiring("guess", reading.page) if kind == "action" else ()
-        move = Move("event" if offer.reports else kind, offer.label, offer.at)
+        move = MoveLabel("event" if offer.reports else kind, offer.label, offer.at)
         self.arm(point, guard, offer, after, reading, move, forgetting + self.translate.taking(offer))
         return guard
 
@@ -274,7 +274,7 @@ class Flattener:
                 self._goal("dead-end", statement, point, nothing, self.edge(point, nothing, Jump((), STUCK)))
         else:
             for answer, arm in _answers(statement):
-                move = Move(statement.op, answer, (arm or statement).at)
+                move = MoveLabel(statement.op, answer, (arm or statement).at)
                 if arm:
                     self.arm(point, TRUE, arm, after, reading, move)
                 else:

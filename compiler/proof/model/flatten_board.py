@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.jumps import Jump, Reading
-from bookc.compiler.proof.model.program import Move
+from bookc.compiler.proof.model.program import MoveLabel
 from bookc.compiler.proof.model.terms import TRUE, Term
 from bookc.runtime.model import book as m
 from bookc.runtime.story.questions import EACH, guessed, table_answers
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bookc.compiler.proof.model.flatten import Flattener
 
 
-class BoardLayout:
+class BoardFlattener:
     def __init__(self, flat: "Flattener") -> None:
         self.flat, self.book, self.translate, self.program = flat, flat.book, flat.translate, flat.program
         self._departs: dict[m.Page, list[int]] = defaultdict(list)
@@ -68,7 +68,7 @@ class BoardLayout:
         elif isinstance(statement, m.Ask):
             self._ask(point, statement, after)
         elif statement.asks:
-            no, yes = (Move("table", answer, statement.at, statement.key) for answer in ("no", "yes"))
+            no, yes = (MoveLabel("table", answer, statement.at, statement.key) for answer in ("no", "yes"))
             self.flat.edge(point, TRUE, Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
             goes_round = statement.over.row == EACH
             then = Jump((), point) if goes_round else after
@@ -91,6 +91,6 @@ class BoardLayout:
                 self.translate.effect(guessed(ask, answer)),
                 *self.translate.straying(ask.key, index, len(answers)),
             )
-            self.flat.edge(point, unasked, Jump(effects, after.point), Move("table", answer, ask.at, ask.key))
+            self.flat.edge(point, unasked, Jump(effects, after.point), MoveLabel("table", answer, ask.at, ask.key))
         self.flat.edge(point, t.negation(unasked), after)
         self.program.waits.append((point, unasked))

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from bookc.compiler.proof.budget import Budget
-from bookc.compiler.proof.model.bit_layout import Layout
-from bookc.compiler.proof.model.program import STUCK, Claim, Edge, Move, Program, StateSet, Trace
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.program import STUCK, Claim, Edge, MoveLabel, Program, StateSet, Trace
 from bookc.compiler.proof.model.terms import TRUE, Term
 
 _Watch = tuple[Claim, Callable[[int], object] | None]
@@ -17,8 +17,8 @@ _MOST_PATIENCE = 30_000
 _LONGEST_SILENCE = 200
 
 
-class Walker:
-    def __init__(self, program: Program, layout: Layout, budget: Budget) -> None:
+class Playthroughs:
+    def __init__(self, program: Program, layout: BitLayout, budget: Budget) -> None:
         self.program, self.layout, self.budget = program, layout, budget
         self.origin = Trace(program.start, layout.start, None, None)
         # A search that meets no known playthrough refutes its claim, so the start is known however soon work ends.
@@ -59,7 +59,7 @@ class Walker:
             self.notice(step)
         self.remember(trace)
 
-    def repeat(self, trace: Trace, moves: list[Move]) -> None:
+    def repeat(self, trace: Trace, moves: list[MoveLabel]) -> None:
         """Makes these moves for as long as they are on offer, and goes on to the next question."""
         for move in [*moves, None]:
             for _ in range(_LONGEST_SILENCE + len(self.program.arrivals)):

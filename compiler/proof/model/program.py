@@ -1,16 +1,16 @@
-"""A book as a flat graph of points and guarded edges, with the claims to be decided about it."""
+"""A book as a transition system: points and guarded edges, with the reachability claims to be decided about it."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
-from bookc.compiler.proof.model.terms import Effect, Slot, Term
+from bookc.compiler.proof.model.terms import Effect, StateSlot, Term
 from bookc.runtime.model.book import Place
 
 WON, ENDED, STUCK = 0, 1, 2
 """The three points where play stops: a winning ending, any other ending, and a dead end."""
 
 
-class Move(NamedTuple):
+class MoveLabel(NamedTuple):
     kind: str
     answer: str | int
     at: Place
@@ -27,7 +27,7 @@ class Edge:
     target: int
     guard: Term
     effects: tuple[Effect, ...]
-    move: Move | None
+    move: MoveLabel | None
     first_taken: int = 0
     """When a walk first took it; 0 if none has."""
 
@@ -82,7 +82,7 @@ class Claim:
 
 @dataclass(eq=False)
 class Program:
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[StateSlot] = field(default_factory=list)
     edges_from: list[list[Edge]] = field(default_factory=lambda: [[], [], []])
     start: int = 0
     claims: dict[tuple[Kind, object], Claim] = field(default_factory=dict)

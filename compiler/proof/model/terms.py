@@ -9,7 +9,7 @@ from bookc.runtime.model.book import Comparator
 Operator = Literal["number", "slot", "sum", "times", "half", "not", "and", "or"] | Comparator
 
 
-class Slot(NamedTuple):
+class StateSlot(NamedTuple):
     """Anything that play remembers: a variable, a `once` mark, whether an entry was seen."""
 
     name: str

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.redundant_counters import redundant_counters
-from bookc.compiler.proof.model.terms import Effect, Slot, Term
+from bookc.compiler.proof.model.terms import Effect, StateSlot, Term
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.memory import ENDS_WITH
@@ -15,7 +15,7 @@ from bookc.runtime.model.memory import ENDS_WITH
 class Translator:
     def __init__(self, graph: StoryGraph) -> None:
         self.book = book = graph.book
-        self.slots: list[Slot] = []
+        self.slots: list[StateSlot] = []
         self.variables: dict[str, int] = {}
         self.marks: dict[str, int] = {}
         self.seen: dict[str, int] = {}
@@ -44,7 +44,7 @@ class Translator:
                 if offer.once:
                     key, per = offer.once.key, offer.once.per
                     if key not in self.marks:
-                        self.marks[key] = self._slot(Slot(key, 0, 1, 0, per in ENDS_WITH["visit"]), "campaign")
+                        self.marks[key] = self._slot(StateSlot(key, 0, 1, 0, per in ENDS_WITH["visit"]), "campaign")
                     self._lasting[per, page.id if page else ""][self.marks[key]] = None
                 if offer.condition:
                     self._remember_readings(offer.condition, routine)
@@ -52,13 +52,15 @@ class Translator:
                 for condition in _conditions(statement):
                     self._remember_readings(condition, routine)
                 if isinstance(statement, m.Ask | m.Each) and statement.key not in self.strayed:
-                    low, high = (self._slot(Slot(f"{statement.key} {end}", 0, 1, 0, False), "campaign") for end in "<>")
+                    low, high = (
+                        self._slot(StateSlot(f"{statement.key} {end}", 0, 1, 0, False), "campaign") for end in "<>"
+                    )
                     self.strayed[statement.key] = low, high
         for statement in (statement for page in book.pages for statement in tree.statements(page.arrival)):
             for condition in _conditions(statement):
                 self._remember_readings(condition, None)
 
-    def _slot(self, slot: Slot, lasts: m.Lifetime = "game", pages: Iterable[str] = ("",)) -> int:
+    def _slot(self, slot: StateSlot, lasts: m.Lifetime = "game", pages: Iterable[str] = ("",)) -> int:
         for page in pages:
             self._lasting[lasts, page][len(self.slots)] = None
         self.slots.append(slot)
@@ -69,9 +71,9 @@ class Translator:
             entry = atom.entry if isinstance(atom, m.Seen) else None
             if isinstance(atom, m.FirstTime) and isinstance(routine, m.Entry) and routine not in self.first:
                 entry = routine.id
-                self.first[routine] = self._slot(Slot(f"first time {entry}", 0, 1, 0, False))
+                self.first[routine] = self._slot(StateSlot(f"first time {entry}", 0, 1, 0, False))
             if entry and entry not in self.seen:
-                self.seen[entry] = self._slot(Slot(f"seen {entry}", 0, 1, 0, False))
+                self.seen[entry] = self._slot(StateSlot(f"seen {entry}", 0, 1, 0, False))
 
     def condition(self, condition: m.Condition, routine: tree.Routine | None) -> Term:
         match condition:
@@ -170,11 +172,11 @@ class Translator:
         return t.number(declared.values.index(str(value)) if isinstance(declared, m.State) else int(value))
 
 
-def _slot_for(variable: m.Variable) -> Slot:
+def _slot_for(variable: m.Variable) -> StateSlot:
     lasting = variable.lasts in ENDS_WITH["visit"], variable.lasts == "campaign"
     if isinstance(variable, m.Counter):
-        return Slot(variable.id, variable.low, variable.high, variable.starts, *lasting)
-    return Slot(variable.id, 0, len(variable.values) - 1 if isinstance(variable, m.State) else 1, 0, *lasting)
+        return StateSlot(variable.id, variable.low, variable.high, variable.starts, *lasting)
+    return StateSlot(variable.id, 0, len(variable.values) - 1 if isinstance(variable, m.State) else 1, 0, *lasting)
 
 
 def _pages_that_test(graph: StoryGraph) -> dict[str, dict[str, None]]:

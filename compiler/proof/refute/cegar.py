@@ -1,4 +1,4 @@
-"""Finds a way to some states, or proves that there is none.
+"""Backward reachability with abstraction refinement (CEGAR): finds a way to some states, or proves there is none.
 
 The search runs backwards, at first seeing only the variables that those states are told by. If even then it never
 meets a state that walks have been in, they are unreachable. If it does, the way is tried for real, and each guard
@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from bookc.compiler.proof.bdd.backward import Backward, View
+from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
 from bookc.compiler.proof.bdd.state_space import States, bits_in
 from bookc.compiler.proof.bdd.step_graph import StepGraph
-from bookc.compiler.proof.bdd.symbolic_steps import Step, play_out
-from bookc.compiler.proof.model.playthroughs import Walker
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep, play_out
+from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import Trace
 
 _KNOWN_AT_A_VERTEX = 8
@@ -27,43 +27,43 @@ class _Ring(NamedTuple):
     """A set that a vertex has had, with the step that made it grow, and when."""
 
     states: States
-    step: Step
+    step: SymbolicStep
     time: int
 
 
 _Rings = Mapping[int, list[_Ring]]
 
 
-class Way(NamedTuple):
+class StepPath(NamedTuple):
     origin: Trace
-    steps: list[Step]
+    steps: list[SymbolicStep]
 
 
-class Search(Generic[_Graph]):
-    def __init__(self, graph: _Graph, walker: Walker) -> None:
-        self.graph, self.space, self.walker = graph, graph.space, walker
+class CegarSearch(Generic[_Graph]):
+    def __init__(self, graph: _Graph, playthroughs: Playthroughs) -> None:
+        self.graph, self.space, self.playthroughs = graph, graph.space, playthroughs
         self._known: dict[int, list[Trace]] = defaultdict(list)
         self._taken_in = 0
         self._outside: dict[States, set[int]] = defaultdict(set)
 
-    def find(self, seeds: Mapping[int, States], visible: int, rounds: int = 0) -> Way | Literal["none", "unsure"]:
+    def find(self, seeds: Mapping[int, States], visible: int, rounds: int = 0) -> StepPath | Literal["none", "unsure"]:
         """`visible` must hold the bits of the seeds. With `rounds`, gives up after that many refinements."""
         self._take_in_discoveries()
         for attempt in count(1):
             visible = self.closed(visible)
-            met = self._meet(Backward(self.graph, seeds, View(visible)))
+            met = self._meet(BackwardFixpoint(self.graph, seeds, Abstraction(visible)))
             if met is None:
                 return "none"
             steps, shut = self._follow(*met, seeds)
             if not shut:
-                return Way(met[0], steps)
+                return StepPath(met[0], steps)
             if attempt == rounds:
                 break
             assert shut & ~visible
             visible |= shut
         return "unsure"
 
-    def played(self, way: Way) -> Trace:
+    def played(self, way: StepPath) -> Trace:
         return play_out(self.space, way.origin, way.steps, self.graph.positions(way.origin.point))
 
     def closed(self, mask: int) -> int:
@@ -76,16 +76,16 @@ class Search(Generic[_Graph]):
         return closed
 
     def _take_in_discoveries(self) -> None:
-        for trace in self.walker.discoveries[self._taken_in :]:
+        for trace in self.playthroughs.discoveries[self._taken_in :]:
             if (vertex := self.graph.vertex_of(trace.point)) is not None:
                 kept = self._known[vertex]
                 # The first stays, as at the start's vertex it is the start itself.
                 if len(kept) == _KNOWN_AT_A_VERTEX:
                     del kept[1]
                 kept.append(trace)
-        self._taken_in = len(self.walker.discoveries)
+        self._taken_in = len(self.playthroughs.discoveries)
 
-    def _meet(self, backward: Backward) -> tuple[Trace, _Rings] | None:
+    def _meet(self, backward: BackwardFixpoint) -> tuple[Trace, _Rings] | None:
         rings = defaultdict(list)
         self._outside.clear()
         for vertex, states in backward.sets.items():
@@ -102,7 +102,10 @@ class Search(Generic[_Graph]):
 
     def _known_in(self, vertex: int, states: States, bits: int, with_crowd: bool) -> Trace | None:
         """Whether a state is among `states` depends only on `bits`, so each setting of those is tried once."""
-        known = [*reversed(self._known.get(vertex, ())), *(self.walker.crowds.get(vertex, ()) if with_crowd else ())]
+        known = [
+            *reversed(self._known.get(vertex, ())),
+            *(self.playthroughs.crowds.get(vertex, ()) if with_crowd else ()),
+        ]
         settings = {trace.state & bits for trace in known}
         # Along a story, one set is handed on from point to point, and meets the same settings at each.
         outside = self._outside[states]
@@ -112,9 +115,9 @@ class Search(Generic[_Graph]):
         outside |= settings - inside
         return next(trace for trace in known if trace.state & bits in inside) if inside else None
 
-    def _follow(self, trace: Trace, rings: _Rings, seeds: Mapping[int, States]) -> tuple[list[Step], int]:
+    def _follow(self, trace: Trace, rings: _Rings, seeds: Mapping[int, States]) -> tuple[list[SymbolicStep], int]:
         """The steps to a seed, pushing through shut guards, and the bits that kept those shut."""
-        space, state, steps, shut = self.space, trace.state, list[Step](), 0
+        space, state, steps, shut = self.space, trace.state, list[SymbolicStep](), 0
         vertex = self.graph.vertex_of(trace.point)
         assert vertex is not None
         while vertex not in seeds or not space.contains(seeds[vertex], state):
@@ -129,7 +132,7 @@ class Search(Generic[_Graph]):
             vertex, state = step.target, step.change.applied(state)
         return steps, shut
 
-    def _way_round(self, rings: _Rings, shut: _Ring, state: int) -> Step | None:
+    def _way_round(self, rings: _Rings, shut: _Ring, state: int) -> SymbolicStep | None:
         """An open step that also leads to an earlier ring, so that the shut guard needn't come into view."""
         for step in self.graph.leaving(shut.step.source):
             self.space.budget.spend(4)

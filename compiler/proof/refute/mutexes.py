@@ -1,4 +1,4 @@
-"""Which two facts can ever hold together. A *fact* is a value of a bit that is only ever set or cleared outright.
+"""Mutex analysis: which two facts can hold together. A *fact* is a value of a bit that is set or cleared outright.
 
 This is the planners' h² (Haslum and Geffner). It is generous, as a guard passes if each two of the facts that it needs
 go together. Yet one fixpoint finds each pair of quests that exclude each other, and all that lies behind both.
@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from bookc.compiler.proof.bdd.reduced_graph import Reduced
+from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
-from bookc.compiler.proof.bdd.symbolic_steps import Step
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
 
 _MOST_CASES = 24
 
 
-class _Case(NamedTuple):
+class _GuardCase(NamedTuple):
     """One way for a step to be open. Facts are masks, in which a bit's being clear lies above its being set."""
 
     source: int
@@ -28,8 +28,8 @@ class _Case(NamedTuple):
     each_made: list[int]
 
 
-class Pairs:
-    def __init__(self, graph: Reduced) -> None:
+class Mutexes:
+    def __init__(self, graph: ReducedGraph) -> None:
         self.space, steps = graph.space, sorted(graph.steps(), key=lambda step: step.rank)
         self._width = self.space.layout.width
         written = sum({1 << bit for change in dict.fromkeys(step.change for step in steps) for bit in change.values})
@@ -52,7 +52,7 @@ class Pairs:
                     given[index], changed = after, True
                     self._add(case, after or 0)
 
-    def _after(self, case: _Case) -> int | None:
+    def _after(self, case: _GuardCase) -> int | None:
         facts = self.at.get(case.source)
         if facts is None:
             return None
@@ -60,7 +60,7 @@ class Pairs:
             facts &= self._beside[need]
         return None if case.needs & ~facts else facts & case.keeps | case.makes
 
-    def _add(self, case: _Case, after: int) -> None:
+    def _add(self, case: _GuardCase, after: int) -> None:
         self.at[case.target] = self.at.get(case.target, 0) | after
         for made in case.each_made:
             new, fact = after & ~self._beside[made], 1 << made
@@ -72,7 +72,7 @@ class Pairs:
     def _facts(self, state: int, bits: int) -> int:
         return state & bits | (~state & bits) << self._width
 
-    def _cases(self, step: Step) -> Iterator[_Case]:
+    def _cases(self, step: SymbolicStep) -> Iterator[_GuardCase]:
         space, written = self.space, step.change.mask & ~self._untracked
         makes = self._facts(sum(1 << bit for bit, value in step.change.values.items() if value.valid()), written)
         keeps = ~(written | written << self._width)
@@ -80,7 +80,7 @@ class Pairs:
         needing = list(islice(self._paths(guard), _MOST_CASES + 1))
         space.budget.spend(10 * len(needing))
         for needs in needing if len(needing) <= _MOST_CASES else [self._always_needed(guard)]:
-            yield _Case(step.source, step.target, needs, makes, keeps, list(bits_in(needs)), list(bits_in(makes)))
+            yield _GuardCase(step.source, step.target, needs, makes, keeps, list(bits_in(needs)), list(bits_in(makes)))
 
     def _paths(self, guard: States) -> Iterator[int]:
         return (self._facts(state, bits) for state, bits in self.space.paths(guard))

@@ -1,4 +1,4 @@
-"""The values that each variable may have at each point, whatever the others have.
+"""Value-set analysis: the values that each variable may have at each point, whatever the others have.
 
 One pass down a long story refutes every claim that asks for a value too early, where a search would take one each.
 """
@@ -8,8 +8,8 @@ from functools import cache, partial
 from itertools import accumulate
 
 from bookc.compiler.proof.budget import Budget
-from bookc.compiler.proof.model.bit_layout import Layout
-from bookc.compiler.proof.model.control_flow import Outline
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.control_flow import ControlFlow
 from bookc.compiler.proof.model.program import Claim, Goal, Program
 from bookc.compiler.proof.model.terms import TRUE, Effect, Term
 from bookc.compiler.proof.model.worklist import Worklist
@@ -25,17 +25,17 @@ _Values = int
 _Transfer = Callable[[_Values], _Values]
 
 
-class PossibleValues:
+class ValueAnalysis:
     """Covers every playthrough."""
 
-    def __init__(self, program: Program, layout: Layout, outline: Outline, budget: Budget) -> None:
+    def __init__(self, program: Program, layout: BitLayout, flow: ControlFlow, budget: Budget) -> None:
         self._layout, self._budget = layout, budget
         widest = _WIDEST_IN_A_CAMPAIGN if program.is_campaign else _WIDEST
         self._ranges = [range(slot.low, slot.high + 1) if slot.width <= widest else range(0) for slot in layout.slots]
         self._offsets = list(accumulate(map(len, self._ranges), initial=1))
         self._passing, self._storing = cache(self._test), cache(self._store)
         self._at = [0] * len(program.edges_from)
-        self._spread(program, outline.height)
+        self._spread(program, flow.height)
 
     def allow(self, claim: Claim) -> bool:
         self._budget.spend(2 * len(claim.goals))

@@ -34,7 +34,7 @@ def _give_up(*_):
     raise Exhausted
 
 
-def _all_stale_at_odd_vertices(graph, loop, really=reduced_graph.Reduced.stale_in):
+def _all_stale_at_odd_vertices(graph, loop, really=reduced_graph.ReducedGraph.stale_in):
     return {vertex: -1 if vertex % 2 else bits for vertex, bits in really(graph, loop).items()}
 
 
@@ -46,7 +46,7 @@ MODES = {
         *_WHOLE,
         *_REDUCED,
         *_HASTY,
-        (reduced_graph.Reduced, "stale_in", _all_stale_at_odd_vertices),
+        (reduced_graph.ReducedGraph, "stale_in", _all_stale_at_odd_vertices),
     ],
     "walked": [*_WHOLE, *_REDUCED, *_HASTY],
 }
@@ -56,12 +56,12 @@ BOARD_MODES = {
     "exact": [(invariants, "_ONE_QUESTION", 0)],
 }
 """`localized` leaves every claim to a search that starts by seeing nothing. `exact` finds no set to be simpler."""
-_ROUGH = [*MODES["walked"], (coreachability.WaysOut, "_plainly", _give_up)]
+_ROUGH = [*MODES["walked"], (coreachability.Coreachability, "_plainly", _give_up)]
 PARTIAL_MODES = {
     "rough": _ROUGH,
-    "unsettled": [*_ROUGH, (milestones.Milestones, "ways_out", lambda _: None)],
-    "sabotaged": [*MODES["walked"], (coreachability.WaysOut, "quickly", _give_up)],
-    "planned": [*MODES["reduced"], (context.Engine, "search", lambda *_: None)],
+    "unsettled": [*_ROUGH, (milestones.MilestoneLemmas, "ways_out", lambda _: None)],
+    "sabotaged": [*MODES["walked"], (coreachability.Coreachability, "quickly", _give_up)],
+    "planned": [*MODES["reduced"], (context.ProofContext, "search", lambda *_: None)],
 }
 """`rough` has no fixpoint to fall back on, so what the lemmas don't settle is left partial. `unsettled` has neither.
 
@@ -69,27 +69,43 @@ PARTIAL_MODES = {
 """
 
 _WATCHED = [
-    (cegar.Search, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
-    (delete_relaxation.Relaxed, "allows", lambda _, allowed: f"estimate: {'possible' if allowed else 'impossible'}"),
-    (counter_bounds.Tallies, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
-    (milestones.Milestones, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
-    (dead_states.Narrowing, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
-    (dead_states.Narrowing, "give_up_on_corridor", lambda _, narrowed: f"corridor: {'a trap' if narrowed else 'safe'}"),
+    (cegar.CegarSearch, "find", lambda self, way: f"{type(self.graph).__name__} search: {_outcome(way)}"),
+    (
+        delete_relaxation.DeleteRelaxation,
+        "allows",
+        lambda _, allowed: f"estimate: {'possible' if allowed else 'impossible'}",
+    ),
+    (counter_bounds.CounterBounds, "bounds", lambda _, bounds: f"tally: {'no bound' if bounds.valid() else 'bounded'}"),
+    (milestones.MilestoneLemmas, "ways_out", lambda _, sets: f"milestones: {'settled' if sets else 'unsure'}"),
+    (dead_states.DeadStatePruning, "_narrow", lambda _, narrowed: f"hope: {'narrowed' if narrowed else 'unchanged'}"),
+    (
+        dead_states.DeadStatePruning,
+        "give_up_on_corridor",
+        lambda _, narrowed: f"corridor: {'a trap' if narrowed else 'safe'}",
+    ),
     (lemmas.Lemmas, "can_be_left", lambda _, can: f"milestone: {'can be lost' if can else 'safe'}"),
     (reserves.Reserves, "keep_for", lambda _, restricted: f"reserve: {'none' if restricted is None else 'kept'}"),
-    (gain_matching.Thrift, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
-    (gain_matching.Thrift, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
-    (wasteful_play.Squanderer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
+    (gain_matching.GainMatching, "affords", lambda _, affords: f"gate: {'afforded' if affords else 'too dear'}"),
+    (gain_matching.GainMatching, "_made_up", lambda _, amount: f"losses: {'made up' if amount else 'not made up'}"),
+    (wasteful_play.WastefulPlayer, "can_finish", lambda _, can: f"waste: {'confirmed' if can else 'unconfirmed'}"),
     (loops.Loop, "_can_be_spoilt", lambda _, can: f"quest: {'can be spoilt' if can else 'safe'}"),
     (stale_bits, "_afresh", lambda _, sets: f"hope: {'stale somewhere' if sets else 'all fresh'}"),
-    (landmarks.Needs, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
-    (trap_play._Trapper, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
-    (mutexes.Pairs, "__init__", lambda self, _: "pairs: worked out"),
-    (planner.Plan, "found", lambda _, way: f"plan: {'found' if way else 'none'}"),
-    (softlock_search.Outlook, "_surely_gets_out", lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}"),
-    (softlock_search.Outlook, "hopeless_wait", lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}"),
-    (prover.Proof, "_sabotage_finishing", lambda *_: "sabotage: played out"),
-    (softlock_search.Outlook, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
+    (landmarks.Landmarks, "met", lambda _, met: f"needs: {'none' if met.valid() else 'rule out states'}"),
+    (trap_play._TrapPlayer, "ruin", lambda _, ruin: f"trap: {'sprung' if ruin else 'missed'}"),
+    (mutexes.Mutexes, "__init__", lambda self, _: "pairs: worked out"),
+    (planner.PlanSearch, "found", lambda _, way: f"plan: {'found' if way else 'none'}"),
+    (
+        softlock_search.SoftLockSearch,
+        "_surely_gets_out",
+        lambda _, can: f"sabotage: {'confirmed' if can else 'unconfirmed'}",
+    ),
+    (
+        softlock_search.SoftLockSearch,
+        "hopeless_wait",
+        lambda _, trace: f"sabotage: {'unwinnable' if trace else 'harmless'}",
+    ),
+    (prover.Prover, "_sabotage_finishing", lambda *_: "sabotage: played out"),
+    (softlock_search.SoftLockSearch, "shortfall", lambda _, found: f"shortfall: {'named' if found else 'none'}"),
     (regression.Regression, "_summary", lambda _, summary: f"part: {'summarised' if summary else 'walked through'}"),
     (localization.Localization, "find", lambda _, way: f"localization: {'found' if way else 'none'}"),
     (localization.Localization, "excluding", lambda *_: "localization: refined"),

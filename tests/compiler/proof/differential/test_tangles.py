@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.compiler.proof.liveness.milestones import Milestones
-from bookc.compiler.proof.refute.value_analysis import PossibleValues
+from bookc.compiler.proof.liveness.milestones import MilestoneLemmas
+from bookc.compiler.proof.refute.value_analysis import ValueAnalysis
 from tests.compiler.proof.differential.compare import check, falsehoods
 from tests.compiler.proof.differential.modes import running
 
@@ -52,8 +52,8 @@ def trial(seed):
 
     with (
         running(("walked", "reduced")[seed % 2]),
-        watching(Milestones, "_by_round_trips"),
-        watching(PossibleValues, "allow"),
+        watching(MilestoneLemmas, "_by_round_trips"),
+        watching(ValueAnalysis, "allow"),
     ):
         report, oracle = check(tangle(seed))
     return report.proof, list(falsehoods(report, oracle)), outcomes
