@@ -11,17 +11,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bookc
-from benchmarks import compiling, desk, editing, games, growth, inkjs, playing, proof, strewn
+from benchmarks import ablation, compiling, desk, editing, games, growth, inkjs, playing, proof, strewn
 from benchmarks.campaigns import CAMPAIGNS
 from benchmarks.shapes import SHAPES
 from benchmarks.table import Table
 from benchmarks.timing import BenchmarkError, Settings
+from bookc.compiler.proof.schedule import SCHEDULE
 
 
 class Suite(NamedTuple):
     measure: Callable[[Settings], Table]
     cases: Sequence[str] = ()
     """What `--only` can choose among."""
+    is_timed: bool = True
 
 
 def _proof(settings: Settings) -> Table:
@@ -36,6 +38,7 @@ SUITES = {
     "hard": Suite(proof.measure_hard),
     "strewn": Suite(strewn.measure, [*strewn.KINDS]),
     "campaigns": Suite(growth.measure, [*CAMPAIGNS, growth.STARTERS]),
+    "ablation": Suite(ablation.measure, [*SCHEDULE.methods()], is_timed=False),
     "editing": Suite(editing.measure),
     "desk": Suite(desk.measure),
     "play": Suite(playing.measure, [*map(str, playing.SIZES)]),
@@ -52,12 +55,8 @@ def main() -> int:
     known = dict.fromkeys(case for suite in suites for case in suite.cases)
     if strays := set(call.only) - set(known):
         parser.error(f"there is no case `{min(strays)}` here; there are {', '.join(known) or 'none'}")
-    if not hasattr(os, "wait4"):
-        raise BenchmarkError("measuring peak memory needs Linux or macOS")
-    version = inkjs.install()
-    _compile_to_bytecode()
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    print(f"Median of {call.repeats}; inkjs {version}; {machine}.")
+    if any(suite.is_timed for suite in suites):
+        _prepare_to_time(call.repeats)
     all_met = True
     with tempfile.TemporaryDirectory() as folder:
         for suite in suites:
@@ -67,6 +66,15 @@ def main() -> int:
                 print(f"\n{table.as_markdown()}", flush=True)
                 all_met &= table.all_met
     return 0 if all_met else 1
+
+
+def _prepare_to_time(repeats: int) -> None:
+    if not hasattr(os, "wait4"):
+        raise BenchmarkError("measuring peak memory needs Linux or macOS")
+    version = inkjs.install()
+    _compile_to_bytecode()
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"Median of {repeats}; inkjs {version}; {machine}.")
 
 
 def _compile_to_bytecode() -> None:
@@ -85,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all unless told")
     parser.add_argument("--repeats", type=_positive, default=5, metavar="N", help="runs of each command (5)")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="SEED", help="one book for each (1)")
-    parser.add_argument("--only", nargs="+", default=[], metavar="CASE", help="some sizes, shapes, books or commands")
+    parser.add_argument("--only", nargs="+", default=[], metavar="CASE", help="some of a suite's rows")
     parser.add_argument("--timeout", type=_positive, default=300, metavar="SECONDS", help="for one run (300)")
     return parser
 

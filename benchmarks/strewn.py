@@ -16,7 +16,7 @@ from benchmarks.table import Table, figure
 from benchmarks.timing import BOOKC, Job, Result, Run, Settings, interleaved, last_line
 
 _DIALS = ("morale", "food", "suspicion")
-_BOOKS_OF_A_KIND = 10
+BOOKS_OF_A_KIND = 10
 _COLUMNS = ("Kind", "Complete", "Partial, with a soft-lock", "Median time ratio", "Worst time ratio", "Most MB")
 _PARTIAL_WITH_A_LOCK = "a partial proof that shows a soft-lock"
 
@@ -111,7 +111,7 @@ def measure(settings: Settings) -> Table:
     yardstick = inkjs.job(story.generate(1, YARDSTICK_ENTRIES), settings.folder)
     for kind in settings.cases:
         for first in settings.seeds:
-            jobs = [_job(kind, seed, settings) for seed in range(first, first + _BOOKS_OF_A_KIND)]
+            jobs = [_job(kind, seed, settings) for seed in range(first, first + BOOKS_OF_A_KIND)]
             theirs, *ours = interleaved([yardstick, *jobs], 1, settings.timeout)
             ratios = [result.seconds / theirs.seconds for result in ours]
             table.add_row(

@@ -1,1 +1,1 @@
-"""Decides what happens over every playthrough. docs/proof.md describes the method; `prover` is the way in."""
+"""Decides what happens over every playthrough. `prover` asks the questions, and `schedule` lists the methods."""

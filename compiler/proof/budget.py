@@ -1,5 +1,6 @@
 """The proof's allowance, counted in work rather than seconds so that every machine gives the same verdict."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -28,6 +29,10 @@ class Budget:
         self.total, self.points = WORK * effort, POINTS * effort
         self.spent = 0
         self.doing = ""
+        self.method = ""
+        """The one that is spending."""
+        self.spent_by = Counter[str]()
+        """A method's work includes that of those which it calls."""
         self.headroom = 0
         """Bytes that must stay free for the decision diagrams."""
         self.short_of_memory = False
@@ -52,6 +57,15 @@ class Budget:
                 raise OutOfMemory
             if self._progress:
                 self._progress(self.doing, min(1.0, self.spent / self.total))
+
+    @contextmanager
+    def charging(self, method: str) -> Iterator[None]:
+        outer, spent, self.method = self.method, self.spent, method
+        try:
+            yield
+        finally:
+            self.method = outer
+            self.spent_by[method] += self.spent - spent
 
     @contextmanager
     def at_most(self, share: float) -> Iterator[None]:

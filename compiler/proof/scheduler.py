@@ -1,169 +1,96 @@
-"""The claims that walks and short searches leave, settled on the reduced graph by ever costlier methods."""
+"""Runs the schedule's methods on claims, until each is settled or the methods run out."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
-from itertools import product
+from collections import Counter
+from collections.abc import Sequence
 
-from bookc.compiler.proof.context import Batch, ProofContext, targets_for
-from bookc.compiler.proof.estimate.delete_relaxation import DeleteRelaxation, is_spoilt, reached_in_turn, ways_to_avoid
-from bookc.compiler.proof.estimate.ground_actions import GroundActions, PlanNode
-from bookc.compiler.proof.estimate.numeric_relaxation import NumericRelaxation
-from bookc.compiler.proof.explore.planner import Planner, PlanSearch
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import Claim
-from bookc.compiler.proof.refute.cegar import StepPath
-from bookc.compiler.proof.refute.mutexes import Mutexes
-
-# Shares of the budget.
-_GLANCE = 0.005
-_FIRST_PLAN = 0.012
-_ONE_GAME = 0.04
-_ONE_QUESTION = 0.25
-
-_FIRST_REFINEMENTS = 3
-_CLAIMS_WORTH_A_GAME = 40
-
-_Method = Callable[["_Reduction", Batch, int], None]
+from bookc.compiler.proof.refute.batches import batches, targets_for
+from bookc.compiler.proof.refute.refutation import still_open
+from bookc.compiler.proof.schedule import WORTH_OF_A_CLAIM, Phase, Stage, Try
 
 
-def settle(context: ProofContext, claims: Sequence[Claim]) -> None:
-    """Each method is tried on every claim before the next is, so that one hard claim can't starve the easy ones."""
-    reduction, avoided_in_vain = None, set[int]()
-    for method in (_Reduction.cheaply, _Reduction.with_care, _Reduction.at_length, _Reduction.at_any_cost):
+def tries_at(context: ProofContext, stage: Stage) -> list[Try]:
+    return [attempt for phase in context.schedule.at(stage, context.program.is_campaign) for attempt in phase.tries]
+
+
+def decide(context: ProofContext, claims: Sequence[Claim]) -> None:
+    """Shows or refutes each claim, or leaves it open when the budget runs out."""
+    if context.program.is_campaign:
+        # No verdict on a board book rests on whether an `if` can be skipped.
+        claims = [claim for claim in claims if claim.kind != "skip"]
+    is_first, context.has_decided = not context.has_decided, True
+    claims = still_open(context, claims)
+    for phase in context.schedule.at("claims", context.program.is_campaign):
+        if claims and (is_first or not phase.once):
+            dead_edges = len(context.dead_edges)
+            with context.budget.at_most(phase.share):
+                _run_phase(context, phase, [c for c in claims if c.kind in phase.kinds] if phase.kinds else claims)
+            claims = _left(context, claims, dead_edges)
+    if claims:
+        _decide_on_reduced_graphs(context, claims)
+
+
+def _run_phase(context: ProofContext, phase: Phase, claims: list[Claim]) -> None:
+    goes_on = phase.when(context.flow, claims)
+    while goes_on:
+        spent, given = context.budget.spent, len(claims)
+        for attempt in phase.tries:
+            if claims and attempt.when(context.flow, claims):
+                dead_edges = len(context.dead_edges)
+                context.run(attempt, claims)
+                claims = _left(context, claims, dead_edges)
+        # Another round is likely to settle no more than this one did, and can't settle more than are left.
+        saving = min(given - len(claims), len(claims)) * WORTH_OF_A_CLAIM
+        goes_on = phase.repeats and saving > context.budget.spent - spent
+
+
+def _left(context: ProofContext, claims: list[Claim], dead_edges_before: int) -> list[Claim]:
+    if len(context.dead_edges) > dead_edges_before:
+        return still_open(context, claims)
+    return [claim for claim in claims if claim.is_open]
+
+
+def _decide_on_reduced_graphs(context: ProofContext, claims: list[Claim]) -> None:
+    graph = None
+    for phase in context.schedule.at("batches", context.program.is_campaign):
         tried = set[Claim]()
-        while not tried.issuperset(claims := context.still_open(claims)):
-            reduction = reduction or _Reduction(context, claims, avoided_in_vain)
-            if not reduction.try_each(method, tried):
-                reduction = None
+        while not tried.issuperset(claims := still_open(context, claims)):
+            graph = graph or _GraphInUse(context, claims)
+            if not graph.try_each_batch(phase, tried):
+                graph = None
 
 
-class _Reduction:
-    def __init__(self, context: ProofContext, claims: Sequence[Claim], avoided_in_vain: set[int]) -> None:
-        self.context, self.budget, self._avoided_in_vain = context, context.budget, avoided_in_vain
-        spent, vertex = self.budget.spent, targets_for(claims)
-        self.search = context.search_for({vertex[claim]: claim.goals for claim in claims})
-        self.graph = self.search.graph
-        possible = DeleteRelaxation(self.graph, avoided=0).vertices
-        context.refute(claim for claim in claims if vertex[claim] not in possible)
-        causes_first = sorted((claim for claim in claims if claim.is_open), key=lambda claim: possible[vertex[claim]])
-        self._vertex = {claim: vertex[claim] for claim in causes_first}
-        self._cost = self.budget.spent - spent
-        self._has_paired = self._is_stocked = False
-        self._stock: PlanNode | None = None
-        self._plans: dict[tuple[Claim, bool], PlanSearch] = {}
-        self._failures = {
-            (self._by_stocking_up, _FIRST_PLAN): 0,
-            (self._by_games, _ONE_GAME): 0,
-            (self._by_plan, _FIRST_PLAN): 0,
-        }
-        """For each way to look for a playthrough, with its share: how often it has failed since it last worked."""
-        self._avoiding: dict[Claim, list[int]] = {}
-        self._reached = cache(lambda avoided: DeleteRelaxation(self.graph, avoided).vertices)
-        self._reached_closely = cache(partial(reached_in_turn, self.graph))
+class _GraphInUse:
+    def __init__(self, context: ProofContext, claims: list[Claim]) -> None:
+        from bookc.compiler.proof.estimate.reduced_claims import ReducedClaims
 
-    def try_each(self, method: _Method, tried: set[Claim]) -> bool:
+        self._context, spent, targets = context, context.budget.spent, targets_for(claims)
+        graph = context.reduced_for({target: claim.goals for claim, target in targets.items()})
+        self._reduced = context.reduced = ReducedClaims(graph, targets)
+        for attempt in tries_at(context, "new graph"):
+            context.run(attempt, claims)
+        self._cost = context.budget.spent - spent
+        self._failures = Counter[Try]()
+
+    def try_each_batch(self, phase: Phase, tried: set[Claim]) -> bool:
         """False if it stops early, as so much has gone on dead arms that the graph is best reduced without them."""
-        budget, dead_edges, refuting = self.budget, self.context.dead_edges, 0
-        untried = {claim: vertex for claim, vertex in self._vertex.items() if claim not in tried}
-        for named, batch in self.context.batches(untried, self.graph):
+        budget, dead_edges, refuting = self._context.budget, self._context.dead_edges, 0
+        untried = {claim: target for claim, target in self._reduced.targets.items() if claim not in tried}
+        for batch in batches(self._context, untried, self._reduced.graph):
             spent, dead = budget.spent, len(dead_edges)
             tried.update(batch)
-            with budget.at_most(_ONE_QUESTION):
-                method(self, batch, named)
+            with budget.at_most(phase.share):
+                for attempt in phase.tries:
+                    for claims in [[claim] for claim in batch] if attempt.each else [batch]:
+                        self._try(attempt, [claim for claim in claims if claim.is_open])
             refuting += budget.spent - spent if len(dead_edges) > dead else 0
             if refuting > self._cost:
                 return False
         return True
 
-    def cheaply(self, batch: Batch, named: int) -> None:
-        with self.budget.at_most(_GLANCE):
-            self.context.search(batch, named, self.search, _FIRST_REFINEMENTS)
-        if not self._has_paired and any(claim.is_open for claim in batch):
-            self._has_paired = True
-            with self.budget.at_most(_ONE_GAME):
-                possible = Mutexes(self.graph).at
-                self.context.refute(c for c, vertex in self._vertex.items() if c.is_open and vertex not in possible)
-        for claim in batch:
-            self._by_what_is_avoided(claim)
-            # In a book where a method fails it mostly goes on failing, so the one that has done best comes first.
-            for (method, share), failures in sorted(self._failures.items(), key=lambda pair: pair[1]):
-                if claim.is_open:
-                    with self.budget.at_most(share * 0.5**failures):
-                        method(claim)
-                    self._failures[method, share] = failures + 1 if claim.is_open else 0
-
-    def with_care(self, batch: Batch, named: int) -> None:
-        with self.budget.at_most(_GLANCE):
-            self.context.search(batch, named, self.search)
-        self._by_plans(batch, _FIRST_PLAN)
-        for claim in batch:
-            self._by_games(claim)
-
-    def at_length(self, batch: Batch, named: int) -> None:
-        with self.budget.at_most(_ONE_GAME):
-            self.context.search(batch, named, self.search)
-        self._by_plans(batch, _ONE_GAME)
-
-    def at_any_cost(self, batch: Batch, named: int) -> None:
-        self.context.search(batch, named, self.search)
-
-    def _by_what_is_avoided(self, claim: Claim) -> None:
-        if claim.is_open and not self._ways_to_avoid(claim):
-            self.context.refute([claim])
-
-    def _ways_to_avoid(self, claim: Claim) -> list[int]:
-        """If a claim needs a lasting flag clear, only playthroughs that never set it can show the claim."""
-        if claim not in self._avoiding:
-            vertex = self._vertex[claim]
-            cases = ways_to_avoid(self.graph, [step.guard for step in self.graph.steps_into[vertex].values()])
-            possible = [avoided for avoided in cases if vertex in self._reached(avoided)]
-            with self.budget.at_most(_GLANCE):
-                possible = [avoided for avoided in possible if vertex in self._reached_closely(avoided)]
-            self._avoiding[claim] = possible
-        return self._avoiding[claim]
-
-    def _by_games(self, claim: Claim) -> None:
-        for avoided in self._ways_to_avoid(claim) if claim.is_open else ():
-            if claim.is_open and avoided not in self._avoided_in_vain:
-                for spoils in (None, partial(is_spoilt, self.graph, self._vertex[claim], avoided)):
-                    with self.budget.at_most(_GLANCE if self.context.flow.runs_one_way else _ONE_GAME):
-                        self.context.greedy_player.play(avoided, claim, spoils)
-                self.budget.spend(0)  # A game that was cut short by the caller's share wasn't played in vain.
-                if claim.is_open:
-                    self._avoided_in_vain.add(avoided)
-
-    @cached_property
-    def _relaxation(self) -> NumericRelaxation:
-        return NumericRelaxation(GroundActions(self.graph))
-
-    def _by_plans(self, batch: Batch, share: float) -> None:
-        for claim, method in product(batch, (self._by_stocking_up, self._by_plan)):
-            with self.budget.at_most(share):
-                method(claim)
-
-    def _by_stocking_up(self, claim: Claim) -> None:
-        self._by_plan(claim, stocked=True)
-
-    def _by_plan(self, claim: Claim, stocked: bool = False) -> None:
-        if claim.is_open:
-            if (claim, stocked) not in self._plans:
-                planner = Planner(self._relaxation, self._vertex[claim])
-                if not planner.estimate(planner.start).reaches_target:
-                    self.context.refute([claim])
-                    return
-                self._plans[claim, stocked] = PlanSearch(planner, self._stocked(planner) if stocked else planner.start)
-            if node := self._plans[claim, stocked].found():
-                playthroughs = self.context.playthroughs
-                playthroughs.adopt(
-                    trace := self.search.played(StepPath(playthroughs.origin, node.steps())), since=playthroughs.origin
-                )
-                # A gate that took a plan to pass often has much behind it.
-                if sum(each.is_open for each in self._vertex) >= _CLAIMS_WORTH_A_GAME:
-                    self.context.greedy_player.play(origin=trace)
-
-    def _stocked(self, planner: Planner) -> PlanNode:
-        """The same for every claim, so each round is kept, even if the share then runs out."""
-        self._stock = self._stock or planner.start
-        while not self._is_stocked:
-            earlier, self._stock = self._stock, planner.stocked_up(self._stock)
-            self._is_stocked = self._stock is earlier
-        return self._stock
+    def _try(self, attempt: Try, claims: list[Claim]) -> None:
+        if claims and attempt.when(self._context.flow, claims):
+            self._context.run(attempt, claims, self._failures[attempt])
+            failed = attempt.backs_off and all(claim.is_open for claim in claims)
+            self._failures[attempt] = self._failures[attempt] + 1 if failed else 0

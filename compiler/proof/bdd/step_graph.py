@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bookc.compiler.proof.bdd.state_space import StateSpace
-from bookc.compiler.proof.bdd.symbolic_steps import IncomingSteps, Region, SymbolicStep
+from bookc.compiler.proof.bdd.symbolic_steps import IncomingSteps, Region, SymbolicStep, play_out
 from bookc.compiler.proof.model.control_flow import ControlFlow
-from bookc.compiler.proof.model.program import Edge, Goal
+from bookc.compiler.proof.model.program import Edge, Goal, Trace
 
 _NEVER_TAKEN = 1 << 60
 
@@ -47,6 +47,10 @@ class StepGraph(ABC):
 
     def positions(self, point: int) -> dict[Region, int]:
         return {}
+
+    def played(self, trace: Trace, steps: list[SymbolicStep]) -> Trace:
+        """Extends a playthrough along some steps, edge by edge."""
+        return play_out(self.space, trace, steps, self.positions(trace.point))
 
     def ways_into(self, vertex: int) -> IncomingSteps:
         ways = self._ways.get(vertex)

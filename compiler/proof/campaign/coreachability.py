@@ -6,7 +6,12 @@ from bookc.compiler.proof.bdd.state_space import States
 from bookc.compiler.proof.campaign.invariants import Invariants
 from bookc.compiler.proof.campaign.parts import CampaignPart, PartGraph
 from bookc.compiler.proof.campaign.regression import Regression, Rewrite, Target
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import Goal, Trace
+
+
+def _insides_of_parts(_context: ProofContext) -> dict[tuple[object, ...], Regression]:
+    return {}
 
 
 class Coreachable:
@@ -60,7 +65,8 @@ class Coreachable:
             targets = {exit: self._across.target_at(exit) for exit in part.exits}
             # Most parts come out the same whichever ends are asked about, and whatever the table answers elsewhere.
             key = (part, self.graph.barred[part], *(states for states, _ in targets.values()))
-            if key not in self.parts.insides:
-                self.parts.insides[key] = Regression.inside(self.graph, part, targets, everywhere=True).complete()
-            self._insides[part] = self.parts.insides[key]
+            insides = self.graph.context.shared(_insides_of_parts)
+            if key not in insides:
+                insides[key] = Regression.inside(self.graph, part, targets, everywhere=True).complete()
+            self._insides[part] = insides[key]
         return self._insides[part]

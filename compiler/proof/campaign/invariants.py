@@ -1,11 +1,12 @@
 """Whether play is always in some set at a cut, so that a simpler set can stand in for it."""
 
+from functools import partial
+
 from bookc.compiler.proof.bdd.state_space import States
 from bookc.compiler.proof.campaign.localization import Localization
 from bookc.compiler.proof.campaign.parts import PartGraph
 from bookc.compiler.proof.model.program import Trace
 
-_ONE_QUESTION = 0.05
 _MOST_EXCEPTIONS = 8
 
 
@@ -31,8 +32,11 @@ class Invariants:
     def _way_into(self, cut: int, states: States) -> Trace | bool:
         """False if there is none, and True if that would cost too much to find out."""
         if (cut, states) not in self._answers:
-            self._answers[cut, states] = True
-            with self._space.budget.at_most(_ONE_QUESTION):
-                way = self._localization.find([(cut, states)], self._graph, likely=False)
-                self._answers[cut, states] = way[1] if way else False
+            ways = self._graph.context.call("invariants", partial(self._ways_into, cut, states))
+            self._answers[cut, states] = True if ways is None else next(iter(ways), False)
         return self._answers[cut, states]
+
+    def _ways_into(self, cut: int, states: States) -> list[Trace]:
+        """One, or none if there is none."""
+        way = self._localization.find([(cut, states)], self._graph, likely=False)
+        return [way[1]] if way else []

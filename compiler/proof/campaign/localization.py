@@ -22,20 +22,20 @@ _SPARING_REFINEMENTS = 5
 class Localization:
     def __init__(self, parts: Parts) -> None:
         self.parts, self.space, self.playthroughs = parts, parts.space, parts.context.playthroughs
-        self.between_games = [self.playthroughs.origin]
-        """Playthroughs for a search to meet, besides those that the playthroughs keeps."""
         self._unreachable: dict[int, States] = {}
         """At each cut, the set of the last search to find no way. The next is often about the same."""
         self._writers = Counter(bit for part in parts.all for bit in bits_in(part.writes))
 
-    def find(self, goals: list[Goal], graph: PartGraph, likely: bool) -> tuple[Trace, Trace] | None:
+    def find(
+        self, goals: list[Goal], graph: PartGraph, likely: bool, few_slots: int = _FEW_SLOTS
+    ) -> tuple[Trace, Trace] | None:
         """A known playthrough, and the same carried on to a goal."""
         cuts = self.parts.cuts
         near = Regression(graph, towards_start=likely, stops=cuts).add_goals(goals)
         if origin := self._met(near):
             return origin, near.follow(origin).trace
         entrances = {cut: near.target_at(cut) for cut in sorted(cuts.intersection(near.sets))}
-        visible = self._named_if_few([states for states, _ in entrances.values()])
+        visible = self._named_if_few([states for states, _ in entrances.values()], few_slots)
         for refinement in count():
             far = Regression(graph, towards_start=likely, rewrite=partial(self._in_view, visible))
             for cut, target in entrances.items():
@@ -65,9 +65,9 @@ class Localization:
     def _known(self, point: int) -> list[Trace]:
         """Those that have come furthest are last."""
         known = self.playthroughs.known.get(point, [])
-        return [*known, *self.between_games] if point == self.playthroughs.origin.point else known
+        return [*known, *self.playthroughs.between_games] if point == self.playthroughs.origin.point else known
 
-    def _named_if_few(self, sets: list[States]) -> int:
+    def _named_if_few(self, sets: list[States], few_slots: int) -> int:
         space, named = self.space, 0
         for states in sets:
             if states.node_count() > _SMALL_SET:
@@ -75,7 +75,7 @@ class Localization:
             named |= space.support(states)
         # To see what many parts change, such as the clues, costs a new summary of each.
         slots = {space.layout.slot_of_bit[bit] for bit in bits_in(named) if self._writers[bit] <= _FEW_WRITERS}
-        return space.layout.mask(slots) if len(slots) <= _FEW_SLOTS else 0
+        return space.layout.mask(slots) if len(slots) <= few_slots else 0
 
     def _in_view(self, visible: int, cut: int, target: Target) -> Target:
         states, bits = target

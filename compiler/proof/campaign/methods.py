@@ -1,7 +1,7 @@
-"""Proves a campaign in parts: the order in which its methods are tried."""
+"""The methods that prove a campaign in parts, as the schedule calls them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 
 from bookc.compiler.proof.campaign.coreachability import Coreachable
 from bookc.compiler.proof.campaign.invariants import Invariants
@@ -9,116 +9,110 @@ from bookc.compiler.proof.campaign.localization import Localization
 from bookc.compiler.proof.campaign.parts import PartGraph, Parts
 from bookc.compiler.proof.campaign.subgoals import Subgoals
 from bookc.compiler.proof.context import ProofContext
-from bookc.compiler.proof.explore.policies import roam
-from bookc.compiler.proof.model.program import Claim, Edge, Goal, MoveLabel, Trace
-
-# Shares of the budget.
-_PLAYING = 0.3
-_SUBGOALS = 0.25
-_ONE_SEARCH = (0.01, 0.06)
+from bookc.compiler.proof.explore.policies import repeat
+from bookc.compiler.proof.liveness.attractor import WINS
+from bookc.compiler.proof.liveness.live_states import LiveStates
+from bookc.compiler.proof.model.program import Claim, Goal, MoveLabel, Trace
+from bookc.compiler.proof.model.terms import TRUE
+from bookc.compiler.proof.refute.refutation import refute, rule_out, still_open
+from bookc.compiler.proof.refute.value_analysis import ValueAnalysis
 
 _MOSTLY_TRUE = ("entry", "arm", "probe")
 _MOSTLY_FALSE = ("soft-lock", "lemma")
 
 
-class Campaign:
+class _Campaign:
+    """A campaign's parts, and the searches over them that its methods share."""
+
     def __init__(self, context: ProofContext) -> None:
-        self.context, self.budget, self.playthroughs, self.space = (
-            context,
-            context.budget,
-            context.playthroughs,
-            context.space,
-        )
-        self._start, values = context.program.start, context.possible_values
+        self.values = values = context.shared(ValueAnalysis)
         edges = (edge for edges in context.program.edges_from for edge in edges)
-        context.rule_out([edge for edge in edges if not values.may_hold(edge.source, edge.guard)])
+        rule_out(context, [edge for edge in edges if not values.may_hold(edge.source, edge.guard)])
         self.parts = Parts(context)
-        self._every_way, self._usual_ways = PartGraph(self.parts), PartGraph(self.parts, context.program.last_resorts)
-        self._localization = Localization(self.parts)
-        self._invariants = Invariants(self._localization, self._every_way)
-        self._subgoals = Subgoals(self._usual_ways, self._invariants)
-        self._has_played = False
+        self.every_way, self.usual_ways = PartGraph(self.parts), PartGraph(self.parts, context.program.last_resorts)
+        self.localization = Localization(self.parts)
+        self.invariants = Invariants(self.localization, self.every_way)
+        self.subgoals = Subgoals(self.usual_ways, self.invariants)
 
-    def decide(self, claims: Sequence[Claim]) -> list[Claim]:
-        """Returns those that are worth further work. Whether an `if` can be skipped isn't: no verdict rests on it."""
-        for claim in claims:
-            self.budget.spend(len(claim.goals))
-            claim.goals = list(filter(self.context.possible_values.may_meet, claim.goals))
-        self.context.refute(claim for claim in claims if claim.is_open and not claim.goals)
-        claims = [claim for claim in claims if claim.is_open and claim.kind != "skip"]
-        self.playthroughs.watch(claims, self.context.holds)
-        if not self._has_played:
-            self._has_played = True
-            self._play(claims)
-        for share in _ONE_SEARCH:
-            self._search_each(claims, share)
-        return claims
 
-    def _play(self, claims: list[Claim]) -> None:
-        """Shows most claims, and leaves playthroughs everywhere for the searches to meet."""
-        between_games = self._localization.between_games
-        with self.budget.at_most(_PLAYING):
-            self.playthroughs.remember(self.playthroughs.origin)
-            for since, trace in self._subgoals.playthrough():
-                self._adopt_for_any_party(trace, since)
-                between_games += [trace] * (trace.point == self._start)
-        with self.budget.at_most(_PLAYING):
-            roam(self.playthroughs, between_games, claims)
+def prune_by_values(context: ProofContext, claims: list[Claim]) -> None:
+    """Drops each goal that the value analysis rules out, and refutes the claims that are left with none."""
+    values = context.shared(_Campaign).values
+    for claim in claims:
+        context.budget.spend(len(claim.goals))
+        claim.goals = list(filter(values.may_meet, claim.goals))
+    refute(context, (claim for claim in claims if not claim.goals))
 
-    def _adopt_for_any_party(self, trace: Trace, since: Trace) -> None:
-        """The frame demands the same of each number of players, and the same last game mostly meets that."""
-        self.playthroughs.adopt(trace, since)
-        moves: list[MoveLabel] = []
-        while trace.edge and trace.before:
-            move, trace = trace.edge.move, trace.before
-            if move and move.kind == "setup":
-                for other in self.context.program.edges_from[trace.point]:
-                    if other.move and other.move != move:
-                        self.playthroughs.repeat(trace, [other.move, *reversed(moves)])
-                return
-            moves += [move] if move else []
 
-    def _search_each(self, claims: Sequence[Claim], share: float) -> None:
-        while claims := self.context.still_open(claims):
-            # What lies behind a claim is then mostly shown with it, or falls with it.
-            nearest = [c for c in claims if any(point in self.playthroughs.known for point, _ in c.goals)] or claims
-            for batch in self._batches(nearest):
-                while batch := [claim for claim in batch if claim.is_open]:
-                    with self.budget.at_most(share):
-                        self._search(batch)
-                    if all(claim.is_open for claim in batch):
-                        break
-            tried = set(nearest)
-            claims = [claim for claim in claims if claim not in tried]
+def play_by_subgoals(context: ProofContext, _claims: list[Claim]) -> None:
+    """Shows most claims, and leaves playthroughs everywhere for the searches to meet."""
+    playthroughs, subgoals = context.playthroughs, context.shared(_Campaign).subgoals
+    playthroughs.remember(playthroughs.origin)
+    for since, trace in subgoals.playthrough():
+        _adopt_for_any_party(context, trace, since)
+        playthroughs.between_games += [trace] * (trace.point == context.program.start)
 
-    def _batches(self, claims: Sequence[Claim]) -> Iterable[list[Claim]]:
-        """Those of one part that are likely to be false share a search. Any that it leaves have one each."""
-        together = defaultdict(list)
-        for claim in claims:
-            if claim.kind in _MOSTLY_FALSE:
-                together[self.parts.holding.get(claim.goals[0][0])].append(claim)
-        return [*(batch for batch in together.values() if len(batch) > 1), *([claim] for claim in claims)]
 
-    def _search(self, claims: list[Claim]) -> None:
-        """Shows one of the claims, or refutes them all."""
-        goals, depth, way = [goal for claim in claims for goal in claim.goals], self.context.flow.depth, None
-        if claims[0].kind in _MOSTLY_TRUE:
-            # The nearest goal mostly does, and with no last resort, which leads everywhere and names much.
-            way = self._localization.find(
-                [min(goals, key=lambda goal: depth.get(goal[0], len(depth)))], self._usual_ways, likely=True
-            )
-        if not (way := way or self._localization.find(goals, self._every_way, likely=False)):
-            self.context.refute(claims)
-        elif claims[0].kind == "probe":
-            self._adopt_for_any_party(way[1], since=way[0])
-        else:
-            self.playthroughs.adopt(way[1], since=way[0])
+def _adopt_for_any_party(context: ProofContext, trace: Trace, since: Trace) -> None:
+    """The frame demands the same of each number of players, and the same last game mostly meets that."""
+    context.playthroughs.adopt(trace, since)
+    moves: list[MoveLabel] = []
+    while trace.edge and trace.before:
+        move, trace = trace.edge.move, trace.before
+        if move and move.kind == "setup":
+            for other in context.program.edges_from[trace.point]:
+                if other.move and other.move != move:
+                    repeat(context.playthroughs, trace, [other.move, *reversed(moves)])
+            return
+        moves += [move] if move else []
 
-    def coreachable(self, ends: list[Goal], without: Set[Edge]) -> Coreachable:
-        return Coreachable(PartGraph(self.parts, without), ends, self._invariants)
 
-    def winning(self) -> Goal:
-        """Some states in which a game can begin and the campaign be won. The search for the rest goes on from them."""
-        with self.budget.at_most(_SUBGOALS):
-            return self._start, self._subgoals.winning()
-        return self._start, self.space.false
+def localize(context: ProofContext, claims: list[Claim], share_of_each: float, few_slots: int) -> None:
+    """A search starts by seeing the slots that its goals name, if there are no more than `few_slots`."""
+    campaign = context.shared(_Campaign)
+    while claims := still_open(context, claims):
+        nearest = context.playthroughs.nearest(claims)
+        for batch in _batches(campaign.parts, nearest):
+            while batch := [claim for claim in batch if claim.is_open]:
+                with context.budget.at_most(share_of_each):
+                    _search(context, batch, few_slots)
+                if all(claim.is_open for claim in batch):
+                    break
+        tried = set(nearest)
+        claims = [claim for claim in claims if claim not in tried]
+
+
+def _batches(parts: Parts, claims: Sequence[Claim]) -> Iterable[list[Claim]]:
+    """Those of one part that are likely to be false share a search. Any that it leaves have one each."""
+    together = defaultdict(list)
+    for claim in claims:
+        if claim.kind in _MOSTLY_FALSE:
+            together[parts.holding.get(claim.goals[0][0])].append(claim)
+    return [*(batch for batch in together.values() if len(batch) > 1), *([claim] for claim in claims)]
+
+
+def _search(context: ProofContext, claims: list[Claim], few_slots: int) -> None:
+    """Shows one of the claims, or refutes them all."""
+    campaign, depth, way = context.shared(_Campaign), context.flow.depth, None
+    goals = [goal for claim in claims for goal in claim.goals]
+    if claims[0].kind in _MOSTLY_TRUE:
+        # The nearest goal mostly does, and with no last resort, which leads everywhere and names much.
+        nearest = min(goals, key=lambda goal: depth.get(goal[0], len(depth)))
+        way = campaign.localization.find([nearest], campaign.usual_ways, likely=True, few_slots=few_slots)
+    if not (way := way or campaign.localization.find(goals, campaign.every_way, likely=False, few_slots=few_slots)):
+        refute(context, claims)
+    elif claims[0].kind == "probe":
+        _adopt_for_any_party(context, way[1], since=way[0])
+    else:
+        context.playthroughs.adopt(way[1], since=way[0])
+
+
+def find_live_states(context: ProofContext, live: LiveStates) -> None:
+    campaign = context.shared(_Campaign)
+    goals: list[Goal] = [(cut, TRUE) for cut in sorted(campaign.parts.cuts & live.sure)]
+    if live.ends == WINS:
+        # Some states in which a game can begin and the campaign be won. The search for the rest goes on from them.
+        winning = context.call("subgoal-lemmas", campaign.subgoals.winning)
+        goals.append((context.program.start, context.space.false if winning is None else winning))
+    coreachable = Coreachable(PartGraph(campaign.parts, live.without), goals, campaign.invariants)
+    live.settle(coreachable.sets(sorted(live.doubtful)))

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bookc.compiler.checks.graph import closure
-from bookc.compiler.proof.bdd.state_space import Assignment, States
+from bookc.compiler.proof.bdd.state_space import Assignment, Relation, States
 from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import Edge
 from bookc.compiler.proof.model.terms import TRUE, negation
+from bookc.compiler.proof.refute.value_analysis import ValueAnalysis
 
-if TYPE_CHECKING:
-    from bookc.compiler.proof.campaign.regression import Regression, Summary
+
+class Summary(NamedTuple):
+    relation: Relation
+    tested: int
 
 
 class SymbolicEdge(NamedTuple):
@@ -38,6 +41,7 @@ class Parts:
 
     def __init__(self, context: ProofContext) -> None:
         self.context, self.space, program = context, context.space, context.program
+        self._values = context.shared(ValueAnalysis)
         self.cuts = program.arrivals | {point for point, edges in enumerate(program.edges_from) if not edges}
         self.all = [self._part(cut) for cut in sorted(program.arrivals & context.possible_points())]
         self.holding = {point: part for part in self.all for point in part.points}
@@ -47,7 +51,6 @@ class Parts:
         """For a fixpoint: the next game, then what is furthest from the start, then what lies behind a last resort."""
         self.order[program.start] = -1
         self.summaries: dict[tuple[object, ...], Summary] = {}
-        self.insides: dict[tuple[object, ...], Regression] = {}
         self._transitions: dict[Edge, SymbolicEdge] = {}
         self._constants: dict[int, tuple[int, int, int]] = {}
         """For a cut: the bits that have been looked at, those that are always the same there, and their values."""
@@ -91,7 +94,7 @@ class Parts:
         others = (other for other in context.program.edges_from[edge.source] if other is not edge)
         if edge.guard is TRUE or all(other in context.dead_edges for other in others):
             return True
-        return not context.possible_values.may_hold(edge.source, negation(edge.guard))
+        return not self._values.may_hold(edge.source, negation(edge.guard))
 
     def given_constants(self, cut: int, states: States, bits: int) -> tuple[States, int]:
         """The same set, but for naming nothing that has only one value at the cut."""
@@ -100,7 +103,7 @@ class Parts:
             slot = layout.slot_of_bit[unseen.bit_length() - 1]
             self.space.budget.spend(2)
             seen |= layout.mask([slot])
-            if (value := self.context.possible_values.only_value(cut, slot)) is not None:
+            if (value := self._values.only_value(cut, slot)) is not None:
                 fixed, values = fixed | layout.mask([slot]), layout.written(values, slot, value)
             self._constants[cut] = seen, fixed, values
         return self.space.given(states, bits & fixed, values), bits & ~fixed

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from bookc.compiler.proof.bdd.state_space import Relation, States
-from bookc.compiler.proof.campaign.parts import CampaignPart, PartGraph, SymbolicEdge
+from bookc.compiler.proof.bdd.state_space import States
+from bookc.compiler.proof.campaign.parts import CampaignPart, PartGraph, Summary, SymbolicEdge
 from bookc.compiler.proof.model.program import Edge, Goal, Trace
 from bookc.compiler.proof.model.terms import Term
 from bookc.compiler.proof.model.worklist import Worklist
@@ -20,11 +20,6 @@ Target = tuple[States, int]
 
 Rewrite = Callable[[int, Target], Target]
 """Gives the set to keep at a cut, in place of the one that was found."""
-
-
-class Summary(NamedTuple):
-    relation: Relation
-    tested: int
 
 
 class _Crossing(NamedTuple):

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from bookc.compiler.proof.bdd.state_space import States, bits_in
+from bookc.compiler.proof.bdd.state_space import bits_in
 from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
 
 _MOST_CAPS = 3
@@ -28,6 +28,12 @@ class CounterBound(NamedTuple):
         gained = sum(amount for bit, amount in self.gains.items() if surely_set >> bit & 1) + more
         lost = sum(amount for bit, amount in self.losses.items() if maybe_set >> bit & 1)
         return int(min(self.start + gained, self.cap)) - lost
+
+
+class Reserve(NamedTuple):
+    gate: int
+    bound: CounterBound
+    """Holds, until the gate is passed, in every state that can still get out."""
 
 
 def credited(amounts: Iterable[tuple[int, int, int]]) -> dict[int, int]:
@@ -57,15 +63,6 @@ class CounterBounds:
             t for counter in counting.counters for cap in self._caps(counter) if (t := self._bound(counter, cap))
         ]
         self.counted = counting.layout.mask(bound.counter.slot for bound in self.all)
-
-    def bounds(self, named: int, surely_set: int, maybe_set: int) -> States:
-        """What holds of the counters among the `named` bits, given what is known of the lasting ones."""
-        holds = self.space.true
-        for bound in self.all:
-            if named & self.counting.bits(bound.counter):
-                self.space.budget.spend(len(bound.gains) + len(bound.losses))
-                holds &= self.counting.at_least(bound.counter, bound.least(surely_set, maybe_set))
-        return holds
 
     def _caps(self, counter: SignedCounter) -> list[int]:
         """The top, and the levels that spending most often leaves at the least. None if nothing can be said."""

@@ -62,7 +62,7 @@ def is_spoilt(graph: ReducedGraph, target: int, avoided: int, state: int) -> boo
     return target not in DeleteRelaxation(graph, avoided, state ^ graph.space.layout.start).vertices
 
 
-def reached_in_turn(graph: ReducedGraph, avoided: int) -> set[int]:
+def reached_flow_sensitively(graph: ReducedGraph, avoided: int) -> set[int]:
     """A closer and costlier estimate, in which what is gained at a vertex helps only at those that it leads to."""
     space, loose_at = graph.space, {graph.start_vertex: 0}
     pending = dict.fromkeys(loose_at)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bookc.compiler.board.hidden_wording import as_written, condition_in_words, is_made
 from bookc.compiler.checks.usage import Usage, Write
+from bookc.compiler.proof import scheduler
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import Claim
 from bookc.compiler.proof.prover import Prover
@@ -68,7 +69,7 @@ def explain(proof: Prover, usage: Usage, sites: Sequence[Site]) -> Mapping[Site,
     probes = [claim for inquiry in list(inquiries.values())[:_MOST_EXPLAINED] for claim in inquiry.plan()]
     proof.budget.doing = "finding out why"
     with proof.budget.extra(_SHARE), proof.budget.at_most(_SHARE):
-        proof.context.decide(probes)
+        scheduler.decide(proof.context, probes)
     return {site: inquiry.blockage(usage) for site, inquiry in inquiries.items()}
 
 

@@ -54,13 +54,13 @@ class Faults:
             scarce = self.losses.scarce_changes()
             reason = f", as players may be left with no way to {listing(scarce, 'or')}" if scarce else ""
             self.undecided.append(label(self._start.at, f"whether the book can always be finished{reason}"))
-            yield from self._soft_locks(proof.some_soft_locks, None)
+            yield from self._soft_locks(proof.certain.claims, None)
         elif proof.cannot_finish:
             yield stuck.SOFT_LOCK.at(
                 self._start.at, stuck.NO_WAY_FROM_START, help="Add a way to an ending.", witness=()
             )
         elif proof.finishing:
-            found_so = {claim.about: claim for claim in proof.some_soft_locks}
+            found_so = {claim.about: claim for claim in proof.certain.claims}
             claims = [found_so.get(claim.about, claim) if claim.is_open else claim for claim in proof.soft_locks]
             yield from self._soft_locks(claims, proof.finishing)
         for promise in self.book.promises:
@@ -167,7 +167,7 @@ class Faults:
             move = claim.about
             assert isinstance(move, MoveLabel)
             if found := self._confirmed(claim, label(move.at, "whether the book can always be finished after this")):
-                shortfall = self.proof.shortfalls.get(claim)
+                shortfall = self.proof.certain.shortfalls.get(claim)
                 loss = self.losses.for_want_of(shortfall, found[0]) if shortfall else self._loss(found[0], finishing)
                 answer = self._naming(move)
                 which = f"after {answer}, {loss.fact}" if loss.fact else "" if answer == "this" else f"after {answer}"

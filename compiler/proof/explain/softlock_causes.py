@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bookc.compiler.board.hidden_wording import in_words
 from bookc.compiler.checks.usage import Usage, Write
 from bookc.compiler.demands import FIRED
 from bookc.compiler.proof.explain.dead_conditions import describe
-from bookc.compiler.proof.liveness.live_states import LiveStates
+from bookc.compiler.proof.liveness.live_states import LiveStates, Shortfall
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import Edge, Trace
 from bookc.compiler.proof.prover import Prover
@@ -20,9 +20,6 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.hidden_ids import entry_in_words, is_hidden, shown_value
 from bookc.runtime.text import bare, quoted
-
-if TYPE_CHECKING:
-    from bookc.compiler.proof.liveness.softlock_search import Shortfall
 
 _LONGEST_SILENCE = 5_000
 _MOST_VALUES_TRIED = 16
@@ -45,7 +42,7 @@ class LossCauses:
         self.layout, self.program = proof.context.layout, proof.context.program
 
     def after(self, crossed: Trace, live: LiveStates) -> LossCause:
-        """`crossed` has just made the move after which its live are gone."""
+        """`crossed` has just made the move that leaves the live states."""
         stranded, circling = self._until_it_waits(crossed)
         if circling:
             ids = (self._entry_at[point] for point in circling if point in self._entry_at)
@@ -59,7 +56,7 @@ class LossCauses:
                     return self._loss_of(culprit, crossed, stranded, mended ^ twins, live)
         return UNEXPLAINED
 
-    def for_want_of(self, shortfall: "Shortfall", crossed: Trace) -> LossCause:
+    def for_want_of(self, shortfall: Shortfall, crossed: Trace) -> LossCause:
         (slot, sign), gates = shortfall
         if not (name := self._counter_in(slot)):
             return UNEXPLAINED
@@ -74,7 +71,7 @@ class LossCauses:
     def scarce_changes(self) -> list[str]:
         """Such as "raise `food`"."""
         verbs: dict[int, str] = {}
-        for slot, sign in self.proof.scarce:
+        for slot, sign in self.proof.certain.scarce:
             verbs[slot] = "move" if slot in verbs else "raise" if sign > 0 else "lower"
         return [f"{verb} {name}" for slot, verb in verbs.items() if (name := self._counter_in(slot))]
 
@@ -183,7 +180,7 @@ class LossCauses:
         return next((write for write in suspects if write in certain), alone)
 
     def _needing(self, slot: int, stranded: Trace, mended: int, live: LiveStates) -> list[m.Place]:
-        """The nearest guards that the repair opens, and beyond which play has live even without it."""
+        """The nearest guards that the repair opens, and beyond which play is live even without it."""
         found: dict[m.Place, None] = {}
         queue, queued = deque([stranded.point]), {stranded.point}
         while queue and len(found) < _MOST_NEEDS:

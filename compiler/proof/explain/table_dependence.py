@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bookc.compiler.proof import scheduler
 from bookc.compiler.proof.explain.codes import TABLE_DEPENDENT
 from bookc.compiler.proof.model import terms as t
 from bookc.compiler.proof.model.program import Claim, Goal, MoveLabel
@@ -23,7 +24,7 @@ def softened(proof: Prover, claim: Claim, moves: list[MoveLabel], fault: Diagnos
     }
     if probes and not decisive:
         with proof.budget.extra(_ONE_FAULT), proof.budget.at_most(_ONE_FAULT):
-            proof.context.decide(list(probes))
+            scheduler.decide(proof.context, list(probes))
         decisive = next((move for probe, move in probes.items() if probe.refuted), None)
     if decisive is None:
         return fault
@@ -51,7 +52,7 @@ def only_ways_out(proof: Prover) -> list[Claim] | None:
     proof.budget.doing = "finding what rests on the table"
     with proof.budget.at_most(1):
         claims = list(_under(proof, 0)) + list(_under(proof, -1))
-        context.decide(claims)
+        scheduler.decide(context, claims)
         return claims
     return None
 

@@ -8,6 +8,7 @@ from bookc.compiler.checks.graph import StoryGraph
 from bookc.compiler.checks.stuck import SOFT_LOCK
 from bookc.compiler.checks.usage import Usage
 from bookc.compiler.demands import Demands
+from bookc.compiler.proof import schedule
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.explain import replay
 from bookc.compiler.proof.explain.dead_code import DeadCode
@@ -50,7 +51,7 @@ class Limits(NamedTuple):
 def judge(
     graph: StoryGraph, flow: Flow, usage: Usage, unreachable: list[m.Entry], budget: Budget, demands: Demands
 ) -> Verdicts:
-    proof = Prover.prepare(graph, budget)
+    proof = Prover.prepare(graph, budget, schedule.SCHEDULE)
     if proof is None:
         return Verdicts([], unreachable, [label(graph.book.entry_by_id[graph.book.start].at, _TOO_LARGE)])
     demanded = claims_for(proof, demands)
@@ -80,7 +81,7 @@ def way_to(book: m.Book, entry: m.Entry, budget: Budget) -> tuple[str, ...] | Di
     unreachable = links.unreachable_entries(graph)
     reasons = links.report_unreachable(graph, unreachable)
     if entry not in unreachable:
-        proof = Prover.prepare(graph, budget)
+        proof = Prover.prepare(graph, budget, schedule.SCHEDULE)
         if proof is None:
             return None
         claim = proof.claim("entry", entry)

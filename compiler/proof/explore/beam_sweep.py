@@ -4,21 +4,31 @@ In a long story, a lone game passes each guard once, in one state. The crowd bri
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from random import Random
 
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.bit_layout import BitLayout
-from bookc.compiler.proof.model.control_flow import ControlFlow
-from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import Claim, Trace
 from bookc.compiler.proof.model.terms import TRUE, Term
+from bookc.compiler.proof.schedule import worth
 
+_WORK_AN_EDGE = 40
+_LEFT_BY_A_GOOD_SWEEP = 0.75
 _LARGEST_CROWD = 24
 _VALUES_TOLD_APART = 8
 
 
-def sweep(playthroughs: Playthroughs, flow: ControlFlow, claims: Iterable[Claim]) -> None:
-    layout, height = playthroughs.layout, flow.height
+def sweep_again(context: ProofContext, claims: list[Claim]) -> None:
+    """Once the false claims are out of the way, a crowd that is chosen for the rest does better."""
+    while worth(_WORK_AN_EDGE)(context.flow, claims):
+        sweep(context, claims)
+        given, claims = claims, [claim for claim in claims if claim.is_open]
+        if len(claims) > _LEFT_BY_A_GOOD_SWEEP * len(given):
+            break
+
+
+def sweep(context: ProofContext, claims: list[Claim]) -> None:
+    playthroughs, flow, layout, height = context.playthroughs, context.flow, context.layout, context.flow.height
     last_asked: dict[int, int] = {}
     for claim in claims:
         for point, condition in claim.goals:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.explore.guard_polarity import GuardPolarity
-from bookc.compiler.proof.model.playthroughs import Playthroughs
 from bookc.compiler.proof.model.program import STUCK, Claim, Edge, Trace
 
 _FRUITLESS_TURNS = 12
@@ -36,12 +36,19 @@ def _way(trace: Trace, since: Trace) -> Iterator[Edge]:
         trace = trace.before
 
 
+def play(context: ProofContext, _claims: list[Claim]) -> None:
+    player = context.shared(GreedyPlayer)
+    if not player.games:
+        context.playthroughs.remember(context.playthroughs.origin)
+    player.play()
+
+
 class GreedyPlayer:
-    def __init__(self, playthroughs: Playthroughs) -> None:
-        self.playthroughs, self.program, self.layout = playthroughs, playthroughs.program, playthroughs.layout
+    def __init__(self, context: ProofContext) -> None:
+        self.playthroughs, self.program, self.layout = context.playthroughs, context.program, context.layout
         self._random = random.Random(0)
         self._times_gained: Counter[int] = Counter()
-        self._games = 0
+        self.games = 0
         polarity = GuardPolarity(self.program, self.layout)
         self._prizes, self._shutting, self._counters = polarity.prizes, polarity.shutting, polarity.counters
         self._hoarded, self._arms_shut_by = polarity.hoarded, cache(polarity.arms_shut_by)
@@ -56,11 +63,11 @@ class GreedyPlayer:
         """
         if until and not until.is_open:
             return
-        self._games += 1
-        put_off = self._shutting if until or self._games % 3 != 1 else 0
+        self.games += 1
+        put_off = self._shutting if until or self.games % 3 != 1 else 0
         budget, origin = self.playthroughs.budget, origin or self.playthroughs.origin
         self._direction = {slot: self._random.choice((1, 1, 0, -1)) for slot in sorted(self._counters)}
-        self._hoarding = self._hoarded if until or self._games % 3 else {}
+        self._hoarding = self._hoarded if until or self.games % 3 else {}
         self._direction |= self._hoarding
         self._gone: set[Edge] = set()
         """The ways that this game has found open, apart from those to a prize that it has put off."""

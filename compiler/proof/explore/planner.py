@@ -20,11 +20,6 @@ class Planner:
     def estimate(self, node: PlanNode) -> PlanningGraph:
         return PlanningGraph(self.relaxation, node, self.target)
 
-    def stocked_up(self, node: PlanNode) -> PlanNode:
-        """After all that is at hand and can spoil nothing. That may meet a need which an estimate overlooks."""
-        estimate = self.estimate(node)
-        return self._harmlessly(estimate.at_hand, node, self.free_bits(estimate))
-
     def _harmlessly(self, actions: Iterable[GroundAction], node: PlanNode, free: int) -> PlanNode:
         harmless = free | self.actions.per_visit | self.actions.graph.lasting & ~self.actions.shutting
         for action in actions:

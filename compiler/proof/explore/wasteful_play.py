@@ -7,15 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from bookc.compiler.proof.context import ProofContext
+from bookc.compiler.proof.estimate.counter_bounds import Reserve
 from bookc.compiler.proof.explore.guard_polarity import GuardPolarity
 from bookc.compiler.proof.explore.macro_steps import MacroPlayer, MacroStep
-from bookc.compiler.proof.liveness.reserves import Reserve
+from bookc.compiler.proof.model.bit_layout import BitLayout
 from bookc.compiler.proof.model.program import Claim, Trace
-
-if TYPE_CHECKING:
-    from bookc.compiler.proof.liveness.live_states import LiveStates
 
 _STEPS_BETWEEN_WASTING = (1 << 30, 4, 0)
 """Gains are wasted when they all come first, but payments are then all made, and nothing is left to fall short of.
@@ -24,11 +23,25 @@ The last game only wastes, for a payment that a thrifty player would make at onc
 """
 
 
+class Wastable(Protocol):
+    """What this player is told of the live states."""
+
+    sure: set[int]
+    reserves: Sequence[Reserve]
+    claims: Sequence[Claim]
+
+    def hold(self, point: int, state: int) -> bool: ...
+
+
+def play(context: ProofContext, live: Wastable) -> None:
+    WastefulPlayer(context, live).show(live.claims)
+
+
 class _Slack:
     """How much more a state has than a reserve asks."""
 
-    def __init__(self, reserve: Reserve, live: "LiveStates") -> None:
-        self.gate, self._bound, self._layout = reserve.gate, reserve.bound, live.context.layout
+    def __init__(self, reserve: Reserve, layout: BitLayout) -> None:
+        self.gate, self._bound, self._layout = reserve.gate, reserve.bound, layout
         self._weighing = defaultdict[int, int](int)
         for amounts, sign in ((reserve.bound.gains, -1), (reserve.bound.losses, 1)):
             for bit, amount in amounts.items():
@@ -47,10 +60,10 @@ class _Slack:
 
 
 class WastefulPlayer:
-    def __init__(self, live: "LiveStates") -> None:
-        self.live, self.playthroughs = live, live.context.playthroughs
-        self._slacks = [_Slack(reserve, live) for reserve in live.reserves]
-        layout, effects = self.playthroughs.layout, live.context.flow.effects
+    def __init__(self, context: ProofContext, live: Wastable) -> None:
+        self.live, self.playthroughs = live, context.playthroughs
+        self._slacks = [_Slack(reserve, context.layout) for reserve in live.reserves]
+        layout, effects = context.layout, context.flow.effects
         # `first time` is worked out afresh at each reading.
         passing = {slot for slot, value in effects if layout.slots[slot].width == 1 and value.slots - {slot}}
         passing.update(index for index, slot in enumerate(layout.slots) if slot.per_visit)
@@ -68,12 +81,8 @@ class WastefulPlayer:
                 if all(claim.is_open for claim in unshown):
                     break
 
-    def can_finish(self, trace: Trace) -> bool:
-        """True only if a thrifty player does get from there to where nothing can go wrong."""
-        return self.finished(trace) is not None
-
     def finished(self, trace: Trace) -> Trace | None:
-        """The playthrough as that player carries it on."""
+        """The playthrough as a thrifty player carries it on, if that comes to where nothing can go wrong."""
         player, sure = MacroPlayer(self.playthroughs, trace, self._kept), self.live.sure
         while player.trace.point not in sure:
             if not player.go_on(lambda step: step.after.point in sure or player.is_new(step), self._is_thrifty):
@@ -82,10 +91,8 @@ class WastefulPlayer:
 
     def _play(self, gate: int, between: int, claims: list[Claim], strictly: bool = False) -> bool:
         """True if it had to waste with a move that a claim is about."""
-        player, spared = (
-            MacroPlayer(self.playthroughs, self.playthroughs.origin, self._kept),
-            {claim.about for claim in claims},
-        )
+        player = MacroPlayer(self.playthroughs, self.playthroughs.origin, self._kept)
+        spared = {claim.about for claim in claims}
 
         def stays(step: MacroStep) -> bool:
             return not step.after.state & gate and step.after.point not in self.live.sure

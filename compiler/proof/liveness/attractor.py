@@ -1,20 +1,14 @@
-"""The points from which play comes to an end whatever its state, and the graph of the ways to them."""
+"""The attractor of some ends: the points from which play can come to one whatever its state."""
 
 from collections.abc import Sequence, Set
-from typing import TYPE_CHECKING
 
 from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import ENDED, STUCK, WON, Edge, Goal
 from bookc.compiler.proof.model.terms import TRUE
 
-if TYPE_CHECKING:
-    from bookc.compiler.proof.liveness.coreachability import Coreachability
-    from bookc.compiler.proof.liveness.loops import Loops
-
 Ends = tuple[int, ...]
 WINS: Ends = (WON,)
 STOPS: Ends = (WON, ENDED, STUCK)
-_TARGETS = {WINS: -1, STOPS: -2}
 
 
 def surely_reaching(context: ProofContext, ends: Sequence[int], without: Set[Edge]) -> set[int]:
@@ -47,20 +41,3 @@ def frontier(context: ProofContext, sure: Set[int]) -> list[Goal]:
     doubtful = context.possible_points() - sure
     onward = {edge.target for point in doubtful for edge in context.program.edges_from[point]}
     return [(point, TRUE) for point in sorted((onward | context.flow.leading_to(doubtful)) & sure)]
-
-
-class Safety:
-    """A graph that is made for winning serves for finishing too, so that no lemma is proved twice."""
-
-    def __init__(self, context: ProofContext) -> None:
-        self.context, self._loops = context, dict[Ends, "Loops"]()
-
-    def ways_out(self, ends: Ends) -> "Coreachability":
-        from bookc.compiler.proof.liveness.coreachability import Coreachability
-        from bookc.compiler.proof.liveness.loops import Loops
-
-        if ends not in self._loops:
-            context, served = self.context, dict.fromkeys((ends, STOPS))
-            goals = {_TARGETS[each]: frontier(context, surely_reaching(context, each, frozenset())) for each in served}
-            self._loops |= dict.fromkeys(served, Loops(context.search_for(goals)))
-        return Coreachability(self._loops[ends], _TARGETS[ends])

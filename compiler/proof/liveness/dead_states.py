@@ -1,9 +1,7 @@
 """Dead-end detection by projection: finds states that are lost for good, so that the lemmas are about the rest."""
 
-from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.bdd.assumption import reached
 from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
-from bookc.compiler.proof.bdd.state_space import bits_in
 from bookc.compiler.proof.liveness.lemmas import Lemmas, Sets
 
 _ONE_NARROWING = 0.01
@@ -17,31 +15,12 @@ class DeadStatePruning:
         self.graph, self.space = lemmas.graph, lemmas.space
         self.thorough = False
         """Set once the cheap ways have failed."""
-        self.before_leaving = 0
-        """The lasting bits that play may have to set before it goes home, as the chance won't come again."""
         self._telling = 0
         """The bits that have told, so far, which states can't get out."""
 
     def give_up_on(self, milestone: int, visible: int) -> bool:
         """Narrows the candidates to those that can still reach the milestone, or might get out without it."""
         return self._narrow(self._having_or_sparing(milestone), visible | milestone)
-
-    def give_up_on_corridor(self, milestone: int) -> bool:
-        """For a guard that wants of a counter what the door before it forbids, so that it must be turned in between.
-
-        A lemma that assumes all the once-only turns there to be spent names neither them nor the counter.
-        """
-        lemmas, landmarks = self.lemmas, self.lemmas.landmarks
-        if lemmas.home is None or not (tested := landmarks.tested_for(milestone) & self.graph.counting):
-            return False
-        there = {step.source for bit in bits_in(milestone) for step in landmarks.setting[bit]} - {lemmas.home}
-        corridor = closure(there, lambda v: {step.source for step in self.graph.arriving_at(v)} - {lemmas.home})
-        turns = (step for step in lemmas.steps if step.source in corridor and step.change.mask & tested)
-        marks = sum({1 << mark for step in turns for mark in lemmas.counting.marks_of(step)})
-        if not marks or not self.give_up_on(milestone, tested | self._tested_to_set(milestone | marks)):
-            return False
-        self.before_leaving |= milestone | marks
-        return True
 
     def give_up_on_spoilt(self, unexamined: list[int]) -> bool:
         """Looks at each one's own quest alone, for a lost key or a failed only try.

@@ -17,7 +17,6 @@ from bookc.compiler.proof.liveness.landmarks import Clauses
 from bookc.compiler.proof.liveness.loops import Lemma, Loop
 from bookc.compiler.proof.liveness.reserves import Reserves
 
-_REFINEMENTS = 3
 _ONE_SEARCH = 0.005
 
 Sets = Mapping[int, States]
@@ -64,12 +63,12 @@ class Lemmas:
     def may_be_outside(self, sets: Sets) -> bool:
         """Whether play might be in a candidate that is not among these."""
         outside = {vertex: states & ~sets[vertex] for vertex, states in self.candidates.items()}
-        return self._may_happen(_within(outside, self.space.true), Assumption(self.space, frozenset()))
+        return self._may_happen(_within(outside, self.space.true))
 
     def round_trip(self, goal: Sets, assumed: Clauses, left_alone: int, haven: int) -> bool:
         """Whether the goal can be reached from a vertex that play can't always come back to."""
         assumption = Assumption(self.space, assumed)
-        return not self._may_happen(self._falling_short(goal, assumption, left_alone, haven)[0], assumption)
+        return not self._may_happen(self._falling_short(goal, assumption, left_alone, haven)[0])
 
     def attempt(self, milestone: int, assumed: Clauses, left_alone: int, hasty: bool, share: float) -> Lemma | None:
         """None if that share of the budget is too little."""
@@ -89,7 +88,8 @@ class Lemmas:
         for counter, level in list(self._levels_wanted(short)):
             collecting: list[Lemma] = []
             in_reach = partial(self._in_reach, counter, level, assumed, collecting)
-            if self._gain_matching.affords(counter, level, gate, assumed, in_reach):
+            affords = partial(self._gain_matching.affords, counter, level, gate, assumed, in_reach)
+            if self.loop.context.call("gain-matching", affords):
                 # With the counter left in, a search for these states would have to count all that moves it.
                 full = {vertex: self.counting.when_full(counter, states) for vertex, states in short.items()}
                 short = _within(full, self.space.true)
@@ -98,7 +98,7 @@ class Lemmas:
                     changed |= lemma.bits
             else:
                 lacking.append(counter)
-        if short and ((hasty and lacking) or self._may_happen(short, assumption)):
+        if short and ((hasty and lacking) or self._may_happen(short)):
             return Lemma(False, assumed, named, tuple(lacking))
         return Lemma(True, assumed, changed)
 
@@ -154,24 +154,21 @@ class Lemmas:
             named |= self.space.support(states)
         return named
 
-    def _may_happen(self, sets: Sets, assumption: Assumption) -> bool:
-        """Whether play might be in one of these states while the assumption holds."""
+    def _may_happen(self, sets: Sets) -> bool:
+        """Whether play might be in one of these states."""
         sets = _within(sets, self.landmarks.met(named := self.named_by(sets)))
-        if not sets or (named & self.bounds.counted and not self._estimated_possible(sets, named, assumption)):
+        if not sets or (named & self.bounds.counted and not self._estimated_possible(sets)):
             return False
+        refinements = self.loop.context.methods["milestone-lemmas"].options["refinements"]
         # It has a share of its own, as a lemma that is cut short can't even say what it lacked.
         with self.space.budget.at_most(_ONE_SEARCH):
-            if (outcome := self.search.find(sets, self.loop.with_companions(named), _REFINEMENTS)) != "unsure":
+            if (outcome := self.search.find(sets, self.loop.with_companions(named), refinements)) != "unsure":
                 return outcome != "none"
-        return self._estimated_possible(sets, named, assumption)
+        return self._estimated_possible(sets)
 
-    def _estimated_possible(self, sets: Sets, named: int, assumption: Assumption) -> bool:
-        for avoided in ways_to_avoid(self.graph, sets.values()):
-            estimate = DeleteRelaxation(self.graph, avoided)
-            bounds = self.bounds.bounds(named, assumption.certain, estimate.loose)
-            if any(estimate.allows(vertex, states & bounds) for vertex, states in sets.items()):
-                return True
-        return False
+    def _estimated_possible(self, sets: Sets) -> bool:
+        estimates = (DeleteRelaxation(self.graph, avoided) for avoided in ways_to_avoid(self.graph, sets.values()))
+        return any(estimate.allows(vertex, states) for estimate in estimates for vertex, states in sets.items())
 
 
 def _within(sets: Sets, condition: States) -> Sets:

@@ -1,44 +1,23 @@
-"""Where play can still finish, or still win, and the claims that it comes to a place where it can't."""
+"""The live states: those from which play can still finish, or still win."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from copy import copy
-from functools import cache
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
 
-from bookc.compiler.checks.graph import closure
+from bookc.compiler.proof import scheduler
+from bookc.compiler.proof.budget import Exhausted
 from bookc.compiler.proof.context import ProofContext
-from bookc.compiler.proof.liveness.attractor import WINS, Ends, Safety, surely_reaching
-from bookc.compiler.proof.model.program import STUCK, Claim, Edge, Goal, MoveLabel, Program
-from bookc.compiler.proof.model.terms import TRUE, Term
+from bookc.compiler.proof.liveness.attractor import Ends, surely_reaching
+from bookc.compiler.proof.model.program import Claim, Edge, Trace
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
     from bookc.compiler.proof.bdd.state_space import States
-    from bookc.compiler.proof.liveness.coreachability import Coreachability
-    from bookc.compiler.proof.liveness.reserves import Reserve
-
-_SAFETY = -1
-_MEANWHILE = 0.15
-_WITHOUT_COUNTERS = 0.05
-
-
-def ways_to_get_stuck(context: ProofContext) -> list[Claim]:
-    """A dead end counts as finishing, so ruling out the edges to those that can't happen makes live simpler."""
-    claimed = {edge for claim in context.program.claims.values() if claim.kind == "dead-end" for edge in claim.edges}
-    unclaimed = (edge for edge in context.flow.edges_into[STUCK] if edge not in claimed)
-    return [Claim("probe", None, [(edge.source, edge.guard)], [edge]) for edge in unclaimed]
-
-
-def has_silent_loop(program: Program) -> bool:
-    from graphlib import CycleError, TopologicalSorter
-
-    silent = {point: [e.target for e in edges if not e.move] for point, edges in enumerate(program.edges_from)}
-    try:
-        TopologicalSorter(silent).prepare()
-    except CycleError:
-        return True
-    return False
+    from bookc.compiler.proof.estimate.counter_bounds import Reserve
+    from bookc.compiler.proof.estimate.counter_effects import SignedCounter
 
 
 @runtime_checkable
@@ -47,34 +26,77 @@ class MaybeLive(Protocol):
         """False only if play can't get from there to an end."""
 
 
+class Shortfall(NamedTuple):
+    counter: "SignedCounter"
+    gates: list[Edge]
+    """Those of a step that stays shut, and that more would open."""
+
+
+@dataclass
+class CertainLosses:
+    """Faults that were shown without knowing the live states exactly. There may be others."""
+
+    kind: Literal["soft-lock", "winnable"]
+    """Each move into a dead state is sought; or just one wait in a dead state."""
+    claims: list[Claim] = field(default_factory=list)
+    shortfalls: dict[Claim, Shortfall] = field(default_factory=dict)
+    scarce: list["SignedCounter"] = field(default_factory=list)
+    """The counters that are likely to be why the live states aren't known."""
+
+    @property
+    def wants_more(self) -> bool:
+        return self.kind == "soft-lock" or not self.claims
+
+    def add(self, context: ProofContext, about: object, trace: Trace) -> Claim:
+        context.playthroughs.replay(trace)
+        goal = (trace.point, context.space.just(trace.state))
+        self.claims.append(Claim(self.kind, about, [goal], shown_by=trace, settled_by=context.budget.method))
+        return self.claims[-1]
+
+
 class LiveStates:
-    """For each point, the states from which play can reach one of `ends`. Exact for states that play can be in."""
+    """For each point, the states from which play can reach one of `ends`. It is the question of a liveness method."""
 
     def __init__(
-        self,
-        safety: Safety,
-        ends: Ends,
-        without: Set[Edge] = frozenset(),
-        meanwhile: Callable[["LiveStates"], None] = lambda _: None,
+        self, context: ProofContext, ends: Ends, without: Set[Edge], losses: CertainLosses | None = None
     ) -> None:
-        """`without` holds edges that play may take, but that don't count as ways to get there.
-
-        If only a costly fixpoint can settle it, `meanwhile` is first given, in turn, some that are too hopeful.
-        """
-        self.exact = True
+        """`without` holds edges that play may take, but that don't count as ways to get there."""
+        self.context, self.ends, self.without, self.losses = context, ends, without, losses
+        self.sure = surely_reaching(context, ends, without)
+        self.exact = False
+        """For the states that play can be in. Otherwise the sets are unknown or, in a `rough` copy, too large."""
         self.reserves: Sequence[Reserve] = ()
         self.twins: Mapping[int, int] = {}
         """The sets name each of these bits in place of a mask of others."""
-        context = self.context = safety.context
-        self.without, program = without, context.program
-        self.sure = surely_reaching(context, ends, without)
-        self.doubtful = context.possible_points() - self.sure
+        self.claims: Sequence[Claim] = ()
+        """Those that were last made about leaving these states."""
         self._sets: dict[int, States] = {}
-        if any(program.edges_from[point] for point in self.doubtful):
-            if program.is_campaign:
-                self._work_out_in_parts(ends)
-            elif not self._worked_out_unreduced():
-                self._work_out(safety.ways_out(ends), meanwhile)
+
+    @cached_property
+    def doubtful(self) -> set[int]:
+        return self.context.possible_points() - self.sure
+
+    def work_out(self) -> "LiveStates":
+        """Raises Exhausted unless some method finds the exact sets."""
+        self.exact = not any(self.context.program.edges_from[point] for point in self.doubtful)
+        for attempt in scheduler.tries_at(self.context, "live states"):
+            if not self.exact:
+                self.context.run(attempt, self)
+        if not self.exact:
+            raise Exhausted
+        return self
+
+    def waste(self, claims: Sequence[Claim]) -> None:
+        """Shows what it can of some claims to leave these states, by wasting what the reserves hold."""
+        self.claims = claims
+        self.context.playthroughs.watch(claims, self.context.holds)
+        for attempt in scheduler.tries_at(self.context, "waste") if self.reserves else ():
+            self.context.run(attempt, self)
+
+    def play_to_lose(self) -> None:
+        for attempt in scheduler.tries_at(self.context, "lost play"):
+            if self.losses and self.losses.wants_more:
+                self.context.run(attempt, self)
 
     def at(self, point: int) -> "States":
         space = self.context.space
@@ -83,42 +105,19 @@ class LiveStates:
     def hold(self, point: int, state: int) -> bool:
         return point in self.sure or (point in self._sets and self.context.holds(self._sets[point], state))
 
-    def _worked_out_unreduced(self) -> bool:
-        from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
-        from bookc.compiler.proof.bdd.step_graph import UnreducedGraph
+    def settle(self, at_points: Mapping[int, "States"]) -> None:
+        self._sets, self.exact = dict(at_points), True
+        self.context.successes[self.context.budget.method] += 1
 
-        context, doubtful = self.context, self.doubtful
-        with context.budget.at_most_work(context.unreduced_allowance):
-            onward = {edge.target for point in doubtful for edge in context.program.edges_from[point]}
-            seeds = dict.fromkeys(sorted(onward & self.sure), context.space.true)
-            graph = UnreducedGraph(context.flow, context.space, {}, context.dead_edges | self.without)
-            self._sets = dict(BackwardFixpoint(graph, seeds, Abstraction(within=doubtful)).complete())
-            return True
-        return False
+    def settle_on(self, graph: "ReducedGraph", at_vertices: Mapping[int, "States"]) -> None:
+        self._spread(graph, at_vertices)
+        self.settle(self._sets)
 
-    def _work_out(self, ways_out: "Coreachability", meanwhile: Callable[["LiveStates"], None]) -> None:
-        self.reserves = ways_out.reserves
-        at_vertices = ways_out.quickly()
-        if not ways_out.settled:
-            with self.context.budget.at_most(_MEANWHILE):
-                meanwhile(self._too_hopeful(ways_out.graph, at_vertices))
-            with self.context.budget.at_most(_WITHOUT_COUNTERS):
-                meanwhile(self._too_hopeful(ways_out.graph, ways_out.without_counters()))
-            at_vertices = ways_out.at_any_cost()
-        self._spread(ways_out.graph, at_vertices)
-
-    def _too_hopeful(self, graph: "ReducedGraph", at_vertices: Mapping[int, "States"]) -> "LiveStates":
+    def rough(self, graph: "ReducedGraph", at_vertices: Mapping[int, "States"]) -> "LiveStates":
+        """A copy with sets that are too large. A state outside them is dead, but one inside may be too."""
         rough = copy(self)
-        rough.exact = False
         rough._spread(graph, at_vertices)
         return rough
-
-    def _work_out_in_parts(self, ends: Ends) -> None:
-        modular = self.context.modular
-        goals: list[Goal] = [(cut, TRUE) for cut in sorted(modular.parts.cuts & self.sure)]
-        if ends == WINS:
-            goals.append(modular.winning())
-        self._sets = modular.coreachable(goals, self.without).sets(sorted(self.doubtful))
 
     def _spread(self, graph: "ReducedGraph", at_vertices: Mapping[int, "States"]) -> None:
         """From the vertices to the points, those that were bypassed included."""
@@ -142,54 +141,11 @@ class LiveStates:
                         self._sets[edge.source], pending[edge.source] = grown, None
 
 
-def crossings(finishing: LiveStates) -> list[Claim]:
-    """For each arm, the claim that it is taken while play could still finish, and afterwards it can't."""
-    context, claims = finishing.context, dict[MoveLabel, Claim]()
-    for point in sorted(context.possible_points() if finishing.doubtful else ()):
-        for edge in context.program.edges_from[point]:
-            if edge.move and edge.target in finishing.doubtful and edge not in context.dead_edges:
-                space, after = context.space, finishing.at(edge.target)
-                space.budget.spend(3 * space.cost(after))
-                crossing = finishing.at(point) & space.before(edge, ~after)
-                if crossing.satisfiable():
-                    claim = claims.setdefault(edge.move, Claim("soft-lock", edge.move))
-                    claim.goals.append((point, crossing))
-    return list(claims.values())
+def by_unreduced_fixpoint(context: ProofContext, live: LiveStates) -> None:
+    from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
+    from bookc.compiler.proof.bdd.step_graph import UnreducedGraph
 
-
-def unwinnable_wait(winning: LiveStates, applies: Term, finishing: LiveStates | None = None) -> Claim:
-    """The claim that play waits for an answer when it can no longer be won.
-
-    With `finishing`, it leaves out the states that a soft-lock accounts for.
-    """
-    context, claim = winning.context, Claim("winnable", winning)
-
-    def hopeless_at(point: int) -> "States":
-        states = context.space.condition(applies) & ~winning.at(point)
-        return states & finishing.at(point) if finishing else states
-
-    first = _soon_after_entering(context, winning.doubtful, hopeless_at) if context.program.is_campaign else None
-    for point, waiting in context.program.waits:
-        if point in winning.doubtful and (first is None or point in first):
-            hopeless = context.space.condition(waiting) & hopeless_at(point)
-            if hopeless.satisfiable():
-                claim.goals.append((point, hopeless))
-    return claim
-
-
-def _soon_after_entering(context: ProofContext, points: Set[int], states_at: Callable[[int], "States"]) -> set[int]:
-    """The points that play can come to, with no further answer, after a step into these sets from outside them.
-
-    The sets hold every way that anything in the book can be amiss, but a step into them concerns only its own part.
-    """
-    space, claims, states_at = context.space, list[Claim](), cache(states_at)
-    for point in sorted(points):
-        for edge in context.flow.edges_into[point]:
-            if edge not in context.dead_edges and edge.source in context.possible_points():
-                space.budget.spend(10)
-                if (entering := space.before(edge, states_at(point)) & ~states_at(edge.source)).satisfiable():
-                    claims.append(Claim("lemma", point, [(edge.source, entering)]))
-    context.decide(claims)
-    entered = {claim.about for claim in claims if not claim.refuted}
-    edges_from = context.program.edges_from
-    return closure(filter(entered.__contains__, points), lambda at: (e.target for e in edges_from[at] if not e.move))
+    onward = {edge.target for point in live.doubtful for edge in context.program.edges_from[point]}
+    seeds = dict.fromkeys(sorted(onward & live.sure), context.space.true)
+    graph = UnreducedGraph(context.flow, context.space, {}, context.dead_edges | live.without)
+    live.settle(BackwardFixpoint(graph, seeds, Abstraction(within=live.doubtful)).complete())

@@ -9,6 +9,7 @@ from bookc.compiler.checks.graph import closure
 from bookc.compiler.proof.bdd.assumption import reached
 from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.estimate.counter_bounds import CounterBounds
 from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
 from bookc.compiler.proof.liveness.landmarks import Clauses, Landmarks
@@ -25,7 +26,8 @@ class Lemma(NamedTuple):
 
 
 class Loop:
-    def __init__(self, search: CegarSearch[ReducedGraph], vertices: Sequence[int]) -> None:
+    def __init__(self, context: ProofContext, search: CegarSearch[ReducedGraph], vertices: Sequence[int]) -> None:
+        self.context = context
         self.search, self.graph, self.space, inside = search, search.graph, search.space, dict.fromkeys(vertices)
         steps = (step for vertex in inside for step in self.graph.steps_from[vertex].values() if step.target in inside)
         self.steps = sorted(steps, key=lambda step: step.rank)
@@ -110,10 +112,11 @@ class Loop:
 
 
 class Loops:
-    def __init__(self, search: CegarSearch[ReducedGraph]) -> None:
-        self.search, self._by_vertices = search, dict[tuple[int, ...], Loop]()
+    def __init__(self, context: ProofContext, graph: ReducedGraph) -> None:
+        self.context, self.search = context, CegarSearch(graph, context.playthroughs)
+        self._by_vertices: dict[tuple[int, ...], Loop] = {}
 
     def of(self, vertices: Iterable[int]) -> Loop:
         if (key := tuple(vertices)) not in self._by_vertices:
-            self._by_vertices[key] = Loop(self.search, key)
+            self._by_vertices[key] = Loop(self.context, self.search, key)
         return self._by_vertices[key]

@@ -8,7 +8,7 @@ A lemma that fails may show that some states are lost for good. The lemmas are t
 and once the last one holds, those are exactly the states that can get out.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 from bookc.compiler.proof.bdd.assumption import reached
@@ -24,7 +24,6 @@ from bookc.compiler.proof.liveness.stale_bits import candidates_in_real_play
 _ONE_LEMMA = 0.01
 _FIRST_DETOURS = 0.001
 _WAY_HOME = 0.02
-_ROUND_TRIPS = 0.15
 _HOMES_TRIED = 3
 
 
@@ -42,14 +41,14 @@ class MilestoneLemmas:
         """Exact for the states that play can be in. None if the lemmas don't settle it."""
         lemmas, pruning, at_first = self.lemmas, self._pruning, self.lemmas.candidates
         milestones = self.loop.milestones(self.exits.values())
-        unexamined = list(reversed(milestones))
+        unexamined, call = list(reversed(milestones)), self.loop.context.call
         while True:
             home = self._way_home()
             if lemmas.home is not None and home != lemmas.home:
                 lemmas.known.clear()
             lemmas.home = home
             untouched = lemmas.candidates is at_first and not self.reserves.kept
-            if home is None and untouched and (sets := self._by_round_trips(milestones)):
+            if home is None and untouched and (sets := call("round-trips", partial(self._by_round_trips, milestones))):
                 return sets
             if pruning.give_up_on_spoilt(unexamined):
                 continue
@@ -95,12 +94,10 @@ class MilestoneLemmas:
     def _by_round_trips(self, milestones: list[int]) -> Sets | None:
         """Where play can go astray: if it can always get out from one haven, it need only come there, or get out."""
         haven = max(self.exits, key=lambda vertex: len(self.graph.steps_from[vertex]))
-        with self.space.budget.at_most(_ROUND_TRIPS):
-            if self._gets_out_from(haven, milestones):
-                return BackwardFixpoint(
-                    self.graph, {**self.exits, haven: self.space.true}, Abstraction(within=self.exits)
-                ).complete()
-        return None
+        if not self._gets_out_from(haven, milestones):
+            return None
+        seeds = {**self.exits, haven: self.space.true}
+        return BackwardFixpoint(self.graph, seeds, Abstraction(within=self.exits)).complete()
 
     def _gets_out_from(self, haven: int, milestones: list[int]) -> bool:
         """Each lemma brings play back to the haven. Walks need not have done so, and may have gone in another order."""
@@ -126,8 +123,7 @@ class MilestoneLemmas:
 
     def _always_in_reach(self, home: int) -> bool:
         candidates = self.lemmas.candidates
-        left_alone = self.graph.lasting & ~self._pruning.before_leaving
-        view = Abstraction(within=self.exits, left_alone=left_alone, only_if=self.reserves.only_if)
+        view = Abstraction(within=self.exits, left_alone=self.graph.lasting, only_if=self.reserves.only_if)
         sets = BackwardFixpoint(self.graph, {home: candidates[home]}, view).complete()
         astray = {v: left for v, states in candidates.items() if (left := states & ~sets[v]).satisfiable()}
         return not any(
@@ -155,22 +151,16 @@ class MilestoneLemmas:
                     return None
                 if not lemma.holds and assumed != at_first:
                     return assumed
-                is_a_root = not lemma.holds and not self._lies_behind(milestone, missable)
-                if is_a_root:
+                if not lemma.holds and not self._lies_behind(milestone, missable):
                     lemma = self._by_any_way(milestone, lemma)
                 self.lemmas.known[milestone] = lemma
-                if not lemma.holds and self._gives_up(milestone, lemma, is_a_root):
+                if not lemma.holds and self._pruning.give_up_on(milestone, lemma.bits):
                     return None
             if lemma.holds:
                 assumed |= {milestone}
             else:
                 missable.add(milestone)
         return assumed
-
-    def _gives_up(self, milestone: int, failed: Lemma, is_a_root: bool) -> bool:
-        if self._pruning.give_up_on(milestone, failed.bits):
-            return True
-        return is_a_root and not failed.bits & self.graph.counting and self._pruning.give_up_on_corridor(milestone)
 
     def _lies_behind(self, milestone: int, missable: set[int]) -> bool:
         """Then its lemma would prove one that has just failed."""
@@ -243,7 +233,8 @@ class MilestoneLemmas:
     def _keep_reserve(self, gate: int, lemma: Lemma) -> bool:
         """Narrows the candidates to those with enough of what the lemma lacked. True if that is news."""
         for counter in lemma.lacking:
-            if (restricted := self.reserves.keep_for(gate, counter)) is not None:
+            restricted = self.loop.context.call("reserves", partial(self.reserves.keep_for, gate, counter))
+            if restricted is not None:
                 self.lemmas.forget_those_using(restricted)
                 return True
         return False

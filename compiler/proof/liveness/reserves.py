@@ -8,22 +8,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from math import inf
-from typing import NamedTuple
 
 from bookc.compiler.proof.bdd.state_space import Assignment, States
 from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
-from bookc.compiler.proof.estimate.counter_bounds import CounterBound, credited
+from bookc.compiler.proof.estimate.counter_bounds import CounterBound, Reserve, credited
 from bookc.compiler.proof.estimate.counter_effects import CounterEffects, SignedCounter
 from bookc.compiler.proof.liveness.landmarks import Landmarks
 
 WAY_OUT = 0
 """As a gate: leaving the loop. Any other gate is the mask of a milestone."""
-
-
-class Reserve(NamedTuple):
-    gate: int
-    bound: CounterBound
-    """Holds, until the gate is passed, in every state that can still get out."""
 
 
 class Reserves:

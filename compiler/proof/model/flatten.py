@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from bookc.compiler.proof.budget import Budget, Exhausted
 from bookc.compiler.proof.model import terms as t
-from bookc.compiler.proof.model.flatten_board import BoardFlattener
 from bookc.compiler.proof.model.jumps import Jump, Reading
 from bookc.compiler.proof.model.program import ENDED, STUCK, WON, Claim, Edge, Kind, MoveLabel, Program
 from bookc.compiler.proof.model.terms import FALSE, TRUE, Effect, Term
@@ -23,23 +22,21 @@ _LONGEST_QUIET_CHAIN = 8
 _LONGEST_RUN_OF_EFFECTS = 64
 
 
-def flatten(translator: Translator, budget: Budget) -> Program:
-    """Raises Exhausted."""
-    return Flattener(translator, budget).program
-
-
 class Flattener:
     def __init__(self, translator: Translator, budget: Budget) -> None:
         self.translate, self.budget, self.book = translator, budget, translator.book
-        self.program = program = Program(translator.slots, is_campaign=self.book.board is not None)
+        self.program = Program(translator.slots, is_campaign=self.book.board is not None)
         self._points: dict[object, int] = {}
         self._pending: list[Reading | m.Page] = []
         self._table_offers: dict[m.Page, Term] = {}
         self._endings = [WON, ENDED]
-        self._board = BoardFlattener(self)
         self._observed: dict[tuple[m.Statement, tree.Routine], list[tuple[Claim, Term, Term]]] = {}
         self._used: list[int] = []
         """The slots of each guard and effect so far, in order."""
+
+    def flattened(self) -> Program:
+        """Raises Exhausted."""
+        program = self.program
         program.start = self.arrival(self.book.start)
         while self._pending:
             work = self._pending.pop()
@@ -47,12 +44,16 @@ class Flattener:
                 self._lay_out_table(work)
             else:
                 self._lay_out_entry(work)
-        self._board.connect_departures()
+        self._connect_departures()
         for promise in self.book.promises:
             if promise.never:
-                broken = translator.condition(promise.never, None)
+                broken = self.translate.condition(promise.never, None)
                 for point, waiting in [*program.waits, *((ending, TRUE) for ending in self._endings)]:
                     self._goal("never", promise, point, t.all_of([broken, waiting]))
+        return program
+
+    def _connect_departures(self) -> None:
+        """A story has none."""
 
     def point(self) -> int:
         self.budget.spend(10)
@@ -152,8 +153,6 @@ class Flattener:
 
     def _statement(self, statement: m.Statement, after: Jump | None, reading: Reading) -> Jump:
         match statement:
-            case m.Link(verb="turn", at_once=False) if reading.page.defers:
-                return self._board.deferred_turn(statement, reading)
             case m.End(then=str(between_games)):
                 ending = self.through_point(Jump((), self.arrival(between_games)))
                 self._endings.append(ending.point)
@@ -182,8 +181,6 @@ class Flattener:
             rest = after if len(after.effects) < _LONGEST_RUN_OF_EFFECTS else self._settled(after)
             return Jump(effects + rest.effects, rest.point)
         after = after and self._settled(after)
-        if isinstance(statement, m.Scene | m.Each | m.Ask | m.Depart):
-            return self._board.statement(statement, after or self.running_out(reading), reading)
         if isinstance(statement, m.Link):
             back = after or self.running_out(reading)
             return Jump(

@@ -4,39 +4,47 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING
 
+from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.model import terms as t
+from bookc.compiler.proof.model.flatten import Flattener
 from bookc.compiler.proof.model.jumps import Jump, Reading
 from bookc.compiler.proof.model.program import MoveLabel
 from bookc.compiler.proof.model.terms import TRUE, Term
+from bookc.compiler.proof.model.translate import Translator
 from bookc.runtime.model import book as m
 from bookc.runtime.story.questions import EACH, guessed, table_answers
 
-if TYPE_CHECKING:
-    from bookc.compiler.proof.model.flatten import Flattener
 
-
-class BoardFlattener:
-    def __init__(self, flat: "Flattener") -> None:
-        self.flat, self.book, self.translate, self.program = flat, flat.book, flat.translate, flat.program
+class BoardFlattener(Flattener):
+    def __init__(self, translator: Translator, budget: Budget) -> None:
+        super().__init__(translator, budget)
         self._departs: dict[m.Page, list[int]] = defaultdict(list)
         self._recorded_on: dict[tuple[str, int], dict[m.Page, None]] = defaultdict(dict)
         """For each destination and its point, the pages on which it can be recorded."""
         self._recorded = cache(self._is_recorded)
         # A totem has a turn for each comazone, and they come back to the table by one edge.
-        self._leaving = cache(lambda reading: flat.through_point(flat.running_out(reading)))
+        self._leaving = cache(lambda reading: self.through_point(self.running_out(reading)))
 
-    def deferred_turn(self, link: m.Link, reading: Reading) -> Jump:
+    def _statement(self, statement: m.Statement, after: Jump | None, reading: Reading) -> Jump:
+        match statement:
+            case m.Link(verb="turn", at_once=False) if reading.page.defers:
+                return self._deferred_turn(statement, reading)
+            case m.Scene() | m.Each() | m.Ask() | m.Depart():
+                onward = self._settled(after) if after else self.running_out(reading)
+                return self._board_statement(statement, onward, reading)
+        return super()._statement(statement, after, reading)
+
+    def _deferred_turn(self, link: m.Link, reading: Reading) -> Jump:
         outermost = reading._replace(returns_to=reading.page)
         leave = self._leaving(outermost) if reading.scene_end is None else Jump((), reading.scene_end)
-        point, slot, nowhere = self.flat.point(), self.translate.variables[m.DESTINATION], self._recorded(None)
-        self.flat.edge(point, nowhere, Jump(((slot, self.translate.constant(m.DESTINATION, link.entry)),), leave.point))
-        self.flat.edge(point, t.negation(nowhere), leave)
-        self._recorded_on[link.entry, self.flat.arrival(link.entry, reading.page)][reading.page] = None
+        point, slot, nowhere = self.point(), self.translate.variables[m.DESTINATION], self._recorded(None)
+        self.edge(point, nowhere, Jump(((slot, self.translate.constant(m.DESTINATION, link.entry)),), leave.point))
+        self.edge(point, t.negation(nowhere), leave)
+        self._recorded_on[link.entry, self.arrival(link.entry, reading.page)][reading.page] = None
         return Jump((), point)
 
-    def connect_departures(self) -> None:
+    def _connect_departures(self) -> None:
         """Destinations that the same pages can record, as every totem's are, share their edges."""
         groups: dict[frozenset[m.Page], list[tuple[str, int]]] = defaultdict(list)
         for arrival, pages in self._recorded_on.items():
@@ -44,42 +52,38 @@ class BoardFlattener:
         for arrivals in groups.values():
             sources = [point for page in self._recorded_on[arrivals[0]] for point in self._departs[page]]
             if len(sources) > 1 and len(arrivals) > 1:
-                shared, recorded = Jump((), self.flat.point()), t.any_of(self._recorded(id) for id, _ in arrivals)
+                shared, recorded = Jump((), self.point()), t.any_of(self._recorded(id) for id, _ in arrivals)
                 for source in sources:
-                    self.flat.edge(source, recorded, shared)
+                    self.edge(source, recorded, shared)
                 sources = [shared.point]
                 self.program.arrivals.add(shared.point)
             for source, (destination, point) in product(sources, arrivals):
-                self.flat.edge(source, self._recorded(destination), Jump((), point))
+                self.edge(source, self._recorded(destination), Jump((), point))
 
     def _is_recorded(self, destination: str | None) -> Term:
         value = t.ZERO if destination is None else self.translate.constant(m.DESTINATION, destination)
         return t.term("==", (t.value_of(self.translate.variables[m.DESTINATION]), value))
 
-    def statement(self, statement: m.Scene | m.Each | m.Ask | m.Depart, after: Jump, reading: Reading) -> Jump:
-        point = self.flat.point()
+    def _board_statement(self, statement: m.Scene | m.Each | m.Ask | m.Depart, after: Jump, reading: Reading) -> Jump:
+        point = self.point()
         if isinstance(statement, m.Scene):
-            self.flat.arm(
-                point, TRUE, statement.arm, None, reading._replace(returns_to=after.point, scene_end=after.point)
-            )
+            self.arm(point, TRUE, statement.arm, None, reading._replace(returns_to=after.point, scene_end=after.point))
         elif isinstance(statement, m.Depart):
-            self.flat.edge(point, self._recorded(None), after)
+            self.edge(point, self._recorded(None), after)
             self._departs[reading.page].append(point)
         elif isinstance(statement, m.Ask):
             self._ask(point, statement, after)
         elif statement.asks:
             no, yes = (MoveLabel("table", answer, statement.at, statement.key) for answer in ("no", "yes"))
-            self.flat.edge(point, TRUE, Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
+            self.edge(point, TRUE, Jump(self.translate.straying(statement.key, 0, 2), after.point), no)
             goes_round = statement.over.row == EACH
             then = Jump((), point) if goes_round else after
             first = self.translate.expiring("guess", reading.page) + self.translate.straying(statement.key, 1, 2)
-            self.flat.arm(point, TRUE, statement.arm, then, reading, yes, first)
+            self.arm(point, TRUE, statement.arm, then, reading, yes, first)
             self.program.waits.append((point, TRUE))
             self.program.rounds.update([point] * goes_round)
         else:
-            self.flat.arm(
-                point, TRUE, statement.arm, after, reading, None, self.translate.expiring("guess", reading.page)
-            )
+            self.arm(point, TRUE, statement.arm, after, reading, None, self.translate.expiring("guess", reading.page))
         return Jump((), point)
 
     def _ask(self, point: int, ask: m.Ask, after: Jump) -> None:
@@ -91,6 +95,6 @@ class BoardFlattener:
                 self.translate.effect(guessed(ask, answer)),
                 *self.translate.straying(ask.key, index, len(answers)),
             )
-            self.flat.edge(point, unasked, Jump(effects, after.point), MoveLabel("table", answer, ask.at, ask.key))
-        self.flat.edge(point, t.negation(unasked), after)
+            self.edge(point, unasked, Jump(effects, after.point), MoveLabel("table", answer, ask.at, ask.key))
+        self.edge(point, t.negation(unasked), after)
         self.program.waits.append((point, unasked))

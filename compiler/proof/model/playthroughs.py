@@ -1,20 +1,26 @@
-"""Seeded walks, which show most claims true far more cheaply than a search could."""
+"""The playthroughs that methods have found, and the claims that they are watched for.
 
-import random
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable
+A playthrough is replayed on the program before it shows a claim, so the method that found it needn't be trusted.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 
 from bookc.compiler.proof.budget import Budget
 from bookc.compiler.proof.model.bit_layout import BitLayout
-from bookc.compiler.proof.model.program import STUCK, Claim, Edge, MoveLabel, Program, StateSet, Trace
+from bookc.compiler.proof.model.program import Claim, Edge, Program, StateSet, Trace
 from bookc.compiler.proof.model.terms import TRUE, Term
 
+Policy = Callable[[list[Edge], int], Edge | None]
+"""Given the edges from a point and the state there, picks one that is open, or ends the game."""
 _Watch = tuple[Claim, Callable[[int], object] | None]
 
 _KEPT_AT_A_POINT = 4
-_MOST_PATIENCE = 30_000
-_LONGEST_SILENCE = 200
+
+
+class FalseWitness(AssertionError):
+    """A fault in bookc: the method that is named gave a playthrough that can't be played."""
 
 
 class Playthroughs:
@@ -30,25 +36,72 @@ class Playthroughs:
         """Those that it took back up a loop, for the next sweep to carry on."""
         self._watched: dict[int, list[_Watch]] = defaultdict(list)
         self.discoveries: list[Trace] = [self.origin]
+        self.between_games = [self.origin]
+        """Of a campaign: some that are about to begin a game."""
         self._untried = deque([self.origin])
-        self._clock = 0
+        self.clock = 0
+        """How many steps have been noticed."""
         self.news = 0
-        self._random = random.Random(0)
+        self._replayed = {id(self.origin): self.origin}
+        self._last_played = self.origin
 
-    def watch(self, claims: Iterable[Claim], contains: Callable[[StateSet, int], bool] | None = None) -> None:
-        """From now on, any walk that meets one of these claims' goals shows it."""
+    def watch(self, claims: Iterable[Claim], contains: Callable[[StateSet, int], bool]) -> None:
+        """From now on, any playthrough that meets one of these claims' goals shows it."""
+        claims = [claim for claim in claims if not claim.is_watched]
+        self.budget.spend(2 * sum(len(claim.goals) for claim in claims))
         for claim in claims:
             for point, condition in claim.goals:
-                self.budget.spend(2)
                 if isinstance(condition, Term):
                     test = None if condition is TRUE else self.layout.function(condition)
                 else:
-                    assert contains is not None
                     test = partial(contains, condition)
                 self._watched[point].append((claim, test))
                 for trace in self.known.get(point, ()):
                     if claim.is_open and (test is None or test(trace.state)):
-                        claim.shown_by = trace
+                        self._show(claim, trace)
+            claim.is_watched = True
+
+    def nearest(self, claims: list[Claim]) -> list[Claim]:
+        """Those at a point that play is known to come to, if any. What lies behind one is mostly settled with it."""
+        return [claim for claim in claims if any(point in self.known for point, _ in claim.goals)] or claims
+
+    def play(self, trace: Trace, policy: Policy, most_steps: int) -> Trace:
+        """Carries a playthrough on by the edges that the policy picks."""
+        edges_from, layout = self.program.edges_from, self.layout
+        self.replay(trace)
+        for _ in range(most_steps):
+            edges = edges_from[trace.point]
+            self.budget.spend(4 + len(edges) // 2)
+            if (edge := policy(edges, trace.state)) is None:
+                break
+            if edge.source != trace.point or (edge.guard is not TRUE and not layout.is_open(edge, trace.state)):
+                raise FalseWitness(self.budget.method)
+            self._last_played = trace = layout.extended(trace, edge)
+            self.notice(trace)
+        return trace
+
+    def replay(self, trace: Trace) -> None:
+        """Raises FalseWitness unless it goes from the start by open edges. Each step is looked at only once."""
+        layout, fresh = self.layout, {}
+        while id(trace) not in self._replayed:
+            point, state, edge, before = fresh[id(trace)] = trace
+            if edge is None or before is None or not layout.is_open(edge, before.state):
+                raise FalseWitness(self.budget.method)
+            if (before.point, point, state) != (edge.source, edge.target, layout.after(edge, before.state)):
+                raise FalseWitness(self.budget.method)
+            trace = before
+        self._replayed |= fresh
+
+    def replay_onward(self, since: Trace, trace: Trace, ends: Container[int]) -> None:
+        """Also raises FalseWitness unless it carries on from an earlier playthrough to one of these points."""
+        self.replay(trace)
+        if trace.point not in ends or not any(step is since for step in trace.steps()):
+            raise FalseWitness(self.budget.method)
+
+    def _show(self, claim: Claim, trace: Trace) -> None:
+        if trace is not self._last_played:
+            self.replay(trace)
+        claim.shown_by, claim.settled_by = trace, self.budget.method
 
     def adopt(self, trace: Trace, since: Trace) -> None:
         """Takes in a playthrough that a search has carried on from a known one, and tries every edge that it opens."""
@@ -59,76 +112,13 @@ class Playthroughs:
             self.notice(step)
         self.remember(trace)
 
-    def repeat(self, trace: Trace, moves: list[MoveLabel]) -> None:
-        """Makes these moves for as long as they are on offer, and goes on to the next question."""
-        for move in [*moves, None]:
-            for _ in range(_LONGEST_SILENCE + len(self.program.arrivals)):
-                edges = self.program.edges_from[trace.point]
-                self.budget.spend(4 + len(edges) // 2)
-                edge = next((e for e in edges if e.move in (None, move) and self.layout.is_open(e, trace.state)), None)
-                if edge is None:
-                    return
-                self.notice(trace := self.layout.extended(trace, edge))
-                if edge.move:
-                    break
-
     def remember(self, trace: Trace) -> None:
         """Keeps a playthrough that has come far, for a search to meet."""
         self._keep(trace)
         self.discoveries.append(trace)
-        self._try_new_edges()
+        self.try_new_edges()
 
-    def read_through(self) -> None:
-        """Takes the first answer not yet taken, which in a story is mostly the way that its writer means."""
-        edges_from, layout, taken = self.program.edges_from, self.layout, set[Edge]()
-        trace: Trace | None = self.origin
-        while trace:
-            self.budget.spend(4)
-            self.notice(trace)
-            before, trace = trace, None
-            for edge in edges_from[before.point]:
-                if edge not in taken and layout.is_open(edge, before.state):
-                    taken.add(edge)
-                    trace = layout.extended(before, edge)
-                    break
-        self._try_new_edges()
-
-    def wander(self, patience: int) -> None:
-        """Plays long games, preferring what this game has done least, until `patience` steps find nothing new."""
-        patience, idle = min(patience, _MOST_PATIENCE), 0
-        while idle < patience:
-            news = self.news
-            recent = self.discoveries[-1 - int(len(self.discoveries) * self._random.random() ** 3)]
-            idle += self._one_game(recent, patience // 4 + 1)
-            self._try_new_edges()
-            if news != self.news:
-                idle = 0
-
-    def _one_game(self, trace: Trace, patience: int) -> int:
-        """Returns how many steps it took after its last discovery."""
-        edges_from, is_open, chance = self.program.edges_from, self.layout.is_open, self._random.random
-        done: Counter[Edge] = Counter()
-        last_question, idle, silence = trace, 0, 0
-        while idle < patience:
-            if trace.point <= STUCK or silence > _LONGEST_SILENCE:
-                if last_question.point <= STUCK or chance() < 0.05:
-                    break
-                trace, silence = last_question, 0
-            edges = edges_from[trace.point]
-            self.budget.spend(6 + len(edges))
-            if len(edges) > 1:
-                edges = [edge for edge in edges if is_open(edge, trace.state)]
-            if len(edges) > 1:
-                last_question, silence = trace, 0
-                edges = [min(edges, key=lambda edge: (edge.first_taken > 0) + done[edge] + 2 * chance())]
-                done[edges[0]] += 1
-            news, trace = self.news, self.layout.extended(trace, edges[0])
-            self.notice(trace)
-            idle, silence = idle + 1 if news == self.news else 0, silence + 1
-        self._keep(last_question)
-        return idle + 1
-
-    def _try_new_edges(self) -> None:
+    def try_new_edges(self) -> None:
         while self._untried:
             trace = self._untried.popleft()
             edges = self.program.edges_from[trace.point]
@@ -138,17 +128,18 @@ class Playthroughs:
                     self.notice(self.layout.extended(trace, edge))
 
     def notice(self, trace: Trace) -> None:
-        self._clock += 1
+        self.clock += 1
         fresh = trace.point not in self.known
         if trace.edge and not trace.edge.first_taken:
-            trace.edge.first_taken, fresh = self._clock, True
+            trace.edge.first_taken, fresh = self.clock, True
         if watched := self._watched.get(trace.point):
             self.budget.spend(len(watched))
             still_open: list[_Watch] = []
             for claim, test in watched:
                 if claim.shown_by is None and not claim.refuted:
                     if test is None or test(trace.state):
-                        claim.shown_by, fresh = trace, True
+                        self._show(claim, trace)
+                        fresh = True
                     else:
                         still_open.append((claim, test))
             self._watched[trace.point] = still_open

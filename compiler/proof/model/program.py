@@ -74,6 +74,9 @@ class Claim:
     """For an arm: the goals as they would be without its own condition."""
     shown_by: Trace | None = None
     refuted: bool = False
+    settled_by: str = ""
+    """The method that showed or refuted it, by its name in the schedule."""
+    is_watched: bool = False
 
     @property
     def is_open(self) -> bool:

@@ -13,10 +13,13 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from bookc.compiler.proof.bdd.backward import Abstraction, BackwardFixpoint
 from bookc.compiler.proof.bdd.state_space import States, bits_in
-from bookc.compiler.proof.bdd.step_graph import StepGraph
-from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep, play_out
+from bookc.compiler.proof.bdd.step_graph import StepGraph, UnreducedGraph
+from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.playthroughs import Playthroughs
-from bookc.compiler.proof.model.program import Trace
+from bookc.compiler.proof.model.program import Claim, Trace
+from bookc.compiler.proof.refute.batches import batches, named_by, targets_for
+from bookc.compiler.proof.refute.refutation import refute
 
 _KNOWN_AT_A_VERTEX = 8
 
@@ -37,6 +40,51 @@ _Rings = Mapping[int, list[_Ring]]
 class StepPath(NamedTuple):
     origin: Trace
     steps: list[SymbolicStep]
+
+
+def search_unreduced(context: ProofContext, claims: list[Claim], work_of_each: int) -> None:
+    """Stops at the first question that proves hard, since the program must then be reduced anyway.
+
+    `work_of_each` is for each edge of the program, and is about what reducing it would cost.
+    """
+    allowance, targets = work_of_each * context.flow.edge_count, targets_for(claims)
+    goals = {target: claim.goals for claim, target in targets.items()}
+    search = CegarSearch(UnreducedGraph(context.flow, context.space, goals, context.dead_edges), context.playthroughs)
+    for batch in batches(context, targets, search.graph):
+        with context.budget.at_most_work(allowance):
+            _settle(context, search, batch, targets)
+        if any(claim.is_open for claim in batch):
+            return
+
+
+def search_reduced(context: ProofContext, claims: list[Claim], refinements: int = 0) -> None:
+    """With `refinements`, gives up after that many."""
+    _settle(
+        context, context.shared(_on_the_reduced_graph, per_graph=True), claims, context.reduced.targets, refinements
+    )
+
+
+def _on_the_reduced_graph(context: ProofContext) -> "CegarSearch[StepGraph]":
+    return CegarSearch(context.reduced.graph, context.playthroughs)
+
+
+def _settle(
+    context: ProofContext,
+    search: "CegarSearch[StepGraph]",
+    batch: list[Claim],
+    targets: Mapping[Claim, int],
+    rounds: int = 0,
+) -> None:
+    named = named_by(search.graph, targets[batch[0]])
+    while batch := [claim for claim in batch if claim.is_open]:
+        way = search.find({targets[claim]: context.space.true for claim in batch}, named, rounds)
+        if way == "unsure":
+            break
+        if way == "none":
+            refute(context, batch)
+        else:
+            context.playthroughs.adopt(search.graph.played(*way), since=way.origin)
+            assert not all(claim.is_open for claim in batch)
 
 
 class CegarSearch(Generic[_Graph]):
@@ -62,9 +110,6 @@ class CegarSearch(Generic[_Graph]):
             assert shut & ~visible
             visible |= shut
         return "unsure"
-
-    def played(self, way: StepPath) -> Trace:
-        return play_out(self.space, way.origin, way.steps, self.graph.positions(way.origin.point))
 
     def closed(self, mask: int) -> int:
         """With the rest of each slot, and all that those are worked out from."""

@@ -12,6 +12,9 @@ from typing import NamedTuple
 from bookc.compiler.proof.bdd.reduced_graph import ReducedGraph
 from bookc.compiler.proof.bdd.state_space import States, bits_in
 from bookc.compiler.proof.bdd.symbolic_steps import SymbolicStep
+from bookc.compiler.proof.context import ProofContext
+from bookc.compiler.proof.model.program import Claim
+from bookc.compiler.proof.refute.refutation import refute
 
 _MOST_CASES = 24
 
@@ -26,6 +29,17 @@ class _GuardCase(NamedTuple):
     keeps: int
     each_need: list[int]
     each_made: list[int]
+
+
+def refute_by_mutexes(context: ProofContext, _claims: list[Claim]) -> None:
+    """One fixpoint serves all the claims of a graph, so it is tried only once, even if its share runs out."""
+    reduced = context.reduced
+    if Mutexes not in reduced.kept:
+        reduced.kept[Mutexes] = None
+        possible = Mutexes(reduced.graph).at
+        refute(
+            context, (claim for claim, target in reduced.targets.items() if claim.is_open and target not in possible)
+        )
 
 
 class Mutexes:

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
 
-from bookc.compiler.proof.budget import Budget
-from bookc.compiler.proof.model.bit_layout import BitLayout
-from bookc.compiler.proof.model.control_flow import ControlFlow
+from bookc.compiler.proof.context import ProofContext
 from bookc.compiler.proof.model.program import Claim, Goal, Program
 from bookc.compiler.proof.model.terms import TRUE, Effect, Term
 from bookc.compiler.proof.model.worklist import Worklist
+from bookc.compiler.proof.refute.refutation import refute
 
 _WIDEST = 5
 """A slot with more bits than this may have any value anywhere."""
@@ -25,17 +24,23 @@ _Values = int
 _Transfer = Callable[[_Values], _Values]
 
 
+def refute_by_values(context: ProofContext, claims: list[Claim]) -> None:
+    values = context.shared(ValueAnalysis)
+    refute(context, [claim for claim in claims if not values.allow(claim)])
+
+
 class ValueAnalysis:
     """Covers every playthrough."""
 
-    def __init__(self, program: Program, layout: BitLayout, flow: ControlFlow, budget: Budget) -> None:
-        self._layout, self._budget = layout, budget
+    def __init__(self, context: ProofContext) -> None:
+        program, layout = context.program, context.layout
+        self._layout, self._budget = layout, context.budget
         widest = _WIDEST_IN_A_CAMPAIGN if program.is_campaign else _WIDEST
         self._ranges = [range(slot.low, slot.high + 1) if slot.width <= widest else range(0) for slot in layout.slots]
         self._offsets = list(accumulate(map(len, self._ranges), initial=1))
         self._passing, self._storing = cache(self._test), cache(self._store)
         self._at = [0] * len(program.edges_from)
-        self._spread(program, flow.height)
+        self._spread(program, context.flow.height)
 
     def allow(self, claim: Claim) -> bool:
         self._budget.spend(2 * len(claim.goals))

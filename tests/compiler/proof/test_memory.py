@@ -18,10 +18,13 @@ def leave(megabytes):
     resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), resource.RLIM_INFINITY))
 """
 _SPACE = """
-from bookc.compiler.proof import budget, concrete, memory, symbolic, terms
+from bookc.compiler.proof import budget, memory
+from bookc.compiler.proof.bdd.state_space import StateSpace
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.terms import StateSlot
 def space_of(bits):
-    layout = concrete.Layout([terms.Slot(f"f{bit}", 0, 1, 0, False) for bit in range(bits)])
-    return symbolic.Space(layout, range(bits), budget.Budget(1))
+    layout = BitLayout([StateSlot(f"f{bit}", 0, 1, 0, False) for bit in range(bits)])
+    return StateSpace(layout, range(bits), budget.Budget(1))
 """
 
 

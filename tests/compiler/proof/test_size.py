@@ -30,10 +30,13 @@ def test_the_budget_grows_with_the_book():
 
 
 _SWELLING_ORDER = """
-from bookc.compiler.proof import budget, concrete, symbolic, terms
+from bookc.compiler.proof import budget
+from bookc.compiler.proof.bdd.state_space import StateSpace
+from bookc.compiler.proof.model.bit_layout import BitLayout
+from bookc.compiler.proof.model.terms import StateSlot
 budget.DIAGRAM_NODES, pairs = 20_000, 24
-layout = concrete.Layout([terms.Slot(f"f{bit}", 0, 1, 0, False) for bit in range(2 * pairs)])
-space = symbolic.Space(layout, range(2 * pairs), budget.Budget(1))
+layout = BitLayout([StateSlot(f"f{bit}", 0, 1, 0, False) for bit in range(2 * pairs)])
+space = StateSpace(layout, range(2 * pairs), budget.Budget(1))
 some_pair = space.union(space.bit(2 * pair) & space.bit(2 * pair + 1) for pair in range(pairs))
 size = some_pair.node_count()
 space.put_first(1 << 2 * pair for pair in range(pairs))

@@ -1,17 +1,41 @@
 """Holds the compiler's report on a book against the oracle's."""
 
-from bookc.compiler.pipeline import compile_sources
+from bookc.compiler.pipeline import Stages, compile_sources
 from bookc.dsl.source import from_text
 from tests.compiler.proof.differential.branches import dead_branches
 from tests.compiler.proof.differential.oracle import CODES, WITNESSED, Fault, IllegalMove, Oracle
 
 
+class Recompiler(Stages):
+    """Proves one book again and again, but parses and lowers it only once."""
+
+    def __init__(self, text):
+        super().__init__()
+        self._sources, self._parsed, self._lowered = [from_text("b.book", text)], None, None
+
+    def report(self, effort=1):
+        return self.run(self._sources, (), effort)
+
+    def parse(self, sources, dialect):
+        self._parsed = self._parsed or super().parse(sources, dialect)
+        return self._parsed
+
+    def lower(self, files, damaged):
+        self._lowered = self._lowered or super().lower(files, damaged)
+        return self._lowered
+
+
 def check(text):
     """The compiler's report on a book, and the oracle's."""
     report = compile_sources([from_text("b.book", text)])
+    return report, oracle_for(report)
+
+
+def oracle_for(report):
+    """It takes nothing from the proof, so one serves for every report on the book."""
     assert report.book is not None, [f"line {found.at.line}: {found.message}" for found in report.errors]
     cut_off_lines = {found.at.line for found in report.diagnostics if found.code == "unreachable-statement"}
-    return report, Oracle(report.book, cut_off_lines)
+    return Oracle(report.book, cut_off_lines)
 
 
 def trial(text):

@@ -133,15 +133,21 @@ def case(name):
     return CASES[name].read_text(encoding="utf-8")
 
 
+@cache
+def checked(name):
+    return check(case(name))
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_the_oracle_finds_the_errors_of_each_case(name):
     expected = {MISSABLE_GOAL if code == MISSABLE_GOAL.code else Fault(code, n) for code, n in expected_in(case(name))}
-    assert check(case(name))[1].faults == expected
+    assert checked(name)[1].faults == expected
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_proof_agrees_on_each_case(name):
-    assert board_compare.trial(case(name))[0] == []
+    report, oracle = checked(name)
+    assert [*disagreements(report, oracle), *unplayable_witnesses(case(name), report)] == []
 
 
 def excused(lock):
@@ -165,7 +171,7 @@ def excused(lock):
     ],
 )
 def test_a_wrong_report_is_caught(tamper, complaint):
-    report, oracle = check(case("key_thrown_away"))
+    report, oracle = checked("key_thrown_away")
     [lock] = [found for found in report.diagnostics if found.code == "soft-lock"]
     [problem] = disagreements(replace(report, diagnostics=tuple(tamper(lock))), oracle)
     assert complaint in problem
@@ -175,14 +181,14 @@ def test_a_wrong_report_is_caught(tamper, complaint):
     ("change", "complaint"), [({"never_read": ("loft.start",)}, "never_read"), ({"proof": "partial"}, "partial")]
 )
 def test_a_wrong_summary_is_caught(change, complaint):
-    report, oracle = check(case("key_thrown_away"))
+    report, oracle = checked("key_thrown_away")
     [problem] = disagreements(replace(report, **change), oracle)
     assert complaint in problem
 
 
 @pytest.mark.parametrize(("move", "complaint"), [("fail", "fails as a walkthrough"), ("dance", "don't compile")])
 def test_a_witness_that_a_writer_could_not_replay_is_caught(move, complaint):
-    report, _ = check(case("key_thrown_away"))
+    report, _ = checked("key_thrown_away")
     [lock] = [found for found in report.diagnostics if found.code == "soft-lock"]
     tampered = replace(report, diagnostics=(replace(lock, witness=(*lock.witness, move)),))
     [problem] = unplayable_witnesses(case("key_thrown_away"), tampered)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from random import Random
 from unittest.mock import patch
 
@@ -14,7 +15,7 @@ from bookc.compiler.proof import budget
 from bookc.dsl.source import from_text
 from tests.compiler.proof.differential import board_books, board_compare
 from tests.compiler.proof.differential.books import generate
-from tests.compiler.proof.differential.compare import check, falsehoods
+from tests.compiler.proof.differential.compare import Recompiler, falsehoods, oracle_for
 from tests.compiler.proof.differential.modes import MODES, running
 from tests.support import ROOT
 
@@ -24,16 +25,21 @@ def report_with(text, work):
         return compile_sources([from_text("b.book", text)])
 
 
+@cache
+def prepared(seed):
+    book = Recompiler(generate(seed))
+    quick = book.report(effort=0)
+    return book, oracle_for(quick), quick.diagnostics
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_a_small_budget_never_gives_a_false_verdict(mode):
     chance, statuses = Random(mode), Counter()
-    for seed in chance.sample(range(10_000), 20):
-        text = generate(seed)
-        _, oracle = check(text)
-        quick = compile_sources([from_text("b.book", text)], effort=0).diagnostics
+    for seed in Random(0).sample(range(10_000), 20):
+        book, oracle, quick = prepared(seed)
         for work in [0, *(int(10 ** chance.uniform(2.5, 5)) for _ in range(10))]:
-            with running(mode):
-                report = report_with(text, work)
+            with running(mode), patch.object(budget, "WORK", work):
+                report = book.report()
             assert list(falsehoods(report, oracle, quick)) == [], f"seed {seed}, work {work}"
             statuses[report.proof] += 1
     assert min(statuses["partial"], statuses["complete"]) >= 20

@@ -1,6 +1,5 @@
 """A door wants a dial high and the prize behind it wants it low, so that it must be turned in between."""
 
-from collections import Counter
 from functools import cache
 from random import Random
 
@@ -45,7 +44,8 @@ def generate(seed):
 @cache
 def trial(seed):
     with running("rough") as outcomes:
-        return purses.trial(generate(seed))[0], outcomes
+        problems, oracle = purses.trial(generate(seed))
+    return problems, outcomes, {fault.code for fault in oracle.faults}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -54,5 +54,5 @@ def test_a_corridor_agrees_with_the_oracle(seed):
 
 
 def test_the_lemmas_find_the_trap_and_then_settle_the_book():
-    trapped = [outcomes for _, outcomes in map(trial, SEEDS) if outcomes["corridor: a trap"]]
-    assert Counter(outcome for outcomes in trapped for outcome in outcomes)["milestones: settled"] >= 3
+    trapped = [outcomes for _, outcomes, codes in map(trial, SEEDS) if "soft-lock" in codes]
+    assert sum(bool(each["candidates: narrowed"] and each["milestones: settled"]) for each in trapped) >= 3

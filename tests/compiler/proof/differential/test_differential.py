@@ -11,7 +11,7 @@ import pytest
 from bookc.runtime.model import book as m
 from tests.compiler.proof.differential.board_play import BOARD_NODES
 from tests.compiler.proof.differential.books import generate
-from tests.compiler.proof.differential.compare import check, disagreements
+from tests.compiler.proof.differential.compare import Recompiler, check, disagreements, oracle_for
 from tests.compiler.proof.differential.modes import running
 from tests.compiler.proof.differential.oracle import CODES
 from tests.compiler.proof.differential.written import everything_in, expected_in
@@ -28,16 +28,25 @@ class Trial(NamedTuple):
     longest_witness: int
     played: set[type]
     """The kinds of node in the entries and actions that some playthrough enters."""
+    loops: bool
+    forced: dict[str, tuple[list[str], Counter]]
+    """By mode: the problems, and what the methods came to."""
 
 
 @cache
 def trial(seed):
-    report, oracle = check(generate(seed))
+    book, forced = Recompiler(generate(seed)), {}
+    oracle = oracle_for(report := book.report())
+    for mode in (mode for mode, its_seed in FORCED if its_seed == seed):
+        with running(mode) as outcomes:
+            forced[mode] = list(disagreements(book.report(), oracle)), outcomes
     return Trial(
         list(disagreements(report, oracle)),
         {fault.code for fault in oracle.faults},
         max(map(len, oracle.shortest.values()), default=0),
         {type(node) for node in everything_in(tuple(oracle.entered))},
+        any(stretch.halt.kind == "loop" for _, _, stretch in oracle.answers),
+        forced,
     )
 
 
@@ -46,11 +55,8 @@ def test_the_proof_agrees_with_the_oracle(seed):
     assert trial(seed).problems == [], f"python -m tests.compiler.proof.differential {seed} 1 --show"
 
 
-@cache
 def forced_trial(mode, seed):
-    with running(mode) as outcomes:
-        report, oracle = check(generate(seed))
-    return list(disagreements(report, oracle)), outcomes
+    return trial(seed).forced[mode]
 
 
 @pytest.mark.parametrize(("mode", "seed"), FORCED)
@@ -62,11 +68,13 @@ def test_the_methods_for_large_books_agree_with_the_oracle(mode, seed):
 
 def test_forcing_the_methods_makes_them_run():
     books = Counter(outcome for forced in FORCED for outcome in forced_trial(*forced)[1])
-    searches = [f"{graph} search: {outcome}" for graph in ("Reduced", "Unreduced") for outcome in ("found", "none")]
-    often = [*searches, "Reduced search: unsure", "milestones: settled"]
+    searches = [
+        f"{graph}Graph search: {outcome}" for graph in ("Reduced", "Unreduced") for outcome in ("found", "none")
+    ]
+    often = [*searches, "ReducedGraph search: unsure", "milestones: settled"]
     assert [outcome for outcome in often if books[outcome] < 20] == []
-    assert books["hope: narrowed"] >= 3
-    assert books["hope: stale somewhere"] >= 3
+    assert books["candidates: narrowed"] >= 3
+    assert books["candidates: stale somewhere"] >= 3
 
 
 def test_a_seed_always_gives_the_same_book():
@@ -138,10 +146,10 @@ def test_the_books_use_every_spelling():
 
 
 def test_some_books_loop_without_asking():
-    oracles = (check(generate(seed))[1] for seed in SEEDS)
-    assert any(stretch.halt.kind == "loop" for oracle in oracles for _, _, stretch in oracle.answers)
+    assert any(trial(seed).loops for seed in SEEDS)
 
 
+@cache
 def provable_cases():
     texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(CASES.glob("*.book"))}
     return {name: text for name, text in texts.items() if all(code in CODES for code, _ in expected_in(text))}

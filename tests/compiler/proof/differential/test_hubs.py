@@ -1,4 +1,4 @@
-"""Small strewn hubs agree with the oracle, when only estimates, plans and sabotage may decide them."""
+"""Small strewn hubs agree with the oracle, when only estimates, plans and playing to lose may decide them."""
 
 from collections import Counter
 from functools import cache
@@ -6,13 +6,12 @@ from unittest.mock import patch
 
 import pytest
 
-from bookc.compiler.proof import scheduler
-from bookc.compiler.proof.liveness import softlock_search
+from bookc.compiler.proof.budget import Budget
 from tests.compiler.proof.differential import hubs, purses
 from tests.compiler.proof.differential.compare import check, falsehoods
 from tests.compiler.proof.differential.modes import running
 
-TRIALS = [(mode, seed) for mode in ("sabotaged", "planned") for seed in range(30)]
+TRIALS = [(mode, seed) for mode in ("losing", "planned") for seed in range(30)]
 
 
 @cache
@@ -29,17 +28,18 @@ def test_a_hub_agrees_with_the_oracle(mode, seed):
 
 
 @pytest.mark.parametrize(
-    "outcome", ["plan: found", "sabotage: confirmed", "sabotage: unwinnable", "shortfall: named", "trap: sprung"]
+    "outcome", ["plan: found", "trap-play: soft-lock", "trap-play: winnable", "counter-draining: soft-lock"]
 )
 def test_the_methods_for_hubs_are_tried(outcome):
     assert Counter(each for run in TRIALS for each in trial(*run)[1])[outcome] >= 1
 
 
 @pytest.mark.parametrize("seed", [0, 4, 5])
-def test_a_saboteur_does_not_spend_the_budget_repeating_a_deed(seed):
-    with running("sabotaged") as outcomes:
+def test_draining_does_not_spend_the_budget_repeating_an_action(seed):
+    allowance = Budget(1)
+    with running("losing"), patch("bookc.compiler.pipeline.Budget", return_value=allowance):
         assert purses.trial(purses.generate(seed))[0] == []
-    assert outcomes["sabotage: played out"] == 1
+    assert 0 < allowance.spent_by["counter-draining"] < allowance.total // 10
 
 
 LAST_FAVOUR = """book "The Last Favour"
@@ -55,8 +55,8 @@ page court
 """
 
 
-def test_sabotage_names_the_move_the_counter_and_the_gate():
-    with running("sabotaged"):
+def test_playing_to_lose_names_the_move_the_counter_and_the_gate():
+    with running("losing"):
         report, oracle = check(LAST_FAVOUR)
     [lock] = report.errors
     assert (report.proof, lock.code, lock.at.line) == ("partial", "soft-lock", 9)
@@ -67,7 +67,7 @@ def test_sabotage_names_the_move_the_counter_and_the_gate():
 
 
 def test_a_partial_proof_names_the_counter_that_can_run_out():
-    with running("sabotaged"):
+    with running("losing"):
         report, _ = check(LAST_FAVOUR)
     assert [question.text for question in report.undecided] == [
         "whether the book can always be finished, as players may be left with no way to raise `favour`"
@@ -94,7 +94,7 @@ page yard
 
 @cache
 def trapped():
-    with running("sabotaged"), patch.object(softlock_search, "ruins", lambda _: ()):
+    with running("trapped"):
         return check(TWO_DOORS)
 
 
@@ -131,8 +131,8 @@ page inn
 """
 
 
-def test_pairs_alone_refute_what_lies_behind_two_rival_quests():
-    with running("planned"), patch.object(scheduler._Reduction, "_by_what_is_avoided"):
+def test_mutexes_alone_refute_what_lies_behind_two_rival_quests():
+    with running("planned", without=["avoided-flags", "flow-relaxation"]):
         report, _ = check(TWO_MASTERS)
     assert (report.proof, [(each.code, each.at.line) for each in report.diagnostics]) == (
         "complete",
@@ -157,8 +157,8 @@ page mill
 
 
 def test_a_counter_that_is_stuck_midway_is_a_trap():
-    with running("sabotaged") as outcomes, patch.object(softlock_search, "ruins", lambda _: ()):
+    with running("trapped") as outcomes:
         report, oracle = check(SLUICE)
-    assert outcomes["trap: sprung"]
+    assert outcomes["trap-play: soft-lock"]
     assert [(error.code, len(error.witness)) for error in report.errors] == [("soft-lock", 2)]
     assert list(falsehoods(report, oracle)) == []

@@ -32,10 +32,9 @@ def test_what_is_found_with_no_lemmas_is_true(seed):
 @pytest.mark.parametrize(
     "outcome",
     [
-        "tally: bounded",
-        "reserve: kept",
-        "gate: afforded",
-        "gate: too dear",
+        "reserves: works",
+        "gain-matching: works",
+        "gain-matching: fails",
         "losses: made up",
         "waste: confirmed",
         "waste: unconfirmed",

@@ -32,7 +32,13 @@ def test_a_tiny_shape_agrees_with_the_oracle(shape, faulty, mode):
 
 @pytest.mark.parametrize(
     "outcome",
-    ["milestones: settled", "hope: narrowed", "estimate: impossible", "gate: afforded", "quest: can be spoilt"],
+    [
+        "milestones: settled",
+        "candidates: narrowed",
+        "estimate: impossible",
+        "gain-matching: works",
+        "quest: can be spoilt",
+    ],
 )
 def test_the_methods_for_quests_are_tried(outcome):
     books = Counter(outcome for each in TRIALS for outcome in trial(*each)[2])
