@@ -157,6 +157,7 @@ SCHEDULE = Schedule([
     Phase("batches", share=0.25, tries=[
         Try("cegar", "refute.cegar.search_reduced", 0.04),
         Try("planning", "explore.guided_play.plan", 0.04, each=True),
+        Try("guided-play", "explore.guided_play.play", 0.04, each=True, options={"again": True}),
     ]),
     Phase("batches", [Try("cegar", "refute.cegar.search_reduced")], share=0.25),
 

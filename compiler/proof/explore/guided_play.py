@@ -37,11 +37,14 @@ def plan(context: ProofContext, claims: list[Claim]) -> None:
             context.shared(GreedyPlayer).play(origin=trace)
 
 
-def play(context: ProofContext, claims: list[Claim]) -> None:
-    """Greedy games that leave clear what the claim needs clear. The second looks ahead before it shuts any way."""
+def play(context: ProofContext, claims: list[Claim], again: bool = False) -> None:
+    """Greedy games that leave clear what the claim needs clear. The second looks ahead before it shuts any way.
+
+    Games differ by chance, so it can be worth playing `again` what has been played in vain.
+    """
     (claim,), reduced, progress = claims, context.reduced, context.shared(_Progress, per_graph=True)
     for avoided in reduced.ways_to_avoid(claim):
-        if claim.is_open and avoided not in progress.avoided_in_vain:
+        if claim.is_open and (again or avoided not in progress.avoided_in_vain):
             for spoils in (None, partial(is_spoilt, reduced.graph, reduced.targets[claim], avoided)):
                 with context.budget.at_most(_GAME_OF_A_STORY if context.flow.runs_one_way else _GAME_OF_A_WORLD):
                     context.shared(GreedyPlayer).play(avoided, claim, spoils)
