@@ -1,7 +1,7 @@
 """Switches each method of the proof off in turn, to show what it is for. It counts work, and times nothing.
 
 Every book is proved once with the whole schedule. A method is then left out on the books where it settled something,
-those where it worked hardest first, until one shows that it is needed.
+the likeliest first, until one shows that it is needed. Partial proofs are used only if it helps no complete one.
 """
 
 import gc
@@ -27,8 +27,7 @@ from bookc.compiler.proof.prover import Prover
 from bookc.compiler.proof.schedule import SCHEDULE, Schedule
 from bookc.dsl.source import from_text
 
-_MOST_BOOKS = 5
-"""Of those whose proof is complete, and again of the rest."""
+_BOOKS_BY_EACH_ORDER = 3
 _TARGET_WORK = 10_000_000
 """About what the time target of the suite `proof` allows."""
 _GROWTH = 1.5
@@ -121,25 +120,33 @@ def measure(settings: Settings) -> Table:
     table = Table("Ablation", ("Method", "Books that it helps", "Without it"))
     for method in settings.cases:
         helped = {name: result for name, result in whole.items() if result.settled_by[method]}
-        effect, is_needed = without(method, books, helped)
-        table.add_row(method, str(len(helped)), effect, target="is needed", failure="" if is_needed else "it isn't")
+        table.add_row(method, str(len(helped)), without(method, books, helped))
     return table
 
 
-def without(method: str, books: Mapping[str, Book], helped: Mapping[str, Trial]) -> tuple[str, bool]:
-    """The worst that is found to happen, in words, and whether that earns the method its place."""
-    hardest = sorted(helped, key=lambda name: -helped[name].spent_by[method])
-    complete, rest = ([name for name in hardest if helped[name].is_complete == each] for each in (True, False))
+def without(method: str, books: Mapping[str, Book], helped: Mapping[str, Trial]) -> str:
+    """The worst that is found to happen, in words."""
     worst, effect = 0.0, "It settles nothing"
-    for name in [*complete[:_MOST_BOOKS], *rest[:_MOST_BOOKS]]:
+    names = [name for name in helped if helped[name].is_complete] or list(helped)
+    likeliest = _likeliest_to_need(method, {name: helped[name] for name in names})
+    for name in dict.fromkeys([*likeliest, *names]):
+        if worst >= _LEAST_WORTH and name not in likeliest:
+            break
         whole = helped[name]
         limit = max(_TARGET_WORK, _GROWTH * whole.work)
         if (result := trial(books[name], SCHEDULE.without(method), limit)) is None:
-            return f"{name}: over {limit / 1e6:.0f} M of work, not {whole.work / 1e6:.1f} M", True
+            return f"{name}: over {limit / 1e6:.0f} M of work, not {whole.work / 1e6:.1f} M"
         if result.open_claims > whole.open_claims or result.is_complete < whole.is_complete:
-            return f"{name}: more is left undecided", True
+            return f"{name}: more is left undecided"
         if result.soft_locks < whole.soft_locks:
-            return f"{name}: {result.soft_locks} soft-locks shown, not {whole.soft_locks}", True
+            return f"{name}: {result.soft_locks} soft-locks shown, not {whole.soft_locks}"
         if (growth := result.work / whole.work) > worst:
             worst, effect = growth, f"{name}: {growth:.1f} times the work"
-    return effect, worst >= _LEAST_WORTH
+    return effect
+
+
+def _likeliest_to_need(method: str, helped: Mapping[str, Trial]) -> list[str]:
+    """Where it settled most for the work done, and where it worked hardest."""
+    most = sorted(helped, key=lambda name: -helped[name].settled_by[method] / helped[name].work)
+    hardest = sorted(helped, key=lambda name: -helped[name].spent_by[method])
+    return [*most[:_BOOKS_BY_EACH_ORDER], *hardest[:_BOOKS_BY_EACH_ORDER]]

@@ -17,7 +17,7 @@ from bookc.compiler.proof.model.program import Claim, Kind
 WORTH_OF_A_CLAIM = 30_000
 """In work: about what a search for it would cost."""
 
-Stage = Literal["claims", "new graph", "batches", "live states", "waste", "lost play", "within"]
+Stage = Literal["pruning", "claims", "new graph", "batches", "live states", "waste", "lost play", "within"]
 Condition = Callable[[ControlFlow, Sequence[Claim]], bool]
 
 
@@ -110,9 +110,9 @@ _READING: Sequence[Kind] = ("entry", "arm")
 
 # fmt: off
 SCHEDULE = Schedule([
-    # Claims are decided on the program as it stands.
-    Phase("claims", [Try("value-analysis", "campaign.methods.prune_by_values")], "campaigns"),
-    Phase("claims", [Try("known-playthroughs", "explore.policies.watch")]),
+    Phase("pruning", [Try("value-analysis", "campaign.methods.prune_by_values")], "campaigns"),
+
+    # From here on, any playthrough that meets a claim shows it. They are decided on the program as it stands.
     Phase("claims", books="campaigns", once=True, tries=[
         Try("subgoal-play", "campaign.methods.play_by_subgoals", 0.3),
         Try("random-play", "explore.policies.play_at_random", 0.3),
@@ -144,8 +144,8 @@ SCHEDULE = Schedule([
     Phase("batches", share=0.25, tries=[
         Try("cegar", "refute.cegar.search_reduced", 0.005, options={"refinements": 3}),
         Try("mutexes", "refute.mutexes.refute_by_mutexes", 0.04),
-        Try("avoided-flags", "refute.relaxations.refute_by_avoided_flags"),
-        Try("flow-relaxation", "refute.relaxations.refute_flow_sensitively", 0.005, each=True),
+        Try("delete-relaxation", "refute.relaxations.refute_by_avoided_flags"),
+        Try("delete-relaxation", "refute.relaxations.refute_flow_sensitively", 0.005, each=True),
         Try("planning", "explore.guided_play.plan", 0.012, each=True, backs_off=True),
         Try("guided-play", "explore.guided_play.play", 0.04, each=True, backs_off=True),
     ]),

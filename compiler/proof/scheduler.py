@@ -20,7 +20,11 @@ def decide(context: ProofContext, claims: Sequence[Claim]) -> None:
         # No verdict on a board book rests on whether an `if` can be skipped.
         claims = [claim for claim in claims if claim.kind != "skip"]
     is_first, context.has_decided = not context.has_decided, True
+    for attempt in tries_at(context, "pruning"):
+        context.run(attempt, [claim for claim in claims if claim.is_open])
     claims = still_open(context, claims)
+    context.playthroughs.watch(claims, context.holds)
+    claims = [claim for claim in claims if claim.is_open]
     for phase in context.schedule.at("claims", context.program.is_campaign):
         if claims and (is_first or not phase.once):
             dead_edges = len(context.dead_edges)

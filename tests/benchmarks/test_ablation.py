@@ -14,7 +14,7 @@ def books():
 
 def test_a_method_that_saves_nothing_is_not_needed(books):
     whole = {"maze": ablation.trial(books["maze"], SCHEDULE)}
-    assert ablation.without("counter-draining", books, whole) == ("maze: 1.0 times the work", False)
+    assert ablation.without("counter-draining", books, whole) == "maze: 1.0 times the work"
 
 
 def test_a_method_that_no_other_can_replace_is_needed(books, monkeypatch):
@@ -22,4 +22,4 @@ def test_a_method_that_no_other_can_replace_is_needed(books, monkeypatch):
     monkeypatch.setattr(ablation, "SCHEDULE", fewer)
     whole = {"maze": ablation.trial(books["maze"], fewer)}
     assert whole["maze"].settled_by["unreduced-fixpoint"] == 1
-    assert ablation.without("unreduced-fixpoint", books, whole) == ("maze: more is left undecided", True)
+    assert ablation.without("unreduced-fixpoint", books, whole) == "maze: more is left undecided"

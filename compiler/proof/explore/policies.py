@@ -16,11 +16,6 @@ _WORTH_OF_A_CLAIM = 1_000
 _CREDIT = 10_000
 
 
-def watch(context: ProofContext, claims: list[Claim]) -> None:
-    """Plays nothing new. It tries the claims on the playthroughs that are known, and on all that are found later."""
-    context.playthroughs.watch(claims, context.holds)
-
-
 def read_through(context: ProofContext, _claims: list[Claim]) -> None:
     """Takes the first answer not yet taken, which in a story is mostly the way that its writer means."""
     is_open, taken = context.layout.is_open, set[Edge]()

@@ -52,7 +52,7 @@ def unwinnable(winning: LiveStates, applies: Term) -> Claim:
     """The claim that play starts, or waits while `applies` holds, when it can no longer be won."""
     origin = winning.context.playthroughs.origin
     if not winning.hold(origin.point, origin.state):
-        return Claim("winnable", winning, shown_by=origin, settled_by="known-playthroughs")
+        return Claim("winnable", winning, shown_by=origin, settled_by="earlier-playthrough")
     return unwinnable_wait(winning, applies)
 
 

@@ -58,7 +58,7 @@ class Playthroughs:
                 self._watched[point].append((claim, test))
                 for trace in self.known.get(point, ()):
                     if claim.is_open and (test is None or test(trace.state)):
-                        self._show(claim, trace)
+                        self._show(claim, trace, "earlier-playthrough")
             claim.is_watched = True
 
     def nearest(self, claims: list[Claim]) -> list[Claim]:
@@ -98,10 +98,10 @@ class Playthroughs:
         if trace.point not in ends or not any(step is since for step in trace.steps()):
             raise FalseWitness(self.budget.method)
 
-    def _show(self, claim: Claim, trace: Trace) -> None:
+    def _show(self, claim: Claim, trace: Trace, method: str) -> None:
         if trace is not self._last_played:
             self.replay(trace)
-        claim.shown_by, claim.settled_by = trace, self.budget.method
+        claim.shown_by, claim.settled_by = trace, method
 
     def adopt(self, trace: Trace, since: Trace) -> None:
         """Takes in a playthrough that a search has carried on from a known one, and tries every edge that it opens."""
@@ -138,7 +138,7 @@ class Playthroughs:
             for claim, test in watched:
                 if claim.shown_by is None and not claim.refuted:
                     if test is None or test(trace.state):
-                        self._show(claim, trace)
+                        self._show(claim, trace, self.budget.method)
                         fresh = True
                     else:
                         still_open.append((claim, test))

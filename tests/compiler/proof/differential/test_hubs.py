@@ -132,7 +132,7 @@ page inn
 
 
 def test_mutexes_alone_refute_what_lies_behind_two_rival_quests():
-    with running("planned", without=["avoided-flags", "flow-relaxation"]):
+    with running("planned", without=["delete-relaxation"]):
         report, _ = check(TWO_MASTERS)
     assert (report.proof, [(each.code, each.at.line) for each in report.diagnostics]) == (
         "complete",
