@@ -24,18 +24,18 @@ def decide(context: ProofContext, claims: Sequence[Claim]) -> None:
         context.run(attempt, [claim for claim in claims if claim.is_open])
     claims = still_open(context, claims)
     context.playthroughs.watch(claims, context.holds)
-    claims = [claim for claim in claims if claim.is_open]
     for phase in context.schedule.at("claims", context.program.is_campaign):
         if claims and (is_first or not phase.once):
             dead_edges = len(context.dead_edges)
             with context.budget.at_most(phase.share):
-                _run_phase(context, phase, [c for c in claims if c.kind in phase.kinds] if phase.kinds else claims)
+                _run_phase(context, phase, claims)
             claims = _left(context, claims, dead_edges)
     if claims:
         _decide_on_reduced_graphs(context, claims)
 
 
 def _run_phase(context: ProofContext, phase: Phase, claims: list[Claim]) -> None:
+    claims = [claim for claim in claims if (not phase.kinds or claim.kind in phase.kinds) and claim.is_open]
     goes_on = phase.when(context.flow, claims)
     while goes_on:
         spent, given = context.budget.spent, len(claims)

@@ -14,9 +14,7 @@ STOPS: Ends = (WON, ENDED, STUCK)
 def surely_reaching(context: ProofContext, ends: Sequence[int], without: Set[Edge]) -> set[int]:
     """Points that lead to one of `ends` in any state: by an edge that is always open, or by every edge."""
     sure, pending, into = set(ends), list(ends), context.flow.edges_into
-
-    def is_live(edge: Edge) -> bool:
-        return edge not in context.dead_edges
+    dead, edges_from = context.dead_edges, context.program.edges_from
 
     def always_open(edge: Edge) -> bool:
         """Nearly any action is once-only, but the mark of one that ends the book is never set while it is offered."""
@@ -24,10 +22,12 @@ def surely_reaching(context: ProofContext, ends: Sequence[int], without: Set[Edg
             return edge.guard is TRUE
         return edge.guard.slots.isdisjoint(context.flow.changing) and context.layout.is_open(edge, context.layout.start)
 
-    unsure_edges = [sum(map(is_live, edges)) for edges in context.program.edges_from]
+    unsure_edges = [*map(len, edges_from)]
+    for point in {edge.source for edge in dead}:
+        unsure_edges[point] -= len(dead.intersection(edges_from[point]))
     while pending:
-        for edge in filter(is_live, into[pending.pop()]):
-            if edge in without:
+        for edge in into[pending.pop()]:
+            if edge in dead or edge in without:
                 continue
             unsure_edges[edge.source] -= 1
             if edge.source not in sure and (always_open(edge) or not unsure_edges[edge.source]):

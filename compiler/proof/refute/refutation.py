@@ -24,6 +24,9 @@ def still_open(context: ProofContext, claims: Sequence[Claim]) -> list[Claim]:
     context.budget.spend(len(claims))
     possible = context.possible_points() if open_claims else set()
     for claim in open_claims:
-        if not any(point in possible for point, _ in claim.goals):
+        for point, _ in claim.goals:
+            if point in possible:
+                break
+        else:
             claim.refuted, claim.settled_by = True, "control-flow"
     return [claim for claim in open_claims if not claim.refuted]

@@ -6,7 +6,5 @@ import pytest
 @pytest.fixture(autouse=True, scope="module")
 def earlier_results_frozen():
     """Every few proofs the collector runs, to free their diagrams. It needn't walk what earlier files have cached."""
-    import networkx  # noqa: F401
-
     gc.collect()
     gc.freeze()

@@ -1,10 +1,10 @@
 """Wherever the budget runs out, the proof says nothing false, and is `partial` unless it is entirely right."""
 
+import gc
 import os
 import subprocess
 import sys
 from collections import Counter
-from functools import cache
 from random import Random
 from unittest.mock import patch
 
@@ -25,18 +25,21 @@ def report_with(text, work):
         return compile_sources([from_text("b.book", text)])
 
 
-@cache
-def prepared(seed):
-    book = Recompiler(generate(seed))
-    quick = book.report(effort=0)
-    return book, oracle_for(quick), quick.diagnostics
+@pytest.fixture(scope="module")
+def books():
+    """Each with its oracle, and with what is said of it when the proof is skipped."""
+    books = {}
+    for seed in Random(0).sample(range(10_000), 20):
+        quick = (book := Recompiler(generate(seed))).report(effort=0)
+        books[seed] = book, oracle_for(quick), quick.diagnostics
+    gc.freeze()  # Or each collection of finished proofs would walk the oracles' states.
+    return books
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_small_budget_never_gives_a_false_verdict(mode):
+def test_a_small_budget_never_gives_a_false_verdict(mode, books):
     chance, statuses = Random(mode), Counter()
-    for seed in Random(0).sample(range(10_000), 20):
-        book, oracle, quick = prepared(seed)
+    for seed, (book, oracle, quick) in books.items():
         for work in [0, *(int(10 ** chance.uniform(2.5, 5)) for _ in range(10))]:
             with running(mode), patch.object(budget, "WORK", work):
                 report = book.report()
