@@ -43,7 +43,7 @@ class Playthroughs:
         """How many steps have been noticed."""
         self.news = 0
         self._replayed = {id(self.origin): self.origin}
-        self._last_played = self.origin
+        """The steps that are known to be real. Holding them keeps their ids from being used again."""
 
     def watch(self, claims: Iterable[Claim], contains: Callable[[StateSet, int], bool]) -> None:
         """From now on, any playthrough that meets one of these claims' goals shows it."""
@@ -76,7 +76,8 @@ class Playthroughs:
                 break
             if edge.source != trace.point or (edge.guard is not TRUE and not layout.is_open(edge, trace.state)):
                 raise FalseWitness(self.budget.method)
-            self._last_played = trace = layout.extended(trace, edge)
+            trace = layout.extended(trace, edge)
+            self._replayed[id(trace)] = trace
             self.notice(trace)
         return trace
 
@@ -99,7 +100,7 @@ class Playthroughs:
             raise FalseWitness(self.budget.method)
 
     def _show(self, claim: Claim, trace: Trace, method: str) -> None:
-        if trace is not self._last_played:
+        if id(trace) not in self._replayed:
             self.replay(trace)
         claim.shown_by, claim.settled_by = trace, method
 
