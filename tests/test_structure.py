@@ -46,3 +46,14 @@ def test_some_game_has_each_row():
 def test_every_part_of_a_game_is_its_own(game):
     parts = [game.compiler, game.table, game.bot, game.luck, game.panels, game.printed_book]
     assert all(load(part) is not None and f".{game.name}." in part for part in parts)
+
+
+def test_only_one_module_marks_a_claim_as_refuted():
+    """import-linter keeps the code that finds witnesses from importing it, but can't see an assignment."""
+    marking = {
+        path.name
+        for path in MODULES
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Attribute) and node.attr == "refuted" and isinstance(node.ctx, ast.Store)
+    }
+    assert marking == {"refutation.py"}

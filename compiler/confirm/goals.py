@@ -12,7 +12,7 @@ from bookc.runtime.registry import GAMES
 from bookc.runtime.text import bare
 
 if TYPE_CHECKING:
-    from bookc.compiler.verdicts.judgement import Limits
+    from bookc.compiler.proof.explain.verdicts import Limits
 
 
 @dataclass(frozen=True, eq=False)

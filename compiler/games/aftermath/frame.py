@@ -9,7 +9,7 @@ from bookc.compiler.board.expand.map_state import MapState
 from bookc.compiler.board.expand.story import NOWHERE, Story
 from bookc.compiler.board.typecheck.builtins import NONE
 from bookc.compiler.demands import Demand, Demands
-from bookc.compiler.verdicts.codes import IMPOSSIBLE_MISSION
+from bookc.compiler.proof.explain.codes import IMPOSSIBLE_MISSION
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
