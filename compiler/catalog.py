@@ -22,7 +22,7 @@ from bookc.compiler.games.aftermath import travel
 from bookc.compiler.games.comanauts import campaign as comazones
 from bookc.compiler.games.comanauts import insight
 from bookc.compiler.lowering import symbols
-from bookc.compiler.verdicts import codes
+from bookc.compiler.proof.explain import codes
 from bookc.dsl import mistake
 from bookc.dsl.diagnostic import Code
 

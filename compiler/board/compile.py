@@ -15,7 +15,7 @@ from bookc.compiler.board.named_rules.expansion import Expanded, expand_uses
 from bookc.compiler.board.typecheck.lower import lower_board
 from bookc.compiler.checks import allow, links, pitfalls, variables
 from bookc.compiler.lowering.lower import Lowered
-from bookc.compiler.verdicts import codes
+from bookc.compiler.proof.explain import codes
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic, Label, Location
 from bookc.runtime import vocabulary as v

@@ -1,5 +1,6 @@
 """Wherever the budget runs out, the proof says nothing false, and is `partial` unless it is entirely right."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from bookc.compiler.proof import budget
 from bookc.dsl.source import from_text
 from tests.compiler.proof.differential import board_books, board_compare
 from tests.compiler.proof.differential.books import generate
-from tests.compiler.proof.differential.compare import check, falsehoods
+from tests.compiler.proof.differential.compare import Recompiler, falsehoods, oracle_for
 from tests.compiler.proof.differential.modes import MODES, running
 from tests.support import ROOT
 
@@ -24,16 +25,24 @@ def report_with(text, work):
         return compile_sources([from_text("b.book", text)])
 
 
+@pytest.fixture(scope="module")
+def books():
+    """Each with its oracle, and with what is said of it when the proof is skipped."""
+    books = {}
+    for seed in Random(0).sample(range(10_000), 20):
+        quick = (book := Recompiler(generate(seed))).report(effort=0)
+        books[seed] = book, oracle_for(quick), quick.diagnostics
+    gc.freeze()  # Or each collection of finished proofs would walk the oracles' states.
+    return books
+
+
 @pytest.mark.parametrize("mode", MODES)
-def test_a_small_budget_never_gives_a_false_verdict(mode):
+def test_a_small_budget_never_gives_a_false_verdict(mode, books):
     chance, statuses = Random(mode), Counter()
-    for seed in chance.sample(range(10_000), 20):
-        text = generate(seed)
-        _, oracle = check(text)
-        quick = compile_sources([from_text("b.book", text)], effort=0).diagnostics
+    for seed, (book, oracle, quick) in books.items():
         for work in [0, *(int(10 ** chance.uniform(2.5, 5)) for _ in range(10))]:
-            with running(mode):
-                report = report_with(text, work)
+            with running(mode), patch.object(budget, "WORK", work):
+                report = book.report()
             assert list(falsehoods(report, oracle, quick)) == [], f"seed {seed}, work {work}"
             statuses[report.proof] += 1
     assert min(statuses["partial"], statuses["complete"]) >= 20
