@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from lsprotocol import types as t
@@ -76,7 +77,9 @@ class Editor:
         self.notify(t.INITIALIZED, t.InitializedParams())
 
     def run(self, work):
-        return self.loop.run_until_complete(asyncio.wait_for(work, PATIENCE))
+        # Once a test has used the browser, Playwright's loop is running on the main thread.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(self.loop.run_until_complete, asyncio.wait_for(work, PATIENCE)).result()
 
     def request(self, method, params):
         async def ask():

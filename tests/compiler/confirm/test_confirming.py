@@ -107,7 +107,9 @@ def weighed(book, players):
     return "".join(f"\n  {line}" for line in game.record)
 
 
-def test_a_recorded_game_is_evidence_for_a_puzzle_beyond_the_search(impatient, tmp_path):
+def test_a_recorded_game_is_evidence_for_a_puzzle_beyond_the_search(impatient, monkeypatch, tmp_path):
+    assert checked(WEIGHTS).diagnostics == ()
+    monkeypatch.setattr(bot_games, "_GAMES", 0)  # It was the bot that solved it.
     report = checked(WEIGHTS)
     assert [found.code for found in report.diagnostics] == ["unconfirmed-way"]
     solved = WEIGHTS + "".join(f'walkthrough "for {count}"{weighed(report.book, count)}\n' for count in (2, 4))
