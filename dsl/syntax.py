@@ -183,6 +183,7 @@ class Flag(NamedTuple):
     name: Word
     title: Word | None
     lasts: Lifetime | None
+    secret: bool
 
 
 class Counter(NamedTuple):
@@ -192,6 +193,7 @@ class Counter(NamedTuple):
     high: Number
     starts: Number | None
     lasts: Lifetime | None
+    secret: bool
 
 
 class State(NamedTuple):
@@ -200,6 +202,7 @@ class State(NamedTuple):
     values: tuple[Word, ...]
     value_titles: tuple[Word | None, ...]
     lasts: Lifetime | None
+    secret: bool
 
 
 class Item(NamedTuple):
@@ -284,8 +287,11 @@ class Answer(NamedTuple):
 
 
 class Set(NamedTuple):
+    """Dice are a `Reference` here, since `d6` can be a name too."""
+
     name: Word
     value: Expression | None
+    at_random: bool = False
 
 
 class Clear(NamedTuple):

@@ -121,10 +121,10 @@ def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Varia
     scope.check_lifetime(line, head.name.span, lasts)
     title = lower_title(scope, line, head.title)
     if isinstance(head, s.Flag):
-        return m.Flag(id, lasts, at, title)
+        return m.Flag(id, lasts, at, title, head.secret)
     if isinstance(head, s.State):
         values = tuple(distinct(scope, line, head.values).values())
-        return m.State(id, values, lasts, at, title, _value_titles(scope, line, head))
+        return m.State(id, values, lasts, at, title, _value_titles(scope, line, head), head.secret)
     low, high, starts = head.low.value, head.high.value, head.starts or head.low
     if low > high:
         scope.mismatch(
@@ -139,7 +139,7 @@ def _variable(scope: Scope, line: int, head: s.Variable, at: m.Place) -> m.Varia
             starts.span,
             f"`{head.name.text}` can't start at {starts.value}: it runs from {low} to {high}",
         )
-    return m.Counter(id, low, high, starts.value, lasts, at, title)
+    return m.Counter(id, low, high, starts.value, lasts, at, title, head.secret)
 
 
 def _value_titles(scope: Scope, line: int, state: s.State) -> tuple[str, ...]:

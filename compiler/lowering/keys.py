@@ -8,6 +8,7 @@ twin changes every twin's key and a save notices rather than mistaking one for a
 from collections import Counter
 from collections.abc import Iterator
 
+from bookc.compiler.lowering.rolls import written_dice
 from bookc.dsl import syntax as s
 from bookc.runtime import vocabulary as v
 from bookc.runtime.text import fold
@@ -46,7 +47,7 @@ def _candidates(
     last_if = ""
     for node in nodes:
         head = node.head
-        if type(head) in _PLAIN or (type(head) is s.Option and _is_plain(node, head)):
+        if _asks_nothing(head) or (type(head) is s.Option and _is_plain(node, head)):
             continue
         if name := _question_name(head):
             yield (node.line, node.span), (answers + name, conditions + name)
@@ -62,9 +63,13 @@ def _candidates(
                 yield from _candidates(node.children, owner, f"{answers}{name}/", f"{conditions}{name}/")
 
 
+def _asks_nothing(head: s.Head) -> bool:
+    return type(head) in _PLAIN and not (type(head) is s.Set and (head.at_random or written_dice(head.value)))
+
+
 def _is_plain(node: s.Node, option: s.Option) -> bool:
     """Most options need no key, and hold nothing that does."""
-    return option.modifiers.frequency is None and _PLAIN.issuperset([type(child.head) for child in node.children])
+    return option.modifiers.frequency is None and all(_asks_nothing(child.head) for child in node.children)
 
 
 def _question_name(head: s.Head) -> str:
@@ -72,6 +77,8 @@ def _question_name(head: s.Head) -> str:
         return f"test {fold(head.get('attribute').text)}"
     if isinstance(head, s.Test):
         return f"test {fold(head.attribute.text)}"
+    if isinstance(head, s.Set):
+        return f"roll for {fold(head.name.text)}"
     if isinstance(head, s.Roll):
         return f"roll {head.dice.text}"
     return "choose" if isinstance(head, s.Choose) else "riddle" if isinstance(head, s.Riddle) else ""

@@ -1,10 +1,42 @@
-"""Checks a roll's dice, and that its arms cover every total once."""
+"""Checks a roll's dice and that its arms cover every total once, and makes the roll that a `set` stands for."""
 
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
+from bookc.dsl.parsing.lines import DICE
 from bookc.dsl.wording import names
 from bookc.runtime import limits
+from bookc.runtime.model import book as m
+from bookc.runtime.model.memory import clamped
+from bookc.runtime.text import fold
+
+
+def written_dice(value: s.Expression | None) -> s.Word | None:
+    """The value, if it is spelt like dice. It may be a variable's name all the same."""
+    if type(value) is s.Reference and value.page is None and DICE.fullmatch(text := fold(value.name.text)):
+        return s.Word(text, value.span)
+    return None
+
+
+def roll_for_counter(key: str, counter: m.Counter, dice: int, sides: int, at: m.Place) -> m.Roll:
+    """The totals past either end of the counter's range share an arm."""
+    least, most = dice, dice * sides
+    first, last = clamped(counter, least), clamped(counter, most)
+    arms = (
+        m.Totals(
+            least if value == first else value,
+            most if value == last else value,
+            (m.Store("set", counter.id, m.Number(value), at),),
+            at,
+        )
+        for value in range(first, last + 1)
+    )
+    return m.Roll(key, dice, sides, tuple(arms), at, counter.secret)
+
+
+def roll_for_state(key: str, state: m.State, at: m.Place) -> m.Roll:
+    arms = (m.Totals(face, face, (m.Put(state.id, value, at),), at) for face, value in enumerate(state.values, 1))
+    return m.Roll(key, 1, len(state.values), tuple(arms), at, state.secret)
 
 
 def dice_of(scope: Scope, line: int, word: s.Word) -> tuple[int, int] | None:

@@ -7,11 +7,13 @@ from bookc.compiler.lowering import keys
 from bookc.compiler.lowering.expressions import AS_COUNTER, AS_FLAG, AS_ITEM, Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
 from bookc.compiler.lowering.mentions import Symbol
-from bookc.compiler.lowering.rolls import dice_of, totals_of
+from bookc.compiler.lowering.rolls import dice_of, roll_for_counter, roll_for_state, totals_of, written_dice
+from bookc.compiler.lowering.secrets import changes_a_secret, refuse_cost, refuse_difficulty
 from bookc.compiler.lowering.symbols import ATTRIBUTES, Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.mistake import SYNTAX
 from bookc.dsl.wording import names
+from bookc.runtime import limits
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold, quoted, squeeze
 
@@ -66,6 +68,7 @@ class Body:
             counter = self.scope.variable(node.line, written_cost.counter, AS_COUNTER)
             if isinstance(counter, m.Counter):
                 cost = m.Cost(written_cost.amount.value, counter.id)
+                refuse_cost(self.scope, node.line, written_cost.counter.span, counter)
             else:
                 help = "Only a counter can be a cost. For anything else, test it with `if` and change it in the block."
                 Expressions(self.scope, node.line).wrong_kind(
@@ -92,6 +95,10 @@ class Body:
             return self._link(node.line, head, at)
         if type(head) is s.Paragraph:
             return m.Prose(self._parts(head.parts), at)
+        if type(head) is s.Set and head.at_random:
+            return self._set_at_random(node, head, at)
+        if type(head) is s.Set and (dice := written_dice(head.value)) and self._means_dice(head, dice):
+            return self._set_to_dice(node, head, dice, at)
         if isinstance(head, (s.Set, s.Clear, s.Adjust, s.Transfer)):
             return self._assignment(node.line, head, at)
         match head:
@@ -160,6 +167,7 @@ class Body:
         if isinstance(head, s.Test):
             arms = {outcome.passed: self.arm(child) for child, outcome in having(children, s.Outcome)}
             difficulty = Expressions(scope, node.line).value(head.difficulty)
+            refuse_difficulty(scope, node.line, head.difficulty)
             attribute = self._attribute(node.line, head.attribute)
             return m.Test(key, attribute, difficulty, head.opposed, arms.get(True), arms.get(False), at)
         if isinstance(head, s.Roll):
@@ -168,7 +176,7 @@ class Body:
                 m.Totals(low, high, self.block(child.children), self._at(child))
                 for child, low, high in totals_of(scope, node, dice)
             ]
-            return m.Roll(key, *(dice or (1, 1)), tuple(totals), at)
+            return m.Roll(key, *(dice or (1, 1)), tuple(totals), at, changes_a_secret(scope, node))
         otherwise = self._otherwise(children)
         if isinstance(head, s.Riddle):
             written = having(children, s.Answer)
@@ -233,6 +241,34 @@ class Body:
                 f"Write `read {entry}`.",
             )
         return None
+
+    def _means_dice(self, head: s.Set, dice: s.Word) -> bool:
+        """A variable or a state's value that the book calls `d6` beats the dice."""
+        target, namesake = (self.scope.visible(word.text) for word in (head.name, dice))
+        return namesake is None and not (isinstance(target, m.State) and dice.text in map(fold, target.values))
+
+    def _set_to_dice(self, node: s.Node, head: s.Set, word: s.Word, at: m.Place) -> m.Roll | None:
+        variable, dice = self.scope.variable(node.line, head.name, AS_COUNTER), dice_of(self.scope, node.line, word)
+        if isinstance(variable, m.Counter):
+            return dice and roll_for_counter(self.keys[node.line, node.span], variable, *dice, at)
+        self._refuse_chance(node.line, head, variable, "so it can't be set to dice")
+        return None
+
+    def _set_at_random(self, node: s.Node, head: s.Set, at: m.Place) -> m.Roll | None:
+        variable = self.scope.variable(node.line, head.name, "state {}: ...")
+        if not isinstance(variable, m.State):
+            self._refuse_chance(node.line, head, variable, "and only a state is set `at random`")
+        elif len(variable.values) > limits.SIDES:
+            message = f"`{head.name.text}` has more values than a die's limit of {limits.SIDES:,} sides"
+            self.scope.mismatch(node.line, head.name.span, message)
+        else:
+            return roll_for_state(self.keys[node.line, node.span], variable, at)
+        return None
+
+    def _refuse_chance(self, line: int, head: s.Set, variable: m.Variable | None, why: str) -> None:
+        way = "to 1d6" if isinstance(variable, m.Counter) else "at random" if isinstance(variable, m.State) else ""
+        help = f"Write `set {head.name.text} {way}`." if way else "Change it in one arm of a `roll`."
+        Expressions(self.scope, line).wrong_kind(head.name.span, variable, why, help)
 
     def _assignment(self, line: int, head: s.Set | s.Clear | s.Adjust | s.Transfer, at: m.Place) -> m.Statement | None:
         expressions = Expressions(self.scope, line)

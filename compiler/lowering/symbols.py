@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from bookc.compiler.lowering.mentions import Mention, Symbol, SymbolKind
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Code, Diagnostic, label
+from bookc.dsl.parsing.lines import DICE
 from bookc.dsl.wording import names, nearest
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
@@ -271,6 +272,9 @@ class Scope(NamedTuple):
         self.note(line, word, None)
         if owned:
             self._out_of_sight(line, word, owned[0])
+        elif DICE.fullmatch(fold(word.text)):
+            help = f"Write `set COUNTER to {word.text}` on a line of its own, and use that counter here."
+            self.unknown(line, word, f"dice such as `{word.text}` can't be rolled here", help=help)
         else:
             near = (bare(v.id) for space in (self.home, self.symbols.top) for v in space.variables.values())
             help = f"Declare it, for example with `{declaration.format(word.text)}`."

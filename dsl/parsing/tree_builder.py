@@ -42,9 +42,9 @@ def _path(*words: s.Word) -> s.Path:
     return s.Path(words, _span(words[0], words[-1]))
 
 
-def _state(name: s.Word, title: s.Word | None, values: Any, lasts: s.Lifetime | None) -> s.State:
+def _state(name: s.Word, title: s.Word | None, values: Any, traits: tuple[s.Lifetime | None, bool]) -> s.State:
     names, titles = zip(*values, strict=True)
-    return s.State(name, title, names, titles, lasts)
+    return s.State(name, title, names, titles, *traits)
 
 
 def _compare(left: s.Expression, written: str, right: s.Expression) -> s.Compare:
@@ -69,11 +69,14 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "rules": s.Rules,
     "start": s.Start,
     "attributes": lambda *names: s.Attributes(names),
-    "flag": s.Flag,
-    "counter": s.Counter,
+    "flag": lambda name, title, traits: s.Flag(name, title, *traits),
+    "counter": lambda name, title, low, high, starts, traits: s.Counter(name, title, low, high, starts, *traits),
     "state": _state,
     "values": lambda *values: values,
     "titled_value": lambda name, title: (name, title),
+    "traits": lambda lasts, secret: (lasts, bool(secret)),
+    "secret_first": lambda secret, lasts: (lasts, secret),
+    "secret": lambda: True,
     "lasts": lambda lifetime: lifetime,
     "lifetime": _keyword,
     "item": s.Item,
@@ -99,6 +102,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "answer": s.Answer,
     # Statements
     "set": s.Set,
+    "set_at_random": lambda name: s.Set(name, None, True),
     "clear": s.Clear,
     "adjust": lambda verb, name, *amount: s.Adjust(verb.key, name, amount[-1]),
     "transfer": lambda verb, name: s.Transfer(verb.key, name),

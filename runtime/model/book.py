@@ -50,6 +50,7 @@ class Flag:
     lasts: Lifetime
     at: Place
     title: str = ""
+    secret: bool = False
 
 
 @node
@@ -64,6 +65,7 @@ class Counter:
     lasts: Lifetime
     at: Place
     title: str = ""
+    secret: bool = False
 
 
 @node
@@ -77,6 +79,7 @@ class State:
     at: Place
     title: str = ""
     value_titles: tuple[str, ...] = ()
+    secret: bool = False
 
 
 @node
@@ -84,6 +87,7 @@ class Item:
     """Something that the party has or hasn't. It starts without."""
 
     op: ClassVar = "item"
+    secret: ClassVar[bool] = False
     id: str
     title: str
     lasts: Lifetime
@@ -477,7 +481,7 @@ class Test:
 
 @node
 class Roll:
-    """Asks for the total of some dice. The arms cover every total once."""
+    """Asks for the total of some dice. The arms cover every total once. A `secret` one is asked as a `draw`."""
 
     op: ClassVar = "roll"
     key: str
@@ -485,6 +489,7 @@ class Roll:
     sides: int
     arms: tuple[Totals, ...]
     at: Place
+    secret: bool = False
 
 
 @node
@@ -841,6 +846,12 @@ class Book:
     @cached_property
     def variable_by_id(self) -> dict[str, Variable]:
         return {variable.id: variable for variable in self.variables}
+
+    @cached_property
+    def secrets(self) -> frozenset[str]:
+        """The ids of the variables that players mustn't see: the writer's own, and the game's."""
+        declared = frozenset(variable.id for variable in self.variables if variable.secret)
+        return declared.union(self.board.secrets if self.board else ())
 
     @cached_property
     def space_titles(self) -> dict[str, str]:

@@ -18,8 +18,8 @@ _OPEN_BUILTINS = ("players", "insight", "comazone", "mission", "allowance", "clu
 def is_open(book: m.Book, id: str) -> bool:
     """Whether players may see a variable. What the table keeps is no secret, but the story's copy is never right."""
     if book.board is None:
-        return True
-    if id in book.board.secrets or id in book.board.table_keeps:
+        return id not in book.secrets
+    if id in book.secrets or id in book.board.table_keeps:
         return False
     return not book.variable_by_id[id].at.made or id.removeprefix("@") in _OPEN_BUILTINS
 

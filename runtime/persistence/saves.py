@@ -121,7 +121,7 @@ def _as_saved(renames: Renames, at_the_checkpoint: dict[str, Held], changed: dic
             values[today] = value
         elif variable and variable.id not in carried:
             values.pop(variable.id, None)
-            if lookup.is_open(book, variable.id) or (book.board and variable.id in book.board.secrets):
+            if lookup.is_open(book, variable.id) or variable.id in book.secrets:
                 values[variable.id] = value
     return values
 

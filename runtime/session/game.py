@@ -28,14 +28,14 @@ from bookc.runtime.text import fold, quoted
 
 _LONGEST_GUESS = 200
 _MOST_SETTING_UP = 1_000
-"""Draws and setup questions in a row. Only a damaged book has more, and nobody is asked who could stop it."""
+"""Draws and setup questions in a row. Only a faulty book has more, and nobody is asked who could stop it."""
 
 
 class Game(Session[e.Question, Never, SavedAnswer]):
     """Read `events`, show `question`, call `answer`; repeat until `question` is None.
 
-    `start` names the entry to begin at instead of the book's own, and `values` overrides variables. A board game's
-    secret draws are made by chance, unless `draws_by_hand` has them asked like any other question.
+    `start` names the entry to begin at instead of the book's own, and `values` overrides variables. Secret
+    draws and rolls are made by chance, unless `draws_by_hand` has them asked like any other question.
     """
 
     def __init__(
@@ -126,8 +126,12 @@ class Game(Session[e.Question, Never, SavedAnswer]):
 
     def _draw(self) -> None:
         while self.question is not None and self.question.kind == "draw" and not self._draws_by_hand:
-            chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
-            self._play(self.question.answers[face - 1], chance)
+            if isinstance(asking := self._interpreter.asking, m.Roll):
+                chance, faces = dice.roll(self._chance, asking.dice, asking.sides)
+                self._play(sum(faces), chance)
+            else:
+                chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
+                self._play(self.question.answers[face - 1], chance)
 
     @property
     def _answers(self) -> list[SavedAnswer]:
@@ -211,7 +215,7 @@ class Game(Session[e.Question, Never, SavedAnswer]):
                     return legal
         if question.kind == "table" and isinstance(question.answers[0], int):
             raise IllegalAnswer(f"the answer is a number from {question.answers[0]} to {question.answers[-1]}")
-        if question.kind == "roll":
+        if isinstance(self._interpreter.asking, m.Roll):
             raise IllegalAnswer(f"{question.prompt} totals {question.answers[0]} to {question.answers[-1]}")
         offered = (quoted(str(legal)) for legal in self.question.answers)
         raise IllegalAnswer(f"the answers on offer are {', '.join(offered)}")
@@ -227,7 +231,7 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         self._chance = chance
         self._history.noted += question, answer, arm, chance
         self._listen(earlier)
-        if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose):
+        if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose | m.Roll):
             stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
             self.events, self.question, self.asked = (stuck,), None, None
 

@@ -51,7 +51,7 @@ class Arrival:
 
 
 class LinkedBook:
-    """An event is None where players are told nothing, as of what the compiler made."""
+    """An event is None where players are told nothing, as of a secret, or of what the compiler made."""
 
     def __init__(self, book: m.Book) -> None:
         # Nothing here may refer to the book itself, or it would never be freed.
@@ -71,7 +71,7 @@ class LinkedBook:
             lambda asked: q.offering(*asked), _MOST_KEPT
         )
         self.changes: dict[tuple[str, Held], e.Changed | None] = _OnDemand(
-            lambda change: None if variables[change[0]].at.made else e.Changed(*change), _MOST_KEPT
+            lambda change: _told(variables[change[0]], change[1]), _MOST_KEPT
         )
 
     def link(self, block: m.Block, then: s.Step) -> s.Step:
@@ -171,6 +171,10 @@ def linked_book(book: m.Book) -> LinkedBook:
 
 def opening(page: m.Page) -> e.PageOpened | None:
     return e.PageOpened(page.id, page.title) if page.title or not page.at.made else None
+
+
+def _told(variable: m.Variable, value: Held) -> e.Changed | None:
+    return None if variable.at.made or variable.secret else e.Changed(variable.id, value)
 
 
 def _any_values(offers: tuple[m.Offer, ...]) -> bool:

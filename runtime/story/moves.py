@@ -18,6 +18,8 @@ def move_line(kind: str, answer: str | int, question: str = "") -> str:
     """An answer as a line of a walkthrough."""
     if kind in ("test", "event"):
         return str(answer)
+    if kind == "draw" and isinstance(answer, int):  # A secret roll.
+        return f"roll {answer}"
     if kind in ("table", "draw"):
         return f"table {question} is {answer}" if kind == "table" else f"draw {answer}"
     return f"{VERBS[kind]} {answer if kind == 'roll' else quoted(str(answer))}"

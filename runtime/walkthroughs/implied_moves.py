@@ -102,6 +102,9 @@ class Follower:
         ask = self.game.story.asking
         if self.game.question is None:
             return False
+        if isinstance(ask, m.Roll) and ask.secret and not (self._moves and self._moves[0].kind == "roll"):
+            self._answer(None)
+            return True
         if not isinstance(ask, m.Ask) or not (question := chains.question_in(ask)):
             if ask not in self._unsaid or self._unsaid_in_a_row == _MOST_UNSAID:
                 return False
@@ -119,7 +122,7 @@ class Follower:
         self._answer("yes" if is_so else "no")
         return True
 
-    def _answer(self, answer: str | int, is_written: bool = False) -> None:
+    def _answer(self, answer: str | int | None, is_written: bool = False) -> None:
         game = self.game
         if isinstance(page := game.story.asking, m.Page) and game.book.board:
             offer = next(offer for offer in game.story.offers if offer.label == answer)
@@ -190,7 +193,8 @@ def _kind_of(label: str) -> str:
 def _answer_for(game: Game, move: ScriptedMove) -> str | int | None:
     question = game.asked
     kind = {"event": "action"}.get(move.kind, move.kind)
-    if question is None or kind != {"setup": "choose"}.get(question.kind, question.kind):
+    wanted_kinds = {"setup": "choose", "draw": "roll" if isinstance(game.story.asking, m.Roll) else "draw"}
+    if question is None or kind != wanted_kinds.get(question.kind, question.kind):
         return None
     if question.kind == "riddle":
         return move.answer

@@ -228,7 +228,7 @@ def _situation(game: "Game | Engine") -> str:
         return game.stuck.message if game.stuck else "the game is over"
     if not isinstance(question, e.Question):
         wanted = "a decision"
-    elif question.kind == "roll":
+    elif isinstance(game.story.asking, m.Roll):
         wanted = f"`roll` with a total from {question.answers[0]} to {question.answers[-1]}"
     elif question.kind == "riddle":
         wanted = f"an `{VERBS['riddle']}` to {quoted(question.prompt)}"

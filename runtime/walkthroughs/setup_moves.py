@@ -13,7 +13,9 @@ _REST_OF_THE_NEXUS = "@nexus "
 
 
 def is_setting_up(game: Game) -> bool:
-    return game.question is not None and game.question.kind in ("setup", "draw")
+    """A secret roll is asked as a draw too, but is no part of the setup."""
+    is_asked = game.question is not None and game.question.kind in ("setup", "draw")
+    return is_asked and isinstance(game.story.asking, m.Choose)
 
 
 def players_answer(game: Game, players: int) -> str | int | None:

@@ -30,9 +30,13 @@ class Guesses:
 
     def take(self, only_if: m.Condition | None = None) -> list[m.Statement]:
         asks, self._asks = list(self._asks.values()), {}
-        if not asks or only_if is None or is_true(only_if):
+        if not asks or only_if is None or is_true(only_if) or self.reads_a_secret(only_if):
             return asks
         return [Builder(asks[0].at).when(only_if, *asks)]
+
+    def reads_a_secret(self, condition: m.Condition) -> bool:
+        """No question may wait on such a condition, since being asked would tell players that it holds."""
+        return any(id in self._variables and self._variables[id].secret for id in tree.variables_in(condition))
 
     def condition(self, condition: m.Condition) -> m.Condition:
         match condition:

@@ -81,8 +81,11 @@ class Listener:
 
     @cached_property
     def could_fire(self) -> m.Condition:
-        """As far as the story knows."""
-        return self._make.all_of([self.listening, self.rewriter.guesses.at_best(self._condition)])
+        """As far as the story knows, and may let on."""
+        guesses = self.rewriter.guesses
+        if guesses.reads_a_secret(self._condition):
+            return self.listening
+        return self._make.all_of([self.listening, guesses.at_best(self._condition)])
 
     @cached_property
     def _body(self) -> m.Block:

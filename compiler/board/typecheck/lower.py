@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, label_of
-from bookc.compiler.board.typecheck import header
+from bookc.compiler.board.typecheck import header, secrets
 from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
 from bookc.compiler.board.typecheck.maps import borders_in_words, lower_map
 from bookc.compiler.board.typecheck.own_words import fold_own_words
@@ -78,6 +78,7 @@ def lower_board(
     if not symbols.diagnostics and not damaged:
         symbols.diagnostics += validate(draft, phrases)
         symbols.diagnostics += fold_own_words(draft, phrases)
+        symbols.diagnostics += secrets.misuses(draft)
     draft.mentioned.update(*(unit.symbols.used for unit in units))
     return Typed(draft, tuple(lowering.walkthroughs), symbols.diagnostics)
 

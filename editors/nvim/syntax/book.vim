@@ -18,12 +18,12 @@ syntax keyword bookKeyword lower lowest main map margin marked melee more move n
 syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over passed paw paws
 syntax keyword bookKeyword per picture place play player plays population powered prefer prize prizes promise purple
 syntax keyword bookKeyword quest raise random range ranged reach recover red removal remove renamed repair repeat
-syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe says scavenge search set setting
-syntax keyword bookKeyword setup showing side sight sign situation slot smarts space spaces species speed spent start
-syntax keyword bookKeyword starts stash story strength succeeds success suspicious swarm table tags take takes task
-syntax keyword bookKeyword testing text than the threat time to total toward towards toxic triples under up use used
-syntax keyword bookKeyword value variable visit vital walkthrough wall way when white win winnable with within
-syntax keyword bookKeyword without won worth wound wounds yellow
+syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe says scavenge search secret set
+syntax keyword bookKeyword setting setup showing side sight sign situation slot smarts space spaces species speed
+syntax keyword bookKeyword spent start starts stash story strength succeeds success suspicious swarm table tags take
+syntax keyword bookKeyword takes task testing text than the threat time to total toward towards toxic triples under
+syntax keyword bookKeyword up use used value variable visit vital walkthrough wall way when white win winnable with
+syntax keyword bookKeyword within without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -17,7 +17,7 @@ from bookc.runtime.vocabulary.chains import TURN_END, question_in
 
 def secrets_supposed(table: AnyTable, route: PlanFollower) -> Mapping[str, Held]:
     """What the plan takes the story's secrets to be."""
-    return {id: value for id, value in route.atoms if id in table.index.board.secrets}
+    return {id: value for id, value in route.atoms if id in table.book.secrets}
 
 
 def stop_of(graph: QuestionGraph, table: AnyTable) -> QuestionNode:

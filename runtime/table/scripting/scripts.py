@@ -71,7 +71,8 @@ def take_test(table: AnyTable, test: m.Test, context: Context) -> Play[bool]:
 
 def roll(table: AnyTable, statement: m.Roll) -> int:
     faces = tuple(table.roll("story roll", statement.sides) for _ in range(statement.dice))
-    table.events.append(e.Rolled(faces, sum(faces)))
+    if not statement.secret:
+        table.events.append(e.Rolled(faces, sum(faces)))
     return sum(faces)
 
 

@@ -20,9 +20,10 @@ _STORY: dict[tuple[str, ...], dict[str, str]] = {
         'walkthrough "TEXT"': "A scripted play, which `bookc test` runs.",
     },
     ("top", "page", "card"): {
-        'flag NAME ["TEXT"] [lasts LIFETIME]': "Set or clear. It starts clear.",
-        'counter NAME ["TEXT"] N..N [starts N] [lasts LIFETIME]': "A whole number, kept within its range.",
-        'state NAME ["TEXT"]: VALUES, ... [lasts LIFETIME]': "Starts at its first value. Each may have a title.",
+        'flag NAME ["TEXT"] [lasts LIFETIME] [secret]': "Set or clear. It starts clear.",
+        'counter NAME ["TEXT"] N..N [starts N] [lasts LIFETIME] [secret]': "A whole number, kept within its range.",
+        'state NAME ["TEXT"]: VALUES, ... [lasts LIFETIME] [secret]':
+            "Starts at its first value. Each may have a title.",
     },
     ("top", "page"): {
         "entry NAME": "A passage. Outside any page, every page may `read` it.",
@@ -54,7 +55,8 @@ _STORY: dict[tuple[str, ...], dict[str, str]] = {
     ("block",): {
         "set FLAG": "Sets a flag.",
         "set STATE to VALUE": "Changes a state.",
-        "set COUNTER to VALUE": "Changes a counter.",
+        "set STATE at random": "Gives a state any one of its values, by chance.",
+        "set COUNTER to VALUE": "Changes a counter. The value may be dice, such as 1d6.",
         "clear FLAG": "Clears a flag.",
         "raise COUNTER [by VALUE]": "Adds to a counter; 1 unless told.",
         "lower COUNTER [by VALUE]": "Subtracts from a counter; 1 unless told.",

@@ -77,9 +77,9 @@ def _variables(book: m.Book) -> list[Json]:
     if book.rules != "story":
         game = GAMES[book.rules]
         own = {lookup.builtin(book, name) for name in (*_OF_THE_RULES, *game.dials, *game.purses)}
-    tables, secrets = (set(book.board.table_keeps), book.board.secrets) if book.board else (set(), ())
+    tables = set(book.board.table_keeps if book.board else ())
     return [
-        _variable(variable) | {"secret": variable.id in secrets, "of_the_table": variable.id in tables}
+        _variable(variable) | {"secret": variable.id in book.secrets, "of_the_table": variable.id in tables}
         for variable in book.variables
         if variable.id in own or not (variable.at.made or (variable.id in tables and "/" in variable.id))
     ]

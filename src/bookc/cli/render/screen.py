@@ -152,9 +152,9 @@ class Screen(Printer):
         self.state(game)
 
     def state(self, game: Game) -> None:
-        """Everything but other pages' own variables."""
+        """Everything but secrets, and other pages' own variables."""
         values = game.values
-        here = [v for v in game.book.variables if v.id.rpartition(".")[0] in ("", game.page)]
+        here = [v for v in game.book.variables if v.id.rpartition(".")[0] in ("", game.page) and not v.secret]
         rows = {
             "Page": page_title(game.story.page, game.book, values) or game.page,
             "Items": ", ".join(v.title for v in here if isinstance(v, m.Item) and values[v.id]) or "none",

@@ -47,7 +47,7 @@ class Questions:
             case m.Test():
                 lines = self._test(statement, depth)
             case m.Roll():
-                lines = self._roll(statement, depth)
+                lines = self._secret_roll(statement, depth) if statement.secret else self._roll(statement, depth)
             case m.Riddle():
                 lines = self._riddle(statement, depth)
             case m.Each():
@@ -170,9 +170,23 @@ class Questions:
             _choice(depth, ["Roll for me"], "roll", tag("dice", dice)),
             *indented(rolling),
         ]
+        return lines + self._totals(arms, labels, "roll", depth)
+
+    def _secret_roll(self, roll: m.Roll, depth: int) -> list[str]:
+        """Like a draw, it is offered only to whoever has asked for `draws_by_hand`."""
+        self._context.needs.update(("roll", "secret roll"))
+        arms = sorted(roll.arms, key=lambda arm: arm.low)
+        labels = [self._label(f"rolled {arm.low}", "rolled") for arm in arms]
+        lines = [f"~ rolled = roll_dice({roll.dice}, {roll.sides})"]
+        for arm, label in zip(arms, labels, strict=True):
+            lines.append(f"{{rolled <= {arm.high} and not draws_by_hand: -> {label}}}")
+        return lines + self._totals(arms, labels, "draw", depth)
+
+    def _totals(self, arms: list[m.Totals], labels: list[str], kind: str, depth: int) -> list[str]:
+        lines = []
         for arm, label, body in zip(arms, labels, self._weave.arms([arm.body for arm in arms], depth + 1), strict=True):
             totals = str(arm.low) if arm.low == arm.high else f"{arm.low} to {arm.high}"
-            lines.append(_choice(depth, [totals], "roll", tag("totals", f"{arm.low}..{arm.high}"), label=label))
+            lines.append(_choice(depth, [totals], kind, tag("totals", f"{arm.low}..{arm.high}"), label=label))
             lines += indented(body)
         return lines
 

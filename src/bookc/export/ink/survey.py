@@ -110,7 +110,9 @@ def _always_asks(statement: m.Statement) -> bool:
         return statement.kind != "draw" and (
             not statement.otherwise or any(map(tree.always_offered, statement.options))
         )
-    return isinstance(statement, m.Test | m.Roll | m.Riddle) or (isinstance(statement, m.Each) and statement.asks)
+    if isinstance(statement, m.Roll):
+        return not statement.secret
+    return isinstance(statement, m.Test | m.Riddle) or (isinstance(statement, m.Each) and statement.asks)
 
 
 def _conditions(statement: m.Statement) -> Iterator[m.Condition]:

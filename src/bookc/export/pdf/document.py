@@ -17,7 +17,7 @@ from bookc.export.pdf.typesetting import FONTS, Press, press_for
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import load
-from bookc.runtime.text import spoken
+from bookc.runtime.text import bare, spoken
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 _MOST_NAMED = 8
@@ -47,7 +47,7 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
     else:
         writer = StoryBook(job)
     chapters = writer.chapters()
-    book_losses, writer.losses = writer.losses, []
+    book_losses, writer.losses = [*_open_secrets(book), *writer.losses], []
     cards = cards_of(writer)
     writer.settle_boxes()
     for chapter in chapters:
@@ -70,6 +70,11 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         "chapters": [chapter for chapter in chapters if chapter.passages or chapter.page],
         "record": writer.record.panels(),
     }, book_losses
+
+
+def _open_secrets(book: m.Book) -> Iterator[Loss]:
+    for secret in (variable for variable in book.variables if variable.secret):
+        yield Loss(secret.at, f"paper can't keep `{bare(secret.id)}` secret; players will see it on the record sheet")
 
 
 def _pack_titles(job: Job) -> Iterator[str]:

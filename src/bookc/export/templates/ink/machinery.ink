@@ -99,10 +99,12 @@ VAR rolled = 0
 }
 ~ return RANDOM(1, _sides) + roll_dice(_dice - 1, _sides)
 {% endif %}
-{% if "draw" in needs %}
+{% if "draw" in needs or "secret roll" in needs %}
 
 // Set `draws_by_hand` to have each secret draw offered as choices.
 VAR draws_by_hand = false
+{% endif %}
+{% if "draw" in needs %}
 VAR candidates = 0
 VAR leading_option = -> no_upkeep
 

@@ -41,10 +41,15 @@ function indexed(compiled) {
   };
 }
 
+export function isSecret(book, id) {
+  return Boolean(book.variableById.get(id)?.secret || book.board?.secrets.includes(id));
+}
+
 /** Whether players may see a variable. What the table keeps is no secret, but the story's copy is never right. */
 export function isOpen(book, id) {
+  if (isSecret(book, id)) return false;
   if (!book.board) return true;
-  if (book.board.secrets.includes(id) || book.board.table_keeps.includes(id)) return false;
+  if (book.board.table_keeps.includes(id)) return false;
   return !isMade(book.variableById.get(id)) || OPEN_BUILTINS.includes(id.replace(/^@/, ""));
 }
 

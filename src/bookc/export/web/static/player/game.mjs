@@ -17,6 +17,9 @@ const SAVED = Symbol("saved");
 
 const sum = (faces) => faces.reduce((total, face) => total + face, 0);
 
+/** Draws and setup questions in a row. Only a faulty book has more, and nobody is asked who could stop it. */
+const MOST_SETTING_UP = 1000;
+
 /** Read `events`, show `question`, call `answer`; repeat until `question` is null. */
 export class Game {
   /** What happened since the last answer. */
@@ -24,9 +27,9 @@ export class Game {
   question;
   /** What edits to the book have cost a resumed game. */
   notices = [];
-  #origin; #drawsByHand; #interpreter; #asked; #history; #answersBeforeCheckpoint;
+  #origin; #drawsByHand; #interpreter; #asked; #history; #answersBeforeCheckpoint; #settingUp;
 
-  /** A board game's secret draws are made by chance, unless `drawsByHand` has them asked like any other question. */
+  /** Secret draws and rolls are made by chance, unless `drawsByHand` has them asked like any other question. */
   constructor(compiled, { seed = Math.floor(Math.random() * 2 ** 32), drawsByHand = false, [SAVED]: saved } = {}) {
     const book = (this.book = openBook(compiled));
     const start = { page: book.pageOf.get(book.start), entry: book.entryById.get(book.start), memory: Memory.fresh(book) };
@@ -81,7 +84,7 @@ export class Game {
   /** Answers `question` and returns the new `events`. For a roll, null has the game roll. Throws IllegalAnswer. */
   answer(answer = null) {
     let chance = this.#chanceBefore(this.#history.length);
-    if (answer === null && this.question?.kind === "roll") {
+    if (answer === null && this.question && this.#interpreter.asking.op === "roll") {
       const rolled = this.#roll();
       [answer, chance] = [sum(rolled.faces), rolled.chance];
     }
@@ -119,7 +122,7 @@ export class Game {
   #rewind() {
     this.#interpreter = new Interpreter(this.book, this.#origin.checkpoint);
     this.#history = [];
-    this.#answersBeforeCheckpoint = 0;
+    this.#answersBeforeCheckpoint = this.#settingUp = 0;
     this.#listen([]);
   }
 
@@ -137,8 +140,9 @@ export class Game {
 
   #draw() {
     while (this.question?.kind === "draw" && !this.#drawsByHand) {
-      const { answers } = this.question, { chance, faces } = this.#roll({ dice: 1, sides: answers.length });
-      this.#play(answers[faces[0] - 1], chance);
+      const { answers } = this.question, { asking } = this.#interpreter, isRoll = asking.op === "roll";
+      const { chance, faces } = this.#roll(isRoll ? asking : { dice: 1, sides: answers.length });
+      this.#play(isRoll ? sum(faces) : answers[faces[0] - 1], chance);
     }
   }
 
@@ -156,7 +160,7 @@ export class Game {
       if (legal !== undefined) return legal;
     }
     const range = `${answers[0]} to ${answers.at(-1)}`;
-    if (kind === "roll") throw new IllegalAnswer(`${prompt} totals ${range}`);
+    if (this.#interpreter.asking.op === "roll") throw new IllegalAnswer(`${prompt} totals ${range}`);
     if (typeof answers[0] === "number") throw new IllegalAnswer(`the answer is a number from ${range}`);
     throw new IllegalAnswer(`the answers on offer are ${this.question.answers.map(quoted).join(", ")}`);
   }
@@ -170,6 +174,12 @@ export class Game {
     this.#history.push({ kind: reports(arm) ? "event" : kind, question: id, answer, arm: armName(arm), chance });
     if (interpreter.checkpoint !== checkpoint) this.#answersBeforeCheckpoint = this.#history.length;
     this.#listen(earlier);
+    this.#settingUp = kind === "draw" || kind === "setup" ? this.#settingUp + 1 : 0;
+    if (this.#settingUp > MOST_SETTING_UP && ["choose", "roll"].includes(interpreter.asking?.op)) {
+      const message = `play has made ${MOST_SETTING_UP.toLocaleString("en")} draws in a row`;
+      this.events = [{ type: "stuck", reason: "loop", message, at: interpreter.asking.at }];
+      this.question = this.#asked = null;
+    }
   }
 
   /** The game's own roll, if it made one. It is worked out again so that a replay shows it too. */

@@ -140,7 +140,8 @@ export class Interpreter {
   #assign(variable, value) {
     if (this.memory.values.get(variable) === value) return;
     this.memory.values.set(variable, value);
-    if (!isMade(this.book.variableById.get(variable))) this.events.push({ type: "changed", variable, value });
+    const declared = this.book.variableById.get(variable);
+    if (!isMade(declared) && !declared.secret) this.events.push({ type: "changed", variable, value });
   }
 
   #choose(statement, reading) {

@@ -12,7 +12,7 @@ const VERBS = { choose: "choose", action: "do", riddle: "answer", roll: "roll", 
 export function moveLine({ kind, answer, question }) {
   if (kind === "test" || kind === "event") return String(answer);
   if (kind === "table") return `table ${question} is ${answer}`;
-  if (kind === "draw") return `draw ${answer}`;
+  if (kind === "draw") return `${typeof answer === "number" ? "roll" : "draw"} ${answer}`;
   return `${VERBS[kind]} ${kind === "roll" ? answer : quoted(String(answer))}`;
 }
 

@@ -1,6 +1,6 @@
 // A game as JSON text: a checkpoint and the answers since, all by name, so that it outlives edits.
 
-import { BETWEEN_GAMES, isHidden, isMade, isOpen } from "./book.mjs";
+import { BETWEEN_GAMES, isHidden, isMade, isOpen, isSecret } from "./book.mjs";
 import { FormatError, checkEnvelope } from "./errors.mjs";
 import { renamedMoves } from "./moves.mjs";
 import { ANY_RENAME, HIDDEN_CHANGE, hint, shown, undeclared, written } from "./notices.mjs";
@@ -113,7 +113,7 @@ function asSaved(renames, atTheCheckpoint, changed) {
       values.set(today, value);
     } else if (variable && !carried.has(variable.id)) {
       values.delete(variable.id);
-      if (isOpen(book, variable.id) || book.board.secrets.includes(variable.id)) values.set(variable.id, value);
+      if (isOpen(book, variable.id) || isSecret(book, variable.id)) values.set(variable.id, value);
     }
   }
   return values;
