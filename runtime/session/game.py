@@ -188,6 +188,8 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         story = self._interpreter
         events, waiting = story.events, story.waiting
         question = waiting.question(story) if waiting else None
+        if question and type(story.asking) is m.Roll and story.asking.secret:
+            question = replace(question, kind="draw")
         if self.book.board is not None and question is not None:
             events = [replace(event, goes_on=True) if isinstance(event, e.Ending) else event for event in events]
         self.events, self.asked = earlier + tuple(events), question

@@ -158,7 +158,7 @@ class Roll(Wait):
     def question(self, play: Interpreter) -> e.Question:
         roll = self.asking
         totals = tuple(range(roll.dice, roll.dice * roll.sides + 1))
-        return e.Question("draw" if roll.secret else "roll", roll.key, f"{roll.dice}d{roll.sides}", totals)
+        return e.Question("roll", roll.key, f"{roll.dice}d{roll.sides}", totals)
 
     def arm_for(self, play: Interpreter, answer: str | int) -> m.Totals:
         return next(arm for arm in self.asking.arms if arm.low <= int(answer) <= arm.high)

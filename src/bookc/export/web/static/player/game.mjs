@@ -129,6 +129,7 @@ export class Game {
   /** Takes over what the interpreter has to tell, and to ask. */
   #listen(earlier) {
     this.#asked = questionOf(this.#interpreter);
+    if (this.#interpreter.asking?.secret) this.#asked = { ...this.#asked, kind: "draw" };
     this.question = asShown(this.#asked, this.#interpreter);
     const goesOn = (event) => (event.type === "end" && this.question ? { ...event, goes_on: true } : event);
     this.events = [...earlier, ...this.#interpreter.events.map(goesOn)];

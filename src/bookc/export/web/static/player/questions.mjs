@@ -23,7 +23,7 @@ export function questionOf({ asking, offers, book, memory }) {
       return question("test", asking.key, prompt, ["pass", "fail"]);
     }
     case "roll":
-      return question(asking.secret ? "draw" : "roll", asking.key, `${asking.dice}d${asking.sides}`, range(asking.dice, asking.dice * asking.sides));
+      return question("roll", asking.key, `${asking.dice}d${asking.sides}`, range(asking.dice, asking.dice * asking.sides));
     case "riddle":
       return question("riddle", asking.key, filled(asking, book, memory.values) || asking.prompt, []);
     case "ask": {
