@@ -180,7 +180,7 @@ class Questions:
         lines = [f"~ rolled = roll_dice({roll.dice}, {roll.sides})"]
         for arm, label in zip(arms, labels, strict=True):
             lines.append(f"{{rolled <= {arm.high} and not draws_by_hand: -> {label}}}")
-        return lines + self._totals(arms, labels, "draw", depth)
+        return [*lines, f"{roll.dice}d{roll.sides} # prompt", *self._totals(arms, labels, "draw", depth)]
 
     def _totals(self, arms: list[m.Totals], labels: list[str], kind: str, depth: int) -> list[str]:
         lines = []
