@@ -5,3 +5,5 @@ DICE = 100
 SIDES = 1_000
 JSON_DEPTH = 320
 STEPS_WITHOUT_A_QUESTION = 1_000_000
+DRAWS_IN_A_ROW = 1_000
+"""With secret rolls and setup questions. Nobody is asked anything that could stop a loop of them."""

@@ -176,7 +176,7 @@ class _Inquiry:
         fact = self._never(culprits)
         if follows_others:
             fact = f"when no earlier condition holds, {fact}"
-        return Blockage(at, f"{fact} here", tuple(writes[:_MOST_WRITES]), fact)
+        return Blockage(at, f"{fact} here", tuple(dict.fromkeys(writes))[:_MOST_WRITES], fact)
 
     def _contradict(self, clauses: Sequence[m.Condition]) -> bool:
         """Whatever the variables hold, so that no line that changes them is to blame."""

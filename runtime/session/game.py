@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Never
 
-from bookc.runtime import dice
+from bookc.runtime import dice, limits
 from bookc.runtime.errors import BookcError, IllegalAnswer
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels
@@ -27,8 +27,6 @@ from bookc.runtime.story.questions import as_shown
 from bookc.runtime.text import fold, quoted
 
 _LONGEST_GUESS = 200
-_MOST_SETTING_UP = 1_000
-"""Draws and setup questions in a row. Only a faulty book has more, and nobody is asked who could stop it."""
 
 
 class Game(Session[e.Question, Never, SavedAnswer]):
@@ -233,8 +231,8 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         self._chance = chance
         self._history.noted += question, answer, arm, chance
         self._listen(earlier)
-        if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose | m.Roll):
-            stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
+        if self._setting_up > limits.DRAWS_IN_A_ROW and isinstance(interpreter.asking, m.Choose | m.Roll):
+            stuck = e.Stuck("loop", f"play has made {limits.DRAWS_IN_A_ROW:,} draws in a row", interpreter.asking.at)
             self.events, self.question, self.asked = (stuck,), None, None
 
     def _dice_behind(self, answer: str | int, chance: int) -> tuple[e.Rolled, ...]:

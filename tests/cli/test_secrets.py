@@ -83,7 +83,8 @@ def test_on_the_web_page(rules):
         import { Game } from "STATIC/player/game.mjs";
         import { known } from "STATIC/page/known.mjs";
         const game = new Game(given.book, { seed: 3 });
-        const turn = (answer) => [game.answer(answer), game.question, [...game.openValues], given.story && known(game, null)];
+        const panel = () => given.story && known(game, null);
+        const turn = (answer) => [game.answer(answer), game.question, [...game.openValues], panel()];
         console.log(JSON.stringify(given.answers.map(turn)));
     """
 

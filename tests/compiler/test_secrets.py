@@ -75,6 +75,12 @@ def test_the_proof_tries_every_total_and_shows_the_one_at_fault():
     assert fault.witness == ("roll 11",)
 
 
+def test_a_message_points_at_a_roll_once():
+    text = in_entry("set n to 1d6\nif n > 6: > Never.", "counter n 0..9")
+    (dead,) = compile_sources([source_of(text)]).diagnostics
+    assert [each.text for each in dead.related].count("`n` is set here") == 1
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [

@@ -168,7 +168,26 @@ class Facts(Generic[Cause]):
                 tried = [now + change.sign, now + 2 * change.sign] if isinstance(change, Shift) else [int(change)]
                 within = (max(counter.low, min(counter.high, value)) for value in tried)
                 if any(_gap(compare, comparator, values | {counter.id: value}) < gap for value in within):
-                    return [Support(counter.lasts, cause, gap - 1)]
+                    exact = (
+                        None
+                        if isinstance(change, Shift)
+                        else self._settling(counter, compare, comparator, values, scope)
+                    )
+                    return [Support(counter.lasts, exact or cause, gap - 1)]
+        return None
+
+    def _settling(
+        self,
+        counter: m.Counter,
+        compare: m.Compare,
+        comparator: m.Comparator,
+        values: dict[str, Held],
+        scope: RelaxedScope,
+    ) -> Cause | None:
+        """A `set` that makes the comparison hold outright. A roll is made once, so coming nearer is no use there."""
+        for change, cause in self._possible(counter, scope):
+            if not isinstance(change, Shift) and not _gap(compare, comparator, values | {counter.id: change}):
+                return cause
         return None
 
 

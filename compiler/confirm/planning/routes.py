@@ -393,6 +393,9 @@ def _likely_answer(table: AnyTable, guess: str) -> Held | None:
 
 
 def _is_asked_in_play(asking: q.Asking) -> bool:
+    """A roll that only stores its result is like a draw: any arm leads on, so a route names only one that it needs."""
+    if isinstance(asking, m.Roll):
+        return not all(isinstance(each, m.Put | m.Store) for arm in asking.arms for each in arm.body)
     return not isinstance(asking, m.Choose) or asking.kind == "choose"
 
 
@@ -403,7 +406,7 @@ def _urgency(support: Support[_Reached]) -> tuple[bool, bool]:
 
 def _deciding(reached: _Reached) -> _Reached:
     """The answer whose arm begins with this change, if one does."""
-    while reached.waypoint is None and reached.before and isinstance(reached.spot.step, s.Put):
+    while reached.waypoint is None and reached.before and isinstance(reached.spot.step, s.Put | s.Store):
         reached = reached.before
     return reached
 

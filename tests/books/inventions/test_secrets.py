@@ -31,6 +31,15 @@ def test_it_is_proved_and_confirmed_by_play():
     assert not bookc.check(SAFE).diagnostics
 
 
+@pytest.mark.parametrize("setting", ["one is 6", "one is 2 and two is 5 and three is 3"])
+def test_the_search_for_games_gets_the_tumblers_that_it_needs(tmp_path, setting):
+    rare = f'  on action "Kick it" if {setting}: > It swings open.\n  on threat:'
+    (tmp_path / "safe.book").write_text(
+        SAFE.read_text(encoding="utf-8").replace("  on threat:", rare), encoding="utf-8"
+    )
+    assert not bookc.check(tmp_path / "safe.book").diagnostics
+
+
 @pytest.mark.parametrize(
     ("face", "hint"), [(1, "Higher."), (2, "Higher."), (3, "Click."), (5, "Click."), (6, "Lower.")]
 )

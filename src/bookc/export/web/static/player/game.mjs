@@ -18,7 +18,7 @@ const SAVED = Symbol("saved");
 const sum = (faces) => faces.reduce((total, face) => total + face, 0);
 
 /** Draws and setup questions in a row. Only a faulty book has more, and nobody is asked who could stop it. */
-const MOST_SETTING_UP = 1000;
+const DRAWS_IN_A_ROW = 1000;
 
 /** Read `events`, show `question`, call `answer`; repeat until `question` is null. */
 export class Game {
@@ -176,8 +176,8 @@ export class Game {
     if (interpreter.checkpoint !== checkpoint) this.#answersBeforeCheckpoint = this.#history.length;
     this.#listen(earlier);
     this.#settingUp = kind === "draw" || kind === "setup" ? this.#settingUp + 1 : 0;
-    if (this.#settingUp > MOST_SETTING_UP && ["choose", "roll"].includes(interpreter.asking?.op)) {
-      const message = `play has made ${MOST_SETTING_UP.toLocaleString("en")} draws in a row`;
+    if (this.#settingUp > DRAWS_IN_A_ROW && ["choose", "roll"].includes(interpreter.asking?.op)) {
+      const message = `play has made ${DRAWS_IN_A_ROW.toLocaleString("en")} draws in a row`;
       this.events = [{ type: "stuck", reason: "loop", message, at: interpreter.asking.at }];
       this.question = this.#asked = null;
     }
