@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Never
 
-from bookc.runtime import dice
+from bookc.runtime import dice, limits
 from bookc.runtime.errors import BookcError, IllegalAnswer
 from bookc.runtime.messages import events as e
 from bookc.runtime.messages import labels
@@ -27,15 +27,13 @@ from bookc.runtime.story.questions import as_shown
 from bookc.runtime.text import fold, quoted
 
 _LONGEST_GUESS = 200
-_MOST_SETTING_UP = 1_000
-"""Draws and setup questions in a row. Only a damaged book has more, and nobody is asked who could stop it."""
 
 
 class Game(Session[e.Question, Never, SavedAnswer]):
     """Read `events`, show `question`, call `answer`; repeat until `question` is None.
 
-    `start` names the entry to begin at instead of the book's own, and `values` overrides variables. A board game's
-    secret draws are made by chance, unless `draws_by_hand` has them asked like any other question.
+    `start` names the entry to begin at instead of the book's own, and `values` overrides variables. Secret
+    draws and rolls are made by chance, unless `draws_by_hand` has them asked like any other question.
     """
 
     def __init__(
@@ -126,8 +124,12 @@ class Game(Session[e.Question, Never, SavedAnswer]):
 
     def _draw(self) -> None:
         while self.question is not None and self.question.kind == "draw" and not self._draws_by_hand:
-            chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
-            self._play(self.question.answers[face - 1], chance)
+            if isinstance(asking := self._interpreter.asking, m.Roll):
+                chance, faces = dice.roll(self._chance, asking.dice, asking.sides)
+                self._play(sum(faces), chance)
+            else:
+                chance, (face,) = dice.roll(self._chance, 1, len(self.question.answers))
+                self._play(self.question.answers[face - 1], chance)
 
     @property
     def _answers(self) -> list[SavedAnswer]:
@@ -184,6 +186,8 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         story = self._interpreter
         events, waiting = story.events, story.waiting
         question = waiting.question(story) if waiting else None
+        if question and type(story.asking) is m.Roll and story.asking.secret:
+            question = replace(question, kind="draw")
         if self.book.board is not None and question is not None:
             events = [replace(event, goes_on=True) if isinstance(event, e.Ending) else event for event in events]
         self.events, self.asked = earlier + tuple(events), question
@@ -211,7 +215,7 @@ class Game(Session[e.Question, Never, SavedAnswer]):
                     return legal
         if question.kind == "table" and isinstance(question.answers[0], int):
             raise IllegalAnswer(f"the answer is a number from {question.answers[0]} to {question.answers[-1]}")
-        if question.kind == "roll":
+        if isinstance(self._interpreter.asking, m.Roll):
             raise IllegalAnswer(f"{question.prompt} totals {question.answers[0]} to {question.answers[-1]}")
         offered = (quoted(str(legal)) for legal in self.question.answers)
         raise IllegalAnswer(f"the answers on offer are {', '.join(offered)}")
@@ -227,8 +231,8 @@ class Game(Session[e.Question, Never, SavedAnswer]):
         self._chance = chance
         self._history.noted += question, answer, arm, chance
         self._listen(earlier)
-        if self._setting_up > _MOST_SETTING_UP and isinstance(interpreter.asking, m.Choose):
-            stuck = e.Stuck("loop", f"play has made {_MOST_SETTING_UP:,} draws in a row", interpreter.asking.at)
+        if self._setting_up > limits.DRAWS_IN_A_ROW and isinstance(interpreter.asking, m.Choose | m.Roll):
+            stuck = e.Stuck("loop", f"play has made {limits.DRAWS_IN_A_ROW:,} draws in a row", interpreter.asking.at)
             self.events, self.question, self.asked = (stuck,), None, None
 
     def _dice_behind(self, answer: str | int, chance: int) -> tuple[e.Rolled, ...]:

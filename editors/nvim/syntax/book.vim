@@ -19,11 +19,11 @@ syntax keyword bookKeyword negative nest never next no note number objective of 
 syntax keyword bookKeyword outcome over passed paw paws per picture place play player plays population powered prefer
 syntax keyword bookKeyword prize prizes promise purple quest raise random range ranged reach recover red removal
 syntax keyword bookKeyword remove renamed repair repeat reroll resistance reveal rolled round rounded rules safe says
-syntax keyword bookKeyword scavenge search set setting setup showing side sight sign situation slot smarts space
-syntax keyword bookKeyword spaces species speed spent start starts stash story strength succeeds success suspicious
-syntax keyword bookKeyword swarm table tags take takes task testing text than the threat time to total toward towards
-syntax keyword bookKeyword toxic triples under up use used value variable visit vital walkthrough wall way when white
-syntax keyword bookKeyword win winnable with within without won worth wound wounds yellow
+syntax keyword bookKeyword scavenge search secret set setting setup showing side sight sign situation slot smarts
+syntax keyword bookKeyword space spaces species speed spent start starts stash story strength succeeds success
+syntax keyword bookKeyword suspicious swarm table tags take takes task testing text than the threat time to total
+syntax keyword bookKeyword toward towards toxic triples under up use used value variable visit vital walkthrough wall
+syntax keyword bookKeyword way when white win winnable with within without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite
