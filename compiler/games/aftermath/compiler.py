@@ -4,12 +4,16 @@ from dataclasses import replace
 
 from bookc.compiler.board.game_compiler import GameCompiler
 from bookc.compiler.board.typecheck.builtins import Builtins
-from bookc.compiler.checks.stuck import DEAD_END
+from bookc.compiler.checks.stuck import DEAD_END, SOFT_LOCK
 from bookc.compiler.games.aftermath import campaign, odds, travel
 from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION, AftermathFrame
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.hidden_ids import hidden_id
+from bookc.runtime.vocabulary.markers import SECOND_VISIT
+
+_ON_A_REVISIT = "When the party comes back, a trigger here is ignored unless it says `once per game` or `repeat`."
 
 
 def _declare(builtins: Builtins) -> None:
@@ -18,7 +22,14 @@ def _declare(builtins: Builtins) -> None:
     builtins.counter("clue", 0, builtins.top, "campaign")
 
 
+def _is_about_a_revisit(book: m.Book, diagnostic: Diagnostic) -> bool:
+    pages = (page for page in book.pages if page.at[:2] == diagnostic.at[:2])
+    return any(hidden_id(SECOND_VISIT, page.id) in book.variable_by_id for page in pages)
+
+
 def _reworded(book: m.Book, diagnostic: Diagnostic) -> Diagnostic:
+    if diagnostic.code in (SOFT_LOCK.name, DEAD_END.name) and _is_about_a_revisit(book, diagnostic):
+        return replace(diagnostic, help=f"{diagnostic.help} {_ON_A_REVISIT}".strip())
     choosing = book.entry_by_id.get(CHOOSE_MISSION) if diagnostic.code == DEAD_END.name else None
     if choosing is None or all(tuple(each.at) != diagnostic.at for each in tree.statements(choosing.body)):
         return diagnostic

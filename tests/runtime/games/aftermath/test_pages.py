@@ -2,8 +2,10 @@
 
 import pytest
 
+from bookc.compiler.pipeline import compile_sources
 from tests.runtime.games.aftermath.harness import LANE, ONE_ROOM, actions, ash, card, enemy, seated
 from tests.runtime.table.vocabulary import exercises
+from tests.support import ROOT, source_of
 
 SLING = card("item sling", "slot paw", "range 3") + ash("starts with sling")
 EXITS = """
@@ -279,3 +281,11 @@ def test_a_door_takes_a_card_to_open():
     play = seated(map=f"{LANE}    border gate path: door").hold("red 1, blue 1")
     assert "Move" not in play.offered
     assert play.do("Open the door to path", "red 1", "Move", "path")["Ash"]["space"] == "yard.path"
+
+
+def test_a_soft_lock_on_a_revisit_names_the_rule():
+    text = (
+        (ROOT / "tests/studio/books/garden.book").read_text(encoding="utf-8").replace("rafter once per game", "rafter")
+    )
+    helps = [each.help for each in compile_sources([source_of(text)], confirm=False).errors]
+    assert ["`once per game`" in help for help in helps] == [True, False]
