@@ -669,6 +669,12 @@ class Space:
     markers: tuple[str, ...]
     at: Place
     title: str = ""
+    outline: tuple[int, ...] = ()
+    """On a map of polygons: x and y of each corner in turn, on the map's canvas."""
+    label_point: tuple[int, ...] = ()
+    """With an `outline`: x and y of a point well inside it."""
+    terrain: str = ""
+    """What it looks like, such as `water`. It has no rules."""
 
 
 @node
@@ -696,7 +702,7 @@ class Sight:
 
 @node
 class Map:
-    """A grid of letters, in which `.` is nothing."""
+    """A grid of letters, in which `.` is nothing. On a map of polygons, the grid is only a rough likeness of them."""
 
     id: str
     title: str | None
@@ -705,6 +711,11 @@ class Map:
     borders: tuple[Border, ...]
     sight: tuple[Sight, ...]
     at: Place
+    canvas: tuple[int, ...] = ()
+    """On a map of polygons: the width and the height that they are drawn on, with y downward."""
+    art: str = ""
+    """The path of a picture that fills the canvas, or the grid."""
+    palette: str = ""
 
 
 @node

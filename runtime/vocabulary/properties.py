@@ -54,6 +54,7 @@ SEARCH = Property("search", "search : {items:item,}", "A search finds: {items}."
 MAP = Property(
     "map", "map", meaning="Holds rows of cells after `|`, then spaces and borders.", on=("page",), opens="map"
 )
+ART = Property("art", "art {path:label}", meaning="A picture, by its path in the book's folder.", on=("map", *CARDS))
 SPACE = Property(
     "space",
     f"space {{letter:word}} {{name:word}} [{{title:label}}] [: {{markers:{MARKERS},}}]",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bookc.compiler.board.draft import made
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
+from bookc.compiler.board.typecheck.units import says
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
 from bookc.compiler.lowering.titles import check_distinct, lower_title
@@ -101,7 +102,8 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
             (visible.add if phrase.get("sight").text == "clear" else visible.discard)(pair)
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
     cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
-    return m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), tuple(sight), at)
+    art = drawn.get("path").text if (drawn := says(node, v.properties.ART)) else ""
+    return m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), tuple(sight), at, art=art)
 
 
 def _title(scope: Scope, line: int, space: s.Phrase) -> str:

@@ -5,7 +5,7 @@ syntax case ignore
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
 syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
-syntax keyword bookKeyword allowance ally along an any as assert at attack attributes available away back banish
+syntax keyword bookKeyword allowance ally along an any art as assert at attack attributes available away back banish
 syntax keyword bookKeyword become becomes before between beyond black blocked blocks blue body bonus book borders
 syntax keyword bookKeyword boss break by calamity campaign cancel cap card cards carries chance change child class
 syntax keyword bookKeyword clear cleared clue colony comanauts communicate copies cost costs count critical cross
