@@ -16,6 +16,8 @@ class Print(NamedTuple):
     shuffle: bool = False
     seed: int = 0
     cards: bool = False
+    bleed: bool = False
+    only_packs: bool = False
 
 
 class Job(NamedTuple):

@@ -52,6 +52,12 @@ def export(
     cards: Annotated[
         bool, typer.Option("--cards", help="For pdf: write the cards to cut out, instead of the book.")
     ] = False,
+    bleed: Annotated[
+        bool, typer.Option("--bleed", help="For pdf: add 3 mm around each sheet, for a print shop to trim.")
+    ] = False,
+    only_packs: Annotated[
+        bool, typer.Option("--only-packs", help="For pdf: print only what the packs add to a book that you have.")
+    ] = False,
     strict: Annotated[
         bool,
         typer.Option(
@@ -66,9 +72,12 @@ def export(
     from bookc.export.job import Print
 
     with refusals():
-        printing = Print(paper.value if paper else "a4", shuffle, seed or 0, cards)
+        printing = Print(paper.value if paper else "a4", shuffle, seed or 0, cards, bleed, only_packs)
         for_print = {"--paper": paper, "--shuffle": shuffle, "--seed": seed is not None, "--cards": cards}
+        for_print |= {"--bleed": bleed, "--only-packs": only_packs}
         exporting.refuse_unless_pdf(target.value, [option for option, given in for_print.items() if given])
+        if only_packs and not packs:
+            raise BookcError("--only-packs needs a pack to print; name it with --with")
         if effort and not strict:
             raise BookcError("--effort is for the proof, which an export runs only with --strict")
         options = exporting.ExportOptions(output, printing, strict, effort or 1, force)

@@ -57,6 +57,7 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         "rules": book.rules,
         "paper": _PAPERS[printing.paper],
         "seed": printing.seed,
+        "bleed": printing.bleed,
         "packs": list(_pack_titles(job)),
     }
     if printing.cards:

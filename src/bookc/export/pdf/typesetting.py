@@ -29,7 +29,10 @@ _UNKNOWN_FONT = "unknown font family: "
 _MAIN = "main.typ"
 # Typst has no switch for packages. They come by `import` or `include`, which are refused, or by code in a string,
 # which only these three can run.
-_PRELUDE = '#let (eval, bibliography, std) = (none, none, none)\n#let book = json("book.json")\n'
+_PRELUDE = """#let (eval, bibliography, std) = (none, none, none)
+#let book = json("book.json")
+#let bleed = if book.at("bleed", default: false) { 3mm } else { 0mm }
+"""
 _FETCHING = re.compile(r"(?<![A-Za-z])(import|include)(?![A-Za-z])")
 _PLACE = re.compile(rf"{re.escape(_MAIN)}:(\d+):\d+")
 
