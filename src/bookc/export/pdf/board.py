@@ -192,9 +192,8 @@ class BoardBook(Writer, ABC):
         self, trigger: m.Trigger, chapter: Chapter, turning: Turning, owner: str = "", done: Line | None = None
     ) -> Passage:
         heading = self.words.plain_label(event_of(trigger).name("label"), trigger.parts) or self.happening(trigger)
-        return self.write(
-            self.draft.told(trigger), Setting(chapter.add(f"{owner}: {heading}" if owner else heading), done, turning)
-        )
+        passage = chapter.add(f"{owner}: {heading}" if owner else heading, origin=trigger.at)
+        return self.write(self.draft.told(trigger), Setting(passage, done, turning))
 
     def _write_standing(self) -> None:
         cards = [(card, t) for card in self.draft.cards.values() if is_story_card(card) for t in card.triggers]

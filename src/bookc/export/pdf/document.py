@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from bookc.compiler.board.dialect import dialect_of
 from bookc.dsl import syntax as s
@@ -12,7 +13,10 @@ from bookc.export.pdf.board import BoardBook
 from bookc.export.pdf.cards import cards_of
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
 from bookc.export.pdf.numbering import number_passages
+from bookc.export.pdf.page_rules import add_page_rules
+from bookc.export.pdf.quotes import with_curly_quotes
 from bookc.export.pdf.story import StoryBook
+from bookc.export.pdf.supplement import changed_chapters
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
@@ -26,7 +30,7 @@ _MOST_NAMED = 8
 def export(job: Job) -> Exported:
     with press_for(job.project) as press:
         manuscript, losses = manuscript_of(job)
-        data = json.dumps(plain_data(manuscript, press.picture), ensure_ascii=False)
+        data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
         own = ["cards.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         pdf = press.print(["theme.typ", "text.typ", *own], data, context)
@@ -35,9 +39,15 @@ def export(job: Job) -> Exported:
         return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, data)))
 
 
-def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
+class _Written(NamedTuple):
+    writer: StoryBook | BoardBook
+    chapters: list[Chapter]
+    cards: list[Json]
+    book_losses: list[Loss]
+
+
+def _write(job: Job, printed: _Written | None = None) -> _Written:
     """Both the book and the cards are always written, so that they agree on the numbers of boxes."""
-    book, printing = job.book, job.printing
     writer: StoryBook | BoardBook
     # The compiled book has its triggers expanded into hidden variables, which no player should have to read.
     if draft := job.project.draft():
@@ -47,11 +57,34 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
     else:
         writer = StoryBook(job)
     chapters = writer.chapters()
-    book_losses, writer.losses = [*_open_secrets(book), *writer.losses], []
+    if isinstance(writer, BoardBook):
+        add_page_rules(writer)
+    book_losses, writer.losses = [*_open_secrets(job.book), *writer.losses], []
     cards = cards_of(writer)
-    writer.settle_boxes()
+    writer.settle_boxes(printed.writer.record if printed else None)
+    before = {chapter.key: chapter for chapter in printed.chapters} if printed else {}
     for chapter in chapters:
-        number_passages(chapter, printing)
+        number_passages(chapter, job.printing, before.get(chapter.key))
+    return _Written(writer, [chapter for chapter in chapters if chapter.passages or chapter.page], cards, book_losses)
+
+
+def _without_packs(job: Job) -> _Written | None:
+    """The book as it is printed alone, whose numbers its packs must keep."""
+    if not job.project.packs:
+        return None
+    project = job.project.with_packs(())
+    if book := project.check().book:
+        return _write(job._replace(project=project, book=book))
+    if job.printing.only_packs:
+        raise ExportError(f"{project.name} has errors without its packs, so there is no printed book for them to fit")
+    return None
+
+
+def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
+    book, printing = job.book, job.printing
+    alone = _without_packs(job)
+    writer, chapters, cards, book_losses = _write(job, alone)
+    owned = alone if printing.only_packs else None
     manuscript: Json = {
         "title": book.title,
         "rules": book.rules,
@@ -59,18 +92,38 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         "seed": printing.seed,
         "bleed": printing.bleed,
         "packs": list(_pack_titles(job)),
+        "only_packs": owned is not None,
     }
     if printing.cards:
+        if owned:
+            old = [_comparable(card) for card in owned.cards]
+            cards = [card for card in cards if _comparable(card) not in old]
         if not cards:
-            raise ExportError(f"{job.project.name} has no cards to print; leave out --cards for the book")
+            holder = job.project.packs[-1].name if owned else job.project.name
+            raise ExportError(f"{holder} has no cards to print; leave out --cards for the book")
         return manuscript | {"cards": cards}, writer.losses
-    return manuscript | {
+    manuscript |= {
         "settings": writer.settings(),
         "sealed": writer.words.seals is not None,
         "opening": writer.destination(writer.opening()),
-        "chapters": [chapter for chapter in chapters if chapter.passages or chapter.page],
+        "chapters": chapters,
         "record": writer.record.panels(),
-    }, book_losses
+    }
+    if owned:
+        changed = list(changed_chapters(chapters, owned.chapters))
+        names = [{passage.name for chapter in each for passage in chapter.passages} for each in (chapters, changed)]
+        manuscript |= {
+            "chapters": changed,
+            "elsewhere": dict.fromkeys(sorted(names[0] - names[1]), True),
+            "same_rules": writer.settings() == owned.writer.settings(),
+            "record": [] if manuscript["record"] == owned.writer.record.panels() else manuscript["record"],
+        }
+        book_losses = [loss for loss in book_losses if loss not in owned.book_losses]
+    return manuscript, book_losses
+
+
+def _comparable(card: Json) -> object:
+    return plain_data(card, lambda picture: picture.path)
 
 
 def _open_secrets(book: m.Book) -> Iterator[Loss]:
@@ -102,7 +155,7 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
             passages = [
                 {"name": p.name, "start": p.is_start, "heading": p.heading, "lines": p.lines} for p in value.passages
             ]
-            value = vars(value) | {"page": bool(value.page), "passages": passages}
+            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {"page": bool(value.page), "passages": passages}
     if isinstance(value, dict):
         return {key: plain_data(inner, file_of) for key, inner in value.items()}
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value

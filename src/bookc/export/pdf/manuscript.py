@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from bookc.export.pdf.chance import drawn
 from bookc.runtime.model import book as m
 
 Json = dict[str, object]
@@ -38,6 +40,8 @@ class Passage:
     is_start: bool = False
     parent: Passage | None = None
     lines: list[Line] = field(default_factory=list)
+    key: Hashable = None
+    """Tells it from the others in its chapter, and is the same with any packs or none."""
 
     @property
     def name(self) -> str:
@@ -88,9 +92,15 @@ class Chapter:
     maps: list[Json] = field(default_factory=list)
     panels: list[Panel] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
+    _origins: Counter[Hashable] = field(default_factory=Counter)
 
-    def add(self, heading: str = "", parent: Passage | None = None) -> Passage:
-        self.passages.append(Passage(self, heading, parent=parent and (parent.parent or parent)))
+    def add(self, heading: str = "", parent: Passage | None = None, origin: Hashable = None) -> Passage:
+        """`origin` is what it was made from, where its heading and its parent don't tell that."""
+        # A digest, since a chain of parents can be thousands long.
+        origin = drawn(1 << 64, origin or heading, parent and parent.key)
+        self._origins[origin] += 1
+        key = (origin, self._origins[origin])
+        self.passages.append(Passage(self, heading, parent=parent and (parent.parent or parent), key=key))
         return self.passages[-1]
 
 

@@ -1,7 +1,8 @@
 """The record sheet: a place for everything that the story remembers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import count
 from string import ascii_uppercase
 
 from bookc.export.pdf.manuscript import Json, RecordBox
@@ -26,11 +27,12 @@ class Record:
         self._fields: list[tuple[m.Lifetime, Json]] = []
         self._page_numbers = page_numbers
         self._uses = Counter(fold(titles.of_variable(variable)) for variable in variables)
+        self._uses_in_the_book = Counter(fold(titles.of_variable(each)) for each in variables if ":" not in each.id)
 
     def name(self, id: str) -> str:
-        """Says whose it is, if two variables share a name."""
+        """Says whose it is, if two variables share a name. A pack never renames one of the book's."""
         name = titles.of_variable(self._book.variable_by_id[id])
-        if self._uses[fold(name)] < 2:
+        if (self._uses if ":" in id else self._uses_in_the_book)[fold(name)] < 2:
             return name
         owners = []
         if (page := id.rpartition(".")[0]) in self._page_numbers:
@@ -91,14 +93,22 @@ class Record:
             variable.id.rpartition(".")[0] in ("", page) for variable in written
         )
 
-    def name_boxes(self) -> None:
-        for number, box in enumerate((box for box in self._boxes.values() if box.lasts != "visit"), 1):
-            box.name = str(number)
-        used: Counter[str] = Counter()
-        for box in sorted((box for box in self._boxes.values() if box.lasts == "visit"), key=lambda box: box.page):
-            laps, index = divmod(used[box.page] + (used[""] if box.page else 0), len(ascii_uppercase))
-            box.name = f"{ascii_uppercase[index]}{laps + 1 if laps else ''}"
-            used[box.page] += 1
+    def name_boxes(self, printed: "Record | None") -> None:
+        """A box that is in the `printed` record keeps its name."""
+        taken: defaultdict[str | None, set[str]] = defaultdict(set)
+        for key, box in self._boxes.items():
+            if old := printed and printed.existing_box(key):
+                box.name = old.name
+                taken[box.page if box.lasts == "visit" else None].add(box.name)
+        new = [box for box in self._boxes.values() if not box.name]
+        numbers = (name for name in map(str, count(1)) if name not in taken[None])
+        for box in (box for box in new if box.lasts != "visit"):
+            box.name = next(numbers)
+        for box in sorted((box for box in new if box.lasts == "visit"), key=lambda box: box.page):
+            beside = [taken[""], taken[box.page]] if box.page else list(taken.values())
+            letters = (f"{letter}{lap if lap > 1 else ''}" for lap in count(1) for letter in ascii_uppercase)
+            box.name = next(name for name in letters if not any(name in names for names in beside))
+            taken[box.page].add(box.name)
 
     def panels(self) -> list[Json]:
         panels: list[Json] = []

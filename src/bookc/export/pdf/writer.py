@@ -81,7 +81,7 @@ def go_on() -> list[Line]:
 class Writer:
     def __init__(self, job: Job, variables: Sequence[m.Variable]) -> None:
         self.job, self.book = job, job.book
-        self.page_numbers = page_numbers(job.book, job.printing)
+        self.page_numbers = page_numbers(job)
         self.record = Record(job.book, variables, self.page_numbers)
         self.words = Words(job.book, self.record)
         self.losses: list[Loss] = []
@@ -94,7 +94,7 @@ class Writer:
 
     def claim(self, chapter: Chapter, entry: m.Entry) -> None:
         """Gives an entry its passage, so that links can be written before it is."""
-        passage = self.passage_of[entry.id] = chapter.add()
+        passage = self.passage_of[entry.id] = chapter.add(origin=entry.id)
         passage.is_start = bool(chapter.page) and entry.id.lower() == f"{chapter.page}.start".lower()
         # A pack may reuse a number on the page that it extends.
         if bare(entry.id).isdecimal() and (chapter, entry.number) not in self._numbers_taken:
@@ -118,14 +118,14 @@ class Writer:
         while self._pending:
             self._pending.popleft()()
 
-    def settle_boxes(self) -> None:
+    def settle_boxes(self, printed: Record | None = None) -> None:
         """Only when everything is written is it known which entries are asked about."""
         for id, passage in self.passage_of.items():
             if seen := self.record.existing_box(("seen", id)):
                 again = self.record.existing_box(("again", id))
                 before: Spans = ["If ", seen, " is ticked already, tick ", again, ". "] if again else []
                 passage.lines.insert(0, do(*before, "Tick ", seen, "."))
-        self.record.name_boxes()
+        self.record.name_boxes(printed)
 
     def _lifted(self, block: m.Block, setting: Setting, tail: Tail) -> Passage:
         assert setting.passage is not None
@@ -296,10 +296,10 @@ class Writer:
             terms.append(self.once(offer, offer.once.per, setting))
         return with_terms(self.words.label(offer.label, offer.parts, "strong"), terms)
 
-    def once(self, key: object, per: m.Lifetime, setting: Setting) -> Spans:
+    def once(self, offer: m.Offer | m.Trigger, per: m.Lifetime, setting: Setting) -> Spans:
         if setting.passage is None:
             return [f"once per {per}"]
-        box: RecordBox = self.record.box(key, per, setting.page)
+        box: RecordBox = self.record.box(("once", offer.at), per, setting.page)
         return ["once\u00a0", box]
 
     def _each(self, statement: m.Each, setting: Setting, tail: Tail, depth: int) -> list[Line]:
@@ -320,11 +320,14 @@ class Writer:
     # Riddles
 
     @cached_property
-    def _characters(self) -> str:
-        return "".join(set("".join(self.job.project.texts.values())))
+    def _characters(self) -> dict[str, str]:
+        """Of the book or the pack that each file is in, so that a pack changes none of the book's decoys."""
+        units = [(unit, "".join(set("".join(source.text for source in unit)))) for unit in self.job.project.sources]
+        return {source.name: characters for unit, characters in units for source in unit}
 
     def _riddle(self, riddle: m.Riddle, setting: Setting, tail: Tail, arm: Callable[..., list[Line]]) -> list[Line]:
-        cipher = Cipher([answer.text for answer in riddle.answers], self._characters, self.job.printing.seed)
+        answers = [answer.text for answer in riddle.answers]
+        cipher = Cipher(answers, self._characters[riddle.at.file], self.job.printing.seed)
         checks = list(zip(cipher.checks(), riddle.answers, strict=True))
         lines = [Line("prose", self.words.label(riddle.prompt, riddle.parts, "emphasis")), *cipher.instructions()]
         if setting.passage is None:
@@ -334,7 +337,7 @@ class Writer:
         wrong = self._lifted(riddle.otherwise.body if riddle.otherwise else (), setting, tail)
         totals: list[Sequence[Span]] = []
         for total in cipher.totals():
-            verdict = self.verdicts.add()
+            verdict = self.verdicts.add(origin=(setting.passage.chapter.key, setting.passage.key, total))
             totals.append([strong(str(total)), "\u00a0→\u00a0", verdict])
             for check, answer in (pair for pair in checks if pair[0].total == total):
                 verdict.lines += case([f"If {check.wording}:"], [go_to(self._lifted(answer.body, setting, tail))])

@@ -187,7 +187,7 @@ class AftermathBook(BoardBook):
         ):
             needs.append(["if ", *self.words.condition(condition)])
         passage, at, allowance = (
-            self.briefings.add(card.title),
+            self.briefings.add(card.title, origin=card.id),
             card.its(v.properties.AT),
             card.its(v.properties.ALLOWANCE),
         )

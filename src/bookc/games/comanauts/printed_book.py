@@ -22,6 +22,7 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
+from bookc.export.pdf.numbering import book_files
 from bookc.export.pdf.seals import Seals
 from bookc.export.pdf.writer import GO_BACK, Setting, Writer
 from bookc.runtime import vocabulary as v
@@ -40,7 +41,7 @@ class ComanautsBook(BoardBook):
         super().__init__(job, draft)
         self.zones, self.demons = draft.of_kind("comazone"), draft.of_kind("demon")
         self.zone_of = {its.name("demon"): zone for zone in self.zones if (its := zone.its(v.properties.DEMON))}
-        self.seals = self.words.seals = Seals(self.demons, job.printing.seed)
+        self.seals = self.words.seals = Seals(self.demons, job.printing.seed, book_files(job))
         self.target = campaign_target(draft.numbers, len(self.zones))
         self.secrets = Chapter("C", "Clues and Secrets", "Read only the one that you are sent to", shuffled="always")
         add = self.frame.add
@@ -119,7 +120,7 @@ class ComanautsBook(BoardBook):
         if not demon:
             return []
         if demon not in self._unmasked:
-            prime, lesser = self.secrets.add(), self.secrets.add()
+            prime, lesser = self.secrets.add(origin=demon), self.secrets.add(origin=demon)
             prime.lines += [self.direction(v.directions.PRIME, demon=demon)]
             prime.lines += [do("When it falls, read ", self.victory, " at once, and no other entry."), GO_BACK]
             lesser.lines += [self.direction(v.directions.NOT_PRIME, demon=demon), GO_BACK]
@@ -229,10 +230,11 @@ class ComanautsBook(BoardBook):
         for id in sorted(self.zone_of, key=self.seals.codes.__getitem__):
             demon, count = self.draft.cards[id], self.draft.setting("clues_per_demon")
             bodies = [clue.body for clue in demon.having(v.properties.CLUE)][:count]
-            clues = [self.write(body, Setting(self.secrets.add(), GO_BACK, "depends")) for body in bodies]
+            clues = [self.write(body, Setting(self.secrets.add(origin=(id, "clue")), GO_BACK, "depends")) for body in bodies]
             story = tuple(statement for ending in demon.having(v.properties.ENDING) for statement in ending.body)
             sticker = [do("Tick ", term(self.zone_of[id].title), " among the ", term("stickers"), "."), go_to(self.won)]
-            ending = self.write(story, Setting(self.secrets.add(), go_to(self.won), "noted"), sticker.copy)
+            ending = self.secrets.add(origin=(id, "ending"))
+            self.write(story, Setting(ending, go_to(self.won), "noted"), sticker.copy)
             keys: list[Spans] = [
                 [f"{key}:\u00a0", strong(str(digit))] for key, digit in enumerate(self.seals.digits(id), 1)
             ]
