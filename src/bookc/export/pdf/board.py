@@ -320,7 +320,7 @@ class BoardBook(Writer, ABC):
         chapter.panels += [Panel(title, lines) for title, lines in (("Rules", rules), ("When…", rows)) if lines]
 
     def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
-        chapter.maps.append(drawing(map, spots))
+        chapter.maps.append(drawing(map, spots, self.book))
         if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_READABLE_MAP:
             self.losses.append(Loss(map.at, f"a map {side} cells across is printed too small to play on"))
 
