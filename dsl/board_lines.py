@@ -17,7 +17,14 @@ from bookc.dsl.patterns import Dialect
 
 BLANK_CELL = "this row leaves room for a cell here, but has none"
 BLANK_CELL_HELP = "Write `.` for an empty cell, or space the cells evenly."
-_OF_A_MAP = ("property space", "property border", "property sight")
+_OF_A_MAP = (
+    "property space",
+    "property border",
+    "property sight",
+    "property canvas",
+    "property shape",
+    "property touch",
+)
 
 
 class BoardLines:

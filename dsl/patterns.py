@@ -81,7 +81,8 @@ def spelling(written: str) -> str:
 
     def blank(match: re.Match[str]) -> str:
         slot, kind, listing = match.groups()
-        named = {"label": '"TEXT"', "word": slot.upper(), "number": "N", "lexemes": "..."}.get(kind, kind.upper())
+        shown = {"label": '"TEXT"', "word": slot.upper(), "number": "N", "point": "X Y", "lexemes": "..."}
+        named = shown.get(kind, kind.upper())
         return (kind.lstrip("=") if "|" in kind or kind[0] == "=" else named) + {",": ", ...", "*": "...", "": ""}[
             listing
         ]

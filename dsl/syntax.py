@@ -29,6 +29,12 @@ class Number(NamedTuple):
     span: Span
 
 
+class Point(NamedTuple):
+    x: int
+    y: int
+    span: Span
+
+
 class Reference(NamedTuple):
     page: Word | None
     name: Word

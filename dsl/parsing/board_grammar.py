@@ -19,7 +19,7 @@ VALUE, OPTIONAL_VALUE, CONDITION = EXPRESSION_SLOTS = "value_slot", "optional_va
 OPERAND = "operand"
 
 Takes = Literal["keyword", "name", "number", "label", "text"]
-Compound = Literal["signed", "text", "lexemes", "list"]
+Compound = Literal["signed", "point", "text", "lexemes", "list"]
 
 
 class RowTerminal(NamedTuple):
@@ -97,6 +97,9 @@ class JoinedGrammar:
         def joint(*signs: str) -> str:
             return terminal(Words(signs), "keyword", is_joint=True)
 
+        def signed(blank: Blank) -> str:
+            return self._compound("signed", f"{joint('+', '-')}? {terminal(blank, 'number')}")
+
         def single(blank: Blank, begins_an_option: bool) -> str:
             if blank.choices:
                 return terminal(blank, "keyword")
@@ -110,7 +113,9 @@ class JoinedGrammar:
                 case "number" if pattern.kind in OPERAND_KINDS and blank is pattern.pieces[0]:
                     return terminal(blank, "number")  # A sign before it is the sum's.
                 case "number":
-                    return self._compound("signed", f"{joint('+', '-')}? {terminal(blank, 'number')}")
+                    return signed(blank)
+                case "point":
+                    return self._compound("point", f"{signed(blank)} {signed(blank)}")
                 case "text" | "lexemes" as kind:
                     return self._compound(kind, f"{terminal(blank, 'text')} {terminal(blank, 'text', True)}*")
             return terminal(blank, "label" if blank.kind == "label" else "name")

@@ -105,6 +105,7 @@ def _text_of(lexemes: Sequence[Lexeme]) -> str:
 _CONVERTERS: dict[str, Callable[[Lexeme], object]] = {"NAME": _name, "NUMBER": _number, "LABEL": label_word}
 _COMPOUNDS: dict[str, Callable[..., Any]] = {
     "signed": _signed,
+    "point": lambda x, y: s.Point(x.value, y.value, (x.span[0], y.span[1])),
     "text": _text,
     "lexemes": lambda *lexemes: s.Several(lexemes),
     "list": _list,

@@ -701,6 +701,16 @@ class Sight:
 
 
 @node
+class Sightline:
+    """A straight line between two spaces of a map of polygons. It passes through the spaces of the borders it crosses."""
+
+    one: str
+    other: str
+    crosses: tuple[int, ...]
+    """Positions in the map's `borders`."""
+
+
+@node
 class Map:
     """A grid of letters, in which `.` is nothing. On a map of polygons, the grid is only a rough likeness of them."""
 
@@ -716,6 +726,8 @@ class Map:
     art: str = ""
     """The path of a picture that fills the canvas, or the grid."""
     palette: str = ""
+    sightlines: tuple[Sightline, ...] = ()
+    """On a map of polygons: two spaces see each other while nothing blocks one of their lines."""
 
 
 @node

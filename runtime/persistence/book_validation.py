@@ -109,11 +109,29 @@ def _map_fits(map: m.Map) -> bool:
     ids, letters = {space.id for space in map.spaces}, {space.letter for space in map.spaces}
     named = {id for border in map.borders for id in (border.one, border.other)}
     named |= {id for sight in map.sight for id in (sight.space, *sight.sees)}
+    named |= {id for line in map.sightlines for id in (line.one, line.other)}
     return (
         len({len(row) for row in map.cells}) == 1
         and {cell for row in map.cells for cell in row} - {"."} == letters
         and len(ids) == len(letters) == len(map.spaces)
         and named <= ids
+        and _shapes_fit(map)
+    )
+
+
+def _shapes_fit(map: m.Map) -> bool:
+    if not map.canvas:
+        return not (map.sightlines or any(space.outline or space.label_point for space in map.spaces))
+
+    def on_canvas(points: tuple[int, ...]) -> bool:
+        return len(points) % 2 == 0 and all(0 <= each <= map.canvas[index % 2] for index, each in enumerate(points))
+
+    return (
+        len(map.canvas) == 2
+        and all(side in limits.CANVAS_SIDES for side in map.canvas)
+        and all(len(space.outline) >= 6 and len(space.label_point) == 2 for space in map.spaces)
+        and all(on_canvas(space.outline) and on_canvas(space.label_point) for space in map.spaces)
+        and all(0 <= index < len(map.borders) for line in map.sightlines for index in line.crosses)
     )
 
 

@@ -1,7 +1,9 @@
-"""What a grid says about touching and sight."""
+"""What a map says about touching and sight."""
 
 from collections.abc import Container, Iterator, Mapping
 from itertools import combinations, product
+
+from bookc.runtime.model import book as m
 
 Cell = tuple[int, int]
 Grid = Mapping[Cell, str]
@@ -32,6 +34,24 @@ def is_one_piece(cells: set[Cell]) -> bool:
         left -= beside
         pending += beside
     return not left
+
+
+def lines_of_sight(map: m.Map, blocking: Container[frozenset[str]], opaque: Container[str] = ()) -> set[frozenset[str]]:
+    """The pairs of spaces that see each other by the map's geometry alone, whatever its `sight` lines say."""
+    if not map.canvas:
+        ids = {space.letter: space.id for space in map.spaces}
+        grid = {(y, x): ids[cell] for y, row in enumerate(map.cells) for x, cell in enumerate(row) if cell in ids}
+        return in_sight(grid, blocking, opaque)
+    borders = [frozenset((border.one, border.other)) for border in map.borders]
+    return {
+        ends
+        for line in map.sightlines
+        for ends in [frozenset((line.one, line.other))]
+        if not any(
+            borders[index] in blocking or any(space in opaque for space in borders[index] - ends)
+            for index in line.crosses
+        )
+    }
 
 
 def in_sight(grid: Grid, blocking: Container[frozenset[str]], opaque: Container[str] = ()) -> set[frozenset[str]]:

@@ -52,12 +52,36 @@ GOAL = Property(
 )
 SEARCH = Property("search", "search : {items:item,}", "A search finds: {items}.", opt_in=True, on=("page",))
 MAP = Property(
-    "map", "map", meaning="Holds rows of cells after `|`, then spaces and borders.", on=("page",), opens="map"
+    "map",
+    "map",
+    meaning="Holds rows of cells after `|`, or a `canvas` and shapes, and then spaces and borders.",
+    on=("page",),
+    opens="map",
 )
 ART = Property("art", "art {path:label}", meaning="A picture, by its path in the book's folder.", on=("map", *CARDS))
 SPACE = Property(
     "space",
     f"space {{letter:word}} {{name:word}} [{{title:label}}] [: {{markers:{MARKERS},}}]",
+    on=("map",),
+    many=True,
+)
+CANVAS = Property(
+    "canvas",
+    "canvas {width:number} by {height:number}",
+    meaning="The size of what a map's [shapes](maps.md) are drawn on.",
+    on=("map",),
+)
+SHAPE = Property(
+    "shape",
+    "shape {space:word} : {corners:point,}",
+    meaning="The corners of a space, in order, measured from the canvas's top left.",
+    on=("map",),
+    many=True,
+)
+TOUCH = Property(
+    "touch",
+    "touch {one:word} {other:word} : {touch:yes|no}",
+    meaning="Overrides whether two shapes are neighbours.",
     on=("map",),
     many=True,
 )
@@ -72,7 +96,7 @@ BORDER = Property(
 SIGHT = Property(
     "sight",
     "sight {one:word} {other:word} : {sight:clear|blocked}",
-    meaning="Overrides what the grid says.",
+    meaning="Overrides what the grid or the shapes say.",
     on=("map",),
     many=True,
 )

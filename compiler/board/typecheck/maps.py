@@ -6,7 +6,8 @@ from dataclasses import replace
 from bookc.compiler.board.draft import made
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
-from bookc.compiler.board.typecheck.units import says
+from bookc.compiler.board.typecheck.shapes import lower_shapes
+from bookc.compiler.lowering.labels import refuse_values
 from bookc.compiler.lowering.statements import having
 from bookc.compiler.lowering.symbols import Scope
 from bookc.compiler.lowering.titles import check_distinct, lower_title
@@ -20,6 +21,7 @@ from bookc.runtime.vocabulary import geometry
 from bookc.runtime.vocabulary.rows import ROWS
 
 MOST_CELLS = 400
+_MAP_ROWS = [row for row in ROWS.values() if row.kind == "property" and "map" in row.on]
 
 
 def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str | None) -> m.Map:
@@ -28,20 +30,25 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
     damaged, earlier = any(isinstance(child.head, s.Broken) for child in node.children), len(diagnostics)
     rows = having(node.children, s.Cells)
     phrases.refuse_others(scope, node.children, "a map", (s.Cells, s.Allow))
-    if not (rows or damaged) or sum(len(cells.letters) for _, cells in rows) > MOST_CELLS:
-        message = f"a map needs a grid, of at most {MOST_CELLS} cells"
-        scope.symbols.diagnostics.append(SYNTAX.at(at, message, help="Begin each row with `|`, as in `| a a b`."))
-        rows = []
     lines = {
-        row.name: [(n.line, p) for n, p in having(node.children, s.Phrase) if p.row == row.id]
-        for row in (v.properties.SPACE, v.properties.BORDER, v.properties.SIGHT)
+        row.name: [(n.line, p) for n, p in having(node.children, s.Phrase) if p.row == row.id] for row in _MAP_ROWS
     }
+    _report_repeats(scope, lines)
+    has_shapes = not rows and bool(lines["canvas"] or lines["shape"])
+    if not (rows or has_shapes or damaged) or sum(len(cells.letters) for _, cells in rows) > MOST_CELLS:
+        message = f"a map needs a grid, of at most {MOST_CELLS} cells"
+        help = "Begin each row with `|`, as in `| a a b`. Or give it a `canvas`, and each space a `shape`."
+        scope.symbols.diagnostics.append(SYNTAX.at(at, message, help=help))
+        rows = []
+    for line, phrase in sorted([*lines["canvas"], *lines["shape"], *lines["touch"]])[:1] if rows else ():
+        message = f"a map with `|` rows can't have a `{ROWS[phrase.row].name}` line"
+        scope.mismatch(line, phrase.span, message, "A map is either a grid, or a canvas with shapes.")
     for child, phrase in having(node.children, s.Phrase):
         if "map" not in ROWS[phrase.row].on:
             scope.mismatch(
                 child.line,
                 child.span,
-                "a map holds only rows, spaces, borders and sight",
+                "a map holds only its drawing, spaces, borders and sight",
                 "Move this out from under it.",
             )
     by_name: dict[str, m.Space] = {}
@@ -76,7 +83,12 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         named = {fold(phrase.get(end).text) for _, phrase in lines["border"] for end in ("one", "other")}
         scope.symbols.doubtful.update(named - by_name.keys())
     order = {space.id: index for index, space in enumerate(by_name.values())}
-    touching = geometry.touching(grid)
+    touching, shapes = geometry.touching(grid), None
+    if has_shapes:
+        whole = not damaged and len(order) == len(by_name) and "" not in order
+        touches = _said_of_pairs(scope, lines["touch"], by_name)
+        shapes = lower_shapes(scope, at, lines["canvas"], lines["shape"], touches, by_name, whole)
+        sound, touching = shapes is not None, shapes.touching if shapes else set()
     said = _said_of_pairs(scope, lines["border"], by_name)
     written = {pair: _border(phrases, scope, *said[pair], by_name) for pair in said}
     for pair, border in written.items():
@@ -84,7 +96,10 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
             ends = " and ".join(f"`{said[pair][1].get(end).text}`" for end in ("one", "other"))
             help = "To join them, declare a kind of your own, as in `border ladder`, and name it here."
             message = f"{ends} don't touch, so they have no border"
-            scope.mismatch(border.at.line, border.at[2:], message, help if scope.home.page else "")
+            help = help if scope.home.page else ""
+            if shapes:
+                help = f"Shapes touch along an edge, and not at a corner, unless a `touch` line says so. {help}".strip()
+            scope.mismatch(border.at.line, border.at[2:], message, help)
     phrases.draft.border_lines += [
         m.Phrase(v.properties.BORDER, (m.Argument("kind", border.kind),), said[pair][1].text, border.at)
         for pair, border in written.items()
@@ -94,16 +109,33 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
     for first, second in sorted(pairs, key=lambda pair: [order[space] for space in pair]):
         border = written.get(frozenset((first, second))) or m.Border(first, second, "open", at)
         borders.append(border if border.one_way else replace(border, one=first, other=second))
+    cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
+    map = m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), (), at, art=_art(scope, lines["art"]))
+    if shapes:
+        sightlines = shapes.sightlines(borders)
+        map = replace(map, cells=shapes.cells, spaces=shapes.spaces, canvas=shapes.canvas, sightlines=sightlines)
     sight = []
     if scope.home.page:
         blocking = {pair for pair, border in written.items() if border.kind in geometry.BLOCKS_SIGHT}
-        visible = geometry.in_sight(grid, blocking)
+        visible = geometry.lines_of_sight(map, blocking) if shapes else geometry.in_sight(grid, blocking)
         for pair, (_, phrase) in _said_of_pairs(scope, lines["sight"], by_name).items():
             (visible.add if phrase.get("sight").text == "clear" else visible.discard)(pair)
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
-    cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
-    art = drawn.get("path").text if (drawn := says(node, v.properties.ART)) else ""
-    return m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), tuple(sight), at, art=art)
+    return replace(map, sight=tuple(sight))
+
+
+def _report_repeats(scope: Scope, lines: dict[str, list[tuple[int, s.Phrase]]]) -> None:
+    for row in (row for row in _MAP_ROWS if not row.many):
+        places = [scope.place(line, phrase.span) for line, phrase in lines[row.name]]
+        for at in places[1:]:
+            scope.symbols.duplicate(f"this map already has its `{row.name}`", at, places[0], "Keep one of the two.")
+
+
+def _art(scope: Scope, lines: list[tuple[int, s.Phrase]]) -> str:
+    for line, phrase in lines[:1]:
+        refuse_values(scope, line, phrase.get("path"), "a picture's path")
+        return str(phrase.get("path").text)
+    return ""
 
 
 def _title(scope: Scope, line: int, space: s.Phrase) -> str:

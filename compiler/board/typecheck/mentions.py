@@ -22,6 +22,13 @@ WORD_SLOTS: dict[tuple[str, str], SymbolKind] = {
     (v.effects.EACH.id, "name"): "picked",
 }
 """The blanks that take any word, and yet name something. All but `open task` declare it."""
+SPACE_SLOTS = {
+    v.properties.BORDER.id: ("one", "other"),
+    v.properties.SIGHT.id: ("one", "other"),
+    v.properties.TOUCH.id: ("one", "other"),
+    v.properties.SHAPE.id: ("space",),
+}
+"""The blanks of a map's lines that name a space of that map."""
 NAME_SLOTS = frozenset({"tag", "space", "member", "thing", "crossing", *CARDS})
 """The kinds of blank that slot_names.py resolves, and that a book's own name may fill."""
 
@@ -92,6 +99,6 @@ def note_map(
             scope.note(line, head.get("letter"), Symbol("letter", f"{id}.{head.get('letter').text}"), "letter")
             if scope.home.page:
                 scope.note(line, head.get("name"), space(head.get("name")), "space")
-        elif isinstance(head, s.Phrase) and head.row in (v.properties.BORDER.id, v.properties.SIGHT.id):
-            for word in (head.get("one"), head.get("other")):
+        elif isinstance(head, s.Phrase) and head.row in SPACE_SLOTS:
+            for word in map(head.get, SPACE_SLOTS[head.row]):
                 scope.note(line, word, space(word))

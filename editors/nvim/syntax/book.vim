@@ -7,9 +7,9 @@ syntax keyword bookFlow roll seen stop test
 syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
 syntax keyword bookKeyword allowance ally along an any art as assert at attack attributes available away back banish
 syntax keyword bookKeyword become becomes before between beyond black blocked blocks blue body bonus book borders
-syntax keyword bookKeyword boss break by calamity campaign cancel cap card cards carries chance change child class
-syntax keyword bookKeyword clear cleared clue colony comanauts communicate copies cost costs count critical cross
-syntax keyword bookKeyword crossing cue deactivate decide default defeat defense dice die difficulty discover
+syntax keyword bookKeyword boss break by calamity campaign cancel canvas cap card cards carries chance change child
+syntax keyword bookKeyword class clear cleared clue colony comanauts communicate copies cost costs count critical
+syntax keyword bookKeyword cross crossing cue deactivate decide default defeat defense dice die difficulty discover
 syntax keyword bookKeyword distance do door double doubles down draft draw encounters ending ends enemies entering
 syntax keyword bookKeyword exit expect extend extra failed fails failure farthest fast first for forbid from gain
 syntax keyword bookKeyword gains game games gap given gives goal green half hand hands head heal heals hiding highest
@@ -19,11 +19,12 @@ syntax keyword bookKeyword negative nest never next no note number objective of 
 syntax keyword bookKeyword outcome over passed paw paws per picture place play player plays population powered prefer
 syntax keyword bookKeyword prize prizes promise purple quest raise random range ranged reach recover red removal
 syntax keyword bookKeyword remove renamed repair repeat reroll resistance reveal rolled round rounded rules safe says
-syntax keyword bookKeyword scavenge search secret set setting setup showing side sight sign situation slot smarts
-syntax keyword bookKeyword space spaces species speed spent start starts stash story strength succeeds success
+syntax keyword bookKeyword scavenge search secret set setting setup shape showing side sight sign situation slot
+syntax keyword bookKeyword smarts space spaces species speed spent start starts stash story strength succeeds success
 syntax keyword bookKeyword suspicious swarm table tags take takes task testing text than the threat time to total
-syntax keyword bookKeyword toward towards toxic triples under up use used value variable visit vital walkthrough wall
-syntax keyword bookKeyword way when white win winnable with within without won worth wound wounds yellow
+syntax keyword bookKeyword touch toward towards toxic triples under up use used value variable visit vital
+syntax keyword bookKeyword walkthrough wall way when white win winnable with within without won worth wound wounds
+syntax keyword bookKeyword yellow yes
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -115,23 +115,16 @@ class Terrain:
         drawn = Terrain.of(self.map, {}, self._variant.likes)
         if self is drawn:
             return as_built
-        # Where the book differs from the grid as drawn, a `sight` line overrides it, whatever the borders become.
+        # Where the book differs from the map as drawn, a `sight` line overrides it, whatever the borders become.
         overridden = as_built ^ drawn._lines_of_sight
         return (self._lines_of_sight - overridden) | (as_built & overridden)
 
     @cached_property
     def _lines_of_sight(self) -> set[frozenset[str]]:
         assert self.map is not None
-        ids = {space.letter: id for id, space in self.spaces.items()}
-        grid = {
-            (row, column): ids[letter]
-            for row, letters in enumerate(self.map.cells)
-            for column, letter in enumerate(letters)
-            if letter in ids
-        }
         blocking = self._where(lambda kind: kind in geometry.BLOCKS_SIGHT)
         pairs = {frozenset((one, other)) for one in blocking for other in blocking[one]}
-        return geometry.in_sight(grid, pairs, self._variant.opaque)
+        return geometry.lines_of_sight(self.map, pairs, self._variant.opaque)
 
     def _where(self, wanted: Callable[[str], bool]) -> dict[str, dict[str, str]]:
         return {

@@ -11,7 +11,7 @@ from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import titles
 from bookc.runtime.text import spoken
-from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, in_sight
+from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, lines_of_sight
 from bookc.runtime.vocabulary.kinds import event_row
 
 
@@ -56,9 +56,7 @@ class MapSetup:
 
 def overruled_sight(map: m.Map) -> Iterator[Line]:
     """Where the writer says otherwise than the drawing."""
-    space_at = {space.letter: space.id for space in map.spaces}
-    grid = {(y, x): space_at[c] for y, cells in enumerate(map.cells) for x, c in enumerate(cells) if c in space_at}
-    as_drawn = in_sight(grid, {frozenset((b.one, b.other)) for b in map.borders if b.kind in BLOCKS_SIGHT})
+    as_drawn = lines_of_sight(map, {frozenset((b.one, b.other)) for b in map.borders if b.kind in BLOCKS_SIGHT})
     sees = {frozenset((sight.space, other)) for sight in map.sight for other in sight.sees if other != sight.space}
     names = {space.id: space.title or spoken(space.id) for space in map.spaces}
     for one, other in sorted(sorted(pair) for pair in sees ^ as_drawn):
