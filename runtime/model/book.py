@@ -702,7 +702,7 @@ class Sight:
 
 @node
 class Sightline:
-    """A straight line between two spaces of a map of polygons. It passes through the spaces of the borders it crosses."""
+    """A straight line between two spaces of a map of polygons, through the spaces of the borders that it crosses."""
 
     one: str
     other: str
