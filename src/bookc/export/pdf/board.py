@@ -29,7 +29,7 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
-from bookc.export.pdf.map_setup import MapSetup, overruled_sight
+from bookc.export.pdf.map_setup import MapSetup, overruled_sight, sheet_aspect
 from bookc.export.pdf.maps import PrintedSpace, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
@@ -40,7 +40,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.row import Row
 
-_WIDEST_READABLE_MAP = 36
+_WIDEST_TRAVEL_MAP = 36
 NOTING = do("Wipe “This visit”. For now, if an entry says to turn to a page, only note it as your next page.")
 DEPARTING = case(["If you have noted a next page:"], [way("Turn to it.")])
 _OF_AN_ACTION: dict[Row, str] = {
@@ -319,8 +319,11 @@ class BoardBook(Writer, ABC):
         chapter.panels += [Panel(title, lines) for title, lines in (("Rules", rules), ("When…", rows)) if lines]
 
     def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
+        if chapter.page:
+            chapter.maps.append(drawing(map, spots, self.book, sheet_aspect(map)))
+            return
         chapter.maps.append(drawing(map, spots, self.book))
-        if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_READABLE_MAP:
+        if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_TRAVEL_MAP:
             self.losses.append(Loss(map.at, f"a map {side} cells across is printed too small to play on"))
 
     def _standing_rows(self, page: DraftPage) -> Iterator[Line]:

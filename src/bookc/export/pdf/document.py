@@ -11,8 +11,9 @@ from bookc.dsl.parser import parse
 from bookc.export.job import Exported, ExportError, Job, Loss
 from bookc.export.pdf.board import BoardBook
 from bookc.export.pdf.cards import cards_of
+from bookc.export.pdf.crowding import crowded
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
-from bookc.export.pdf.numbering import number_passages
+from bookc.export.pdf.numbering import number_passages, page_numbers
 from bookc.export.pdf.page_rules import add_page_rules
 from bookc.export.pdf.quotes import with_curly_quotes
 from bookc.export.pdf.story import StoryBook
@@ -34,9 +35,23 @@ def export(job: Job) -> Exported:
         own = ["cards.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         pdf = press.print(["theme.typ", "text.typ", *own], data, context)
+        losses += _of_the_layout(job, press.reports)
         for family in sorted(press.unknown_fonts):
             losses.append(Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder"))
         return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, data)))
+
+
+def _of_the_layout(job: Job, reports: list[list[str]]) -> Iterator[Loss]:
+    """What only Typst can know: how large each map came out, and whether its rules had to be made very small."""
+    numbers = page_numbers(job) if reports else {}
+    maps = {str(numbers[page.id]): page.map for page in job.book.pages if page.map and page.id in numbers}
+    for report in reports:
+        match report:
+            case ["map", key, micrometres] if key in maps and micrometres.isdecimal():
+                yield from filter(None, [crowded(maps[key], max(1, int(micrometres)) / 1000)])
+            case ["shrunk", key] if key in maps:
+                message = "this page has so many rules and triggers that they are printed very small, to face its map"
+                yield Loss(maps[key].at, f"{message}; move some to another page")
 
 
 class _Written(NamedTuple):

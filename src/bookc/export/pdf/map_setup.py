@@ -14,6 +14,13 @@ from bookc.runtime.text import spoken
 from bookc.runtime.vocabulary.geometry import BLOCKS_SIGHT, lines_of_sight
 from bookc.runtime.vocabulary.kinds import event_row
 
+_UPRIGHT, _TURNED, _WIDEST_UPRIGHT = 0.74, 1.55, 1.15
+
+
+def sheet_aspect(map: m.Map) -> float:
+    """The width over the height that a page's grid is stretched toward: a sheet upright, or on its side."""
+    return _UPRIGHT if len(map.cells[0]) <= _WIDEST_UPRIGHT * len(map.cells) else _TURNED
+
 
 class MapSetup:
     def __init__(self, book: m.Book, draft: Draft, page: DraftPage) -> None:

@@ -26,12 +26,14 @@ except ModuleNotFoundError:
 FONTS = f"{OVERRIDES}/pdf/fonts"
 _FONT_TYPES = (".ttf", ".otf", ".ttc", ".otc")
 _UNKNOWN_FONT = "unknown font family: "
+_REPORT = "bookc-report "
 _MAIN = "main.typ"
 # Typst has no switch for packages. They come by `import` or `include`, which are refused, or by code in a string,
 # which only these three can run.
 _PRELUDE = """#let (eval, bibliography, std) = (none, none, none)
 #let book = json("book.json")
 #let bleed = if book.at("bleed", default: false) { 3mm } else { 0mm }
+#let report(..words) = place(text(font: "bookc-report " + words.pos().map(str).join(" "), []))
 """
 _FETCHING = re.compile(r"(?<![A-Za-z])(import|include)(?![A-Za-z])")
 _PLACE = re.compile(rf"{re.escape(_MAIN)}:(\d+):\d+")
@@ -57,6 +59,8 @@ class Press:
         self._fonts = self._load_fonts()
         self.unknown_fonts: set[str] = set()
         """Families that a template has asked for in vain, in lower case."""
+        self.reports: list[list[str]] = []
+        """What templates have passed to `report`. Typst can't raise a warning, so each is an unknown font's name."""
         self.warnings: list[Loss] = []
         """Typst's other warnings about what was printed."""
 
@@ -109,7 +113,11 @@ class Press:
             timestamp=0,
         )
         messages = (warning.message for warning in warnings)
-        self.unknown_fonts |= {each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)}
+        for family in (each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)):
+            if family.startswith(_REPORT):
+                self.reports.append(family.split()[1:])
+            else:
+                self.unknown_fonts.add(family)
         return pdf, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
 
     def unprintable(self, characters: Sequence[str]) -> list[str]:

@@ -3,7 +3,11 @@
 #let (sheet-width, sheet-height) = if book.paper == "a4" { (210mm, 297mm) } else { (8.5in, 11in) }
 #let (text-width, text-height) = (sheet-width - 2 * margin, sheet-height - 2 * margin - 6mm)
 #let column-width = (text-width - gutter) / 2
-#set page(paper: book.paper, margin: (x: margin, y: margin + 3mm))
+// As near the edge as a desk printer goes. A map keeps further from the binding.
+#let (printable, binding) = (8mm, 12mm)
+#let (book-title, only-packs) = (book.title, book.only_packs)
+#set page(paper: book.paper, margin: (x: margin, y: margin + 3mm), bleed: bleed)
+#set columns(gutter: gutter)
 #set list(marker: text(fill: accent)[•], body-indent: 0.4em)
 #set enum(body-indent: 0.4em)
 #show heading: it => it.body
@@ -11,50 +15,73 @@
 #let flourish(width) = box(grid(columns: (width, auto, width), column-gutter: 5pt, align: horizon,
   line(length: 100%, stroke: 0.6pt + accent), diamond(size: 7pt), line(length: 100%, stroke: 0.6pt + accent)))
 
-#page(margin: 14mm, block(width: 100%, height: 100%, stroke: 2pt + accent, inset: 2mm,
-  block(width: 100%, height: 100%, stroke: 0.5pt + accent, inset: 16mm, align(center, {
+#page(margin: printable + 1mm, fill: if bleed > 0mm { accent } else { auto }, block(width: 100%, height: 100%, fill: accent, inset: 5mm,
+  block(width: 100%, height: 100%, stroke: 0.8pt + accent.lighten(60%), inset: 14mm, align(center, {
+    v(0.6fr)
+    block(width: 100%, fill: rgb("#fbf7ee"), radius: 3pt, inset: 2mm, block(width: 100%, stroke: 0.6pt + accent, inset: (y: 10mm), {
+      caps(if only-packs [An addition to] else { kind-of-book }, size: 14pt, fill: accent)
+      v(5mm)
+      fitted(134mm, 50mm, text(size: if only-packs { 26pt } else { 42pt }, par(leading: 0.45em, typed(book.title))))
+      v(5mm)
+      flourish(28mm)
+      if book.packs != () {
+        let packs = book.packs.map(typed).join(", ")
+        v(4mm)
+        if only-packs { fitted(134mm, 30mm, text(size: 36pt, packs)) } else { fitted(134mm, 14mm, text(size: 13pt, style: "italic")[with #packs]) }
+      }
+    }))
     v(1fr)
-    caps(kind-of-book, size: 14pt, fill: accent)
-    v(8mm)
-    fitted(140mm, 55mm, text(size: 42pt, par(leading: 0.45em, typed(book.title))))
-    v(7mm)
-    flourish(28mm)
+    if cover-art == none { emblem(book.title, 48mm, accent.lighten(70%)) } else { image(cover-art, width: 100%, height: 100mm, fit: "contain") }
     v(1fr)
-    if cover-art == none { emblem(book.title, 42mm, accent) } else { image(cover-art, width: 100%, height: 100mm, fit: "contain") }
-    v(1.4fr)
-    if book.packs != () { fitted(140mm, 14mm, text(size: 12pt, style: "italic")[with #book.packs.map(typed).join(", ")]) }
-    if book.sealed { block(above: 3mm, caps([Edition #book.seed: use the cards of the same edition], size: 9pt, fill: quiet)) }
+    if book.sealed { caps([Edition #book.seed: use the cards of the same edition], size: 10pt, fill: accent.lighten(85%)) }
   }))))
 
 // The head of a sheet says which pages are on it, as in a dictionary.
+#let running-title = fitted(110mm, 4mm, caps(typed(book.title), size: 8.5pt, fill: quiet))
+#let sheet-head(keys) = grid(columns: (1fr, auto), column-gutter: gutter, align: bottom, running-title, text(size: 11pt, weight: "bold", fill: accent, keys))
 #set page(
   header: context {
-    let sheet = here().page()
-    let marks = query(<chapter>).filter(mark => mark.location().page() <= sheet)
-    let begun = marks.filter(mark => mark.location().page() == sheet)
-    let carried = marks.len() > begun.len() and (begun == () or begun.first().location().position().y > margin + 12mm)
-    let keys = (if carried { (marks.at(-begun.len() - 1),) } else { () } + begun).map(mark => mark.value).filter(key => key != "")
-    set text(size: 8.5pt, fill: quiet)
-    grid(columns: (1fr, auto), column-gutter: gutter, align: bottom, fitted(110mm, 4mm, caps(typed(book.title))),
-      if keys != () { text(size: 11pt, weight: "bold", fill: accent, (keys.first(), keys.last()).dedup().join(" – ")) })
+    let (sheet, keys) = (here().page(), ())
+    let earlier = query(selector(<chapter>).before(here())).at(-1, default: none)
+    for mark in query(selector(<chapter>).after(here())) {
+      let at = mark.location().position()
+      if at.page > sheet { break }
+      if keys == () and at.x < sheet-width / 2 and at.y < margin + 12mm { earlier = none }
+      keys.push(mark.value)
+    }
+    keys = (if earlier != none { (earlier.value,) } + keys).filter(key => key != "")
+    sheet-head(if keys != () { (keys.first(), keys.last()).dedup().join(" – ") })
   },
   footer: context align(center, text(size: 7.5pt, fill: quiet)[sheet #counter(page).display()]),
 )
 
-#let banner(key, title, kicker) = block(width: 100%, below: 0.9em, stroke: (bottom: 1.2pt + accent), inset: (bottom: 3mm), sticky: true, {
+#let title-of(chapter) = if chapter.title == "" { "Page " + chapter.key } else { chapter.title }
+#let page-number(key, size) = box(fill: accent, radius: 2pt, height: 1.55 * size, inset: (x: 0.48 * size), align(horizon, text(size: size, weight: "bold", fill: white, key)))
+#let banner(key, title, kicker, size: 21pt, width: text-width) = block(
+  width: 100%, above: 2.2em, below: 0.9em, stroke: (bottom: 1.2pt + accent), inset: (bottom: 0.35 * size), sticky: true, breakable: false, {
   [#metadata(key)<chapter>]
   let name = {
-    if kicker != "" { block(below: 0.75em, caps(typed(kicker), size: 10pt, fill: accent)) }
-    text(size: 21pt, weight: "regular", heading(typed(if title == "" { "Page " + key } else { title })))
+    if kicker != "" { block(below: 0.32 * size, caps(typed(kicker), size: 10pt, fill: accent)) }
+    text(size: size, weight: "regular", heading(par(leading: 0.4em, typed(title))))
   }
-  let name = if title.len() + kicker.len() > 120 { fitted(text-width - 40mm, 30mm, name) } else { name }
-  if key == "" { name } else {
-    grid(columns: (auto, 1fr), column-gutter: 4mm, align: horizon,
-      box(fill: accent, radius: 2pt, height: 11.5mm, inset: (x: 3.6mm), align(horizon, text(size: 21pt, weight: "bold", fill: white, key))), name)
-  }
+  let name = if title.len() + kicker.len() > 90 { fitted(width - 25mm, 24mm, name) } else { name }
+  if key == "" { name } else { grid(columns: (auto, 1fr), column-gutter: 0.5 * size, align: horizon, page-number(key, size), name) }
 })
+#let chapter-head(chapter, ..style) = {
+  [#banner(chapter.key, title-of(chapter), chapter.kicker, ..style)#label("part " + chapter.key)]
+  if chapter.lead != () { block(width: 100%, sticky: true, draw-lines(chapter.lead)) }
+}
 
-#let entry(it) = block(width: 100%, above: 1.25em, below: 1.25em, {
+// A short entry is kept whole. Counting its characters costs far less memory than measuring it.
+#let is-short(lines) = {
+  let size = 0
+  for it in lines {
+    size += if it.kind in ("picture", "table") { 600 } else { 30 }
+    for part in it.spans { size += if type(part) == str { part.len() } else { part.at("text", default: "").len() } }
+  }
+  size < 600
+}
+#let entry(it) = block(width: 100%, above: 1.25em, below: 1.25em, breakable: not is-short(it.lines), {
   block(sticky: true, below: 0.65em, width: 100%)[
     #box(fill: accent, radius: 2pt, inset: (x: 0.4em), outset: (y: 0.25em), text(weight: "bold", fill: white, it.name))#label(it.name)
     #h(0.25em)
@@ -64,43 +91,26 @@
   draw-lines(it.lines)
 })
 
-#let panel(it) = block(width: 100%, fill: wash, radius: 3pt, inset: 0.8em, above: 0.8em, below: 0.8em, {
-  block(sticky: true, caps(it.title, weight: "bold", fill: accent, size: 1.1em))
-  draw-lines(it.lines)
-})
+#let panel-title(it) = block(sticky: true, caps(typed(it.title), weight: "bold", fill: accent, size: 1.1em))
+#let panel(it) = block(width: 100%, fill: wash, radius: 3pt, inset: 0.8em, above: 0.8em, below: 0.8em, panel-title(it) + draw-lines(it.lines))
 
-// Sets parts in two columns of about one height, which Typst can't do by itself, and keeps each part whole.
-// One that is too tall for a column runs on, at the width of the sheet.
-#let in-columns(head, parts, above: 11mm) = context {
-  let column(part) = block(width: column-width, part)
-  // Typst keeps a layout of every link for each of its passes, and links take no room.
-  let heights = parts.map(part => measure({ show link: it => it.body; column(part) }).height + 1.3 * body-size)
-  let height-of(from, to) = heights.slice(from, to).sum(default: 0pt)
-  let filled(from, room) = {
-    let to = from
-    while to < parts.len() and height-of(from, to + 1) <= room { to += 1 }
-    to
+// Typst can't balance columns. These measure whole parts, and share them between two.
+// Links take no room, and without them one measurement serves for every pass.
+#let height-at(width, size, part) = measure({ show link: it => it.body; set text(size: size); block(width: width, part) }).height
+#let balanced(heights, gap) = {
+  let (total, left, best) = (heights.sum(default: 0pt) + gap * heights.len(), 0pt, (at: 0, height: 0pt))
+  for (index, height) in heights.enumerate() {
+    left += height + gap
+    let taller = calc.max(left, total - left) - gap
+    if index == 0 or taller <= best.height { best = (at: index + 1, height: taller) }
   }
-  let (from, head, above) = (0, head, above)
-  if parts == () { block(above: above, width: 100%, head) }
-  for _ in parts {
-    if from == parts.len() { break }
-    let head-height = measure(block(width: text-width, head)).height
-    let room = text-height - head-height - body-size
-    let to = filled(filled(from, room), room)
-    let wide(part) = pad(x: 12%, text(size: if parts.len() == 1 { 1.06em } else { 1em }, part))
-    if to == from {
-      block(above: above, width: 100%, sticky: true, breakable: head-height > text-height, head)
-      wide(parts.at(from))
-      to += 1
-    } else {
-      let split = range(from + 1, to + 1).rev().sorted(key: at => calc.max(height-of(from, at), height-of(at, to))).first()
-      block(above: above, width: 100%, breakable: false, head + if parts.len() == 1 { wide(parts.first()) } else {
-        columns(2, gutter: gutter, column(parts.slice(from, split).join()) + colbreak() + column(parts.slice(split, to).join()))
-      })
-    }
-    (from, head, above) = (to, [], 1.3em)
-  }
+  best
+}
+#let side-by-side(parts, at, gap) = grid(columns: (1fr, 1fr), column-gutter: gutter,
+  ..(parts.slice(0, at), parts.slice(at)).map(column => stack(spacing: gap, ..column.map(block.with(width: 100%)))))
+#let in-columns(parts) = context {
+  let gap = 1.3 * body-size
+  side-by-side(parts, balanced(parts.map(height-at.with(column-width, body-size)), gap).at, gap)
 }
 
 #let topic((title, body)) = block(width: 100%, above: 1.1em, below: 1.1em, block(sticky: true, caps(title, weight: "bold", fill: accent, size: 1.1em)) + body)
@@ -113,44 +123,151 @@
   ..own-advice,
   ..if book.chapters.any(chapter => chapter.key == "A") { (([Riddles], [Agree on an answer, and add up its letters, ignoring capitals and accents. Most of the sums that you can look up are decoys.]),) },
 )
-#in-columns(banner("", "How to Play", "") + block(below: 1.3em, text(size: 1.1em, style: "italic", needs)), advice.map(topic))
-#block(width: 100%, fill: wash, radius: 3pt, inset: 1em, above: 1.5em, align(center, text(size: 1.25em)[Begin at #spans(book.opening).]))
+#let pack-advice = (
+  ([With the book], [Keep this beside the book, as it was printed with the same options. Before you read an entry or a page, look for its number here. An entry that isn't here is in the book.]),
+  ([What it changes], [New pages and entries have numbers that the book doesn't use. Where an entry or a list here *replaces the book's,* pencil a mark beside the old one. If there is a record sheet at the back, use it in place of the book's.]),
+)
+#if only-packs {
+  banner("", "Using This Pack", "")
+  in-columns(pack-advice.map(topic))
+}
+#let has-rules = not book.at("same_rules", default: false)
+#if has-rules {
+  banner("", "How to Play", if only-packs { "Replaces the book's" } else { "" })
+  block(below: 1.3em, text(size: 1.1em, style: "italic", needs))
+  in-columns(advice.map(topic))
+  block(width: 100%, fill: wash, radius: 3pt, inset: 1em, above: 1.5em, align(center, text(size: 1.25em)[Begin at #spans(book.opening).]))
+}
 
 #let contents = book.chapters.map(chapter => {
   let key = text(weight: "bold", fill: accent, chapter.key)
   grid(columns: (auto, 1fr), column-gutter: 0.6em, box(width: calc.max(1.6, 0.55 * chapter.key.len()) * 1em, align(right, key)),
-    link(label("part " + chapter.key), typed(if chapter.title == "" { "Page " + chapter.key } else { chapter.title })))
+    link(label("part " + chapter.key), typed(title-of(chapter))))
 })
-#block(above: 9mm, sticky: true, caps("Contents", weight: "bold", fill: accent, size: 1.1em))
-#grid(columns: (1fr,) * 3, column-gutter: gutter, ..contents.chunks(calc.ceil(contents.len() / 3)).map(array.join))
-
-#if summary != () {
-  pagebreak()
-  in-columns(banner("", "The Rules in Brief", ""), summary.map(topic))
+#if contents != () {
+  block(above: 9mm, sticky: true, caps("Contents", weight: "bold", fill: accent, size: 1.1em))
+  grid(columns: (1fr,) * 3, column-gutter: gutter, ..contents.chunks(calc.ceil(contents.len() / 3)).map(array.join))
 }
-#pagebreak()
 
-#for chapter in book.chapters {
-  let head = [#banner(chapter.key, chapter.title, chapter.kicker)#label("part " + chapter.key)]
-  head += draw-lines(chapter.lead)
-  let (panels, entries) = (chapter.panels.map(panel), chapter.passages.map(entry))
-  let opening = if chapter.page { calc.min(1, entries.len()) } else { 0 }
-  if chapter.page and chapter.maps != () {
-    // The map, and what players consult as they play, share a sheet. The entries come after it.
-    let left = panels.slice(0, -1) + entries.slice(0, opening)
-    let below = grid(columns: (1fr, 1fr), column-gutter: gutter, left.join(), panels.last())
-    pagebreak(weak: true)
-    context {
-      let spare = text-height - measure(block(width: text-width, head + below)).height - 22mm
-      let least = text-height * if chapter.maps.first().rows > 8 { 0.7 } else { 0.36 }
-      let map = draw-map(chapter.maps.first(), text-width - 2mm, calc.max(spare, least))
-      if spare >= least { head + map + below } else { in-columns(head + map, (..left, panels.last())) }
-    }
-    in-columns([], entries.slice(opening), above: 1.5em)
-  } else {
-    for map in chapter.maps { head += draw-map(map, text-width - 2mm, text-height * if map.rows > 8 { 0.6 } else { 0.28 }) }
-    in-columns(head + v(0.5em), if chapter.page { entries.slice(0, opening) + panels + entries.slice(opening) } else { entries + panels })
+#if has-rules and summary != () {
+  pagebreak()
+  banner("", "The Rules in Brief", "")
+  in-columns(summary.map(topic))
+}
+
+// A map with its legend, on a left-hand sheet. It is turned if that makes it much larger.
+#let map-sheet(chapter) = {
+  let map = chapter.maps.first()
+  let (wide, high) = (sheet-width - printable - binding, sheet-height - 2 * printable)
+  let foot = grid(columns: (auto, 1fr), column-gutter: 3mm, align: horizon, page-number(chapter.key, 14pt), map-legend(map))
+  let ways = ((wide, high), (high, wide)).map(((width, height)) => {
+    let needs = measure(block(width: width, foot)).height
+    let room = height - calc.min(needs, height / 3) - 2.5mm
+    (width: width, height: height, room: room, unit: calc.min(width / map.width, room / map.height), fits: needs <= height / 3)
+  })
+  let is-turned = ways.last().unit > 1.08 * ways.first().unit
+  let (width, height, room, unit, fits) = ways.at(int(is-turned))
+  let body = block(width: width, height: height, align(center + horizon, stack(spacing: 2.5mm,
+    ..if room - unit * map.height > 22mm { (fitted(width, 14mm, text(size: 24pt, fill: accent, typed(title-of(chapter)))), 5mm) },
+    map-picture(map, width, room),
+    if fits { block(width: width, foot) } else { fitted(width, height / 3, foot) },
+  )))
+  page(margin: (left: printable, right: binding, y: printable), header: none, footer: none, {
+    report("map", chapter.key, int(unit.mm() * 1000))
+    if is-turned { rotate(-90deg, reflow: true, body) } else { body }
+  })
+}
+
+// The facing sheet has every panel, and as many of the entries as fit, in the largest of these sizes that fits them all.
+#let sizes = (1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8).map(share => share * body-size)
+#let facing-height = text-height + 5mm
+#let panel-inset = 3mm
+#let panel-parts(panels) = for (number, it) in panels.enumerate() {
+  let starts = range(it.lines.len()).filter(index => it.lines.at(index).depth == 0)
+  for (from, to) in starts.zip(starts.slice(1) + (it.lines.len(),)) {
+    (if from == 0 { if number > 0 { v(0.5em) }; panel-title(it) } + draw-lines(it.lines.slice(from, to)),)
   }
+}
+#let plan-facing(chapter) = {
+  let room = facing-height - height-at(text-width, body-size, chapter-head(chapter)) - 8mm
+  let (rules, entries) = (panel-parts(chapter.panels), chapter.passages.map(entry))
+  let attempt(size) = {
+    let top = balanced(rules.map(height-at.with(column-width - panel-inset, size)), 0.7 * size)
+    let free = room - top.height - 2 * panel-inset
+    let (heights, below, all) = ((), balanced((), 0pt), 0pt)
+    for part in entries {
+      let more = heights + (height-at(column-width, size, part),)
+      all = balanced(more, 1.3 * size).height
+      if all > free { break }
+      (heights, below) = (more, balanced(more, 1.3 * size))
+    }
+    let fullness = (top.height + all * entries.len() / calc.max(1, calc.min(entries.len(), heights.len() + 1))) / (room - 2 * panel-inset)
+    (size: size, rules: top, entries: below, count: heights.len(), room: room, spare: free - below.height, fullness: fullness)
+  }
+  let fits(plan) = plan.count == entries.len() and plan.spare >= 0pt
+  // Each attempt costs memory, so the first one says where to look. Height goes roughly as the size to the power 1.6.
+  let first = attempt(sizes.at(3))
+  let likely = sizes.position(size => first.fullness * calc.pow(size / first.size, 1.6) <= 1)
+  for size in sizes.slice(if likely == none { -1 } else { calc.min(likely, 4) }) {
+    let plan = attempt(size)
+    if fits(plan) { return plan }
+  }
+  // Small type is worth it only if it saves turning the sheet.
+  if first.count > 0 { first } else { attempt(sizes.last()) }
+}
+#let facing-sheet(chapter, plan) = page(header: sheet-head(chapter.key), margin: (x: margin, top: margin + 3mm, bottom: margin - 2mm), {
+  chapter-head(chapter)
+  set text(size: plan.size)
+  let rules = block(width: 100%, fill: wash, radius: 3pt, inset: panel-inset, side-by-side(panel-parts(chapter.panels), plan.rules.at, 0.7 * plan.size))
+  if plan.spare < 0pt {
+    report("shrunk", chapter.key)
+    fitted(text-width, plan.room, rules)
+  } else { block(above: 3mm, below: 4mm, breakable: false, rules) }
+  side-by-side(chapter.passages.slice(0, plan.count).map(entry), plan.entries.at, 1.3 * plan.size)
+  if plan.count < chapter.passages.len() {
+    place(bottom + right, dy: 4mm, link(label("more " + chapter.key), text(size: 9.5pt, fill: accent, style: "italic")[
+      From entry #chapter.passages.at(plan.count).name on, see “Continued”, after the last map.]))
+  } else if plan.spare > 24mm {
+    place(bottom + center, block(height: plan.spare, align(horizon, emblem(chapter.title, calc.min(16mm, plan.spare / 2 - 6mm), accent.lighten(35%)))))
+  }
+})
+
+// Chapters with no spread of their own run on in two columns.
+#let flowing(chapter) = {
+  for map in chapter.maps {
+    place(auto, float: true, scope: "parent", clearance: 6mm, block(width: text-width, draw-map(map, text-width, text-height * if map.rows > 8 { 0.6 } else { 0.36 })))
+  }
+  chapter-head(chapter, size: 16pt, width: column-width)
+  let (panels, entries) = (chapter.panels.map(panel), chapter.passages.map(entry))
+  let opening = calc.min(1, entries.len())
+  (if chapter.page { entries.slice(0, opening) + panels + entries.slice(opening) } else { entries + panels }).join()
+}
+#let continued(chapter, from) = {
+  [#banner(chapter.key, title-of(chapter), "Continued", size: 16pt, width: column-width)#label("more " + chapter.key)]
+  chapter.passages.slice(from).map(entry).join()
+}
+// Where a map would fall on the right, the sheet before it is ruled for notes.
+#let to-the-left = {
+  set page(header: sheet-head[Notes], background: pad(x: margin + bleed, y: margin + bleed + 10mm,
+    stack(spacing: 1fr, ..(line(length: 100%, stroke: hairline),) * 28)))
+  pagebreak(weak: true, to: "even")
+}
+
+#context {
+  let last-spread = book.chapters.rev().find(chapter => chapter.page and chapter.maps != ())
+  let (run, overflow, follows-a-spread) = ((), (), false)
+  for chapter in book.chapters {
+    if chapter.page and chapter.maps != () {
+      if run != () { page(columns: 2, run.join()) }
+      if run != () or not follows-a-spread { pagebreak(weak: true); to-the-left }
+      let plan = plan-facing(chapter)
+      map-sheet(chapter)
+      facing-sheet(chapter, plan)
+      if plan.count < chapter.passages.len() { overflow.push(continued(chapter, plan.count)) }
+      (run, follows-a-spread) = (if chapter.key == last-spread.key { overflow } else { () }, true)
+    } else { run.push(flowing(chapter)) }
+  }
+  if run != () { page(columns: 2, run.join()) }
 }
 
 #let record = {

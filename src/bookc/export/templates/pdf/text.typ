@@ -38,8 +38,11 @@
 
 #let (term, aside, blank) = styles
 
+// With --only-packs, the entries that are in the book and not here.
+#let elsewhere = book.at("elsewhere", default: (:))
 #let span(it) = if type(it) == str { typed(it) } else if "box" in it { tick-box(it.box) } else if "to" in it {
-  link(label(it.to), box(text(weight: "bold", style: "normal", fill: accent, it.text)))
+  let words = box(text(weight: "bold", style: "normal", fill: accent, it.text))
+  if it.to in elsewhere { words } else { link(label(it.to), words) }
 } else {
   it.styles.fold(typed(it.text), (body, style) => styles.at(style)(body))
 }
@@ -109,7 +112,7 @@
       #if it.spans != () [\ #text(size: 1.15em, style: "italic", words)]
     ])
   } else if kind == "picture" {
-    picture(it) + align(center, text(size: 0.85em, style: "italic", fill: quiet, words))
+    block(width: 100%, sticky: true, picture(it)) + align(center, text(size: 0.85em, style: "italic", fill: quiet, words))
   } else if kind == "table" {
     let cell(all) = box(stroke: hairline, inset: (x: 0.3em, y: 0.25em), radius: 1pt, spans(all))
     block(width: 100%, par(leading: 0.25em, text(size: 0.85em, it.cells.map(cell).join(h(0.25em, weak: true)))))
