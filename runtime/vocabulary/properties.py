@@ -3,6 +3,7 @@
 from bookc.runtime.vocabulary.declarations import CARDS
 from bookc.runtime.vocabulary.geometry import BORDER_KIND, BORDERS
 from bookc.runtime.vocabulary.kinds import Property
+from bookc.runtime.vocabulary.look import PALETTES, TERRAINS
 
 MARKERS = "start|enemies|search|scavenge|hiding"
 _FOES = ("enemy", "demon")
@@ -99,6 +100,19 @@ SIGHT = Property(
     meaning="Overrides what the grid or the shapes say.",
     on=("map",),
     many=True,
+)
+TERRAIN = Property(
+    "terrain",
+    f"terrain {{spaces:word,}} : {{terrain:{'|'.join(TERRAINS)}}}",
+    meaning="How those spaces [look](look.md). It has no rules.",
+    on=("map",),
+    many=True,
+)
+PALETTE = Property(
+    "palette",
+    f"palette {{palette:{'|'.join(PALETTES)}}}",
+    meaning="The [colours](look.md) of the maps under it. The nearest to a map wins.",
+    on=("book", "comazone", "page", "map"),
 )
 
 # Cards

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bookc.compiler.board.draft import Draft, DraftPage, event_of, label_of
 from bookc.compiler.board.typecheck import header, secrets
 from bookc.compiler.board.typecheck.builtins import Builtins, declare_builtins
+from bookc.compiler.board.typecheck.look import choose_palettes
 from bookc.compiler.board.typecheck.maps import borders_in_words, lower_map
 from bookc.compiler.board.typecheck.own_words import fold_own_words
 from bookc.compiler.board.typecheck.phrases import Phrases
@@ -72,6 +73,7 @@ def lower_board(
     for unit in units:
         header.check_headers(draft, unit)
         lowering.unit(unit)
+    choose_palettes(draft)
     draft.renames = lower_renames([unit.top for unit in units], declarations_in(draft))
     for demon in draft.of_kind("demon"):
         draft.cards[demon.id] = replace(demon, code=_code(draft, demon.id))
@@ -211,7 +213,7 @@ class _Lowering:
         self.draft.variables += [variable for key, variable in home.variables.items() if key not in before]
         home.variables, home.entries = base.variables | home.variables, base.entries | home.entries
         for child, member in having(node.children, s.Phrase):
-            if member.row in (v.properties.MAP.id, v.properties.IN.id):
+            if member.row in (v.properties.MAP.id, v.properties.IN.id, v.properties.PALETTE.id):
                 outside.mismatch(
                     child.line, child.span, "`extend` only adds to a page, and this would replace part of it"
                 )

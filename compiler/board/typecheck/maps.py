@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bookc.compiler.board.draft import made
+from bookc.compiler.board.typecheck.look import with_terrain
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.board.typecheck.shapes import lower_shapes
@@ -121,7 +122,8 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         for pair, (_, phrase) in _said_of_pairs(scope, lines["sight"], by_name).items():
             (visible.add if phrase.get("sight").text == "clear" else visible.discard)(pair)
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
-    return replace(map, sight=tuple(sight))
+    palette = next((phrase.get("palette").text for _, phrase in lines["palette"]), "")
+    return with_terrain(scope, replace(map, sight=tuple(sight), palette=palette), lines["terrain"], by_name)
 
 
 def _report_repeats(scope: Scope, lines: dict[str, list[tuple[int, s.Phrase]]]) -> None:

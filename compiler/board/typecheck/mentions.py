@@ -27,6 +27,7 @@ SPACE_SLOTS = {
     v.properties.SIGHT.id: ("one", "other"),
     v.properties.TOUCH.id: ("one", "other"),
     v.properties.SHAPE.id: ("space",),
+    v.properties.TERRAIN.id: ("spaces",),
 }
 """The blanks of a map's lines that name a space of that map."""
 NAME_SLOTS = frozenset({"tag", "space", "member", "thing", "crossing", *CARDS})
@@ -100,5 +101,5 @@ def note_map(
             if scope.home.page:
                 scope.note(line, head.get("name"), space(head.get("name")), "space")
         elif isinstance(head, s.Phrase) and head.row in SPACE_SLOTS:
-            for word in map(head.get, SPACE_SLOTS[head.row]):
+            for word in (word for slot, _, word in words_in(head) if slot in SPACE_SLOTS[head.row]):
                 scope.note(line, word, space(word))

@@ -5,26 +5,28 @@ syntax case ignore
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
 syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
-syntax keyword bookKeyword allowance ally along an any art as assert at attack attributes available away back banish
-syntax keyword bookKeyword become becomes before between beyond black blocked blocks blue body bonus book borders
-syntax keyword bookKeyword boss break by calamity campaign cancel canvas cap card cards carries chance change child
-syntax keyword bookKeyword class clear cleared clue colony comanauts communicate copies cost costs count critical
-syntax keyword bookKeyword cross crossing cue deactivate decide default defeat defense dice die difficulty discover
-syntax keyword bookKeyword distance do door double doubles down draft draw encounters ending ends enemies entering
-syntax keyword bookKeyword exit expect extend extra failed fails failure farthest fast first for forbid from gain
-syntax keyword bookKeyword gains game games gap given gives goal green half hand hands head heal heals hiding highest
-syntax keyword bookKeyword hit home hostile hunt in inner insight instinct lasts later leads life lift like locked
-syntax keyword bookKeyword loot lose loses loss lost lower lowest main map margin marked melee more move nearest
-syntax keyword bookKeyword negative nest never next no note number objective of once one open opposed optional other
-syntax keyword bookKeyword outcome over passed paw paws per picture place play player plays population powered prefer
-syntax keyword bookKeyword prize prizes promise purple quest raise random range ranged reach recover red removal
-syntax keyword bookKeyword remove renamed repair repeat reroll resistance reveal rolled round rounded rules safe says
-syntax keyword bookKeyword scavenge search secret set setting setup shape showing side sight sign situation slot
-syntax keyword bookKeyword smarts space spaces species speed spent start starts stash story strength succeeds success
-syntax keyword bookKeyword suspicious swarm table tags take takes task testing text than the threat time to total
-syntax keyword bookKeyword touch toward towards toxic triples under up use used value variable visit vital
-syntax keyword bookKeyword walkthrough wall way when white win winnable with within without won worth wound wounds
-syntax keyword bookKeyword yellow yes
+syntax keyword bookKeyword allowance ally along an any art as assert at attack attributes autumn available away back
+syntax keyword bookKeyword banish become becomes before between beyond black blocked blocks blue body bonus book
+syntax keyword bookKeyword borders boss break brick by calamity campaign cancel candy canvas cap card cards carpet
+syntax keyword bookKeyword carries chance change child class clear cleared cloth cloud clue cobbles colony comanauts
+syntax keyword bookKeyword communicate copies cost costs count crates critical cross crossing cue deactivate decide
+syntax keyword bookKeyword default defeat defense desert dice die difficulty discover distance do door double doubles
+syntax keyword bookKeyword down draft draw dusk earth ember embers encounters ending ends enemies entering exit
+syntax keyword bookKeyword expect extend extra failed fails failure farthest fast first floorboards for forbid forest
+syntax keyword bookKeyword from frost gain gains game games gap given gives glass goal grass gravel green half hand
+syntax keyword bookKeyword hands head heal heals hiding highest hit home hostile hunt ice in inner insight instinct
+syntax keyword bookKeyword lasts later leads leaves life lift like locked loot lose loses loss lost lower lowest main
+syntax keyword bookKeyword map margin marked meadow melee metal more move nearest negative nest never next night no
+syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over palette paper
+syntax keyword bookKeyword parchment passed paw paws per picture place play player plays population powered prefer
+syntax keyword bookKeyword prize prizes promise purple quest rails raise random range ranged reach recover red
+syntax keyword bookKeyword removal remove renamed repair repeat reroll resistance reveal rock rolled roof round
+syntax keyword bookKeyword rounded rules rust safe sand says scavenge sea search secret set setting setup shape
+syntax keyword bookKeyword showing side sight sign situation slot smarts snow space spaces species speed spent start
+syntax keyword bookKeyword starts stash stone story straw strength succeeds success suspicious swarm table tags take
+syntax keyword bookKeyword takes task terrain testing text than the threat tiles time to total touch toward towards
+syntax keyword bookKeyword toxic triples under up use used value variable visit vital walkthrough wall water way when
+syntax keyword bookKeyword white win winnable with within without won worth wound wounds yellow yes
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

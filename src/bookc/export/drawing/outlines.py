@@ -58,7 +58,7 @@ def bounds(rings: Sequence[Ring]) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _crossings(rings: Sequence[Ring], level: float, axis: int) -> list[float]:
+def crossings(rings: Sequence[Ring], level: float, axis: int) -> list[float]:
     """Where the rings cross a line that runs along the axis."""
     return [
         a[axis] + (level - a[1 - axis]) * (b[axis] - a[axis]) / (b[1 - axis] - a[1 - axis])
@@ -68,7 +68,7 @@ def _crossings(rings: Sequence[Ring], level: float, axis: int) -> list[float]:
 
 
 def contains(rings: Sequence[Ring], point: Point) -> bool:
-    return sum(x > point[0] for x in _crossings(rings, point[1], 0)) % 2 == 1
+    return sum(x > point[0] for x in crossings(rings, point[1], 0)) % 2 == 1
 
 
 def between(a: Point, b: Point, share: float) -> Point:
@@ -150,7 +150,7 @@ def label_place(rings: Sequence[Ring], given: Point | None) -> tuple[Point, Poin
 
     def room(point: Point) -> Point:
         across, down = (
-            2 * min((abs(found - point[axis]) for found in _crossings(rings, point[1 - axis], axis)), default=0)
+            2 * min((abs(found - point[axis]) for found in crossings(rings, point[1 - axis], axis)), default=0)
             for axis in (0, 1)
         )
         return across, down
@@ -164,6 +164,6 @@ def label_place(rings: Sequence[Ring], given: Point | None) -> tuple[Point, Poin
         box = bounds(rings)
         levels = sorted({y for ring in rings for _, y in ring})[:24]
         rows = {(box.top + box.bottom) / 2, *((a + b) / 2 for i, a in enumerate(levels) for b in levels[i + 1 : i + 4])}
-        cuts = ((sorted(_crossings(rings, y, 0)), y) for y in sorted(rows))
+        cuts = ((sorted(crossings(rings, y, 0)), y) for y in sorted(rows))
         given = max((((a + b) / 2, y) for xs, y in cuts for a, b in zip(xs[::2], xs[1::2], strict=True)), key=merit)
     return given, room(given)

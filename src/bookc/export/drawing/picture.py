@@ -10,7 +10,7 @@ from bookc.export.drawing import terrains
 from bookc.export.drawing.borders import LADDER, STYLES, sign_markup, signs_of, strokes_markup
 from bookc.export.drawing.layout import DrawnSpace as DrawnSpace
 from bookc.export.drawing.layout import Layout, lay_out
-from bookc.export.drawing.palettes import Palette, mix, palette_of
+from bookc.export.drawing.palettes import Palette, palette_of
 from bookc.export.drawing.svg import document, filled, polygons, polyline, stroked, tag
 from bookc.runtime.model import book as m
 
@@ -46,17 +46,40 @@ def _ground(map: m.Map, layout: Layout) -> str:
     palette, rim = palette_of(map.palette), "".join(polyline(points) for _, points in layout.rim)
     if map.art:
         return stroked(rim, palette.ink, 4.4, opacity=0.55) + stroked(rim, palette.paper, 1.8)
-    parts = [_backdrop(layout, palette, rim)]
-    for index, space in enumerate(map.spaces):
+    shapes = [polygons(space.rings) for space in layout.spaces.values()]
+    parts = [terrains.paint_backdrop(layout.width, layout.height, palette, map.id)]
+    parts += [stroked(rim, palette.paper, width, opacity=0.08, stroke_linecap="round") for width in (34, 20)]
+    parts += [
+        _frame(layout, palette),
+        filled(shapes, palette.ink, opacity=0.45, fill_rule="evenodd", transform="translate(3 6)"),
+    ]
+    washes = _washes(map)
+    for index, (space, shape) in enumerate(zip(map.spaces, shapes, strict=True)):
         rings = layout.spaces[space.id].rings
-        shape = polygons(rings)
+        if space.terrain in terrains.TERRAINS:
+            painted = terrains.paint(space.terrain, rings, palette, space.id)
+        else:
+            painted = terrains.paint_plain(washes[space.id], rings, palette, space.id)
         parts.append(tag("clipPath", tag("path", d=shape, clip_rule="evenodd"), id=f"s{index}"))
-        parts.append(tag("g", terrains.paint(space.terrain, rings, palette, space.id), clip_path=f"url(#s{index})"))
+        parts.append(tag("g", painted, clip_path=f"url(#s{index})"))
     return "".join(parts) + stroked(rim, palette.ink, 3, stroke_linecap="round")
 
 
-def _backdrop(layout: Layout, palette: Palette, rim: str) -> str:
-    return tag("rect", width=layout.width, height=layout.height, fill=palette.backdrop)
+def _washes(map: m.Map) -> dict[str, str]:
+    """Greedy colouring, so that neighbours differ."""
+    chosen: dict[str, str] = {}
+    for index, space in enumerate(map.spaces):
+        beside = {chosen.get(end) for b in map.borders if space.id in (b.one, b.other) for end in (b.one, b.other)}
+        first = index % len(terrains.WASHES)
+        turn = terrains.WASHES[first:] + terrains.WASHES[:first]
+        chosen[space.id] = next((wash for wash in turn if wash not in beside), turn[0])
+    return chosen
+
+
+def _frame(layout: Layout, palette: Palette) -> str:
+    wide, high = round(layout.width - 32), round(layout.height - 32)
+    notched = f"M16 7h{wide}a9 9 0 0 0 9 9v{high}a9 9 0 0 0-9 9h-{wide}a9 9 0 0 0-9-9v-{high}a9 9 0 0 0 9-9z"
+    return stroked(notched, palette.paper, 1.2, opacity=0.7)
 
 
 def _borders(layout: Layout) -> str:
