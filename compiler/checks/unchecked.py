@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from bookc.dsl.diagnostic import Code, Diagnostic
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.vocabulary.art import all_art
 
 UNDECIDED = Code(
     "undecided",
@@ -30,8 +31,8 @@ MISSING_PICTURE = Code(
     "missing-picture",
     "error",
     meaning="""
-        The picture isn't at this path from the book's folder, or isn't a file that the exports can use. Case
-        counts, even where your own computer ignores it.
+        The file that a `picture` or `art` line names isn't at this path from the book's folder, or is damaged, too
+        large or of a kind that the exports can't use. Case counts, even where your own computer ignores it.
     """,
     example="""
         page hall
@@ -74,6 +75,6 @@ def missing_pictures(book: m.Book, fault_of: PictureFault) -> Iterator[Diagnosti
     blocks = [routine.body for routine, _ in tree.routines(book)]
     blocks += [block for card in book.card_by_id.values() for block in tree.blocks_of(card)]
     pictures = {each.at: each for block in blocks for each in tree.statements(block) if type(each) is m.Picture}
-    for picture in pictures.values():
+    for picture in (*pictures.values(), *all_art(book)):
         if fault := fault_of(picture):
             yield MISSING_PICTURE.at(picture.at, f"the picture `{picture.path}` can't be used: {fault}")

@@ -728,6 +728,7 @@ class Map:
     palette: str = ""
     sightlines: tuple[Sightline, ...] = ()
     """On a map of polygons: two spaces see each other while nothing blocks one of their lines."""
+    art_at: Place | None = None
 
 
 @node

@@ -2,12 +2,18 @@
 
 import os
 import unicodedata
+import warnings
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path, PureWindowsPath
+from xml.parsers import expat
 
 from bookc.dsl.wording import nearest
 from bookc.files import FileError, read_bytes
 
 MOST_BYTES = 20 * 1024 * 1024
+MOST_PIXELS = 50_000_000
+"""A sheet of A4 at 600 dots to the inch has 35 million."""
 _SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 _OPENING_BYTES = 4096
 
@@ -63,7 +69,48 @@ def read_inside(folder: Path, name: str) -> bytes:
 
 def check_picture(folder: Path, name: str) -> None:
     """Raises FileError if no export could use it."""
-    media_type(_read(find_inside(folder, name), _OPENING_BYTES))
+    path = find_inside(folder, name)
+    _read(path, 1)
+    saved = path.stat()
+    _check_file(path, (saved.st_ino, saved.st_size, saved.st_mtime_ns))
+
+
+@lru_cache(maxsize=4096)
+def _check_file(path: Path, version: tuple[int, ...]) -> None:
+    """An editor checks the book at every keystroke, so a sound file is decoded only once for each `version`."""
+    sound_media_type(_read(path, MOST_BYTES))
+
+
+def sound_media_type(data: bytes) -> str:
+    """Raises FileError unless the whole picture can be decoded."""
+    kind = media_type(data)
+    if kind == "image/svg+xml":
+        _check_svg(data)
+    else:
+        _check_raster(data)
+    return kind
+
+
+def _check_svg(data: bytes) -> None:
+    try:
+        expat.ParserCreate().Parse(data, True)
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        raise FileError(f"it is damaged ({error}); save it again") from None
+
+
+def _check_raster(data: bytes) -> None:
+    from PIL import Image
+
+    too_large = FileError(f"it has more than {MOST_PIXELS // 1_000_000} million pixels; save a smaller copy")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data)) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise too_large
+            image.load()
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise FileError("it is damaged or cut short; save it again") from None
 
 
 def _read(path: Path, amount: int) -> bytes:

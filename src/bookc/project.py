@@ -27,6 +27,7 @@ from bookc.files import FileError, read_bytes, trouble_with
 from bookc.runtime.errors import BookcError
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold, quoted
+from bookc.runtime.vocabulary.properties import ART
 
 if TYPE_CHECKING:
     from bookc.compiler.board.draft import Draft
@@ -36,7 +37,7 @@ Buffers = Mapping[Path, str]
 """Unsaved texts, which stand in for the files at these paths. A file need not exist yet."""
 
 OVERRIDES = "templates"
-_PICTURE = re.compile(r"picture\s*[^\w\s]", re.IGNORECASE)
+_PICTURE = re.compile(r"(?:picture|\bart)\s*[^\w\s]", re.IGNORECASE)
 _ALL_SAVED: Buffers = MappingProxyType({})
 SKIPPED_FOLDERS = {"node_modules", "site-packages", "__MACOSX"}
 
@@ -188,10 +189,10 @@ class Project:
             nodes = [node for file in files for node in file.nodes]
             for node in nodes:
                 nodes += node.children
-                if isinstance(node.head, s.Picture):
-                    yield unit.folder / node.head.path.text
+                if path := _picture_path(node.head):
+                    yield unit.folder / path.text
                     with suppress(FileError):
-                        yield assets.find_inside(unit.folder, node.head.path.text)
+                        yield assets.find_inside(unit.folder, path.text)
 
     def diagnose(self, checker: "Checker") -> tuple[Diagnostic, ...]:
         """The diagnostics of `recheck`, which come sooner alone."""
@@ -388,3 +389,9 @@ def _books_in(
     if len(books) == 1 and loose:
         return [Project(folder, (*books[0].files, *loose))], []
     return books, loose
+
+
+def _picture_path(head: s.Head) -> s.Word | None:
+    if isinstance(head, s.Picture):
+        return head.path
+    return head.get("path") if isinstance(head, s.Phrase) and head.row == ART.id else None

@@ -110,7 +110,10 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         border = written.get(frozenset((first, second))) or m.Border(first, second, "open", at)
         borders.append(border if border.one_way else replace(border, one=first, other=second))
     cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
-    map = m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), (), at, art=_art(scope, lines["art"]))
+    map = m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), (), at)
+    for line, phrase in lines["art"][:1]:
+        refuse_values(scope, line, phrase.get("path"), "a picture's path")
+        map = replace(map, art=phrase.get("path").text, art_at=scope.place(line, phrase.span))
     if shapes:
         sightlines = shapes.sightlines(borders)
         map = replace(map, cells=shapes.cells, spaces=shapes.spaces, canvas=shapes.canvas, sightlines=sightlines)
@@ -129,13 +132,6 @@ def _report_repeats(scope: Scope, lines: dict[str, list[tuple[int, s.Phrase]]]) 
         places = [scope.place(line, phrase.span) for line, phrase in lines[row.name]]
         for at in places[1:]:
             scope.symbols.duplicate(f"this map already has its `{row.name}`", at, places[0], "Keep one of the two.")
-
-
-def _art(scope: Scope, lines: list[tuple[int, s.Phrase]]) -> str:
-    for line, phrase in lines[:1]:
-        refuse_values(scope, line, phrase.get("path"), "a picture's path")
-        return str(phrase.get("path").text)
-    return ""
 
 
 def _title(scope: Scope, line: int, space: s.Phrase) -> str:

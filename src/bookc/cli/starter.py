@@ -52,15 +52,15 @@ def new(folder: Path, rules: str) -> None:
 def copy_example(folder: Path, rules: str) -> None:
     shipped = files("bookc.books")
     tops = [shipped.joinpath("ferry.book")] if rules == "story" else shipped.joinpath(rules).iterdir()
-    _fill(folder, {name: text for top in tops for name, text in _sources_under(top, top.name)})
+    _fill(folder, {name: text for top in tops for name, text in _files_under(top, top.name)})
     _suggest(f"Copied the example into {folder}. Try:", folder)
 
 
-def _sources_under(top: Traversable, name: str) -> Iterator[tuple[str, str]]:
+def _files_under(top: Traversable, name: str) -> Iterator[tuple[str, str]]:
     if top.is_dir():
         for inner in top.iterdir():
-            yield from _sources_under(inner, f"{name}/{inner.name}")
-    elif name.endswith(".book"):
+            yield from _files_under(inner, f"{name}/{inner.name}")
+    elif name.endswith((".book", ".svg")):
         yield name, top.read_text(encoding="utf-8")
 
 

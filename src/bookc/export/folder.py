@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from bookc.assets import media_type
 from bookc.assets import read_inside as read_inside
+from bookc.assets import sound_media_type
 from bookc.export.job import ExportError
 from bookc.files import FileError
 from bookc.project import OVERRIDES as OVERRIDES
@@ -34,7 +34,7 @@ def read_picture(project: Project, picture: m.Picture) -> Picture:
     """A pack's picture is found from the pack's folder."""
     try:
         data = read_inside(folder_of(project.holder_of(picture.at)), picture.path)
-        return Picture(media_type(data), data)
+        return Picture(sound_media_type(data), data)
     except FileError as error:
         at = project.locate(picture.at)
         raise ExportError(f"{at.file}:{at.line}: the picture `{picture.path}` can't be used: {error}") from None

@@ -114,7 +114,7 @@ def _labels(head: s.Head) -> Iterator[tuple[str, s.Word | None]]:
             yield "ending", head.title
         case s.Picture():
             yield "picture", head.description
-        case s.Phrase() if head.row != v.properties.FOR.id:
+        case s.Phrase() if head.row not in (v.properties.FOR.id, v.properties.ART.id):
             row = ROWS[head.row]
             for slot, value in head.filled:
                 if row.slots.get(slot) == "label":

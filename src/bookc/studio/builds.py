@@ -13,6 +13,7 @@ from bookc.export.web.narration import narration
 from bookc.project import Buffers, Project, find_book
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.vocabulary.art import all_art
 from bookc.runtime.walkthroughs.script import Walkthrough
 
 Json = dict[str, Any]
@@ -74,7 +75,8 @@ class Build:
     @cached_property
     def pictures(self) -> list[m.Picture]:
         """Those that the book names. No other file is ever served."""
-        return [statement for statement, _ in self.statements if isinstance(statement, m.Picture)]
+        shown = (statement for statement, _ in self.statements if isinstance(statement, m.Picture))
+        return [*shown, *all_art(self.book)]
 
     def pictures_saved_at(self) -> list[int | None]:
         return [_saved_at(folder_of(self.project.holder_of(each.at)) / each.path) for each in self.pictures]

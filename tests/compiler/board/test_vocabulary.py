@@ -110,13 +110,19 @@ encounter ambush
   <encounter>
 """,
 }
+SHAPES = """\
+    canvas 300 by 100
+    shape yard: 0 0, 100 0, 100 100, 0 100
+    shape shed: 100 0, 200 0, 200 100, 100 100
+    shape loft: 200 0, 300 0, 300 100, 200 100
+"""
 FILLINGS = {
     "number": "2", "value": "2", "condition": "players is 2", "label": '"Text"', "word": "fresh", "text": "so",
     "event": "hit", "group": "enemies", "filter": "within 1", "force": "2 rat", "member": "rat", "thing": "rope",
     "item": "rope", "token": "fire", "status": "dazed", "space": "yard", "page": "hall", "attribute": "agility",
     "roll": "melee", "deed": "move", "tag": "vermin", "enemy": "rat", "demon": "dread", "comazone": "zone",
     "totem": "peg", "discovery": "twine", "influence": "sway", "mission": "chore", "border": "red",
-    "crossing": "vines", "encounter": "ambush",
+    "crossing": "vines", "point": "0 0", "encounter": "ambush",
 }  # fmt: skip
 # What these rows need beyond their patterns: particular words in slots, or a block.
 PARTICULAR = {
@@ -125,6 +131,9 @@ PARTICULAR = {
     "effect open task": {"task": "haul"},
     "property border": {"one": "yard", "other": "shed"},
     "property sight": {"one": "yard", "other": "loft"},
+    "property canvas": {"width": "300", "height": "100"},
+    "property shape": {"space": "loft", "corners": "200 0, 300 0, 300 100, 200 100"},
+    "property touch": {"one": "shed", "other": "loft"},
     "property space": {"letter": "c", "name": "loft"},
     "property for": {"book": '"T"'},
     "property tags": {"tags": "vermin"},
@@ -165,7 +174,8 @@ SURROUNDINGS = {
 # These become part of the compiled book's own structure, or another phrase.
 DISSOLVED = {
     "property map", "property space", "property border", "property sight", "query no", "value per player",
-    "query border", "effect test", "event hostile", "property says",
+    "query border", "effect test", "event hostile", "property says", "property art", "property canvas",
+    "property shape", "property touch",
 }  # fmt: skip
 
 
@@ -191,10 +201,12 @@ def report_with(rules, place, lines, pack=""):
     """On the scaffold, with these lines at the place."""
     text, opening = SCAFFOLDS[rules].replace("RULES", rules), lines[0].split()[0] if lines else ""
     before, indent, after = re.split(rf"^( *)<{place}>\n", text, flags=re.MULTILINE)
+    if opening in ("canvas", "shape", "touch"):
+        before = before.replace("    | a b c\n", SHAPES)
     if opening == "map":
         lines = []
     elif indent and opening != "on" and place not in ("block", "roll"):
-        same = {"space": "space c", "main": "main"}.get(opening, rf"{opening}\b")
+        same = {"space": "space c", "shape": "shape loft", "main": "main"}.get(opening, rf"{opening}\b")
         before = re.sub(rf"^{indent}{same}.*\n(?=(?:{indent}.*\n)*\Z)", "", before, flags=re.MULTILINE)
     text = re.sub(r" *<\w+>\n", "", before + "".join(f"{indent}{line}\n" for line in lines) + after)
     packs = [[from_text("pack.book", pack)]] if pack else []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
 from bookc.compiler.board.dialect import dialect_of
+from bookc.compiler.board.typecheck.mentions import SPACE_SLOTS
 from bookc.dsl.parsing.continuations import Step, continuations
 from bookc.dsl.patterns import REPORT
 from bookc.dsl.syntax import Lifetime
@@ -36,7 +37,7 @@ _WORD_SLOTS = {
     (v.properties.CLASS.id, "class"): "class",
     (v.effects.OPEN_TASK.id, "task"): "task",
     (v.declarations.USE.id, "name"): "named_rule",
-    **{(f"property {row}", end): "map_space" for row in ("border", "sight") for end in ("one", "other")},
+    **{(row, slot): "map_space" for row, slots in SPACE_SLOTS.items() for slot in slots},
 }
 """The vocabulary calls these plain words, since the compiler checks them in its own way."""
 _OF_CONDITIONS = {"and", "or", "is", "not", "has", "seen", "first"}

@@ -8,6 +8,16 @@ from tests.runtime.table.vocabulary import exercises
 from tests.support import ROOT, source_of
 
 SLING = card("item sling", "slot paw", "range 3") + ash("starts with sling")
+ZIGZAG = """
+art "lane.svg"
+canvas 600 by 200
+space a gate: start
+space b path
+space c hedge: enemies
+shape gate: 0 0, 150 0, 250 200, 0 200
+shape path: 150 0, 450 0, 350 200, 250 200
+shape hedge: 450 0, 600 0, 600 200, 350 200
+"""
 EXITS = """
     on exit gate
       > Out.
@@ -61,6 +71,13 @@ def test_a3_3_a_line_from_any_cell_will_do():
 def test_a3_3_a_page_overrides_a_line_of_sight():
     assert not can_shoot(f"{LANE}    sight gate hedge: blocked")
     assert can_shoot(f"{LANE}    border path lawn: wall\n    sight gate hedge: clear")
+
+
+@exercises("property canvas", "property shape", "property touch", "property art")
+def test_a3_1_a3_2_a_map_of_polygons_has_the_same_borders_and_sight():
+    assert can_shoot(ZIGZAG) and not can_shoot(f"{ZIGZAG}border path hedge: wall")
+    assert destinations(seated(map=ZIGZAG), "red 1") == ["path"]
+    assert destinations(seated(map=f"{ZIGZAG}touch gate path: no"), "red 1") == []
 
 
 def test_a3_4_the_markers():

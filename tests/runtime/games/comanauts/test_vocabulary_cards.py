@@ -221,6 +221,14 @@ def test_a_page_brings_its_map_goal_and_finds():
     assert held(game.do("Search", "yellow", "Equip it").ann) == ["rope"]
 
 
+@exercises("property canvas", "property shape", "property touch", "property art")
+def test_a_map_of_polygons_is_played_as_its_lines_say():
+    map = 'art "hall.svg"\ncanvas 600 by 200\nspace a hall: start\nspace b pit: enemies\n'
+    map += "shape hall: 0 0, 290 0, 290 200, 0 200\nshape pit: 310 0, 600 0, 600 200, 310 200\n"
+    assert "Move" not in seat(map=map).offered
+    assert seat(map=f"{map}touch hall pit: yes").move("pit").ann.space.endswith(".pit")
+
+
 @exercises("declaration item", "property tags", "property copies", "property slot", "property range", "property loot")
 def test_an_item_has_copies_a_slot_and_a_range():
     cards = "item bow\n  tags weapon\n  copies 2\n  slot hands\n  range 3\nenemy rat\n  copies 3\n  loot bow"
