@@ -51,7 +51,7 @@ def compile_board(rules: str, files: Sequence[s.File], packs: Sequence[Sequence[
     survey = Survey(draft, lambda finding: finding not in allow.apply(allowed + in_rules, [finding], ()))
     walkthroughs = with_plain_answers(survey, book, walkthroughs)
     best_figure = game.best_figure(survey) if game.best_figure else None
-    findings = (*board_checks(survey, best_figure, game.checks), *_unused_rules(uses))
+    findings = (*draft.near_misses, *board_checks(survey, best_figure, game.checks), *_unused_rules(uses))
     return Lowered(book, walkthroughs, problems, demands, frozenset(draft.mentioned), findings, uses.origins, in_rules)
 
 

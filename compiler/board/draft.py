@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -98,6 +99,8 @@ class Draft:
     travel: list[m.Map] = field(default_factory=list)
     border_lines: list[m.Phrase] = field(default_factory=list)
     """As written, with their `kind` alone."""
+    near_misses: list[Diagnostic] = field(default_factory=list)
+    """Warnings about the maps' shapes. Unlike the other diagnostics of typing, they don't stop the book compiling."""
     promises: list[m.Promise] = field(default_factory=list)
     renames: tuple[m.Rename, ...] = ()
     packs: list[str] = field(default_factory=list)

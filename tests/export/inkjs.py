@@ -12,6 +12,7 @@ from bookc.export.ink.script import export
 from bookc.runtime.messages import events as e
 from bookc.runtime.session.game import Game
 from tests.export.books import checked, job_of
+from tests.export.web import PNG
 from tests.tools import node_module, program
 
 _DRIVER = Path(__file__).with_name("ink_driver.cjs")
@@ -23,7 +24,7 @@ _KINDS_OF_LINE = ("heading", "note", "caption", "prompt", "rule", "styled", "eff
 def job_for(folder, text):
     """The book, saved in `folder` beside the picture that generated books name."""
     (folder / "art").mkdir(parents=True, exist_ok=True)
-    (folder / "art" / "door.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    (folder / "art" / "door.png").write_bytes(PNG)
     (folder / "story.book").write_text(text, encoding="utf-8")
     return job_of(*checked(folder / "story.book"))
 

@@ -10,6 +10,7 @@ from bookc.export.ink.script import export
 from bookc.export.job import ExportError
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export.inkjs import compare, job_for, random_answers, request, run
+from tests.export.web import PNG
 from tests.support import FERRY, ROOT, in_entry, with_header
 
 MAP = """
@@ -192,7 +193,7 @@ def test_a_pack_names_its_folder_and_its_places(bookc, write):  # noqa: F811
     write("base/story.book", MAP + "  entry start: > Here.")
     write("extra/pack.book", 'pack more\n  for "Board"\nextend page hall\n  on action "Look": read view\n')
     write("extra/views.book", 'entry view: picture "view.png" "A view"\n')
-    write("extra/view.png", b"\x89PNG\r\n\x1a\n")
+    write("extra/view.png", PNG)
     bookc("export", "ink", "base", "--with", "extra")
     source = Path("book.ink").read_text(encoding="utf-8")
     assert "=== more_view === // extra/views.book:1\n# entry: more:view\n# pack: extra\n# picture: view.png\n" in source

@@ -20,10 +20,9 @@ from bookc.cli.main import app
 from bookc.cli.serving import _standing
 from bookc.project import Project
 from bookc.studio import live, watching
+from tests.export.web import PNG
 from tests.studio.support import PATIENCE_SECONDS, edit, paragraphs
 from tests.support import ROOT
-
-PNG = b"\x89PNG\r\n\x1a\n"
 
 
 def playable(state):

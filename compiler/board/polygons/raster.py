@@ -19,16 +19,21 @@ def rasterise(plan: Plan, borders: Set[Pair]) -> list[list[int | None]]:
     """Each cell's shape. Of the grids that best keep which spaces touch, the smallest. Every shape has a cell."""
     wanted = {frozenset(map(str, pair)) for pair in borders}
     left, top, right, bottom = plan.floor.bounds
-    shape = (right - left) / (bottom - top)
+    aspect = (right - left) / (bottom - top)
 
-    def badness(size: tuple[int, int]) -> tuple[int, float]:
+    def bulk(size: tuple[int, int]) -> float:
+        """The number of cells, weighted against grids that stretch the map."""
         rows, columns = size
-        stretch = max(columns / rows / shape, shape * rows / columns)
-        return len(geometry.touching(_grid(plan, rows, columns)) ^ wanted), rows * columns * sqrt(stretch)
+        return rows * columns * sqrt(max(columns / rows / aspect, aspect * rows / columns))
 
-    every = product(range(1, _MOST_ROWS + 1), range(1, _MOST_COLUMNS + 1))
-    rows, columns = min((size for size in every if size[0] * size[1] >= len(plan.shapes)), key=badness)
-    grid = _grid(plan, rows, columns)
+    tried = []
+    for rows, columns in sorted(product(range(1, _MOST_ROWS + 1), range(1, _MOST_COLUMNS + 1)), key=bulk):
+        if rows * columns >= len(plan.shapes):
+            grid = _grid(plan, rows, columns)
+            tried.append((len(geometry.touching(grid) ^ wanted), rows, columns, grid))
+            if tried[-1][0] == 0:
+                break
+    _, rows, columns, grid = min(tried, key=lambda each: each[0])
     return [[int(grid[y, x]) if (y, x) in grid else None for x in range(columns)] for y in range(rows)]
 
 

@@ -89,6 +89,7 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         touches = _said_of_pairs(scope, lines["touch"], by_name)
         shapes = lower_shapes(scope, at, lines["canvas"], lines["shape"], touches, by_name, whole)
         sound, touching = shapes is not None, shapes.touching if shapes else set()
+        phrases.draft.near_misses += shapes.near_misses if shapes else ()
     said = _said_of_pairs(scope, lines["border"], by_name)
     written = {pair: _border(phrases, scope, *said[pair], by_name) for pair in said}
     for pair, border in written.items():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
-from bookc.dsl.diagnostic import Code, label
+from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.runtime import limits
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
@@ -80,6 +80,7 @@ class Shapes(NamedTuple):
     cells: tuple[tuple[str, ...], ...]
     crossings: list[tuple[str, str, list[frozenset[str]]]]
     """Two spaces, and the borders that a line between them crosses."""
+    near_misses: list[Diagnostic]
 
     def sightlines(self, borders: Sequence[m.Border]) -> tuple[m.Sightline, ...]:
         index = {frozenset((border.one, border.other)): number for number, border in enumerate(borders)}
@@ -106,14 +107,10 @@ def lower_shapes(
 
     plan, written = Plan(outlines, Tolerance.of(*canvas)), [lines[key] for key in spaces]
     if faults := list(plan.outline_faults()) or list(plan.overlaps()):
-        for fault in faults:
-            _report(scope, plan, fault, written)
+        scope.symbols.diagnostics += (_worded(scope, plan, fault, written) for fault in faults)
         return None
     ids = [space.id for space in spaces.values()]
     said = {_indices(ids, pair): line for pair, line in touches.items()}
-    for fault in plan.doubts():
-        if fault.shapes[::-1] not in said:
-            _report(scope, plan, fault, written)
     borders = _overridden(scope, plan, said)
     letters = [space.letter for space in spaces.values()]
     return Shapes(
@@ -128,6 +125,7 @@ def lower_shapes(
             (ids[one], ids[other], [frozenset((ids[a], ids[b])) for a, b in crossed])
             for (one, other), crossed in (sightlines.sightlines(plan, sorted(borders)) if scope.home.page else ())
         ],
+        [_worded(scope, plan, fault, written) for fault in plan.doubts() if fault.shapes[::-1] not in said],
     )
 
 
@@ -180,7 +178,7 @@ def _shape_lines(
 def _outline(scope: Scope, line: int, shape: s.Phrase, canvas: tuple[int, int] | None) -> list[tuple[int, int]]:
     """A corner given twice running counts once, so the first may be repeated at the end."""
     points: tuple[s.Point, ...] = shape.get("corners").items
-    for point in points if canvas else ():
+    for point in points:
         if canvas and not (0 <= point.x <= canvas[0] and 0 <= point.y <= canvas[1]):
             help = f"A corner is from 0 to {canvas[0]} across, and then from 0 to {canvas[1]} down."
             _refuse(scope, scope.place(line, point.span), f"the corner {point.x} {point.y} is off the canvas", help)
@@ -209,7 +207,7 @@ def _overridden(scope: Scope, plan: "Plan", said: Mapping["Pair", tuple[int, s.P
     return borders
 
 
-def _report(scope: Scope, plan: "Plan", fault: "Fault", written: Lines) -> None:
+def _worded(scope: Scope, plan: "Plan", fault: "Fault", written: Lines) -> Diagnostic:
     names = [written[index][1].get("space") for index in fault.shapes]
     places = [scope.place(written[index][0], name.span) for index, name in zip(fault.shapes, names, strict=True)]
     one, other, near = names[0].text, names[-1].text, "near {} {}".format(*fault.near)
@@ -254,4 +252,4 @@ def _report(scope: Scope, plan: "Plan", fault: "Fault", written: Lines) -> None:
         ),
     }[fault.kind]
     related = tuple(label(place, "the other shape") for place in places[1:])
-    scope.symbols.diagnostics.append(code.at(places[0], message, related=related, help=help))
+    return code.at(places[0], message, related=related, help=help)
