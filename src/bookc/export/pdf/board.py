@@ -34,6 +34,7 @@ from bookc.export.pdf.maps import PrintedSpace, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
+from bookc.export.pieces.kit import Kit
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
@@ -69,6 +70,7 @@ class OwnCard(NamedTuple):
     suit: str
     says: str = ""
     tags: str = ""
+    glyph: str = "star"
 
 
 class BoardBook(Writer, ABC):
@@ -101,6 +103,9 @@ class BoardBook(Writer, ABC):
 
     def seal_cards(self) -> Iterator[Json]:
         yield from ()
+
+    def kit(self) -> Kit:
+        return Kit()
 
     def opening(self) -> Passage:
         return self.frame.passages[0]

@@ -1,13 +1,14 @@
 """The cards to cut out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bookc.compiler.board.draft import is_story_card
 from bookc.export.job import Loss
 from bookc.export.pdf.board import BoardBook, OwnCard
 from bookc.export.pdf.manuscript import Json, Line, Spans, case, do, indented, joined, plain, strong
 from bookc.export.pdf.writer import Setting, Writer
+from bookc.export.pieces.illustration import illustration, symbol
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
@@ -23,48 +24,84 @@ _STATS = (
     v.properties.REPAIR,
     v.properties.ALLOWANCE,
 )
-_UNPRINTED = (v.properties.TAGS, v.properties.COPIES, v.properties.CLUE, v.properties.ENDING, *_STATS)
+_UNPRINTED = (v.properties.ART, v.properties.TAGS, v.properties.COPIES, v.properties.CLUE, v.properties.ENDING, *_STATS)
 _ON_A_CARD = Setting(None)
+_SHUFFLED_WITH = {"demon": "enemy"}
+_DECK_GLYPHS = {
+    "item": "bag", "enemy": "claws", "status": "spiral", "environment": "cloud", "token": "coin", "figure": "flag",
+    "border": "door", "comazone": "moon", "avatar": "hat", "totem": "medal", "sheet": "badge", "mission": "flag",
+    "character": "glove", "ability": "bolt", "influence": "heart", "encounter": "eye", "discovery": "compass",
+    "vehicle": "wagon", "structure": "house", "vital sign": "heart",
+}  # fmt: skip
 
 
 def cards_of(writer: Writer) -> list[Json]:
     if not isinstance(writer, BoardBook):
-        return [_face("item", item.title) for item in writer.book.variables if isinstance(item, m.Item)]
+        items = (item for item in writer.book.variables if isinstance(item, m.Item))
+        return [_face("item", item.id, item.title) | {"art": illustration("item", item.title)} for item in items]
     kinds = card_kinds()
     cards = [_card(writer, card) for card in sorted(writer.draft.cards.values(), key=lambda c: kinds.index(c.kind))]
-    cards += [_face("seal", "") | seal for seal in writer.seal_cards()]
-    cards += [_face("chits", token.title) for token in writer.draft.of_kind("token")]
+    cards += [_face("seal", "", "") | seal for seal in writer.seal_cards()]
     return cards + [_own_card(writer, card) for card in writer.own_cards()]
 
 
-def _own_card(writer: BoardBook, card: OwnCard) -> Json:
-    return _face(card.kind, card.title) | {
-        "tags": card.tags,
-        "sign": card.sign,
-        "suit": card.suit,
-        "lines": [plain(card.says)] if card.says else [],
-        "copies": _capped(writer, card.copies, card.title, writer.draft.at),
-    }
+def backs_of(cards: Iterable[Json]) -> Json:
+    """A back is drawn from its deck's name and nothing else, so it can't tell one card from another."""
+    decks = dict.fromkeys(str(card["deck"]) for card in cards)
+    return {deck: symbol(_DECK_GLYPHS.get(deck, "star"), "white") for deck in decks}
 
 
-def _capped(writer: Writer, copies: int, title: str, at: m.Place) -> int:
+def picture_of(card: m.Card) -> Json:
+    """The writer's `art`, or else one that bookc draws."""
+    hints = [
+        species.name("species") if (species := card.its(v.properties.SPECIES)) else "",
+        *reversed(_tags(card)),
+        slot.name("slot") if (slot := card.its(v.properties.SLOT)) else "",
+    ]
+    drawn = illustration(card.kind, card.title, [spoken(hint) for hint in hints])
+    if art := card.its(v.properties.ART):
+        return {"file": m.Picture(art.name("path"), card.title, art.at), "tint": drawn["tint"]}
+    return drawn
+
+
+def copies_of(writer: Writer, card: m.Card) -> int:
+    copies = (its.number("copies") or 0) if (its := card.its(v.properties.COPIES)) else 1
+    return capped(writer, copies, card.title, card.at)
+
+
+def capped(writer: Writer, copies: int, title: str, at: m.Place) -> int:
     if copies > MOST_COPIES:
         writer.losses.append(Loss(at, f"only {MOST_COPIES} of the {copies} copies of {title} are printed"))
     return min(copies, MOST_COPIES)
 
 
-def _face(kind: str, title: str) -> Json:
-    return {"kind": kind, "title": title, "tags": "", "stats": [], "lines": [], "fields": [], "copies": 1}
+def _own_card(writer: BoardBook, card: OwnCard) -> Json:
+    id = f"{card.title} {card.sign}" if card.sign.isdigit() else card.title
+    return _face(card.kind, id.lower(), card.title) | {
+        "tags": card.tags,
+        "sign": card.sign,
+        "suit": card.suit,
+        "art": symbol(card.glyph, card.suit),
+        "lines": [plain(card.says)] if card.says else [],
+        "copies": capped(writer, card.copies, card.title, writer.draft.at),
+    }
+
+
+def _face(kind: str, id: str, title: str) -> Json:
+    named = {"kind": kind, "id": id, "deck": _SHUFFLED_WITH.get(kind, kind), "title": title}
+    return named | {"tags": "", "stats": [], "lines": [], "fields": [], "copies": 1, "art": None}
+
+
+def _tags(card: m.Card) -> list[str]:
+    return [tag for feature in card.having(v.properties.TAGS) for tag in feature.phrase.names("tags")]
 
 
 def _card(writer: BoardBook, card: m.Card) -> Json:
-    copies = (its.number("copies") or 0) if (its := card.its(v.properties.COPIES)) else 1
     stats = [(row.name, its.arguments[0].value) for row in _STATS if (its := card.its(row))]
     own = (variable for variable in writer.draft.variables if variable.id.rpartition("/")[0] == card.id)
-    return _face(card.kind, card.title) | {
-        "tags": " · ".join(
-            spoken(tag) for feature in card.having(v.properties.TAGS) for tag in feature.phrase.names("tags")
-        ),
+    return _face(card.kind, card.id, card.title) | {
+        "art": picture_of(card),
+        "tags": " · ".join(map(spoken, _tags(card))),
         "stats": [
             [name, f"+{value.value}" if (card.kind, name) == ("avatar", "life") else str(value.value)]
             for name, value in stats
@@ -72,7 +109,7 @@ def _card(writer: BoardBook, card: m.Card) -> Json:
         ],
         "lines": [*writer.lines(card.text, _ON_A_CARD), *_rules(writer, card, is_story_card(card))],
         "fields": [writer.record.field_for(each) | {"lasts": each.lasts} for each in own if not is_story_card(card)],
-        "copies": _capped(writer, copies, card.title, card.at),
+        "copies": copies_of(writer, card),
     }
 
 

@@ -9,11 +9,12 @@ from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.export.job import Exported, ExportError, Job, Loss
 from bookc.export.pdf.board import BoardBook
-from bookc.export.pdf.cards import cards_of
+from bookc.export.pdf.cards import backs_of, cards_of
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
 from bookc.export.pdf.numbering import number_passages
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
+from bookc.export.pieces.inventory import pieces_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import load
@@ -27,7 +28,7 @@ def export(job: Job) -> Exported:
     with press_for(job.project) as press:
         manuscript, losses = manuscript_of(job)
         data = json.dumps(plain_data(manuscript, press.picture), ensure_ascii=False)
-        own = ["cards.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
+        own = ["faces.typ", "cards.typ", "pieces.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         pdf = press.print(["theme.typ", "text.typ", *own], data, context)
         for family in sorted(press.unknown_fonts):
@@ -62,7 +63,7 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
     if printing.cards:
         if not cards:
             raise ExportError(f"{job.project.name} has no cards to print; leave out --cards for the book")
-        return manuscript | {"cards": cards}, writer.losses
+        return manuscript | {"cards": cards, "backs": backs_of(cards)} | pieces_of(writer), writer.losses
     return manuscript | {
         "settings": writer.settings(),
         "sealed": writer.words.seals is not None,
@@ -92,6 +93,8 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
     match value:
         case PrintedText() | RecordBox() | Passage() | PageOf():
             return as_json(value)
+        case m.Picture():
+            return file_of(value)
         case Line():
             fields = {"kind": value.kind, "spans": value.spans, "depth": value.depth, "cells": value.cells}
             value = fields | ({"file": file_of(value.picture)} if value.picture else {})

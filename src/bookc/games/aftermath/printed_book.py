@@ -25,18 +25,20 @@ from bookc.export.pdf.manuscript import (
 )
 from bookc.export.pdf.maps import PrintedSpace
 from bookc.export.pdf.writer import GO_BACK, Setting, with_terms
+from bookc.export.pieces.kit import Kit
+from bookc.games.aftermath.printed_pieces import kit_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 
 _LEAVING = (v.effects.TRAVEL, v.effects.END_GAME)
 _SUITS = {
-    "Strength": "red",
-    "Agility": "green",
-    "Resistance": "blue",
-    "Instinct": "yellow",
-    "Heroic": "white",
-    "Threat": "black",
+    "Strength": ("red", "weight"),
+    "Agility": ("green", "feather"),
+    "Resistance": ("blue", "shield"),
+    "Instinct": ("yellow", "eye"),
+    "Heroic": ("white", "star"),
+    "Threat": ("black", "claws"),
 }
 
 
@@ -66,11 +68,14 @@ class AftermathBook(BoardBook):
 
     def own_cards(self) -> Iterator[OwnCard]:
         values = self.draft.settings["card_values"]
-        for title, suit in _SUITS.items():
+        for title, (suit, glyph) in _SUITS.items():
             for value in values if isinstance(values, tuple) else (values,):
-                yield OwnCard("action", title, 1, str(value), suit, tags=suit)
+                yield OwnCard("action", title, 1, str(value), suit, tags=suit, glyph=glyph)
         says = "Discard this, and roll the black die against the page's calamity."
-        yield OwnCard("action", "Calamity", self.draft.setting("calamity_cards"), "!", "black", says)
+        yield OwnCard("action", "Calamity", self.draft.setting("calamity_cards"), "!", "black", says, glyph="bolt")
+
+    def kit(self) -> Kit:
+        return kit_of(self.draft, self.book)
 
     def arrival(self, page: DraftPage) -> list[Line]:
         for map in (map for map in self.draft.travel if any(space.id == page.id for space in map.spaces)):

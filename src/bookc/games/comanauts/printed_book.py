@@ -24,14 +24,16 @@ from bookc.export.pdf.manuscript import (
 )
 from bookc.export.pdf.seals import Seals
 from bookc.export.pdf.writer import GO_BACK, Setting, Writer
+from bookc.export.pieces.kit import Kit
+from bookc.games.comanauts.printed_pieces import kit_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts.spec import campaign_target
 from bookc.runtime.model import book as m
 
 _VITAL_SIGNS = {
-    "Stable": ("~", "green", "Nothing happens."),
-    "Critical": ("!", "red", "If it is the first on this page, read the page's entry for it."),
-    "Flatline": ("—", "black", "The game is lost."),
+    "Stable": ("~", "green", "Nothing happens.", "pulse"),
+    "Critical": ("!", "red", "If it is the first on this page, read the page's entry for it.", "spikes"),
+    "Flatline": ("—", "black", "The game is lost.", "flat"),
 }
 
 
@@ -56,12 +58,17 @@ class ComanautsBook(BoardBook):
         return {**super().settings(), "campaign_target": self.target}
 
     def own_cards(self) -> Iterator[OwnCard]:
-        for title, (sign, suit, says) in _VITAL_SIGNS.items():
-            yield OwnCard("vital sign", title, self.draft.setting(f"{title.lower()}_signs"), sign, suit, says)
+        for title, (sign, suit, says, glyph) in _VITAL_SIGNS.items():
+            copies = self.draft.setting(f"{title.lower()}_signs")
+            yield OwnCard("vital sign", title, copies, sign, suit, says, glyph=glyph)
+
+    def kit(self) -> Kit:
+        return kit_of(self.draft)
 
     def seal_cards(self) -> Iterator[Json]:
         for demon, zone in self.zone_of.items():
-            yield {"title": self.draft.cards[demon].title, "tags": zone.title, "code": self.seals.codes[demon]}
+            title, code = self.draft.cards[demon].title, self.seals.codes[demon]
+            yield {"id": demon, "title": title, "tags": zone.title, "code": code}
 
     def _pages_entered_from_outside(self) -> set[str]:
         draft = self.draft
