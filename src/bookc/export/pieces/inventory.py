@@ -13,7 +13,7 @@ _OF_A_TOKEN, _OF_A_SWARM, _OF_A_FIGURE = 12, 8, 4
 _STANDING = ("avatar", "character", "enemy", "demon", "figure")
 
 
-def pieces_of(writer: Writer) -> Json:
+def pieces_of(writer: Writer) -> dict[str, list[Json]]:
     if not isinstance(writer, BoardBook):
         return {"standees": [], "tokens": [], "mats": []}
     kit, draft = writer.kit(), writer.draft
