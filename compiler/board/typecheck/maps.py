@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bookc.compiler.board.draft import made
+from bookc.compiler.board.typecheck.look import with_terrain
 from bookc.compiler.board.typecheck.mentions import note_map
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.board.typecheck.shapes import lower_shapes
@@ -89,6 +90,7 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         touches = _said_of_pairs(scope, lines["touch"], by_name)
         shapes = lower_shapes(scope, at, lines["canvas"], lines["shape"], touches, by_name, whole)
         sound, touching = shapes is not None, shapes.touching if shapes else set()
+        phrases.draft.near_misses += shapes.near_misses if shapes else ()
     said = _said_of_pairs(scope, lines["border"], by_name)
     written = {pair: _border(phrases, scope, *said[pair], by_name) for pair in said}
     for pair, border in written.items():
@@ -110,7 +112,10 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         border = written.get(frozenset((first, second))) or m.Border(first, second, "open", at)
         borders.append(border if border.one_way else replace(border, one=first, other=second))
     cells = tuple(tuple(word.text for word in row.letters) for _, row in rows)
-    map = m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), (), at, art=_art(scope, lines["art"]))
+    map = m.Map(id, title, cells, tuple(by_name.values()), tuple(borders), (), at)
+    for line, phrase in lines["art"][:1]:
+        refuse_values(scope, line, phrase.get("path"), "a picture's path")
+        map = replace(map, art=phrase.get("path").text, art_at=scope.place(line, phrase.span))
     if shapes:
         sightlines = shapes.sightlines(borders)
         map = replace(map, cells=shapes.cells, spaces=shapes.spaces, canvas=shapes.canvas, sightlines=sightlines)
@@ -121,7 +126,8 @@ def lower_map(phrases: Phrases, scope: Scope, node: s.Node, id: str, title: str 
         for pair, (_, phrase) in _said_of_pairs(scope, lines["sight"], by_name).items():
             (visible.add if phrase.get("sight").text == "clear" else visible.discard)(pair)
         sight = [m.Sight(one, tuple(other for other in order if frozenset((one, other)) in visible)) for one in order]
-    return replace(map, sight=tuple(sight))
+    palette = next((phrase.get("palette").text for _, phrase in lines["palette"]), "")
+    return with_terrain(scope, replace(map, sight=tuple(sight), palette=palette), lines["terrain"], by_name)
 
 
 def _report_repeats(scope: Scope, lines: dict[str, list[tuple[int, s.Phrase]]]) -> None:
@@ -129,13 +135,6 @@ def _report_repeats(scope: Scope, lines: dict[str, list[tuple[int, s.Phrase]]]) 
         places = [scope.place(line, phrase.span) for line, phrase in lines[row.name]]
         for at in places[1:]:
             scope.symbols.duplicate(f"this map already has its `{row.name}`", at, places[0], "Keep one of the two.")
-
-
-def _art(scope: Scope, lines: list[tuple[int, s.Phrase]]) -> str:
-    for line, phrase in lines[:1]:
-        refuse_values(scope, line, phrase.get("path"), "a picture's path")
-        return str(phrase.get("path").text)
-    return ""
 
 
 def _title(scope: Scope, line: int, space: s.Phrase) -> str:
