@@ -10,7 +10,7 @@ from bookc.dsl import syntax as s
 from bookc.dsl.parser import parse
 from bookc.export.job import Exported, ExportError, Job, Loss
 from bookc.export.pdf.board import BoardBook
-from bookc.export.pdf.cards import cards_of
+from bookc.export.pdf.cards import backs_of, cards_of
 from bookc.export.pdf.crowding import crowded
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
 from bookc.export.pdf.numbering import number_passages, page_numbers
@@ -19,6 +19,7 @@ from bookc.export.pdf.quotes import with_curly_quotes
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.supplement import changed_chapters
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
+from bookc.export.pieces.inventory import pieces_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import load
@@ -32,7 +33,7 @@ def export(job: Job) -> Exported:
     with press_for(job.project) as press:
         manuscript, losses = manuscript_of(job)
         data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
-        own = ["cards.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
+        own = ["faces.typ", "cards.typ", "pieces.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         pdf = press.print(["theme.typ", "text.typ", *own], data, context)
         losses += _of_the_layout(job, press.reports)
@@ -110,13 +111,14 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         "only_packs": owned is not None,
     }
     if printing.cards:
-        if owned:
-            old = [_comparable(card) for card in owned.cards]
-            cards = [card for card in cards if _comparable(card) not in old]
-        if not cards:
+        parts = {"cards": cards, **pieces_of(writer)}
+        for name, before in {"cards": owned.cards, **pieces_of(owned.writer)}.items() if owned else ():
+            old = [_comparable(each) for each in before]
+            parts[name] = [each for each in parts[name] if _comparable(each) not in old]
+        if not any(parts.values()):
             holder = job.project.packs[-1].name if owned else job.project.name
             raise ExportError(f"{holder} has no cards to print; leave out --cards for the book")
-        return manuscript | {"cards": cards}, writer.losses
+        return manuscript | parts | {"backs": backs_of(parts["cards"])}, writer.losses
     manuscript |= {
         "settings": writer.settings(),
         "sealed": writer.words.seals is not None,
@@ -161,6 +163,8 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
     match value:
         case PrintedText() | RecordBox() | Passage() | PageOf():
             return as_json(value)
+        case m.Picture():
+            return file_of(value)
         case Line():
             fields = {"kind": value.kind, "spans": value.spans, "depth": value.depth, "cells": value.cells}
             value = fields | ({"file": file_of(value.picture)} if value.picture else {})
