@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bookc
-from benchmarks import ablation, compiling, desk, editing, games, growth, inkjs, playing, proof, strewn
+from benchmarks import ablation, compiling, desk, editing, games, growth, inkjs, playing, printing, proof, strewn
 from benchmarks.campaigns import CAMPAIGNS
 from benchmarks.shapes import SHAPES
 from benchmarks.table import Table
@@ -43,6 +43,7 @@ SUITES = {
     "desk": Suite(desk.measure),
     "play": Suite(playing.measure, [*map(str, playing.SIZES)]),
     "games": Suite(games.measure, games.BOOKS),
+    "print": Suite(printing.measure, [*map(str, printing.SIZES)], is_timed=False),
 }
 
 

@@ -107,13 +107,13 @@ def _card(writer: BoardBook, card: m.Card) -> Json:
             for name, value in stats
             if isinstance(value, m.Number)
         ],
-        "lines": [*writer.lines(card.text, _ON_A_CARD), *_rules(writer, card, is_story_card(card))],
+        "lines": [*writer.lines(card.text, _ON_A_CARD), *card_rules(writer, card, is_story_card(card))],
         "fields": [writer.record.field_for(each) | {"lasts": each.lasts} for each in own if not is_story_card(card)],
         "copies": copies_of(writer, card),
     }
 
 
-def _rules(writer: BoardBook, holder: m.Card | m.Feature, run_by_the_book: bool) -> Iterator[Line]:
+def card_rules(writer: BoardBook, holder: m.Card | m.Feature, run_by_the_book: bool) -> Iterator[Line]:
     """A story card's triggers and setup are entries of the book, which says when to read them."""
     facts: list[Spans] = []
     rest: list[Line] = []
@@ -127,7 +127,7 @@ def _rules(writer: BoardBook, holder: m.Card | m.Feature, run_by_the_book: bool)
         elif phrase.row in (v.properties.ACTION, v.properties.POWERED):
             head, colon, details = str(said[0]).rpartition(":")
             details = re.sub(r" (?=\d)", "\u00a0", details)
-            under = [do(own)] if (own := phrase.name("says")) else _rules(writer, feature, run_by_the_book)
+            under = [do(own)] if (own := phrase.name("says")) else card_rules(writer, feature, run_by_the_book)
             rest += [
                 Line("ask", [strong(head + colon), details]),
                 *indented([*writer.lines(feature.body, _ON_A_CARD), *under]),

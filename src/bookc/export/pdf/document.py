@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bookc.compiler.board.dialect import dialect_of
 from bookc.dsl import syntax as s
@@ -15,11 +15,12 @@ from bookc.export.pdf.crowding import crowded
 from bookc.export.pdf.manuscript import Chapter, Json, Line, PageOf, Panel, Passage, PrintedText, RecordBox, as_json
 from bookc.export.pdf.numbering import number_passages, page_numbers
 from bookc.export.pdf.page_rules import add_page_rules
-from bookc.export.pdf.quotes import with_curly_quotes
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.supplement import changed_chapters
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
 from bookc.export.pieces.inventory import pieces_of
+from bookc.export.pdf.volumes import in_volumes, is_long
+from bookc.export.quotes import with_curly_quotes
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import load
@@ -32,14 +33,23 @@ _MOST_NAMED = 8
 def export(job: Job) -> Exported:
     with press_for(job.project) as press:
         manuscript, losses = manuscript_of(job)
-        data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
+        data = cast(Json, with_curly_quotes(plain_data(manuscript, press.picture)))
         own = ["faces.typ", "cards.typ", "pieces.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
-        pdf = press.print(["theme.typ", "text.typ", *own], data, context)
+        characters: set[str] = set()
+
+        def print_one(part: Json) -> bytes:
+            characters.update(text := json.dumps(part, ensure_ascii=False))
+            press.free_memory()
+            return press.print(["theme.typ", "text.typ", *own], text, context)
+
+        # A book's own `book.typ` may know nothing of volumes.
+        is_split = is_long(data) and not press.is_overridden("book.typ")
+        pdf = in_volumes(data, print_one, press.reports) if is_split else print_one(data)
         losses += _of_the_layout(job, press.reports)
         for family in sorted(press.unknown_fonts):
             losses.append(Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder"))
-        return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, data)))
+        return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, characters)))
 
 
 def _of_the_layout(job: Job, reports: list[list[str]]) -> Iterator[Loss]:
@@ -180,9 +190,9 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value
 
 
-def _missing_glyphs(job: Job, press: Press, data: str) -> Iterator[Loss]:
+def _missing_glyphs(job: Job, press: Press, characters: set[str]) -> Iterator[Loss]:
     """One loss for each file, at the first character that it can't show."""
-    doubtful = sorted(c for c in set(data) if not c.isascii() and unicodedata.category(c) not in ("Cf", "Zs"))
+    doubtful = sorted(c for c in characters if not c.isascii() and unicodedata.category(c) not in ("Cf", "Zs"))
     missing = set(press.unprintable(doubtful))
     unplaced = set(missing)
     for source in (source for unit in job.project.sources for source in unit) if missing else ():

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 
 from bookc.compiler.board.draft import DraftPage
 from bookc.export.pdf.board import BoardBook
-from bookc.export.pdf.cards import _rules
+from bookc.export.pdf.cards import card_rules
 from bookc.export.pdf.manuscript import Line, Panel
 from bookc.export.pdf.writer import Setting
 from bookc.runtime import vocabulary as v
@@ -22,9 +22,9 @@ def add_page_rules(writer: BoardBook) -> None:
     draft = writer.draft
     entries = (*draft.shared, *(entry for page in draft.pages for entry in page.entries))
     holders: list[m.Entry | m.Card] = [*entries, *draft.cards.values()]
-    names = {holder.id: set(_named_in(holder, writer)) for holder in holders}
+    names = {holder.id: set(_named_in(holder, writer, brought=True)) for holder in holders}
     names[_ANY_ENEMY] = {card.id for card in draft.of_kind("enemy")}
-    anywhere = set(_named_in((*draft.features, *(trigger for _, trigger in draft.triggers)), writer))
+    anywhere = set(_named_in((*draft.features, *(trigger for _, trigger in draft.triggers)), writer, brought=True))
     anywhere |= {card.id for card in draft.cards.values() if card.kind not in _ONLY_WHERE_NAMED}
     # An environment that any card can bring is read from its own card, or every sheet would hold them all.
     anywhere = {id for id in _closure(anywhere, names) if id in draft.cards and draft.cards[id].kind != "environment"}
@@ -36,37 +36,42 @@ def add_page_rules(writer: BoardBook) -> None:
 
 
 def _panel(writer: BoardBook, card: m.Card) -> Panel:
-    lines: list[Line] = [*writer.lines(card.text, Setting(None)), *_rules(writer, card, False)]
+    lines: list[Line] = [*writer.lines(card.text, Setting(None)), *card_rules(writer, card, False)]
     return Panel(f"{card.title} ({card.kind})", lines)
 
 
 def _named_on(page: DraftPage, writer: BoardBook) -> set[str]:
     zone = writer.draft.cards.get(page.comazone)
-    own = (*page.triggers, *page.features, *(zone.triggers if zone else ()))
+    own = (*page.entries, *page.triggers, *page.features, *(zone.triggers if zone else ()))
     borders = {border.own for border in page.map.borders} if page.map else set()
-    return {*_named_in(own, writer), *(entry.id for entry in page.entries), *borders}
+    return {*_named_in(own, writer), *borders}
 
 
-def _named_in(node: object, writer: BoardBook) -> Iterator[str]:
-    """The cards that it names and the entries that it reads. A comazone, or a turn to a page, leads elsewhere."""
+def _named_in(node: object, writer: BoardBook, brought: bool = False) -> Iterator[str]:
+    """The cards that it names and the entries that it reads. A comazone, or a turn to a page, leads elsewhere.
+
+    With `brought`, only what it may bring into play: a group names what is there already.
+    """
     cards = writer.draft.cards
+    if brought and isinstance(node, m.Phrase) and node.row.kind == "group":
+        return
     if isinstance(node, str):
         yield from [node] if node in cards and cards[node].kind != "comazone" else []
     elif isinstance(node, m.Link):
         yield from [node.entry] if node.verb != "turn" else []
     elif type(node) is tuple:
         for each in node:
-            yield from _named_in(each, writer)
+            yield from _named_in(each, writer, brought)
     elif is_dataclass(node) and not isinstance(node, m.Prose | m.Note | m.Is):
         found = {
             name
             for field in fields(node)
             if field.name not in ("row", "id", "text", "title", "name")
-            for name in _named_in(getattr(node, field.name), writer)
+            for name in _named_in(getattr(node, field.name), writer, brought)
         }
         if isinstance(node, m.Do) and node.effect.row in v.effects.ENCOUNTERS:
             found |= set() if any(id in cards and cards[id].kind in _FOES for id in found) else {_ANY_ENEMY}
-            found |= set(_named_in(tuple(writer.draft.encounter_triggers.get(node, ())), writer))
+            found |= set(_named_in(tuple(writer.draft.encounter_triggers.get(node, ())), writer, brought))
         yield from found
 
 

@@ -27,6 +27,7 @@ FONTS = f"{OVERRIDES}/pdf/fonts"
 _FONT_TYPES = (".ttf", ".otf", ".ttc", ".otc")
 _UNKNOWN_FONT = "unknown font family: "
 _REPORT = "bookc-report "
+_CACHE_AGE = 10
 _MAIN = "main.typ"
 # Typst has no switch for packages. They come by `import` or `include`, which are refused, or by code in a string,
 # which only these three can run.
@@ -57,6 +58,7 @@ class Press:
         self._pictures: dict[str, list[m.Picture]] = {}
         self._files: dict[tuple[str, bytes], str] = {}
         self._fonts = self._load_fonts()
+        self._has_printed = False
         self.unknown_fonts: set[str] = set()
         """Families that a template has asked for in vain, in lower case."""
         self.reports: list[list[str]] = []
@@ -120,6 +122,11 @@ class Press:
                 self.unknown_fonts.add(family)
         return pdf, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
 
+    def free_memory(self) -> None:
+        """Of an earlier `print`. Typst drops a cached layout only once several compilations have gone without it."""
+        for _ in range(_CACHE_AGE + 1) if self._has_printed else ():
+            self._compile("")
+
     def unprintable(self, characters: Sequence[str]) -> list[str]:
         """Typst draws an empty box for a character that no font has, and says so only when it makes PDF/A."""
         try:
@@ -132,6 +139,7 @@ class Press:
 
     def print(self, templates: Sequence[str], data: str, context: Mapping[str, object]) -> bytes:
         (self._root / "book.json").write_text(data, encoding="utf-8")
+        self._has_printed = True
         origins = [("", 0, "")] * _PRELUDE.count("\n")
         for name in templates:
             text = render(self._project, f"pdf/{name}", context, filters={"file": self._file}, finalize=literal)
@@ -175,15 +183,18 @@ class Press:
 
     def _origin_of(self, diagnostic: str, origins: Sequence[tuple[str, int, str]]) -> str:
         places = [origins[min(int(line), len(origins)) - 1] for line in _PLACE.findall(diagnostic)]
-        places.sort(key=lambda origin: not self._override(origin[0]).is_file())
+        places.sort(key=lambda origin: not self.is_overridden(origin[0]))
         return self._where(*places[0]) if places else self._project.name
+
+    def is_overridden(self, name: str) -> bool:
+        return self._override(name).is_file()
 
     def _override(self, name: str) -> Path:
         return self._book_folder / OVERRIDES / "pdf" / name
 
     def _where(self, name: str, number: int, line: str) -> str:
         """Jinja2 moves lines about, so the line is looked for in what the writer wrote."""
-        if not self._override(name).is_file():
+        if not self.is_overridden(name):
             return f"bookc/pdf/{name}:{number}"
         written = self._read(f"{OVERRIDES}/pdf/{name}").decode("utf-8-sig").splitlines()
         same = [index for index, text in enumerate(written, 1) if text.strip() == line.strip()]

@@ -5,7 +5,19 @@
 #let column-width = (text-width - gutter) / 2
 // As near the edge as a desk printer goes. A map keeps further from the binding.
 #let (printable, binding) = (8mm, 12mm)
-#let (book-title, only-packs) = (book.title, book.only_packs)
+#let only-packs = book.only_packs
+// A long book is set in volumes, which bookc joins. With --only-packs, some entries are elsewhere: in the book.
+#let (volume, elsewhere) = (book.at("volume", default: none), book.at("elsewhere", default: (:)))
+#let in-volumes = volume != none
+#let is-front = not in-volumes or volume.sheet == 1
+#let listing = if in-volumes { volume.contents } else { book.chapters }
+#let target(name, body) = if in-volumes { link("bookc-here:" + name, body) } else [#body#label(name)]
+#show: body => if not in-volumes and elsewhere.len() == 0 { body } else {
+  show link: it => if type(it.dest) != label { it } else if str(it.dest) in elsewhere { it.body } else if in-volumes {
+    link("bookc-to:" + str(it.dest), it.body)
+  } else { it }
+  body
+}
 #set page(paper: book.paper, margin: (x: margin, y: margin + 3mm), bleed: bleed)
 #set columns(gutter: gutter)
 #set list(marker: text(fill: accent)[•], body-indent: 0.4em)
@@ -15,7 +27,7 @@
 #let flourish(width) = box(grid(columns: (width, auto, width), column-gutter: 5pt, align: horizon,
   line(length: 100%, stroke: 0.6pt + accent), diamond(size: 7pt), line(length: 100%, stroke: 0.6pt + accent)))
 
-#page(margin: printable + 1mm, fill: if bleed > 0mm { accent } else { auto }, block(width: 100%, height: 100%, fill: accent, inset: 5mm,
+#let cover = page(margin: printable + 1mm, fill: if bleed > 0mm { accent } else { auto }, block(width: 100%, height: 100%, fill: accent, inset: 5mm,
   block(width: 100%, height: 100%, stroke: 0.8pt + accent.lighten(60%), inset: 14mm, align(center, {
     v(0.6fr)
     block(width: 100%, fill: rgb("#fbf7ee"), radius: 3pt, inset: 2mm, block(width: 100%, stroke: 0.6pt + accent, inset: (y: 10mm), {
@@ -35,8 +47,10 @@
     v(1fr)
     if book.sealed { caps([Edition #book.seed: use the cards of the same edition], size: 10pt, fill: accent.lighten(85%)) }
   }))))
+#if is-front { cover }
 
 // The head of a sheet says which pages are on it, as in a dictionary.
+#let sheets-before = if in-volumes { volume.sheet - 1 } else { 0 }
 #let running-title = fitted(110mm, 4mm, caps(typed(book.title), size: 8.5pt, fill: quiet))
 #let sheet-head(keys) = grid(columns: (1fr, auto), column-gutter: gutter, align: bottom, running-title, text(size: 11pt, weight: "bold", fill: accent, keys))
 #set page(
@@ -52,12 +66,12 @@
     keys = (if earlier != none { (earlier.value,) } + keys).filter(key => key != "")
     sheet-head(if keys != () { (keys.first(), keys.last()).dedup().join(" – ") })
   },
-  footer: context align(center, text(size: 7.5pt, fill: quiet)[sheet #counter(page).display()]),
+  footer: context align(center, text(size: 7.5pt, fill: quiet)[sheet #(here().page() + sheets-before)]),
 )
 
 #let title-of(chapter) = if chapter.title == "" { "Page " + chapter.key } else { chapter.title }
 #let page-number(key, size) = box(fill: accent, radius: 2pt, height: 1.55 * size, inset: (x: 0.48 * size), align(horizon, text(size: size, weight: "bold", fill: white, key)))
-#let banner(key, title, kicker, size: 21pt, width: text-width) = block(
+#let banner(key, title, kicker, size: 21pt, width: text-width, name-for-links: none) = block(
   width: 100%, above: 2.2em, below: 0.9em, stroke: (bottom: 1.2pt + accent), inset: (bottom: 0.35 * size), sticky: true, breakable: false, {
   [#metadata(key)<chapter>]
   let name = {
@@ -65,10 +79,12 @@
     text(size: size, weight: "regular", heading(par(leading: 0.4em, typed(title))))
   }
   let name = if title.len() + kicker.len() > 90 { fitted(width - 25mm, 24mm, name) } else { name }
-  if key == "" { name } else { grid(columns: (auto, 1fr), column-gutter: 0.5 * size, align: horizon, page-number(key, size), name) }
+  if key == "" { name } else {
+    grid(columns: (auto, 1fr), column-gutter: 0.5 * size, align: horizon, target(name-for-links, page-number(key, size)), name)
+  }
 })
 #let chapter-head(chapter, ..style) = {
-  [#banner(chapter.key, title-of(chapter), chapter.kicker, ..style)#label("part " + chapter.key)]
+  banner(chapter.key, title-of(chapter), chapter.kicker, name-for-links: "part-" + chapter.key, ..style)
   if chapter.lead != () { block(width: 100%, sticky: true, draw-lines(chapter.lead)) }
 }
 
@@ -79,11 +95,11 @@
     size += if it.kind in ("picture", "table") { 600 } else { 30 }
     for part in it.spans { size += if type(part) == str { part.len() } else { part.at("text", default: "").len() } }
   }
-  size < 600
+  size < 450
 }
 #let entry(it) = block(width: 100%, above: 1.25em, below: 1.25em, breakable: not is-short(it.lines), {
   block(sticky: true, below: 0.65em, width: 100%)[
-    #box(fill: accent, radius: 2pt, inset: (x: 0.4em), outset: (y: 0.25em), text(weight: "bold", fill: white, it.name))#label(it.name)
+    #target(it.name, box(fill: accent, radius: 2pt, inset: (x: 0.4em), outset: (y: 0.25em), text(weight: "bold", fill: white, it.name)))
     #h(0.25em)
     #text(weight: "semibold", style: "italic", fill: accent, typed(it.heading))
     #box(width: 1fr, baseline: -0.25em, line(length: 100%, stroke: hairline))
@@ -121,17 +137,17 @@
   ([Choices], [A choice is open only if all that stands in its brackets can be met. To *pay,* lower that track; you can't pay what isn't there. *Once* #tick-box("1") means that it is open only while that box on the record sheet is empty: tick the box as you take it.]),
   ([Gaps in the story], [For #blank[a name], say what the record sheet shows. In #aside[\[if …:] this #aside[| otherwise:] that#aside[\]], read whichever applies.]),
   ..own-advice,
-  ..if book.chapters.any(chapter => chapter.key == "A") { (([Riddles], [Agree on an answer, and add up its letters, ignoring capitals and accents. Most of the sums that you can look up are decoys.]),) },
+  ..if listing.any(chapter => chapter.key == "A") { (([Riddles], [Agree on an answer, and add up its letters, ignoring capitals and accents. Most of the sums that you can look up are decoys.]),) },
 )
 #let pack-advice = (
   ([With the book], [Keep this beside the book, as it was printed with the same options. Before you read an entry or a page, look for its number here. An entry that isn't here is in the book.]),
   ([What it changes], [New pages and entries have numbers that the book doesn't use. Where an entry or a list here *replaces the book's,* pencil a mark beside the old one. If there is a record sheet at the back, use it in place of the book's.]),
 )
-#if only-packs {
+#if is-front and only-packs {
   banner("", "Using This Pack", "")
   in-columns(pack-advice.map(topic))
 }
-#let has-rules = not book.at("same_rules", default: false)
+#let has-rules = is-front and not book.at("same_rules", default: false)
 #if has-rules {
   banner("", "How to Play", if only-packs { "Replaces the book's" } else { "" })
   block(below: 1.3em, text(size: 1.1em, style: "italic", needs))
@@ -139,18 +155,19 @@
   block(width: 100%, fill: wash, radius: 3pt, inset: 1em, above: 1.5em, align(center, text(size: 1.25em)[Begin at #spans(book.opening).]))
 }
 
-#let contents = book.chapters.map(chapter => {
+#let contents = listing.map(chapter => {
   let key = text(weight: "bold", fill: accent, chapter.key)
   grid(columns: (auto, 1fr), column-gutter: 0.6em, box(width: calc.max(1.6, 0.55 * chapter.key.len()) * 1em, align(right, key)),
-    link(label("part " + chapter.key), typed(title-of(chapter))))
+    link(label("part-" + chapter.key), typed(title-of(chapter))))
 })
-#if contents != () {
+#if is-front and contents != () {
   block(above: 9mm, sticky: true, caps("Contents", weight: "bold", fill: accent, size: 1.1em))
   grid(columns: (1fr,) * 3, column-gutter: gutter, ..contents.chunks(calc.ceil(contents.len() / 3)).map(array.join))
 }
 
 #if has-rules and summary != () {
-  pagebreak()
+  // A long table of contents has run on to this sheet already.
+  if listing.len() <= 36 { pagebreak() }
   banner("", "The Rules in Brief", "")
   in-columns(summary.map(topic))
 }
@@ -179,20 +196,25 @@
 }
 
 // The facing sheet has every panel, and as many of the entries as fit, in the largest of these sizes that fits them all.
-#let sizes = (1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8).map(share => share * body-size)
+#let sizes = (1.05, 1, 0.95, 0.9, 0.85, 0.8).map(share => share * body-size)
 #let facing-height = text-height + 5mm
 #let panel-inset = 3mm
-#let panel-parts(panels) = for (number, it) in panels.enumerate() {
+#let panel-parts(panels) = for it in panels {
   let starts = range(it.lines.len()).filter(index => it.lines.at(index).depth == 0)
   for (from, to) in starts.zip(starts.slice(1) + (it.lines.len(),)) {
-    (if from == 0 { if number > 0 { v(0.5em) }; panel-title(it) } + draw-lines(it.lines.slice(from, to)),)
+    (if from == 0 { panel-title(it) } + draw-lines(it.lines.slice(from, to)) + if to == it.lines.len() { v(0.4em) },)
   }
 }
 #let plan-facing(chapter) = {
   let room = facing-height - height-at(text-width, body-size, chapter-head(chapter)) - 8mm
   let (rules, entries) = (panel-parts(chapter.panels), chapter.passages.map(entry))
+  let triggers-at = rules.len() - chapter.panels.last().lines.filter(it => it.depth == 0).len()
   let attempt(size) = {
-    let top = balanced(rules.map(height-at.with(column-width - panel-inset, size)), 0.7 * size)
+    let lines = rules.map(height-at.with(column-width - panel-inset, size))
+    let top = balanced(lines, 0.7 * size)
+    // The triggers have a column to themselves, if that costs little.
+    let apart = calc.max(..(lines.slice(0, triggers-at), lines.slice(triggers-at)).map(each => each.sum(default: 0pt) + 0.7 * size * (each.len() - 1)))
+    if triggers-at > 0 and apart <= top.height + 3.5 * size { top = (at: triggers-at, height: apart) }
     let free = room - top.height - 2 * panel-inset
     let (heights, below, all) = ((), balanced((), 0pt), 0pt)
     for part in entries {
@@ -206,9 +228,9 @@
   }
   let fits(plan) = plan.count == entries.len() and plan.spare >= 0pt
   // Each attempt costs memory, so the first one says where to look. Height goes roughly as the size to the power 1.6.
-  let first = attempt(sizes.at(3))
+  let first = attempt(sizes.at(2))
   let likely = sizes.position(size => first.fullness * calc.pow(size / first.size, 1.6) <= 1)
-  for size in sizes.slice(if likely == none { -1 } else { calc.min(likely, 4) }) {
+  for size in sizes.slice(if likely == none { -1 } else { calc.min(likely, 3) }) {
     let plan = attempt(size)
     if fits(plan) { return plan }
   }
@@ -225,7 +247,8 @@
   } else { block(above: 3mm, below: 4mm, breakable: false, rules) }
   side-by-side(chapter.passages.slice(0, plan.count).map(entry), plan.entries.at, 1.3 * plan.size)
   if plan.count < chapter.passages.len() {
-    place(bottom + right, dy: 4mm, link(label("more " + chapter.key), text(size: 9.5pt, fill: accent, style: "italic")[
+    report("continued", chapter.key, plan.count)
+    place(bottom + right, dy: 4mm, link(label("more-" + chapter.key), text(size: 9.5pt, fill: accent, style: "italic")[
       From entry #chapter.passages.at(plan.count).name on, see “Continued”, after the last map.]))
   } else if plan.spare > 24mm {
     place(bottom + center, block(height: plan.spare, align(horizon, emblem(chapter.title, calc.min(16mm, plan.spare / 2 - 6mm), accent.lighten(35%)))))
@@ -243,27 +266,34 @@
   (if chapter.page { entries.slice(0, opening) + panels + entries.slice(opening) } else { entries + panels }).join()
 }
 #let continued(chapter, from) = {
-  [#banner(chapter.key, title-of(chapter), "Continued", size: 16pt, width: column-width)#label("more " + chapter.key)]
+  banner(chapter.key, title-of(chapter), "Continued", name-for-links: "more-" + chapter.key, size: 16pt, width: column-width)
   chapter.passages.slice(from).map(entry).join()
 }
-// Where a map would fall on the right, the sheet before it is ruled for notes.
+// A map must be on the left. What that leaves empty before it is ruled for notes.
+#let ruled-lines(height) = for _ in range(int(height / 9mm)) { block(spacing: 0pt, width: 100%, height: 9mm, stroke: (bottom: hairline)) }
+#let notes(height) = if height > 45mm { v(9mm); caps("Notes", weight: "bold", fill: accent, size: 1.1em); ruled-lines(height - 16mm) }
+#let room-for-notes = block(width: 100%, height: 1fr, spacing: 0pt, layout(room => {
+  let at = here().position()
+  if at.x < sheet-width / 2 { place(dx: column-width + gutter, dy: margin + 3mm - at.y, block(width: column-width, ruled-lines(text-height))) }
+  notes(room.height)
+}))
 #let to-the-left = {
-  set page(header: sheet-head[Notes], background: pad(x: margin + bleed, y: margin + bleed + 10mm,
-    stack(spacing: 1fr, ..(line(length: 100%, stroke: hairline),) * 28)))
-  pagebreak(weak: true, to: "even")
+  set page(header: sheet-head[Notes], background: pad(x: margin + bleed, ruled-lines(text-height)))
+  pagebreak(weak: true, to: if is-front { "even" } else { "odd" })
 }
 
 #context {
   let last-spread = book.chapters.rev().find(chapter => chapter.page and chapter.maps != ())
-  let (run, overflow, follows-a-spread) = ((), (), false)
+  let (run, overflow, follows-a-spread) = ((), (), not is-front)
+  if in-volumes { run = volume.continued.map(((chapter, from)) => continued(chapter, from)) }
   for chapter in book.chapters {
     if chapter.page and chapter.maps != () {
-      if run != () { page(columns: 2, run.join()) }
+      if run != () { page(columns: 2, run.join() + room-for-notes) }
       if run != () or not follows-a-spread { pagebreak(weak: true); to-the-left }
       let plan = plan-facing(chapter)
       map-sheet(chapter)
       facing-sheet(chapter, plan)
-      if plan.count < chapter.passages.len() { overflow.push(continued(chapter, plan.count)) }
+      if plan.count < chapter.passages.len() and not in-volumes { overflow.push(continued(chapter, plan.count)) }
       (run, follows-a-spread) = (if chapter.key == last-spread.key { overflow } else { () }, true)
     } else { run.push(flowing(chapter)) }
   }

@@ -38,11 +38,8 @@
 
 #let (term, aside, blank) = styles
 
-// With --only-packs, the entries that are in the book and not here.
-#let elsewhere = book.at("elsewhere", default: (:))
 #let span(it) = if type(it) == str { typed(it) } else if "box" in it { tick-box(it.box) } else if "to" in it {
-  let words = box(text(weight: "bold", style: "normal", fill: accent, it.text))
-  if it.to in elsewhere { words } else { link(label(it.to), words) }
+  link(label(it.to), box(text(weight: "bold", style: "normal", fill: accent, it.text)))
 } else {
   it.styles.fold(typed(it.text), (body, style) => styles.at(style)(body))
 }
