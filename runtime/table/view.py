@@ -78,5 +78,9 @@ def _map(table: AnyTable) -> dict[str, Any]:
             {"id": id, "letter": space.letter, "markers": markers[id]} | ({"title": space.title} if space.title else {})
             for id, space in terrain.spaces.items()
         ],
-        "borders": [{"one": b.one, "other": b.other, "kind": terrain.borders[b.one][b.other]} for b in map.borders],
+        "borders": [
+            {"one": b.one, "other": b.other, "kind": terrain.borders[b.one][b.other]}
+            | ({"own": own} if (own := terrain.own.get(terrain.key(b.one, b.other))) else {})
+            for b in map.borders
+        ],
     }

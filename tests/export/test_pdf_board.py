@@ -143,7 +143,7 @@ def test_a_map_page_has_its_markers_setup_and_triggers(aftermath):
     [page] = [chapter for chapter in aftermath["chapters"] if chapter["title"] == "The Inspection Pit"]
     markers = {space["name"]: space["markers"] for space in page["maps"][0]["spaces"]}
     assert (markers["locker"], markers["ramp"]) == (["point of interest", "action"], ["exit"])
-    assert [0, 1, 1, 1, "gap"] in page["maps"][0]["edges"]
+    assert "gap: no way across" in [border["meaning"] for border in page["maps"][0]["borders"]]
     setup, rules, when = map(text_of, page["panels"])
     assert "scavenge on bucket and sump" in setup and rules == "-1 to ranged."
     assert f"Try the lock (at locker; if you do not have ‹The Whistle›) → {find(aftermath, 'Three figures')}" in when

@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from bookc import Game
+from bookc.export.drawing import screen
 from bookc.export.web.scripts import static
 from bookc.runtime.messages import events as e
 from bookc.runtime.walkthroughs import script as walkthrough
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export.books import KILN, SHIPPED, shipped
+from tests.export.maps import book_with_map, map_of
 from tests.export.web import PNG, exported, shipped_page
 from tests.support import FERRY
 
@@ -331,11 +333,14 @@ def test_a_books_own_template_styles_the_page_and_hears_its_cues(reader, write):
 
 
 def test_the_map_stands_alone_and_says_which_piece_was_tapped(reader):
-    script = """
-    const spaces = ["p.west_end", "p.east"].map((id, index) => ({ id, letter: "ab"[index], markers: [] }));
+    book = book_with_map("| a b", "space a west_end: start", "space b east")
+    map = map_of(book)
+    given = {"kit": screen.kit(), "drawing": screen.drawing(map, book) | {"ground": "data:,"}}
+    script = f"const given = {json.dumps(given)};" + """
+    const spaces = ["p.west_end", "p.east"].map((id) => ({ id, markers: [] }));
     const pieces = { "p.east": [{ name: "Rat", kind: "enemy", id: "rat 1", classes: "hurt" }] };
     const onTap = (...ids) => (window.tapped ??= []).push(ids);
-    document.body.append(drawMap({ cells: [["a", "b"]], spaces, borders: [] }, { pieces, onTap }));"""
+    document.body.append(drawMap({ spaces, borders: [] }, { ...given, pieces, onTap }));"""
     page = reader.open(f'<meta charset="utf-8"><script type="module">{static("look/map.mjs")}{script}</script>')
     page.click(".map-piece.enemy.hurt")
     page.get_by_role("button", name="west end").click()

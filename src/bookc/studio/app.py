@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from bookc.export.drawing import screen
 from bookc.export.folder import read_picture
 from bookc.export.graph import drawing
 from bookc.runtime.errors import BookcError
@@ -52,6 +53,7 @@ def application(live: Live) -> ASGIApp:
         route("/api/way", _way, "POST"),
         route("/api/{command}", _command, "POST"),
         route("/picture", _picture),
+        route("/ground", _ground),
         route("/graph", _graph),
     ]
     return Guard(Starlette(routes=routes, lifespan=lambda _: live.running()))
@@ -129,6 +131,15 @@ async def _command(request: Request, live: Live) -> Response:
         raise BookcError("the studio takes a JSON object, at one of: " + ", ".join(COMMANDS))
     result = await live.change(lambda: command(live.desk, asked))
     return _json({"result": result, "state": live.state})
+
+
+async def _ground(request: Request, live: Live) -> Response:
+    def draw(build: Build, number: int) -> Response:
+        if number >= len(build.maps):
+            raise BookcError("the book has no such map")
+        return Response(screen.ground(build.maps[number]), media_type="image/svg+xml")
+
+    return await live.look(lambda: draw(live.desk.playable, _number(request, "number")))
 
 
 async def _picture(request: Request, live: Live) -> Response:

@@ -1,10 +1,12 @@
 """What the page looks up in a good build: its pages, maps, cards and variables."""
 
+from bookc.export.drawing import screen
 from bookc.export.graph.sources import Sources
 from bookc.runtime.errors import BookcError
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
 from bookc.runtime.registry import GAMES
+from bookc.runtime.vocabulary.art import art_of
 from bookc.studio.builds import Build, Json
 
 MOST_LINES = 1_000
@@ -22,7 +24,8 @@ def catalog_of(build: Build) -> Json:
         "players": list(game.players) if game else [],
         "game": game and {"hand": game.hand, "fallen": game.fallen, "in_force": game.in_force},
         "pages": [_page(page, narrated.get(page.id, {}), build) for page in book.pages if not page.at.made],
-        "travel": [_map(map) for map in book.board.travel] if book.board else [],
+        "travel": [_map(map, build) for map in book.board.travel] if book.board else [],
+        "kit": screen.kit() if book.board else None,
         "cards": [_card(card, build) for card in build.narration["cards"]],
         "variables": _variables(book),
     }
@@ -34,13 +37,13 @@ def _page(page: m.Page, narrated: Json, build: Build) -> Json:
         "title": page.title,
         "at": build.place(page.at),
         "entries": [{"id": entry.id, "at": build.place(entry.at)} for entry in page.entries if not entry.at.made],
-        "map": page.map and _map(page.map, narrated["signs"]),
+        "map": page.map and _map(page.map, build, narrated["signs"]),
         "facts": narrated.get("facts", []),
         "rules": narrated.get("rules", []),
     }
 
 
-def _map(map: m.Map, signs: list[Json] | None = None) -> Json:
+def _map(map: m.Map, build: Build, signs: list[Json] | None = None) -> Json:
     markers = {space.id: dict.fromkeys(space.markers) for space in map.spaces}
     for sign in signs or ():
         markers[sign["space"]][sign["marker"]] = None
@@ -55,6 +58,9 @@ def _map(map: m.Map, signs: list[Json] | None = None) -> Json:
         ],
         "borders": [{"one": border.one, "other": border.other, "kind": border.kind} for border in map.borders],
         "sight": [{"space": sight.space, "sees": sight.sees} for sight in map.sight],
+        "drawing": screen.drawing(map, build.book),
+        "number": build.maps.index(map),
+        "art": build.pictures.index(art) if (art := art_of(map)) else None,
     }
 
 

@@ -1,7 +1,7 @@
 """How each kind of border looks: strokes along its line, and a sign on it. No kind depends on its colour alone."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bookc.export.drawing.svg import document, filled, number, stroked, tag
 
@@ -19,22 +19,24 @@ class Stroke(NamedTuple):
 class Style(NamedTuple):
     meaning: str
     strokes: Sequence[Stroke]
-    sign: str = ""
-    """One of `SIGNS`."""
+    signs: Sequence[str] = ()
+    """Of `SIGNS`, one over another."""
 
 
 class Sign(NamedTuple):
     markup: str
     """Within `SIGN_SIZE` square, about the origin."""
-    turns: bool = False
-    """Whether it lies along its border. Otherwise it stays upright."""
+    turns: Literal["", "along", "onward"] = ""
+    """Which of its place's directions it takes. With neither, it stays upright."""
 
 
-class PlacedSign(NamedTuple):
-    name: str
+class SignPlace(NamedTuple):
     x: float
     y: float
-    degrees: float
+    along: int
+    """The border's direction, in degrees."""
+    onward: int
+    """The direction from its first space to its second."""
 
 
 SIGN_SIZE = 56
@@ -50,7 +52,7 @@ def _door(leaf: str, fittings: str) -> Sign:
     outline: dict[str, str | float] = {"stroke": _DARK, "stroke_width": 1.5}
     planks = stroked("M-11-6V6M-4-6V6M4-6V6M11-6V6", _DARK, 0.8, opacity=0.55)
     posts = filled("M-25-9h8v18h-8zM17-9h8v18h-8z", "#d9d0bf", **outline)
-    return Sign(filled("M-18-6h36v12h-36z", leaf, **outline) + planks + posts + fittings, turns=True)
+    return Sign(filled("M-18-6h36v12h-36z", leaf, **outline) + planks + posts + fittings, "along")
 
 
 def _emblem(shape: str) -> Sign:
@@ -82,7 +84,8 @@ SIGNS = {
     "locked": Sign(_PADLOCK),
     "barred door": _door("#77808c", ""),
     "one way": Sign(
-        filled("M-13-4H1V-10L14 0L1 10V4H-13Z", _WHITE, stroke=_DARK, stroke_width=1.6, stroke_linejoin="round"), True
+        filled("M-13-4H1V-10L14 0L1 10V4H-13Z", _WHITE, stroke=_DARK, stroke_width=1.6, stroke_linejoin="round"),
+        "onward",
     ),
     **{name: _emblem(shape) for name, shape in zip(OWN_SIGNS, _EMBLEMS, strict=True)},
 }
@@ -90,7 +93,7 @@ SIGNS = {
 
 def _coloured(kind: str, *pattern: Stroke) -> Style:
     casing = Stroke(_WHITE, 9.5, cap="round", opacity=0.85), Stroke(_DARK, 7, cap="round")
-    return Style(f"{kind} border", (*casing, Stroke(_HUES[kind], 5.2, cap="round"), *pattern), kind)
+    return Style(f"{kind} border", (*casing, Stroke(_HUES[kind], 5.2, cap="round"), *pattern), [kind])
 
 
 _MASONRY = (
@@ -100,7 +103,7 @@ _MASONRY = (
     Stroke("#b3ab9d", 3, "13 3.5 7 3.5 10 3.5", opacity=0.7),
 )
 STYLES = {
-    "open": Style("open", (Stroke(_DARK, 4.6, "7 7", "round", 0.5), Stroke(_WHITE, 2.4, "7 7", "round"))),
+    "open": Style("open", (Stroke(_DARK, 4, opacity=0.62), Stroke(_WHITE, 2, "6 6", "round"))),
     "gap": Style(
         "gap: no way across",
         (Stroke(_DARK, 19, "1.3 4.2", opacity=0.7), Stroke(_WHITE, 12, opacity=0.8), Stroke("#100d14", 9.5)),
@@ -110,8 +113,8 @@ STYLES = {
     "blue": _coloured("blue", Stroke(_WHITE, 1.3)),
     "yellow": _coloured("yellow", Stroke(_DARK, 5.2, "2.5 7")),
     "wall": Style("wall: no way across, no sight", _MASONRY),
-    "door": Style("door", _MASONRY, "door"),
-    "locked": Style("locked door", _MASONRY, "locked"),
+    "door": Style("door", _MASONRY, ["door"]),
+    "locked": Style("locked door", _MASONRY, ["barred door", "locked"]),
 }
 """In the order in which they are painted."""
 LADDER = (
@@ -123,11 +126,6 @@ LADDER = (
 """Joins two spaces that don't touch."""
 
 
-def signs_of(kind: str) -> list[str]:
-    sign = STYLES[kind].sign
-    return ["barred door", sign] if kind == "locked" else [sign] if sign else []
-
-
 def strokes_markup(data: str, strokes: Sequence[Stroke]) -> str:
     return "".join(
         stroked(data, colour, width, stroke_dasharray=dashes, stroke_linecap=cap, opacity=opacity)
@@ -135,13 +133,14 @@ def strokes_markup(data: str, strokes: Sequence[Stroke]) -> str:
     )
 
 
-def sign_markup(sign: PlacedSign) -> str:
-    turn = f"rotate({round(sign.degrees)})" if SIGNS[sign.name].turns else ""
-    return tag("g", SIGNS[sign.name].markup, transform=f"translate({number(sign.x)} {number(sign.y)}){turn}")
+def sign_markup(name: str, place: SignPlace) -> str:
+    markup, turns = SIGNS[name]
+    turn = f"rotate({getattr(place, turns)})" if turns else ""
+    return tag("g", markup, transform=f"translate({number(place.x)} {number(place.y)}){turn}")
 
 
 def border_sample(name: str) -> str:
     """A whole SVG file, 64 by 26 units, of a kind of border or a sign, for a legend."""
     line = strokes_markup("M-26 0H26", STYLES[name].strokes) if name in STYLES else ""
-    signs = "".join(SIGNS[sign].markup for sign in (signs_of(name) if name in STYLES else [name]))
+    signs = "".join(SIGNS[sign].markup for sign in (STYLES[name].signs if name in STYLES else [name]))
     return document(line + signs, 64, 26, -32, -13)

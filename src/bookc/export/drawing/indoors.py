@@ -116,8 +116,11 @@ def rails(it: Surface) -> str:
 
 def crates(it: Surface) -> str:
     parts = [_blocks(it, 17, 80, 170, it.dark(0.3), 1)]
-    for x, y in it.scatter(62, 0.16):
-        wide, high, angle = it.whole(30, 46), it.whole(26, 36), it.any(-0.35, 0.35)
+    for x, y in it.scatter(50, 0.14):
+        x, y = min(it.right - 28, max(it.left + 28, x)), min(it.bottom - 26, max(it.top + 26, y))
+        if not it.holds(x, y, 19):
+            continue
+        wide, high, angle = it.whole(28, 40), it.whole(24, 32), it.any(-0.35, 0.35)
         wood = it.palette.lit(("#d3a566", "#b9834b", "#a96a48")[it.whole(0, 2)])
         parts.append(filled(it.slab((x + 3, y + 4), wide, high, angle), it.dark(0.8), opacity=0.35))
         shapes = (

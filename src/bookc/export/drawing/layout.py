@@ -1,12 +1,12 @@
 """Where a map's spaces and borders lie in its picture."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from bookc.export.drawing import outlines
-from bookc.export.drawing.borders import OWN_SIGNS, PlacedSign
+from bookc.export.drawing.borders import OWN_SIGNS, SignPlace
 from bookc.export.drawing.outlines import Ring, Stretch, along, between, length, shifted
 from bookc.export.drawing.svg import Point, polyline
 from bookc.export.drawing.terrains import NATURAL
@@ -33,10 +33,8 @@ class DrawnBorder(NamedTuple):
     path: str
     is_ladder: bool
     """Whether the path leads from one space to the other, as they don't touch."""
-    middle: PlacedSign
-    """Where the sign of its kind goes. It has no name, as the kind may change in play."""
-    signs: Sequence[PlacedSign]
-    """That it is one way, or of the book's own kind."""
+    places: Sequence[SignPlace]
+    """For as many as three signs, in the order in which they are taken."""
 
 
 class Layout(NamedTuple):
@@ -48,9 +46,9 @@ class Layout(NamedTuple):
     """The stretches with nothing beyond them, each with its space."""
 
 
-def own_signs(map: m.Map) -> dict[str, str]:
-    """By the id of each of the book's own kinds of border on the map."""
-    kinds = dict.fromkeys(border.own for border in map.borders if border.own)
+def own_signs(map: m.Map, others: Iterable[str] = ()) -> dict[str, str]:
+    """By the id of each of the book's own kinds of border on the map, and then of any others."""
+    kinds = dict.fromkeys([*(border.own for border in map.borders if border.own), *others])
     return {own: OWN_SIGNS[index % len(OWN_SIGNS)] for index, own in enumerate(kinds)}
 
 
@@ -71,7 +69,7 @@ def lay_out(map: m.Map, aspect: float) -> Layout:
         ]
         for space in map.spaces
     }
-    step = 34 if map.canvas else min(44, 0.42 * min(across, down))
+    step = 34 if map.canvas else min(40, 0.4 * min(across, down))
     cut = outlines.stretches(shapes)
     if not map.art:
         cut = {id: [[_shaped(map, id, each, step) for each in ring] for ring in rings] for id, rings in cut.items()}
@@ -81,8 +79,7 @@ def lay_out(map: m.Map, aspect: float) -> Layout:
         given = placed(_paired(space.label_point))[0] if space.label_point else None
         spaces[space.id] = DrawnSpace(outline, *outlines.label_place(shapes[space.id], given), holes)
     flat = {id: [each for ring in rings for each in ring] for id, rings in cut.items()}
-    signs = own_signs(map)
-    borders = [_border(border, flat[border.one], spaces, signs.get(border.own)) for border in map.borders]
+    borders = [_border(border, flat[border.one], spaces) for border in map.borders]
     rim = [(id, each.points) for id, around in flat.items() for each in around if each.beyond is None]
     return Layout(round(wide * across + 2 * margin, 1), round(high * down + 2 * margin, 1), spaces, borders, rim)
 
@@ -101,31 +98,23 @@ def _shaped(map: m.Map, id: str, stretch: Stretch, step: float) -> Stretch:
     return stretch._replace(points=outlines.meander(stretch.points, step))
 
 
-def _border(
-    border: m.Border, around: Sequence[Stretch], spaces: Mapping[str, DrawnSpace], own: str | None
-) -> DrawnBorder:
+def _border(border: m.Border, around: Sequence[Stretch], spaces: Mapping[str, DrawnSpace]) -> DrawnBorder:
     shared = [each.points for each in around if each.beyond == border.other]
     lines = shared or [_ladder(spaces[border.one], spaces[border.other])]
     line = max(lines, key=length)
     # A door lies flat on the longest side, not across a corner.
     if length(side := max(pairwise(line), key=length)) > 56:
         line = side
-    names = [name for name in (own, "one way" if border.one_way else None) if name]
     whole = length(line)
-    (x, y), angle = along(line, whole / 2)
-    has_sign = border.kind not in ("open", "gap", "wall")
-    reach = min(whole / 3, 38 if border.kind in _BUILT_BORDERS else 24)
-    offsets = (-reach, reach) if has_sign else (-reach / 1.6, reach / 1.6) if len(names) == 2 else (0,)
-    signs = []
-    for name, offset in zip(names, offsets, strict=False):
-        point, heading = along(line, whole / 2 + offset)
-        if shared:
-            heading += math.pi / 2
-            if not outlines.contains(spaces[border.other].rings, shifted(point, heading, 4)):
-                heading += math.pi
-        signs.append(PlacedSign(name, round(point[0], 1), round(point[1], 1), round(math.degrees(heading))))
-    middle = PlacedSign("", round(x, 1), round(y, 1), round(math.degrees(angle)))
-    return DrawnBorder(border, "".join(polyline(each) for each in lines), not shared, middle, signs)
+    reach = min(whole * 0.4, 38 if border.kind in _BUILT_BORDERS else 26)
+    places = []
+    for offset in (0, -reach, reach):
+        (x, y), angle = along(line, whole / 2 + offset)
+        onward = angle + math.pi / 2 if shared else angle
+        if shared and not outlines.contains(spaces[border.other].rings, shifted((x, y), onward, 4)):
+            onward += math.pi
+        places.append(SignPlace(round(x, 1), round(y, 1), round(math.degrees(angle)), round(math.degrees(onward))))
+    return DrawnBorder(border, "".join(polyline(each) for each in lines), not shared, places)
 
 
 def _ladder(one: DrawnSpace, other: DrawnSpace) -> list[Point]:

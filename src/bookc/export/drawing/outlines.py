@@ -138,7 +138,7 @@ def meander(points: Sequence[Point], step: float) -> list[Point]:
     line = [points[0]]
     for index in range(1, count):
         point, angle = along(points, whole * index / count)
-        line.append(shifted(point, angle + math.pi / 2, (chance.random() - 0.5) * 0.36 * whole / count))
+        line.append(shifted(point, angle + math.pi / 2, (chance.random() - 0.5) * 0.5 * whole / count))
     line.append(points[-1])
     for _ in range(2):  # Chaikin's corner cutting.
         line = [line[0], *(between(a, b, share) for a, b in pairwise(line) for share in (0.25, 0.75)), line[-1]]
@@ -166,4 +166,5 @@ def label_place(rings: Sequence[Ring], given: Point | None) -> tuple[Point, Poin
         rows = {(box.top + box.bottom) / 2, *((a + b) / 2 for i, a in enumerate(levels) for b in levels[i + 1 : i + 4])}
         cuts = ((sorted(crossings(rings, y, 0)), y) for y in sorted(rows))
         given = max((((a + b) / 2, y) for xs, y in cuts for a, b in zip(xs[::2], xs[1::2], strict=True)), key=merit)
-    return given, room(given)
+    (x, y), (across, down) = given, room(given)
+    return (round(x, 1), round(y, 1)), (round(across, 1), round(down, 1))

@@ -7,9 +7,9 @@ names and icons over it, and any `art` under it.
 from typing import NamedTuple
 
 from bookc.export.drawing import terrains
-from bookc.export.drawing.borders import LADDER, STYLES, sign_markup, signs_of, strokes_markup
+from bookc.export.drawing.borders import LADDER, STYLES, sign_markup, strokes_markup
 from bookc.export.drawing.layout import DrawnSpace as DrawnSpace
-from bookc.export.drawing.layout import Layout, lay_out
+from bookc.export.drawing.layout import Layout, lay_out, own_signs
 from bookc.export.drawing.palettes import Palette, palette_of
 from bookc.export.drawing.svg import document, filled, polygons, polyline, stroked, tag
 from bookc.runtime.model import book as m
@@ -29,7 +29,7 @@ def map_svg(map: m.Map, aspect: float = LANDSCAPE) -> MapPicture:
     """A grid with no `art` is stretched toward the `aspect`, which is width over height."""
     layout = lay_out(map, aspect)
     return MapPicture(
-        _file(layout, _ground(map, layout) + _borders(layout)), layout.width, layout.height, layout.spaces
+        _file(layout, _ground(map, layout) + _borders(map, layout)), layout.width, layout.height, layout.spaces
     )
 
 
@@ -82,7 +82,7 @@ def _frame(layout: Layout, palette: Palette) -> str:
     return stroked(notched, palette.paper, 1.2, opacity=0.7)
 
 
-def _borders(layout: Layout) -> str:
+def _borders(map: m.Map, layout: Layout) -> str:
     parts = [
         strokes_markup(
             "".join(each.path for each in layout.borders if each.border.kind == kind and not each.is_ladder),
@@ -91,7 +91,8 @@ def _borders(layout: Layout) -> str:
         for kind, style in STYLES.items()
     ]
     parts += [strokes_markup(each.path, LADDER) for each in layout.borders if each.is_ladder]
-    for each in layout.borders:
-        signs = [each.middle._replace(name=name) for name in signs_of(each.border.kind)]
-        parts += map(sign_markup, [*signs, *each.signs])
+    emblems = own_signs(map)
+    for border, _, _, places in layout.borders:
+        lots = [STYLES[border.kind].signs, [emblems[border.own]] if border.own else [], ["one way"] * border.one_way]
+        parts += [sign_markup(name, at) for lot, at in zip(filter(None, lots), places, strict=False) for name in lot]
     return "".join(parts)

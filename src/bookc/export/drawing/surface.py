@@ -39,6 +39,10 @@ class Surface:
                 x = start + (column + row % 2 / 2 + self.any(-jitter, jitter)) * spacing
                 yield round(x), round(level + self.any(-jitter, jitter) * spacing)
 
+    def holds(self, x: float, y: float, reach: float) -> bool:
+        """Whether a square about the point lies inside."""
+        return all(outlines.contains(self.rings, (x + a, y + b)) for a in (-reach, reach) for b in (-reach, reach))
+
     def courses(self, high: int, shortest: int, longest: int) -> Iterator[tuple[int, int, int]]:
         """Blocks laid in rows: the left, top and width of each."""
         for row, y in enumerate(range(self.top, self.bottom, high)):

@@ -88,4 +88,4 @@ def paint_plain(wash: str, rings: Sequence[Ring], palette: Palette, seed: str) -
 def paint_backdrop(width: float, height: float, palette: Palette, seed: str) -> str:
     it = Surface([[(0, 0), (width, 0), (width, height), (0, height)]], palette.backdrop, palette, seed)
     sheet = tag("rect", width=width, height=height, fill=it.colour)
-    return sheet + it.mottle(0.04) + it.marks(36, _MOTIFS[palette.motif], it.light(0.6), 1.2, 0.4)
+    return sheet + it.mottle(0.04) + it.marks(36, _MOTIFS[palette.motif], it.light(0.6), 1.3, 0.5)

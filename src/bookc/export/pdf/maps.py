@@ -10,6 +10,7 @@ from bookc.export.drawing.picture import LANDSCAPE
 from bookc.export.pdf.manuscript import Json, Line, Span
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
+from bookc.runtime.vocabulary.art import art_of
 
 
 class PrintedSpace(NamedTuple):
@@ -23,7 +24,7 @@ def drawing(
 ) -> Json:
     """`spots` is by the space's id. The book has the titles of its own kinds of border."""
     picture, kinds = map_svg(map, aspect), {border.kind for border in map.borders}
-    titles = {card.id: card.title for card in book.board.cards} if book and book.board else {}
+    titles = {id: card.title for id, card in book.card_by_id.items()} if book else {}
     signs = [(kind, style.meaning) for kind, style in STYLES.items() if kind in kinds]
     signs += [(sign, titles.get(own) or spoken(own)) for own, sign in own_signs(map).items()]
     signs += [("one way", "one way")] * any(border.one_way for border in map.borders)
@@ -35,7 +36,7 @@ def drawing(
         "svg": picture.svg,
         "width": picture.width,
         "height": picture.height,
-        "art": Line("picture", [], picture=m.Picture(map.art, "", map.at)) if map.art else None,
+        "art": Line("picture", [], picture=art) if (art := art_of(map)) else None,
         "palette": palette_of(map.palette)._asdict(),
         "spaces": [
             {"letter": space.letter, "point": drawn.label_point, "room": drawn.room, **spots[space.id]._asdict()}

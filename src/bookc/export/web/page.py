@@ -5,10 +5,12 @@ import hashlib
 import json
 import mimetypes
 import re
+import zlib
 from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from bookc.export.drawing import screen
 from bookc.export.folder import folder_of, read_inside, read_picture
 from bookc.export.job import Exported, Job, Loss
 from bookc.export.templates import render
@@ -17,6 +19,7 @@ from bookc.export.web.scripts import bundle, static
 from bookc.export.web.worded import Json, paired, worded
 from bookc.files import FileError
 from bookc.runtime.model import book as m
+from bookc.runtime.vocabulary.art import art_of
 
 _STYLES = ("look/base.css", "look/map.css", "page/page.css")
 _MODULE_SUFFIXES = (".mjs", ".js")
@@ -43,7 +46,7 @@ def _page(job: Job, document: Json, pictures: dict[str, str]) -> str:
         # Tells the page whether the moves of its autosave will replay exactly.
         "edition": hashlib.sha256(_json(document).encode()).hexdigest()[:16],
         "pictures": list(pictures.items()),
-        "narration": narration(book, book.board) if book.board else None,
+        "narration": narration(book, book.board) | {"drawings": _drawings(job)} if book.board else None,
     }
     context = {
         "title": book.title,
@@ -53,6 +56,24 @@ def _page(job: Job, document: Json, pictures: dict[str, str]) -> str:
         "script": Markup(bundle("page/main.mjs")),
     }
     return render(job.project, "web/page.html", context, filters={"embed": embed})
+
+
+def _drawings(job: Job) -> Json:
+    """Each map's ground is deflated, as markup takes four times the room."""
+
+    def drawn(map: m.Map) -> Json:
+        packed = base64.b64encode(zlib.compress(screen.ground(map).encode())).decode()
+        art = art_of(map)
+        return screen.drawing(map, job.book) | {
+            "packed": packed,
+            "art": art and _data_url(*read_picture(job.project, art)),
+        }
+
+    return {
+        "kit": screen.kit(),
+        "pages": [[page.id, drawn(page.map)] for page in job.book.pages if page.map],
+        "travel": [[map.id, drawn(map)] for map in job.book.board.travel] if job.book.board else [],
+    }
 
 
 def _module(job: Job, document: Json, pictures: dict[str, str]) -> str:

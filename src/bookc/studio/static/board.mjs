@@ -70,7 +70,7 @@ function standing({ map, heroes, foes, others, tokens, child, active, in_turn: i
     put(space, { name: titleOfCard(card), short: initial(titleOfCard(card)), kind: "token", ...aimed(serial) });
   }
   put(child, { name: "the inner child", short: "♥", kind: "token" });
-  return { pieces, markers };
+  return { pieces, markers, borders: map.borders.map((border) => ({ own: "", ...border })) };
 }
 
 /** A hero's initial, or its seat's number if another shares that. */

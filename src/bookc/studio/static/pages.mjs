@@ -101,6 +101,6 @@ const sightFrom = (map) => map.sight.find((each) => each.space === space)?.sees.
 function describe(map) {
   if (space === null) return h("p.faint.about", "Pick a space for its borders, what it can see, and the lines that name it.");
   const seen = sightFrom(map).map(titleOfSpace).join(", ") || "nothing";
-  const facts = [...bordersOf(space, map.borders, titleOfSpace), `in sight (shaded): ${seen}`];
+  const facts = [...bordersOf(space, map.borders, titleOfSpace), `in sight (outlined): ${seen}`];
   return h("p.about", { role: "status" }, h("b", `${capitalized(titleOfSpace(space))}. `), facts.map((fact) => `${capitalized(fact)}. `));
 }

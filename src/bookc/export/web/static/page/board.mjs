@@ -58,7 +58,7 @@ function tappable(layout, highlightMeans, play) {
       about.scrollIntoView({ block: "nearest" });
     };
     refill(holder, drawMap(layout.map, { ...layout, highlighted, highlightMeans, selected, onTap, width }));
-    refill(about, selected ? describe(layout, selected, play) : highlighted.length > 0 && h("p.faint", "Tap a shaded space for what can happen there."));
+    refill(about, selected ? describe(layout, selected, play) : highlighted.length > 0 && h("p.faint", "Tap an outlined space for what can happen there."));
     return holder.firstChild;
   };
   select();

@@ -63,6 +63,11 @@ export class Table {
     }));
   }
 
+  drawn(among, id) {
+    const { drawings } = this.narration;
+    return drawings && { kit: drawings.kit, drawing: drawings[among].find(([key]) => key === id)[1] };
+  }
+
   /** The page's map, with the options of `drawMap` that bring it up to date. */
   get layout() {
     const { id, map } = this.page, revisited = this.values.get(`${id}.second visit`);
@@ -72,6 +77,7 @@ export class Table {
     const markersOf = (space) => [...new Set([...space.markers, ...signs.filter((sign) => sign.space === space.id).map((sign) => sign.marker)])];
     return {
       map,
+      ...this.drawn("pages", id),
       markers: Object.fromEntries(map.spaces.map((space) => [space.id, markersOf(space)])),
       borders: map.borders.map(({ one, other, kind }) => ({
         one,
@@ -88,6 +94,7 @@ export class Table {
     const holdsParty = ({ spaces }) => spaces.some(({ id }) => id === here);
     return [...this.book.board.travel].sort((one, other) => holdsParty(other) - holdsParty(one)).map((map) => ({
       map,
+      ...this.drawn("travel", map.id),
       names: Object.fromEntries(map.spaces.map(({ id }) => [id, this.notesOn(id).title])),
       markers: Object.fromEntries(map.spaces.map((space) => [space.id, markersOf(space)])),
       borders: map.borders,
