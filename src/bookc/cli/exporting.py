@@ -13,17 +13,20 @@ from bookc.cli.render.progress import proof_progress
 from bookc.cli.render.terminal import Terminal
 from bookc.cli.writing import find_source, warn_of
 from bookc.dsl.wording import counted
-from bookc.export.job import Exported, Job, Print
+from bookc.export.job import Job, Print
 from bookc.export.limits import within_limits
 from bookc.runtime.errors import BookcError
 
 _SUFFIXES = {"web": ".html", "pdf": ".pdf", "ink": ".ink", "text": ".txt"}
-_WRITERS = {"web": "web.page", "pdf": "pdf.document", "ink": "ink.script", "text": "text"}
+_WRITERS = {"web": "web.page", "pdf": "pdf.document", "ink": "ink.script", "text": "text", "images": "images"}
+_FOR_IMAGES_TOO = ("--seed", "--bleed")
 
 
 def refuse_unless_pdf(target: str, options: Sequence[str]) -> None:
-    if options and target != "pdf":
-        raise BookcError(f"{options[0]} is for `export pdf`")
+    refused = [option for option in options if target != "images" or option not in _FOR_IMAGES_TOO]
+    if refused and target != "pdf":
+        also = " and `export images`" if refused[0] in _FOR_IMAGES_TOO else ""
+        raise BookcError(f"{refused[0]} is for `export pdf`{also}")
 
 
 class ExportOptions(NamedTuple):
@@ -37,8 +40,13 @@ class ExportOptions(NamedTuple):
 
 def export(target: str, path: Path, packs: Sequence[Path], options: ExportOptions) -> int:
     project, terminal, printing = find_source(path, packs), Terminal(sys.stderr), options.printing
-    file = options.output or Path("cards" if printing.cards else "book").with_suffix(_SUFFIXES[target])
-    output = outputs.Output(file, _kind(target, file, printing), [project], options.force)
+    output: outputs.Output | outputs.Folder
+    if target == "images":
+        file = options.output or Path("images")
+        output = outputs.Folder(file, outputs.IMAGE, [project], options.force)
+    else:
+        file = options.output or Path("cards" if printing.cards else "book").with_suffix(_SUFFIXES[target])
+        output = outputs.Output(file, _kind(target, file, printing), [project], options.force)
     with proof_progress() as progress:
         report = project.check(options.effort if options.strict else 0, progress)
     if options.strict and (status := report.status(strict=True)):
@@ -51,13 +59,15 @@ def export(target: str, path: Path, packs: Sequence[Path], options: ExportOption
         return 1
     write = import_module(f"bookc.export.{_WRITERS[target]}").export
     job = Job(project, report.book, printing, file.suffix.lower())
-    exported: Exported = within_limits(project, target, partial(write, job))
+    # Images are drawn by the templates for print.
+    exported = within_limits(project, "pdf" if target == "images" else target, partial(write, job))
     warn_of(exported.losses, project, terminal)
     if options.strict and exported.losses:
         terminal.say("Nothing was exported: --strict allows no warning.", "bold", "red")
         return 1
     output.write(exported.content)
-    terminal.say(f"Exported {file}.")
+    count = f"{counted(len(exported.content), 'image')} to " if target == "images" else ""
+    terminal.say(f"Exported {count}{file}.")
     return 0
 
 

@@ -7,7 +7,7 @@ template, and so that a file which someone has since edited is told from one tha
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,6 +33,7 @@ WEB_PAGE = Kind("web page", _MARKUP, rb'<meta name="generator" content="bookc">'
 WEB_MODULE = Kind("web module", "// %s", rb"\A// .* and its player, exported by bookc\.")
 PDF_BOOK = Kind("printed book", "%% %s", None)
 PDF_CARDS = Kind("set of cards", "%% %s", None)
+IMAGE = Kind("image", "%s", None)
 INK = Kind("ink script", "// %s", rb"\A//.*\s+// Exported by bookc\.")
 TEXT = Kind("proofreading text", "== %s ==", rb"\A== .+ ==\s+.+\.book:\d+: ")
 GRAPH_PAGE = Kind(
@@ -48,6 +49,8 @@ JUNIT = Kind("test report", _MARKUP, rb'\A<\?xml .*\s+<testsuites>\s+<testsuite 
 _STAMP = re.compile(rb"([a-zA-Z ]{1,20}), checksum ([0-9a-f]{8})\.[^\n]*\n?")
 _STAMP_OPENS = b"Written by bookc: "
 _OPENING_BYTES = 64 * 1024
+_PNG_OPENS, _PNG_ENDS = b"\x89PNG", b"\0\0\0\0IEND\xaeB`\x82"
+_PNG_COMMENT = b"tEXtComment\0"
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,36 @@ class Output:
                 raise FileError(f"{path} {reason}, so it was left alone; name another file, or give --force")
 
 
+@dataclass(frozen=True)
+class Folder:
+    """Several outputs of one kind. If any may not be replaced, none is written. Other files there are left alone."""
+
+    path: Path
+    kind: Kind
+    books: Sequence["Project"] = ()
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        with trouble_with(self.path, "write"):
+            if self.path.exists() and not self.path.is_dir():
+                raise FileError(f"{self.path} is a file, not a folder; name a folder")
+            if any(_real(self.path).is_relative_to(_real(book.templates)) for book in self.books):
+                raise FileError(f"{self.path} is among the book's templates; write it somewhere else")
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        # A writer may have taken an earlier export as art, so a stamp doesn't settle it.
+        pictures = {_real(picture) for book in self.books for picture in book.picture_files()}
+        for path in (self.path / name for name in files):
+            with trouble_with(path, "write"):
+                if path.is_symlink():
+                    raise FileError(f"{path} is a link, which may lead out of the folder; remove it")
+                if _real(path) in pictures:
+                    raise FileError(f"this would overwrite one of the book's pictures, {path}; name another folder")
+        checked = [Output(self.path / name, self.kind, self.books, self.force) for name in files]
+        for output, content in zip(checked, files.values(), strict=True):
+            output.write(content)
+
+
 def check_addition(path: Path, books: Sequence["Project"], force: bool) -> None:
     """A recording is added to a source, or to a file of walkthroughs. Anything else is someone's own."""
     with trouble_with(path, "write"):
@@ -103,7 +136,11 @@ def why_not_replaced(path: Path, kind: Kind) -> str | None:
     if kind.comment and opens and (stamp := _STAMP.match(rest)):
         if stamp[1].decode() != kind.name:
             return f"holds bookc's {stamp[1].decode()}, not its {kind.name}"
-        unstamped = before[: before.rfind(b"\n") + 1] + rest[stamp.end() :]
+        if data.startswith(_PNG_OPENS):
+            # The chunk has four bytes of length before it, and four of CRC after.
+            unstamped = before[: -len(_PNG_COMMENT) - 4] + rest[stamp.end() + 4 :]
+        else:
+            unstamped = before[: before.rfind(b"\n") + 1] + rest[stamp.end() :]
         return None if _checksum(unstamped) == stamp[2].decode() else "has been changed since bookc wrote it"
     if kind.opening and re.search(kind.opening, data[:_OPENING_BYTES]):
         return None
@@ -115,14 +152,21 @@ def why_not_replaced(path: Path, kind: Kind) -> str | None:
 def _stamped(data: bytes, kind: Kind) -> bytes:
     if kind.comment is None:
         return data
+    if data.startswith(_PNG_OPENS):
+        chunk = _PNG_COMMENT + _stamp(data, kind.name).encode() + b"\n"
+        framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+        return data.removesuffix(_PNG_ENDS) + framed + _PNG_ENDS
     if data.startswith(b"%PDF"):
         # Readers look for this keyword from the end, and no offset counts what stands after the last object.
         at = data.rindex(b"startxref")
     else:
         data += b"" if data.endswith(b"\n") else b"\n"
         at = len(data)
-    stamp = kind.comment % f"{_STAMP_OPENS.decode()}{kind.name}, checksum {_checksum(data)}."
-    return data[:at] + stamp.encode() + b"\n" + data[at:]
+    return data[:at] + (kind.comment % _stamp(data, kind.name)).encode() + b"\n" + data[at:]
+
+
+def _stamp(data: bytes, kind: str) -> str:
+    return f"{_STAMP_OPENS.decode()}{kind}, checksum {_checksum(data)}."
 
 
 def _checksum(data: bytes) -> str:

@@ -15,6 +15,7 @@ class Target(StrEnum):
     pdf = "pdf"
     ink = "ink"
     text = "text"
+    images = "images"
 
 
 class Paper(StrEnum):
@@ -27,14 +28,14 @@ def export(
         Target,
         typer.Argument(
             metavar="FORMAT",
-            help="A page to play, a book to print, a script for game engines, or the prose alone.",
+            help="A page to play, a book to print, a script for game engines, the prose alone, or a folder of PNGs.",
             case_sensitive=False,
         ),
     ],
     path: OneBook = Path(),
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Where to write it; by default, book.html or the like."),
+        typer.Option("--output", "-o", metavar="FILE", help="Where to write it; by default, book.html or the like. For images, a folder."),
     ] = None,
     packs: Packs = None,
     paper: Annotated[
@@ -47,13 +48,13 @@ def export(
         ),
     ] = False,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="For pdf: another shuffle, and other secret codes.")
+        int | None, typer.Option(metavar="N", help="For pdf and images: another shuffle, and other secret codes.")
     ] = None,
     cards: Annotated[
         bool, typer.Option("--cards", help="For pdf: write the cards to cut out, instead of the book.")
     ] = False,
     bleed: Annotated[
-        bool, typer.Option("--bleed", help="For pdf: add 3 mm around each sheet, for a print shop to trim.")
+        bool, typer.Option("--bleed", help="For pdf and images: add 3 mm around each sheet or card, to be trimmed.")
     ] = False,
     only_packs: Annotated[
         bool, typer.Option("--only-packs", help="For pdf: print only what the packs add to a book that you have.")
@@ -67,7 +68,7 @@ def export(
     effort: Effort = None,
     force: Force = False,
 ) -> None:
-    """Write a book for the web, for print, for ink or for proofreading."""
+    """Write a book for the web, for print, for ink, for proofreading or as images."""
     from bookc.cli import exporting
     from bookc.export.job import Print
 

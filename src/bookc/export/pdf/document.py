@@ -37,9 +37,16 @@ def export(job: Job) -> Exported:
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         pdf = press.print(["theme.typ", "text.typ", *own], data, context)
         losses += _of_the_layout(job, press.reports)
-        for family in sorted(press.unknown_fonts):
-            losses.append(Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder"))
-        return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, data)))
+        return Exported(pdf, press_losses(job, press, data, losses))
+
+
+def press_losses(job: Job, press: Press, data: str, losses: list[Loss]) -> tuple[Loss, ...]:
+    """`losses`, and those that come to light in typesetting."""
+    fonts = [
+        Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder")
+        for family in sorted(press.unknown_fonts)
+    ]
+    return (*dict.fromkeys([*losses, *fonts, *press.warnings]), *_missing_glyphs(job, press, data))
 
 
 def _of_the_layout(job: Job, reports: list[list[str]]) -> Iterator[Loss]:
@@ -137,6 +144,15 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         }
         book_losses = [loss for loss in book_losses if loss not in owned.book_losses]
     return manuscript, book_losses
+
+
+def components_of(job: Job) -> tuple[Json, dict[str, list[Json]], list[Loss]]:
+    """What every template may ask about the book, and its maps, cards, standees, tokens and mats."""
+    writer, chapters, cards, _ = _write(job, _without_packs(job))
+    printing, maps = job.printing, [map for chapter in chapters for map in chapter.maps]
+    header: Json = {"title": job.book.title, "rules": job.book.rules, "paper": _PAPERS[printing.paper]}
+    header |= {"seed": printing.seed, "bleed": printing.bleed}
+    return header, {"maps": maps, "cards": cards, **pieces_of(writer)}, writer.losses
 
 
 def _comparable(card: Json) -> object:

@@ -29,6 +29,7 @@ def drawing(
     signs += [("one way", "one way")] * any(border.one_way for border in map.borders)
     marked = {marker for spot in spots.values() for marker in spot.markers}
     return {
+        "id": map.id,
         "title": map.title or "",
         "columns": len(map.cells[0]),
         "rows": len(map.cells),

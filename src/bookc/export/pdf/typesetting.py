@@ -100,10 +100,12 @@ class Press:
     def _file(self, name: str) -> str:
         return self._stage(self._read(name), re.sub(r"[^\w.]", "", Path(name).suffix)[:10])
 
-    def _compile(self, source: str, checks_glyphs: bool = False) -> tuple[bytes, list[typst.TypstWarning]]:
+    def _compile(
+        self, source: str, checks_glyphs: bool = False, ppi: int | None = None
+    ) -> tuple[list[bytes], list[typst.TypstWarning]]:
         (self._root / _MAIN).write_text(source, encoding="utf-8", newline="")
         no_packages = str(self._folder / "packages")
-        pdf, warnings = typst.compile_with_warnings(
+        made, warnings = typst.compile_with_warnings(
             str(self._root / _MAIN),
             root=str(self._root),
             font_paths=self._fonts,
@@ -111,6 +113,8 @@ class Press:
             package_cache_path=no_packages,
             pdf_standards=["a-2b"] if checks_glyphs else [],
             timestamp=0,
+            format="png" if ppi else "pdf",
+            ppi=ppi,
         )
         messages = (warning.message for warning in warnings)
         for family in (each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)):
@@ -118,7 +122,8 @@ class Press:
                 self.reports.append(family.split()[1:])
             else:
                 self.unknown_fonts.add(family)
-        return pdf, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
+        files = made if isinstance(made, list) else [made]
+        return files, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
 
     def unprintable(self, characters: Sequence[str]) -> list[str]:
         """Typst draws an empty box for a character that no font has, and says so only when it makes PDF/A."""
@@ -131,6 +136,12 @@ class Press:
         return []
 
     def print(self, templates: Sequence[str], data: str, context: Mapping[str, object]) -> bytes:
+        return self.typeset(templates, data, context)[0]
+
+    def typeset(
+        self, templates: Sequence[str], data: str, context: Mapping[str, object], ppi: int | None = None
+    ) -> list[bytes]:
+        """One PDF or, given the pixels to an inch, a PNG of each page."""
         (self._root / "book.json").write_text(data, encoding="utf-8")
         origins = [("", 0, "")] * _PRELUDE.count("\n")
         for name in templates:
@@ -141,7 +152,7 @@ class Press:
                 advice = "use Jinja2's `{% include %}` for another template"
                 raise ExportError(f"{self._where(*origin)}: a template can't hold Typst's `{found[1]}`; {advice}")
         try:
-            pdf, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name))
+            files, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name), ppi=ppi)
         except typst.TypstError as error:
             self._try_each_picture()
             where = self._origin_of(error.diagnostic, origins)
@@ -151,7 +162,7 @@ class Press:
             if warning.message not in of_pictures:
                 where = self._origin_of(warning.diagnostic, origins)
                 self.warnings.append(Loss(None, f"{where}: Typst warns: {self._worded(warning)}"))
-        return pdf
+        return files
 
     def _try_each_picture(self) -> set[str]:
         """Typst blames the template's line, so each is printed alone. Returns the messages of their warnings."""
