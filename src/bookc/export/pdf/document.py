@@ -47,9 +47,16 @@ def export(job: Job) -> Exported:
         is_split = is_long(data) and not press.is_overridden("book.typ")
         pdf = in_volumes(data, print_one, press.reports) if is_split else print_one(data)
         losses += _of_the_layout(job, press.reports)
-        for family in sorted(press.unknown_fonts):
-            losses.append(Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder"))
-        return Exported(pdf, (*dict.fromkeys([*losses, *press.warnings]), *_missing_glyphs(job, press, characters)))
+        return Exported(pdf, press_losses(job, press, "".join(characters), losses))
+
+
+def press_losses(job: Job, press: Press, data: str, losses: list[Loss]) -> tuple[Loss, ...]:
+    """`losses`, and those that come to light in typesetting."""
+    fonts = [
+        Loss(None, f"there is no font `{family}`; put its files in the book's `{FONTS}` folder")
+        for family in sorted(press.unknown_fonts)
+    ]
+    return (*dict.fromkeys([*losses, *fonts, *press.warnings]), *_missing_glyphs(job, press, data))
 
 
 def _of_the_layout(job: Job, reports: list[list[str]]) -> Iterator[Loss]:
@@ -149,6 +156,15 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
     return manuscript, book_losses
 
 
+def components_of(job: Job) -> tuple[Json, dict[str, list[Json]], list[Loss]]:
+    """What every template may ask about the book, and its maps, cards, standees, tokens and mats."""
+    writer, chapters, cards, _ = _write(job, _without_packs(job))
+    printing, maps = job.printing, [map for chapter in chapters for map in chapter.maps]
+    header: Json = {"title": job.book.title, "rules": job.book.rules, "paper": _PAPERS[printing.paper]}
+    header |= {"seed": printing.seed, "bleed": printing.bleed}
+    return header, {"maps": maps, "cards": cards, **pieces_of(writer)}, writer.losses
+
+
 def _comparable(card: Json) -> object:
     return plain_data(card, lambda picture: picture.path)
 
@@ -190,9 +206,9 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value
 
 
-def _missing_glyphs(job: Job, press: Press, characters: set[str]) -> Iterator[Loss]:
+def _missing_glyphs(job: Job, press: Press, data: str) -> Iterator[Loss]:
     """One loss for each file, at the first character that it can't show."""
-    doubtful = sorted(c for c in characters if not c.isascii() and unicodedata.category(c) not in ("Cf", "Zs"))
+    doubtful = sorted(c for c in set(data) if not c.isascii() and unicodedata.category(c) not in ("Cf", "Zs"))
     missing = set(press.unprintable(doubtful))
     unplaced = set(missing)
     for source in (source for unit in job.project.sources for source in unit) if missing else ():

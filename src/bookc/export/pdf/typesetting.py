@@ -102,10 +102,12 @@ class Press:
     def _file(self, name: str) -> str:
         return self._stage(self._read(name), re.sub(r"[^\w.]", "", Path(name).suffix)[:10])
 
-    def _compile(self, source: str, checks_glyphs: bool = False) -> tuple[bytes, list[typst.TypstWarning]]:
+    def _compile(
+        self, source: str, checks_glyphs: bool = False, ppi: int | None = None
+    ) -> tuple[list[bytes], list[typst.TypstWarning]]:
         (self._root / _MAIN).write_text(source, encoding="utf-8", newline="")
         no_packages = str(self._folder / "packages")
-        pdf, warnings = typst.compile_with_warnings(
+        made, warnings = typst.compile_with_warnings(
             str(self._root / _MAIN),
             root=str(self._root),
             font_paths=self._fonts,
@@ -113,6 +115,8 @@ class Press:
             package_cache_path=no_packages,
             pdf_standards=["a-2b"] if checks_glyphs else [],
             timestamp=0,
+            format="png" if ppi else "pdf",
+            ppi=ppi,
         )
         messages = (warning.message for warning in warnings)
         for family in (each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)):
@@ -120,7 +124,8 @@ class Press:
                 self.reports.append(family.split()[1:])
             else:
                 self.unknown_fonts.add(family)
-        return pdf, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
+        files = made if isinstance(made, list) else [made]
+        return files, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
 
     def free_memory(self) -> None:
         """Of an earlier `print`. Typst drops a cached layout only once several compilations have gone without it."""
@@ -138,6 +143,12 @@ class Press:
         return []
 
     def print(self, templates: Sequence[str], data: str, context: Mapping[str, object]) -> bytes:
+        return self.typeset(templates, data, context)[0]
+
+    def typeset(
+        self, templates: Sequence[str], data: str, context: Mapping[str, object], ppi: int | None = None
+    ) -> list[bytes]:
+        """One PDF or, given the pixels to an inch, a PNG of each page."""
         (self._root / "book.json").write_text(data, encoding="utf-8")
         self._has_printed = True
         origins = [("", 0, "")] * _PRELUDE.count("\n")
@@ -149,7 +160,7 @@ class Press:
                 advice = "use Jinja2's `{% include %}` for another template"
                 raise ExportError(f"{self._where(*origin)}: a template can't hold Typst's `{found[1]}`; {advice}")
         try:
-            pdf, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name))
+            files, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name), ppi=ppi)
         except typst.TypstError as error:
             self._try_each_picture()
             where = self._origin_of(error.diagnostic, origins)
@@ -159,7 +170,7 @@ class Press:
             if warning.message not in of_pictures:
                 where = self._origin_of(warning.diagnostic, origins)
                 self.warnings.append(Loss(None, f"{where}: Typst warns: {self._worded(warning)}"))
-        return pdf
+        return files
 
     def _try_each_picture(self) -> set[str]:
         """Typst blames the template's line, so each is printed alone. Returns the messages of their warnings."""
