@@ -59,8 +59,9 @@ def export(target: str, path: Path, packs: Sequence[Path], options: ExportOption
         return 1
     write = import_module(f"bookc.export.{_WRITERS[target]}").export
     job = Job(project, report.book, printing, file.suffix.lower())
-    # Images are drawn by the templates for print.
-    exported = within_limits(project, "pdf" if target == "images" else target, partial(write, job))
+    # Images are drawn by the templates for print, and filling in their pixels takes far longer than a PDF.
+    templates, slower = ("pdf", 5) if target == "images" else (target, 1)
+    exported = within_limits(project, templates, partial(write, job), slower)
     warn_of(exported.losses, project, terminal)
     if options.strict and exported.losses:
         terminal.say("Nothing was exported: --strict allows no warning.", "bold", "red")

@@ -34,14 +34,14 @@ _HAS_LIMITS = sys.platform != "win32"
 _Result = TypeVar("_Result")
 
 
-def within_limits(project: Project, target: str, work: Callable[[], _Result]) -> _Result:
-    """`work` and its result must pickle. Only a book's own templates are held to the limits."""
+def within_limits(project: Project, target: str, work: Callable[[], _Result], slower: int = 1) -> _Result:
+    """`work` and its result must pickle. Only a book's own templates are held to the limits, and `slower` times the time."""
     own = folder_of(project) / OVERRIDES / target
     is_limited = os.path.lexists(own)
     if not is_limited and target != "pdf":
         return work()
     shares = 1 + sum(map(len, project.texts.values())) // _SHARE
-    seconds, memory = SECONDS * shares, BYTES * shares
+    seconds, memory = SECONDS * shares * slower, BYTES * shares
     # A process that is killed can't clear up, so its temporary files go in a folder of ours.
     with TemporaryDirectory(prefix="bookc-") as scratch:
         try:

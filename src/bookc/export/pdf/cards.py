@@ -58,10 +58,16 @@ def picture_of(card: m.Card) -> Json:
         *reversed(_tags(card)),
         slot.name("slot") if (slot := card.its(v.properties.SLOT)) else "",
     ]
-    drawn = illustration(card.kind, card.title, [spoken(hint) for hint in hints])
+    drawn = illustration(card.kind, card.title, [spoken(hint) for hint in hints], _prose(card))
     if art := card.its(v.properties.ART):
         return {"file": m.Picture(art.name("path"), card.title, art.at), "tint": drawn["tint"]}
     return drawn
+
+
+def _prose(card: m.Card) -> str:
+    """Only what is printed on its face, since a picture drawn from a clue would give that away."""
+    paragraphs = (statement for statement in card.text if isinstance(statement, m.Prose))
+    return " ".join(part for paragraph in paragraphs for part in paragraph.parts if isinstance(part, str))
 
 
 def copies_of(writer: Writer, card: m.Card) -> int:

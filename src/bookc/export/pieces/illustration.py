@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -12,6 +13,14 @@ from bookc.export.pieces.glyphs import Glyph, Paints, called_up, glyphs, painted
 _Dice = Callable[..., int]
 _FOES = ("enemy", "demon")
 _PEOPLE = ("avatar", "figure")
+_USUAL = {
+    "status": "spiral bolt hourglass plaster weight drop eye", "environment": "cloud moon leaf",
+    "comazone": "moon door eye hourglass house key", "totem": "medal gem ring", "sheet": "badge",
+    "mission": "flag compass paper", "ability": "bolt star shield feather", "influence": "heart speech star medal",
+    "encounter": "claws eye", "discovery": "compass magnifier gem", "vehicle": "wagon", "structure": "house",
+    "border": "door",
+}  # fmt: skip
+"""What a card of each kind may show when none of its words calls up a drawing."""
 _WIDTH, _HEIGHT = 160, 120
 # Hue and saturation.
 _SUITS = {
@@ -25,20 +34,20 @@ def _colour(hue: float, saturation: float, lightness: float) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
-def illustration(kind: str, title: str, hints: Sequence[str] = ()) -> Json:
-    """`hints` are more words for what it is, such as its species, its tags and its slot."""
+def illustration(kind: str, title: str, hints: Sequence[str] = (), prose: str = "") -> Json:
+    """`hints` are more words for what it is, such as its species, its tags and its slot. Prose is the last resort."""
     dice: _Dice = partial(_roll, title)
     hue, is_foe = dice(360, "hue"), kind in _FOES
     other = hue + 140 + dice(80, "other")
     if is_foe:
-        paints = Paints(_colour(hue + 20, 0.22, 0.33), _colour(other, 0.55, 0.56), _colour(hue, 0.4, 0.08), "#ffe36e")
+        paints = Paints(_colour(other, 0.24, 0.36), _colour(hue + 40, 0.62, 0.6), _colour(hue, 0.4, 0.08), "#ffe36e")
     else:
         dark = _colour(hue, 0.4, 0.14)
         main = _colour(other, 0.45, 0.48) if kind in _PEOPLE else _colour(26 + dice(22, "brass"), 0.62, 0.66)
         paints = Paints(main, _colour(other + 60 * (kind in _PEOPLE), 0.58, 0.58), dark, dark)
-    parts, stands = _subject(kind, [title, *hints], dice)
+    parts, stands = _subject(kind, [title, *hints], prose, dice)
     return {
-        "backdrop": _backdrop(hue, 0.42, 0.36 if is_foe else 0.62, dice),
+        "backdrop": _backdrop(hue, 0.42, 0.4 if is_foe else 0.62, dice),
         "subject": painted(parts, paints),
         "stands": stands,
         "tint": _colour(hue, 0.45, 0.34),
@@ -69,7 +78,7 @@ def _person(coat: str, face: str, hat: str) -> list[Glyph]:
     return [glyphs()["coats"][coat], glyphs()["faces"][face], glyphs()["hats"][hat]]
 
 
-def _subject(kind: str, phrases: Sequence[str], dice: _Dice) -> tuple[list[Glyph], bool]:
+def _subject(kind: str, phrases: Sequence[str], prose: str, dice: _Dice) -> tuple[list[Glyph], bool]:
     """Its parts, and whether it stands on the picture's foot."""
 
     def any_of(*groups: str) -> list[Glyph]:
@@ -83,8 +92,12 @@ def _subject(kind: str, phrases: Sequence[str], dice: _Dice) -> tuple[list[Glyph
         if kind == "character":
             return [glyphs()["animals"]["mouse"]], True
         return any_of("crests", "bodies", "stares") if kind in _FOES else any_of("coats", "faces", "hats"), True
-    thing = called_up("things", phrases) or (called_up("things", [kind]) if kind != "token" else None)
-    return [thing or _sigil(dice)], False
+    if kind == "encounter" and (animal := called_up("animals", [*phrases, prose])):
+        return [animal], True
+    if thing := called_up("things", [*phrases, *re.split(r"[.!?]", prose)]):
+        return [thing], False
+    usual = _USUAL.get(kind, "").split()
+    return [glyphs()["things"][usual[dice(len(usual), "thing")]] if usual else _sigil(dice)], False
 
 
 def _sigil(dice: _Dice) -> Glyph:

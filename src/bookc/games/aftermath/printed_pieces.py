@@ -21,13 +21,13 @@ _SIDES = 6
 def kit_of(draft: Draft, book: m.Book) -> Kit:
     setting = draft.setting
     player = Mat(
-        "Player sheet",
+        "Player mat",
         [
             [Area("well", "Wounds", "With as many as your life, toxic ones too, you are defeated.")],
             [Area("well", "Batteries", "Those that aren't on an item.")],
         ],
         draft.game.players[-1],
-        holds="Your character, with abilities and statuses beside the sheet",
+        holds="Your character. Abilities and statuses lie beside the mat.",
         above=("Head", "Body", "Accessory"),
         below=("Paw", "Paw", f"Backpack of {setting('backpack_size')}"),
     )

@@ -21,13 +21,13 @@ def kit_of(draft: Draft) -> Kit:
     setting, players = draft.setting, draft.game.players[-1]
     life = Area("well", "Life", f"{setting('starting_life')} tokens, and the avatar's bonus.")
     player = Mat(
-        "Player sheet",
+        "Player mat",
         [
             [life, Area("well", "Clarity", f"{setting('starting_clarity')} at first. Pay 1 to reroll a die.")],
             [Area("well", "Reserved die", "One, unrolled."), Area("well", "Suspicious", "While the avatar is.")],
         ],
         players,
-        holds="Your avatar, with your reserves face down beneath it",
+        holds="Your avatar, with your reserves face down beneath it. Your sheet and statuses lie beside the mat.",
         above=("Head", "Body", "Accessory"),
         below=("Hand", "Hand or accessory", f"Inventory of {setting('inventory_size')}"),
     )

@@ -20,11 +20,11 @@
 #let drawn-svg(source, ..size) = image(bytes(source), format: "svg", ..size)
 
 // The writer's picture is cropped to fill the frame. One of bookc's own keeps its subject whole.
-#let artwork(art, width, height, radius: 0mm, zoom: 1) = block(width: width, height: height, radius: radius, clip: true, fill: card-paper, {
+#let artwork(art, width, height, radius: 0mm, zoom: 1, lower: 0mm) = block(width: width, height: height, radius: radius, clip: true, fill: card-paper, {
   if "file" in art { image(art.file, width: width, height: height, fit: "cover") } else {
     place(drawn-svg(art.backdrop, width: width, height: height, fit: "cover"))
     let side = zoom * if art.stands { calc.min(0.94 * height, width) } else { 0.78 * calc.min(width, height) }
-    place(center + if art.stands { bottom } else { horizon }, drawn-svg(art.subject, width: side, height: side))
+    place(center + if art.stands { bottom } else { horizon }, dy: lower, drawn-svg(art.subject, width: side, height: side))
   }
 })
 #let roundel(size, paint, body) = box(width: size, height: size, radius: size / 2, fill: card-paper, stroke: 0.9pt + paint,
@@ -128,7 +128,7 @@
   let radius = if is-die { 2mm } else { size / 2 }
   block(width: size, height: size, radius: radius, clip: true, stroke: 0.9pt + rgb(it.art.tint), {
     if it.id == "pointer" and it.kind == "rules" { artwork(it.art, size, size, zoom: 1.2) } else {
-      place(artwork(it.art, size, if "file" in it.art { size } else { size - 5.5mm }))
+      place(artwork(it.art, size, size - 5.5mm, lower: if is-die { 0mm } else { 0.7mm }))
       if it.sign != "" { place(center, dy: 1.7mm, roundel(11mm, rgb(it.art.tint), it.sign)) }
       place(bottom, block(width: size, height: 6mm, fill: rgb(it.art.tint), inset: (bottom: if is-die { 0mm } else { 2mm }),
         caption(if is-die { size - 2mm } else { size - 5.5mm }, 3.4mm, typed(it.title), size: if is-die { 7.5pt } else { 6.5pt }, weight: "bold", fill: white)))

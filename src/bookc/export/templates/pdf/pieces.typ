@@ -96,5 +96,5 @@
     if it.below != () { edge(it.below, [▼]) })
 })
 #for some in book.mats.map(it => (mat(it),) * it.copies).sum(default: ()).chunks(2) {
-  piece-sheet([Mats], [Cut them apart. Lay cards along an edge, where its labels point. Turn a pointer token on a dial to show its number; the gold one is where it starts.], stack(spacing: 3mm, ..some))
+  piece-sheet([Mats], [Lay cards along an edge, where its labels point. On a dial, turn a pointer token to the number; it starts at the gold one.], stack(spacing: 3mm, ..some))
 }
