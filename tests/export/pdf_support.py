@@ -55,7 +55,8 @@ def text_of(holder):
 
 
 def squeezed(text):
-    return "".join(text.split())
+    """With no spaces, and with its quotes as they are typed."""
+    return "".join(text.split()).translate(str.maketrans("“”″‘’′", "\"\"\"'''"))
 
 
 class Printed:

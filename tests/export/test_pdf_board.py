@@ -100,14 +100,14 @@ def test_a_seal_s_code_leads_to_its_demon_s_secrets_and_to_no_other_s(tmp_path, 
     for demon, (clue, ending, story) in expected.items():
         keys, clues, end = codes(data)[seals[demon]]
         assert (clues, end) == ([find(data, clue)], find(data, ending))
-        assert " ".join(read_with(data, "1-start", keys)) == story
+        assert " ".join(read_with(data, "2-start", keys)) == story
         verdict = unmasking[3 if keys[unmasking[1]] == unmasking[2] else 4]
         assert ("Squid is the Prime!" in text_of(passages(data)[verdict])) == (demon == "Squid")
 
 
 def test_nothing_on_a_page_names_the_prime_and_a_seed_changes_the_codes(tmp_path):
     data = manuscript(written(tmp_path, DREAM))
-    [beach] = [chapter for chapter in data["chapters"] if chapter["key"] == "1"]
+    [beach] = [chapter for chapter in data["chapters"] if chapter["title"] == "Beach"]
     assert re.fullmatch(
         r"While ‹key \d› is \d: \+1 to melee\.\nSand is out of sight of surf\.", text_of(beach["panels"][1])
     )

@@ -63,7 +63,8 @@ page hall {quoted}
 def test_text_comes_out_as_typed_and_stays_on_the_sheet(tmp_path, text):
     book, cards = (Printed(written(tmp_path, everywhere(text), cards=cards)) for cards in (False, True))
     # The cover, the way in, the contents, the heading, the goal, the prose, the note, the option and what it gives,
-    # the action in its list and over its entry, the riddle, the ending, and the head of each sheet.
+    # the action in its list and over its entry, the riddle, the ending, and the head of each sheet. The map's sheet
+    # has no head, but is titled.
     assert book.text.count(squeezed(text)) == 13 + len(book.sheets) - 1
     assert cards.text.count(squeezed(text)) >= 3
     assert book.strays() == cards.strays() == []

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import (
@@ -325,9 +326,9 @@ class BoardBook(Writer, ABC):
 
     def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
         if chapter.page:
-            chapter.maps.append(drawing(map, spots, self.book, sheet_aspect(map)))
+            chapter.maps.append(partial(drawing, map, spots, self.book, sheet_aspect(map)))
             return
-        chapter.maps.append(drawing(map, spots, self.book))
+        chapter.maps.append(partial(drawing, map, spots, self.book))
         if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_TRAVEL_MAP:
             self.losses.append(Loss(map.at, f"a map {side} cells across is printed too small to play on"))
 

@@ -159,7 +159,7 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
 def components_of(job: Job) -> tuple[Json, dict[str, list[Json]], list[Loss]]:
     """What every template may ask about the book, and its maps, cards, standees, tokens and mats."""
     writer, chapters, cards, _ = _write(job, _without_packs(job))
-    printing, maps = job.printing, [map for chapter in chapters for map in chapter.maps]
+    printing, maps = job.printing, [draw() for chapter in chapters for draw in chapter.maps]
     header: Json = {"title": job.book.title, "rules": job.book.rules, "paper": _PAPERS[printing.paper]}
     header |= {"seed": printing.seed, "bleed": printing.bleed}
     return header, {"maps": maps, "cards": cards, **pieces_of(writer)}, writer.losses
@@ -200,7 +200,7 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
             passages = [
                 {"name": p.name, "start": p.is_start, "heading": p.heading, "lines": p.lines} for p in value.passages
             ]
-            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {"page": bool(value.page), "passages": passages}
+            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {"page": bool(value.page), "passages": passages, "maps": [draw() for draw in value.maps]}
     if isinstance(value, dict):
         return {key: plain_data(inner, file_of) for key, inner in value.items()}
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -89,7 +89,8 @@ class Chapter:
     """The page's id."""
     shuffled: Literal["always", "if asked", "never"] = "if asked"
     lead: list[Line] = field(default_factory=list)
-    maps: list[Json] = field(default_factory=list)
+    maps: list[Callable[[], Json]] = field(default_factory=list)
+    """Each is drawn only if it is printed."""
     panels: list[Panel] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     _origins: Counter[Hashable] = field(default_factory=Counter)
