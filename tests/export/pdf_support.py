@@ -58,6 +58,19 @@ def squeezed(text):
     return "".join(text.split())
 
 
+def _visible_bounds(thing):
+    """A picture may be cropped by its frame. Text never should be, so it is taken whole."""
+    raw, (left, bottom, right, top) = pypdfium2.raw, thing.get_bounds()
+    clip = raw.FPDFPageObj_GetClipPath(thing)
+    for path in range(raw.FPDFClipPath_CountPaths(clip) if thing.type != raw.FPDF_PAGEOBJ_TEXT else 0):
+        points = [(ctypes.c_float(), ctypes.c_float()) for _ in range(raw.FPDFClipPath_CountPathSegments(clip, path))]
+        for index, point in enumerate(points):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), *point)
+        xs, ys = ([point[axis].value for point in points] for axis in (0, 1))
+        left, bottom, right, top = max(left, min(xs)), max(bottom, min(ys)), min(right, max(xs)), min(top, max(ys))
+    return left, bottom, right, top
+
+
 class Printed:
     """pdfium reads the characters, since pdfplumber takes a second for every few sheets."""
 
@@ -81,8 +94,11 @@ class Printed:
         for number, sheet in enumerate(self.sheets):
             width, height = sheet.get_size()
             for thing in sheet.get_objects(max_depth=1):
-                left, bottom, right, top = thing.get_bounds()
-                if left < margin or bottom < margin or right > width - margin or top > height - margin:
+                for bounds in (type(thing).get_bounds, _visible_bounds):
+                    left, bottom, right, top = bounds(thing)
+                    if min(left, bottom, width - right, height - top) >= margin:
+                        break
+                else:
                     found.append((number + 1, round(left), round(bottom), round(right), round(top)))
         return found
 

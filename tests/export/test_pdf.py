@@ -94,7 +94,7 @@ def test_cards_come_in_their_copies_nine_to_a_sheet_with_cut_marks(name, paper, 
         ):
             assert longest_stretch(secret.parts) not in pdf.text
     with pdf.plumbed() as sheets:
-        marks = [line for line in sheets.pages[-1].lines if round(line["width"] + line["height"]) == 11]
+        marks = [line for line in sheets.pages[0].lines if round(line["width"] + line["height"]) == 11]
     upright, level = (
         {round(mark[edge]) for mark in marks if mark[side] < 1} for edge, side in (("x0", "width"), ("top", "height"))
     )

@@ -11,8 +11,8 @@ from bookc.export.job import ExportError, Job, Loss
 from bookc.export.pdf.cards import backs_of
 from bookc.export.pdf.document import components_of, plain_data, press_losses
 from bookc.export.pdf.manuscript import Json
-from bookc.export.quotes import with_curly_quotes
 from bookc.export.pdf.typesetting import press_for
+from bookc.export.quotes import with_curly_quotes
 
 _DOTS_TO_THE_INCH = 300
 _TEMPLATES = ("theme.typ", "text.typ", "map.typ", "faces.typ", "images.typ")

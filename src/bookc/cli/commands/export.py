@@ -35,7 +35,12 @@ def export(
     path: OneBook = Path(),
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Where to write it; by default, book.html or the like. For images, a folder."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Where to write it; by default, book.html or the like. For images, a folder.",
+        ),
     ] = None,
     packs: Packs = None,
     paper: Annotated[

@@ -8,7 +8,7 @@ from bookc.export.job import Loss
 from bookc.export.pdf.board import BoardBook, OwnCard
 from bookc.export.pdf.manuscript import Json, Line, Spans, case, do, indented, joined, plain, strong
 from bookc.export.pdf.writer import Setting, Writer
-from bookc.export.pieces.illustration import illustration, symbol
+from bookc.export.pieces.illustration import Illustrator, symbol
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import spoken
@@ -38,9 +38,11 @@ _DECK_GLYPHS = {
 def cards_of(writer: Writer) -> list[Json]:
     if not isinstance(writer, BoardBook):
         items = (item for item in writer.book.variables if isinstance(item, m.Item))
-        return [_face("item", item.id, item.title) | {"art": illustration("item", item.title)} for item in items]
-    kinds = card_kinds()
-    cards = [_card(writer, card) for card in sorted(writer.draft.cards.values(), key=lambda c: kinds.index(c.kind))]
+        draw = Illustrator().draw
+        return [_face("item", item.id, item.title) | {"art": draw("item", item.title)} for item in items]
+    kinds, pictures = card_kinds(), pictures_of(writer)
+    in_order = sorted(writer.draft.cards.values(), key=lambda card: kinds.index(card.kind))
+    cards = [_card(writer, card) | {"art": pictures[card.id]} for card in in_order]
     cards += [_face("seal", "", "") | seal for seal in writer.seal_cards()]
     return cards + [_own_card(writer, card) for card in writer.own_cards()]
 
@@ -51,17 +53,20 @@ def backs_of(cards: Iterable[Json]) -> Json:
     return {deck: symbol(_DECK_GLYPHS.get(deck, "star"), "white") for deck in decks}
 
 
-def picture_of(card: m.Card) -> Json:
-    """The writer's `art`, or else one that bookc draws."""
-    hints = [
-        species.name("species") if (species := card.its(v.properties.SPECIES)) else "",
-        *reversed(_tags(card)),
-        slot.name("slot") if (slot := card.its(v.properties.SLOT)) else "",
-    ]
-    drawn = illustration(card.kind, card.title, [spoken(hint) for hint in hints], _prose(card))
-    if art := card.its(v.properties.ART):
-        return {"file": m.Picture(art.name("path"), card.title, art.at), "tint": drawn["tint"]}
-    return drawn
+def pictures_of(writer: BoardBook) -> dict[str, Json]:
+    """By each card's id: the writer's `art`, or else one that bookc draws."""
+    illustrator, pictures = Illustrator(), dict[str, Json]()
+    for card in writer.draft.cards.values():
+        hints = [
+            species.name("species") if (species := card.its(v.properties.SPECIES)) else "",
+            *reversed(_tags(card)),
+            slot.name("slot") if (slot := card.its(v.properties.SLOT)) else "",
+        ]
+        pictures[card.id] = illustrator.draw(card.kind, card.title, [spoken(hint) for hint in hints], _prose(card))
+        if art := card.its(v.properties.ART):
+            file = m.Picture(art.name("path"), card.title, art.at)
+            pictures[card.id] = {"file": file, "tint": pictures[card.id]["tint"]}
+    return pictures
 
 
 def _prose(card: m.Card) -> str:
@@ -106,7 +111,6 @@ def _card(writer: BoardBook, card: m.Card) -> Json:
     stats = [(row.name, its.arguments[0].value) for row in _STATS if (its := card.its(row))]
     own = (variable for variable in writer.draft.variables if variable.id.rpartition("/")[0] == card.id)
     return _face(card.kind, card.id, card.title) | {
-        "art": picture_of(card),
         "tags": " · ".join(map(spoken, _tags(card))),
         "stats": [
             [name, f"+{value.value}" if (card.kind, name) == ("avatar", "life") else str(value.value)]

@@ -18,8 +18,8 @@ from bookc.export.pdf.page_rules import add_page_rules
 from bookc.export.pdf.story import StoryBook
 from bookc.export.pdf.supplement import changed_chapters
 from bookc.export.pdf.typesetting import FONTS, Press, press_for
-from bookc.export.pieces.inventory import pieces_of
 from bookc.export.pdf.volumes import in_volumes, is_long
+from bookc.export.pieces.inventory import pieces_of
 from bookc.export.quotes import with_curly_quotes
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
@@ -34,7 +34,11 @@ def export(job: Job) -> Exported:
     with press_for(job.project) as press:
         manuscript, losses = manuscript_of(job)
         data = cast(Json, with_curly_quotes(plain_data(manuscript, press.picture)))
-        own = ["faces.typ", "cards.typ", "pieces.typ"] if job.printing.cards else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
+        own = (
+            ["faces.typ", "cards.typ", "pieces.typ"]
+            if job.printing.cards
+            else ["map.typ", f"{job.book.rules}.typ", "book.typ"]
+        )
         context = {name: manuscript[name] for name in ("title", "rules", "paper", "seed")}
         characters: set[str] = set()
 
@@ -200,7 +204,10 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
             passages = [
                 {"name": p.name, "start": p.is_start, "heading": p.heading, "lines": p.lines} for p in value.passages
             ]
-            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {"page": bool(value.page), "passages": passages}
+            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {
+                "page": bool(value.page),
+                "passages": passages,
+            }
     if isinstance(value, dict):
         return {key: plain_data(inner, file_of) for key, inner in value.items()}
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree import ElementTree
 
 from bookc.export.folder import OVERRIDES, folder_of, read_inside, read_picture
 from bookc.export.job import ExportError, Loss
@@ -48,6 +49,20 @@ def literal(value: object) -> str:
         return str(value)
     # With every `i` escaped, no title can spell a word that is refused.
     return '"' + "".join(c if c.isalnum() and c != "i" else f"\\u{{{ord(c):x}}}" for c in str(value)) + '"'
+
+
+def _linked_picture(svg: bytes) -> str | None:
+    """Typst would load one from among the export's other files."""
+    try:
+        root = ElementTree.fromstring(svg)
+    except ElementTree.ParseError:
+        return None  # Typst refuses it too, and says why.
+    for element in root.iter():
+        if element.tag.rpartition("}")[2] in ("image", "feImage"):
+            for name, address in element.items():
+                if name.rpartition("}")[2] == "href" and not address.strip().startswith(("#", "data:")):
+                    return address[:80]
+    return None
 
 
 class Press:
@@ -95,6 +110,10 @@ class Press:
 
     def picture(self, picture: m.Picture) -> str:
         media_type, data = read_picture(self._project, picture)
+        if media_type == "image/svg+xml" and (linked := _linked_picture(data)):
+            at = self._project.locate(picture.at)
+            reason = f"it links to `{linked}`, and links are never followed; embed that in the SVG"
+            raise ExportError(f"{at.file}:{at.line}: the picture `{picture.path}` can't be used: {reason}")
         name = self._stage(data, "." + media_type.removeprefix("image/").removesuffix("+xml"))
         self._pictures.setdefault(name, []).append(picture)
         return name

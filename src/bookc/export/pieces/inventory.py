@@ -1,7 +1,7 @@
 """The standees, tokens and mats of a book, as the templates are given them."""
 
 from bookc.export.pdf.board import BoardBook
-from bookc.export.pdf.cards import capped, copies_of, picture_of
+from bookc.export.pdf.cards import capped, copies_of, pictures_of
 from bookc.export.pdf.manuscript import Json
 from bookc.export.pdf.writer import Writer
 from bookc.export.pieces.illustration import symbol
@@ -16,17 +16,17 @@ _STANDING = ("avatar", "character", "enemy", "demon", "figure")
 def pieces_of(writer: Writer) -> dict[str, list[Json]]:
     if not isinstance(writer, BoardBook):
         return {"standees": [], "tokens": [], "mats": []}
-    kit, draft = writer.kit(), writer.draft
+    kit, draft, pictures = writer.kit(), writer.draft, pictures_of(writer)
     standing = sorted(draft.of_kind(*_STANDING), key=lambda card: _STANDING.index(card.kind))
     return {
         "standees": [
-            *(_of_a_card(card, _standees(writer, card)) for card in standing),
+            *(_of_a_card(card, pictures[card.id], _standees(writer, card)) for card in standing),
             *(_of_the_rules(writer, each, "marker") for each in kit.standees),
         ],
         "tokens": [
             *(_of_the_rules(writer, each, "die") for each in kit.dice if each.copies),
             *(_of_the_rules(writer, each, "rules") for each in kit.tokens if each.copies),
-            *(_of_a_card(card, _OF_A_TOKEN) for card in draft.of_kind("token")),
+            *(_of_a_card(card, pictures[card.id], _OF_A_TOKEN) for card in draft.of_kind("token")),
         ],
         "mats": [mat._asdict() | {"rows": [[area._asdict() for area in row] for row in mat.rows]} for mat in kit.mats],
     }
@@ -38,9 +38,9 @@ def _standees(writer: BoardBook, card: m.Card) -> int:
     return _OF_A_FIGURE if card.kind == "figure" else copies_of(writer, card)
 
 
-def _of_a_card(card: m.Card, copies: int) -> Json:
+def _of_a_card(card: m.Card, art: Json, copies: int) -> Json:
     named = {"id": card.id, "kind": card.kind, "title": card.title}
-    return named | {"copies": copies, "sign": "", "reverse": None, "art": picture_of(card)}
+    return named | {"copies": copies, "sign": "", "reverse": None, "art": art}
 
 
 def _of_the_rules(writer: BoardBook, token: Token, kind: str) -> Json:

@@ -73,7 +73,9 @@ def enough(draft: Draft, name: str, at_least: int) -> int:
     """Of a marker, a kind of border or a token that a trigger waits at: as many as any one page begins with."""
     counts = [at_least]
     for page in draft.pages:
-        found = Counter(event_of(trigger).row.name for trigger in page.triggers if event_of(trigger).row in v.events.OF_STORY_TOKENS)
+        found = Counter(
+            event_of(trigger).row.name for trigger in page.triggers if event_of(trigger).row in v.events.OF_STORY_TOKENS
+        )
         if page.map:
             found.update(marker for space in page.map.spaces for marker in space.markers)
             found.update(border.kind for border in page.map.borders)

@@ -237,7 +237,9 @@ class ComanautsBook(BoardBook):
         for id in sorted(self.zone_of, key=self.seals.codes.__getitem__):
             demon, count = self.draft.cards[id], self.draft.setting("clues_per_demon")
             bodies = [clue.body for clue in demon.having(v.properties.CLUE)][:count]
-            clues = [self.write(body, Setting(self.secrets.add(origin=(id, "clue")), GO_BACK, "depends")) for body in bodies]
+            clues = [
+                self.write(body, Setting(self.secrets.add(origin=(id, "clue")), GO_BACK, "depends")) for body in bodies
+            ]
             story = tuple(statement for ending in demon.having(v.properties.ENDING) for statement in ending.body)
             sticker = [do("Tick ", term(self.zone_of[id].title), " among the ", term("stickers"), "."), go_to(self.won)]
             ending = self.secrets.add(origin=(id, "ending"))

@@ -2,7 +2,7 @@
 #let ruled = book.settings
 #let listed(value) = (value,).flatten().map(str).join(", ")
 #let kind-of-book = "An Aftermath Adventure Book"
-#let needs = [For #ruled.players.first() to #ruled.players.last() players. You need this book's cards, the dice and tokens listed overleaf, figures, a pencil, a bookmark and a copy of the record sheet, which is at the back.]
+#let needs = [For #ruled.players.first() to #ruled.players.last() players. You need this book's cards and pieces, two six-sided dice, a pencil, a bookmark and a copy of the record sheet, which is at the back.]
 #let own-advice = (
   ([On a map], [Follow *Setup*, read the page's first entry, and take turns. Whenever something under *When…* happens, read the entry of every line that fits it, from the top. Lines that begin “Just before” come first, and after a cancel you read no more. Actions, in bold, are yours to take. When an entry ends, go back if you were told to come back, and otherwise play on.]),
   ([Leaving a map], [The first exit used binds everyone. Being told to turn ends the entry at once, but you finish the turn before you go. If you are sent to two pages, the first counts: note it as your #term[next page].]),

@@ -5,7 +5,7 @@
 #let (x0, y0) = ((sheet-width - across * pitch-x) / 2, (sheet-height - down * pitch-y) / 2)
 
 #let cut-marks = {
-  let mark(x, y, angle) = place(line(start: (x, y), angle: angle, length: 4mm, stroke: 0.4pt + black))
+  let mark(x, y, angle) = place(line(start: (x, y), angle: angle, length: if bleed > 0mm { 3mm } else { 4mm }, stroke: 0.4pt + black))
   let cuts(count, pitch) = range(count).map(n => (n * pitch + bleed, (n + 1) * pitch - bleed)).flatten().dedup(key: at => calc.round(at.mm(), digits: 2))
   for x in cuts(across, pitch-x) {
     mark(x0 + x, y0 - 1mm, -90deg)
@@ -29,7 +29,7 @@
 
 #let numbered(card, number) = block(width: card-width, height: card-height, {
   place(front(card))
-  if number != none { place(bottom + right, dx: -1.2mm, dy: -1.2mm, roundel(5mm, ink, str(number))) }
+  if number != none { place(bottom + right, dx: -2.9mm, dy: -2.9mm, roundel(4.4mm, ink, str(number))) }
 })
 
 #for cards in book.cards.map(card => range(card.copies).map(index => (card, copy-number(card, index)))).sum(default: ()).chunks(across * down) {

@@ -32,7 +32,7 @@
     let zoom = calc.min(1, 0.8 * size / measure(body).width)
     scale(zoom * 100%, reflow: true, box(width: measure(body).width + 0.01pt, body))
   })))
-#let caption(width, height, body, ..style) = align(center + horizon, fitted(width, height, align(center, text(..style, par(leading: 0.3em, body)))))
+#let caption(width, height, body, ..style) = align(center + horizon, fitted(width, height, align(center, text(..style, par(leading: 0.38em, body)))))
 
 #let card-text(card) = {
   set par(leading: 0.48em)
