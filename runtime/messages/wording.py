@@ -206,6 +206,7 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         for argument in phrase.arguments
         if argument.name in slots
     }
+    filled |= {slot: _this(phrase.at, book) for slot, said in filled.items() if said == _GROUPS["this"] and phrase.get(slot) == "this"}
     if phrase.row.kind == "event":
         filled = _of_one_event(phrase, filled, book, memory)
     elif phrase.row in _OPPOSITES:
@@ -230,6 +231,13 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
     kept = _OPTIONAL_PART.sub(lambda part: part[1] if filled.keys() >= set(_SLOT.findall(part[1])) else "", template)
     unnamed = {"by": "someone", "whom": "something" if phrase.row in _DONE_TO_THINGS else "someone"}
     return _SLOT.sub(lambda slot: (unnamed | filled).get(slot[1], ""), kept)
+
+
+def _this(at: m.Place, book: m.Book) -> str:
+    """What stands on the map isn't a card to players. `this` is the last card that was declared above it."""
+    above = (card for card in book.card_by_id.values() if card.at.file == at.file and card.at.line <= at.line)
+    owner = max(above, key=lambda card: card.at.line, default=None)
+    return f"this {owner.kind}" if owner and owner.kind in ("token", "figure", "border") else _GROUPS["this"]
 
 
 def _of_one_event(event: m.Phrase, filled: dict[str, str], book: m.Book, memory: Memory | None) -> dict[str, str]:
