@@ -10,7 +10,7 @@ import pypdfium2
 from pdfminer.pdftypes import resolve1
 
 from bookc.export.job import Print
-from bookc.export.pdf.document import export, manuscript_of, plain_data
+from bookc.export.pdf.document import manuscript_of, plain_data, typeset
 from tests.export.books import checked, job_of
 
 REFERENCE = re.compile(r"(?<![\w-])(?:\d+|[A-Z])-(?:\d+|start)(?![\w-])")
@@ -59,11 +59,11 @@ def squeezed(text):
     return "".join(text.split()).translate(str.maketrans("“”″‘’′", "\"\"\"'''"))
 
 
-def _visible_bounds(thing):
+def _visible_bounds(thing, left, bottom, right, top):
     """A picture may be cropped by its frame. Text never should be, so it is taken whole."""
-    raw, (left, bottom, right, top) = pypdfium2.raw, thing.get_bounds()
+    raw = pypdfium2.raw
     clip = raw.FPDFPageObj_GetClipPath(thing)
-    for path in range(raw.FPDFClipPath_CountPaths(clip) if thing.type != raw.FPDF_PAGEOBJ_TEXT else 0):
+    for path in range(raw.FPDFClipPath_CountPaths(clip) if raw.FPDFPageObj_GetType(thing) != raw.FPDF_PAGEOBJ_TEXT else 0):
         points = [(ctypes.c_float(), ctypes.c_float()) for _ in range(raw.FPDFClipPath_CountPathSegments(clip, path))]
         for index, point in enumerate(points):
             raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), *point)
@@ -76,7 +76,8 @@ class Printed:
     """pdfium reads the characters, since pdfplumber takes a second for every few sheets."""
 
     def __init__(self, job):
-        self.job, (self.content, self.losses) = job, export(job)
+        self.job, (self._manuscript, losses) = job, manuscript_of(job)
+        self.content, self.losses = typeset(job, self._manuscript, losses)
         self._document = pypdfium2.PdfDocument(self.content)
         self.sheets = list(self._document)
         self._texts = [sheet.get_textpage() for sheet in self.sheets]
@@ -86,21 +87,29 @@ class Printed:
         """With no spaces or line ends. pdfium marks a hyphen at the end of a line."""
         return squeezed("".join(text.get_text_range() for text in self._texts)).replace("\ufffe", "-")
 
+    @property
+    def data(self):
+        return plain_data(self._manuscript, lambda picture: picture.path)
+
     def plumbed(self):
         return pdfplumber.open(io.BytesIO(self.content))
 
     def strays(self, margin=14):
         """Characters and drawings that come within `margin` points of a sheet's edge, or pass it."""
-        found = []
+        raw, found, edges = pypdfium2.raw, [], [ctypes.c_float() for _ in range(4)]
         for number, sheet in enumerate(self.sheets):
-            width, height = sheet.get_size()
-            for thing in sheet.get_objects(max_depth=1):
-                for bounds in (type(thing).get_bounds, _visible_bounds):
-                    left, bottom, right, top = bounds(thing)
-                    if min(left, bottom, width - right, height - top) >= margin:
-                        break
-                else:
-                    found.append((number + 1, round(left), round(bottom), round(right), round(top)))
+            (width, height), page = sheet.get_size(), sheet.raw
+
+            def is_inside(left, bottom, right, top, width=width, height=height):
+                return left >= margin <= bottom and width - right >= margin <= height - top
+
+            # A sheet has thousands of objects, too many to wrap each in pypdfium2's classes.
+            for index in range(raw.FPDFPage_CountObjects(page)):
+                thing = raw.FPDFPage_GetObject(page, index)
+                raw.FPDFPageObj_GetBounds(thing, *edges)
+                bounds = [edge.value for edge in edges]
+                if not is_inside(*bounds) and not is_inside(*_visible_bounds(thing, *bounds)):
+                    found.append((number + 1, *map(round, bounds)))
         return found
 
     @cached_property

@@ -41,7 +41,7 @@ def longest_stretch(parts):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_book_holds_each_entry_once_with_every_link_resolved_and_nothing_off_a_sheet(name):
     pdf = printed(name)
-    data = manuscript(pdf.job)
+    data = pdf.data
     assert sorted(badge[0] for badge in pdf.badges) == sorted(passages(data))
 
     paragraphs = [longest_stretch(s.parts) for s in statements_for_the_book(pdf.job) if isinstance(s, m.Prose)]
@@ -58,6 +58,7 @@ def test_a_shipped_book_holds_each_entry_once_with_every_link_resolved_and_nothi
     assert set(linked) == set(places)
 
     assert pdf.strays(margin=20) == []
+    assert not any(set(sheet.get_textpage().get_text_range()) & set("\"'") for sheet in pdf.sheets)
     titles = data["packs"]
     assert len(titles) == len(pdf.job.project.packs) and all(squeezed(title) in pdf.text for title in titles)
     assert all("cue" in loss.message for loss in pdf.losses)

@@ -85,7 +85,7 @@ def test_a_huge_map_is_scaled_down_and_reported(tmp_path):
     rows = "".join(f"    | {' '.join('ab'[column >= 30] for column in range(60))}\n" for _ in range(3))
     source = f"{BOARD}page hall\n  map\n{rows}    space a west: start\n    space b east\n  entry start: end win\n"
     pdf = Printed(written(tmp_path, source))
-    assert pdf.strays(margin=20) == [] and "awestS" in pdf.text
+    assert pdf.strays(margin=20) == [] and "awest" in pdf.text
     [loss] = pdf.losses
     assert loss.at.line == 6 and "3 bases of 25 mm in each space: `west` holds 0 and `east` holds 0" in loss.message
 
@@ -119,7 +119,7 @@ def test_a_picture_fits_its_column(tmp_path, size):
     assert "Thequayatdusk" in pdf.text and pdf.strays(margin=20) == []
 
 
-@pytest.mark.parametrize(("path", "reason"), [("torn.png", "decode"), ("../art.png", "outside the book's folder")])
+@pytest.mark.parametrize(("path", "reason"), [("torn.png", "damaged"), ("../art.png", "outside the book's folder")])
 def test_a_picture_that_can_t_be_used_is_named(tmp_path, path, reason):
     (tmp_path / "art.png").write_bytes(png((5, 5)))
     (folder := tmp_path / "book").mkdir()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import (
@@ -326,7 +326,7 @@ class BoardBook(Writer, ABC):
 
     def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
         if chapter.page:
-            chapter.maps.append(partial(drawing, map, spots, self.book, sheet_aspect(map)))
+            chapter.maps.append(cache(partial(drawing, map, spots, self.book, sheet_aspect(map))))
             return
         chapter.maps.append(partial(drawing, map, spots, self.book))
         if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_TRAVEL_MAP:

@@ -31,8 +31,11 @@ _MOST_NAMED = 8
 
 
 def export(job: Job) -> Exported:
+    return typeset(job, *manuscript_of(job))
+
+
+def typeset(job: Job, manuscript: Json, losses: list[Loss]) -> Exported:
     with press_for(job.project) as press:
-        manuscript, losses = manuscript_of(job)
         data = cast(Json, with_curly_quotes(plain_data(manuscript, press.picture)))
         own = (
             ["faces.typ", "cards.typ", "pieces.typ"]
@@ -50,7 +53,7 @@ def export(job: Job) -> Exported:
         # A book's own `book.typ` may know nothing of volumes.
         is_split = is_long(data) and not press.is_overridden("book.typ")
         pdf = in_volumes(data, print_one, press.reports) if is_split else print_one(data)
-        losses += _of_the_layout(job, press.reports)
+        losses = [*losses, *_of_the_layout(job, press.reports)]
         return Exported(pdf, press_losses(job, press, "".join(characters), losses))
 
 
