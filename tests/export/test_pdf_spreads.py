@@ -121,9 +121,9 @@ def test_the_bases_that_a_space_holds(wide, high, bases):
 
 
 def test_a_caption_stays_under_its_picture(tmp_path):
-    Image.new("RGB", (9, 6), "teal").save(tmp_path / "art.png")
-    # A caption of several lines, after more and more prose, so that some picture ends near a column's foot.
-    entries = "".join("    > Word.\n\n" * n + f'    picture "art.png" "Caption {"of it " * 20}"\n' for n in range(24))
+    Image.new("RGB", (20, 17), "teal").save(tmp_path / "art.png")
+    # Three pictures nearly fill a column, and the prose moves them down until one ends at its foot.
+    entries = "".join("    > Word.\n\n" * (n % 4) + f'    picture "art.png" "Caption {"of it " * 20}"\n' for n in range(24))
     pdf = Printed(written(tmp_path, f'book "X"\n  start p\npage p\n  entry start\n{entries}    end win\n'))
     for sheet in pdf.sheets:
         text = sheet.get_textpage()

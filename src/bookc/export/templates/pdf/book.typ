@@ -124,9 +124,11 @@
 }
 #let side-by-side(parts, at, gap) = grid(columns: (1fr, 1fr), column-gutter: gutter,
   ..(parts.slice(0, at), parts.slice(at)).map(column => stack(spacing: gap, ..column.map(block.with(width: 100%)))))
-#let in-columns(parts) = context {
-  let gap = 1.3 * body-size
-  side-by-side(parts, balanced(parts.map(height-at.with(column-width, body-size)), gap).at, gap)
+#let in-columns(parts, grown: 1) = context {
+  let split(size) = balanced(parts.map(height-at.with(column-width, size)), 1.3 * size)
+  let size = if split(grown * body-size).height < text-height - 20mm { grown * body-size } else { body-size }
+  set text(size: size)
+  side-by-side(parts, split(size).at, 1.3 * size)
 }
 
 #let topic((title, body)) = block(width: 100%, above: 1.1em, below: 1.1em, block(sticky: true, caps(title, weight: "bold", fill: accent, size: 1.1em)) + body)
@@ -169,7 +171,7 @@
   // A long table of contents has run on to this sheet already.
   if listing.len() <= 36 { pagebreak() }
   banner("", "The Rules in Brief", "")
-  in-columns(summary.map(topic))
+  in-columns(summary.map(topic), grown: 1.1)
 }
 
 // A map with its legend, on a left-hand sheet. It is turned if that makes it much larger.
@@ -258,7 +260,7 @@
 // Chapters with no spread of their own run on in two columns.
 #let flowing(chapter) = {
   for map in chapter.maps {
-    place(auto, float: true, scope: "parent", clearance: 6mm, block(width: text-width, draw-map(map, text-width, text-height * if map.rows > 8 { 0.6 } else { 0.36 })))
+    place(auto, float: true, scope: "parent", clearance: 6mm, block(width: text-width, draw-map(map, text-width, text-height * if map.rows > 8 { 0.6 } else { 0.45 })))
   }
   chapter-head(chapter, size: 16pt, width: column-width)
   let (panels, entries) = (chapter.panels.map(panel), chapter.passages.map(entry))
