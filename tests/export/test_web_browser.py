@@ -1,9 +1,11 @@
 """The exported page, opened from disk in Chromium and played as a person would."""
 
+import io
 import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from bookc import Game
 from bookc.export.drawing import screen
@@ -12,7 +14,7 @@ from bookc.runtime.messages import events as e
 from bookc.runtime.walkthroughs import script as walkthrough
 from tests.cli.conftest import bookc, desk, write  # noqa: F401
 from tests.export.books import KILN, SHIPPED, shipped
-from tests.export.maps import book_with_map, map_of
+from tests.export.maps import book_with_map, map_of, source_with_map
 from tests.export.web import PNG, exported, shipped_page
 from tests.support import FERRY
 
@@ -336,13 +338,37 @@ def test_the_map_stands_alone_and_says_which_piece_was_tapped(reader):
     book = book_with_map("| a b", "space a west_end: start", "space b east")
     map = map_of(book)
     given = {"kit": screen.kit(), "drawing": screen.drawing(map, book) | {"ground": "data:,"}}
-    script = f"const given = {json.dumps(given)};" + """
+    script = (
+        f"const given = {json.dumps(given)};"
+        + """
     const spaces = ["p.west_end", "p.east"].map((id) => ({ id, markers: [] }));
     const pieces = { "p.east": [{ name: "Rat", kind: "enemy", id: "rat 1", classes: "hurt" }] };
     const onTap = (...ids) => (window.tapped ??= []).push(ids);
     document.body.append(drawMap({ spaces, borders: [] }, { ...given, pieces, onTap }));"""
+    )
     page = reader.open(f'<meta charset="utf-8"><script type="module">{static("look/map.mjs")}{script}</script>')
     page.click(".map-piece.enemy.hurt")
     page.get_by_role("button", name="west end").click()
     assert page.evaluate("tapped") == [["p.east", "rat 1"], ["p.west_end", None]]
     assert page.get_attribute("[data-space='p.east']", "aria-label") == "east; Rat"
+
+
+def test_a_map_shows_its_art_without_running_it_and_a_border_as_it_now_is(reader, tmp_path):
+    (tmp_path / "beside.png").write_bytes(PNG)
+    (tmp_path / "art.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1" onload="top.ran = true">'
+        '<script>top.ran = true</script><rect width="2" height="1" fill="#00f"/>'
+        f'<image width="2" height="1" preserveAspectRatio="none" href="{(tmp_path / "beside.png").as_uri()}"/></svg>'
+    )
+    lines = 'art "art.svg"', "| a b", 'space a west "<img src=x>": start', "space b east", "border west east: wall"
+    source = source_with_map(*lines) + '  on action "Dig": set border west east to green\n'
+    (tmp_path / "t.book").write_text(source + "travel t\n  | a\n  space a p: start\n")
+    page = reader.open(exported(tmp_path / "t.book"))
+    play(page, "2 players")
+    assert page.locator("#board .map-border.wall").count() == 1
+    assert "<img src=x>" in page.text_content("#board .map-name")
+    play(page, "Dig")
+    assert page.locator("#board .map-border").get_attribute("class") == "map-border green"
+    shot = Image.open(io.BytesIO(page.locator("#board .map-art").screenshot())).convert("RGB")
+    assert shot.getpixel((shot.width // 4, shot.height // 5)) == (0, 0, 255)
+    assert page.evaluate("window.ran") is None

@@ -78,7 +78,7 @@ class Build:
         shown = (statement for statement, _ in self.statements if isinstance(statement, m.Picture))
         return [*shown, *all_art(self.book)]
 
-    @cached_property
+    @property
     def maps(self) -> list[m.Map]:
         board = self.book.board
         return [*(page.map for page in self.book.pages if page.map), *(board.travel if board else ())]

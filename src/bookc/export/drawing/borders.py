@@ -106,7 +106,13 @@ STYLES = {
     "open": Style("open", (Stroke(_DARK, 4, opacity=0.62), Stroke(_WHITE, 2, "6 6", "round"))),
     "gap": Style(
         "gap: no way across",
-        (Stroke(_DARK, 19, "1.3 4.2", opacity=0.7), Stroke(_WHITE, 12, opacity=0.8), Stroke("#100d14", 9.5)),
+        (
+            Stroke(_DARK, 17),
+            Stroke("#c9c2d4", 14.5),
+            Stroke("#6d6582", 9.5),
+            Stroke(_DARK, 14.5, "1.2 3 1.2 4.5 2 3.5"),
+            Stroke("#100d14", 4.5),
+        ),
     ),
     "red": _coloured("red"),
     "green": _coloured("green", Stroke(_WHITE, 2.8, "0.1 7", "round")),

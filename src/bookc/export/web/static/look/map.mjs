@@ -207,17 +207,17 @@ function piece({ name, short = [...name][0].toUpperCase(), kind = "token", activ
   const shape = kind === "hero" ? svg("circle", { r: 9 })
     : kind === "enemy" ? svg("rect", { x: -8.5, y: -8.5, width: 17, height: 17, rx: 2 })
     : svg("rect", { x: -6.5, y: -6.5, width: 13, height: 13, rx: 2, transform: "rotate(45)" });
-  return svg("g", { class: `map-piece ${kind} ${active ? "active" : ""} ${classes}`, "data-piece": id }, shape, svg("text", {}, short));
+  return svg("g", { class: `map-piece ${kind} ${active ? "active" : ""} ${classes}`, "data-piece": id, transform: "scale(1.2)" }, shape, svg("text", {}, short));
 }
 
 /** The name, markers and pieces, about the space's label point. */
 function contents(space, kit, scale, family) {
-  const signs = [...space.markers.map((name) => icon(name, kit)), ...space.pieces.map(piece)], step = ICON + 1;
+  const signs = [...space.markers.map((name) => icon(name, kit)), ...space.pieces.map(piece)], step = ICON + (space.pieces.length ? 3 : 1);
   const font = (size) => `600 ${size}px ${family}`;
   const [[x, y], [width, height]] = [space.point, space.room].map((pair) => pair.map((each) => each * scale));
   const perRow = Math.max(1, Math.floor((width - 4) / step)), rows = Math.ceil(signs.length / perRow);
   const signsHigh = Math.min(rows * step, height * 0.7);
-  const { lines, size, upright, high, longest } = lettering(space.name, width - 2 * INSET, height - 2 * INSET - signsHigh, font);
+  const { lines, size, upright, high, longest } = lettering(space.name, width - 2 * INSET, height - 2 * INSET - signsHigh, font, scale < 0.6 ? 11 : LARGEST_TYPE);
   const group = svg("g", { transform: `translate(${x} ${y - (high + signsHigh) / 2})`, "aria-hidden": true });
   const name = svg("g", { class: "map-name", "font-size": size, transform: `translate(0 ${high / 2})${upright ? "" : " rotate(-90)"}` });
   const plate = { width: longest + 8, height: lines.length * size * 1.15 + 3 };
@@ -233,7 +233,7 @@ function contents(space, kit, scale, family) {
 }
 
 /** Prefers whole words upright, then whole words turned on their side, and breaks words only as a last resort. */
-function lettering(name, width, height, font) {
+function lettering(name, width, height, font, largest) {
   ruler ??= document.createElement("canvas").getContext("2d");
   const set = (size, upright, breakWords) => {
     ruler.font = font(size);
@@ -245,7 +245,7 @@ function lettering(name, width, height, font) {
     return { lines, size, upright, longest, high: upright ? lines.length * size * 1.15 : longest };
   };
   for (const upright of [true, false]) {
-    for (let size = LARGEST_TYPE; size >= SMALLEST_TYPE; size -= 0.5) {
+    for (let size = largest; size >= SMALLEST_TYPE; size -= 0.5) {
       const fit = set(size, upright, false);
       if (fit) return fit;
     }
