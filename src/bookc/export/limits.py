@@ -35,7 +35,7 @@ _Result = TypeVar("_Result")
 
 
 def within_limits(project: Project, target: str, work: Callable[[], _Result], slower: int = 1) -> _Result:
-    """`work` and its result must pickle. Only a book's own templates are held to the limits, and `slower` times the time."""
+    """`work` and its result must pickle. Only a book's own templates are limited; `slower` multiplies the time."""
     own = folder_of(project) / OVERRIDES / target
     is_limited = os.path.lexists(own)
     if not is_limited and target != "pdf":

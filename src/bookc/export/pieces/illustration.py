@@ -171,8 +171,9 @@ def _backdrop(
     )
 
 
-def _disc(x: int, y: int, radius: float) -> str:
-    return f"M{x - radius:g} {y}a{radius:g} {radius:g} 0 1 0 {2 * radius:g} 0a{radius:g} {radius:g} 0 1 0 {-2 * radius:g} 0Z"
+def _disc(x: int, y: int, radius: int) -> str:
+    half = f"a{radius} {radius} 0 1 0"
+    return f"M{x - radius} {y}{half} {2 * radius} 0{half} {-2 * radius} 0Z"
 
 
 def _rays(dice: _Dice) -> str:

@@ -46,7 +46,7 @@
   rows.map(row => block(width: 9 * token-size, align(left, stack(dir: ltr, ..row))))
 }
 #for rows in token-rows.chunks(12) {
-  piece-sheet([Tokens], [Glue the sheet to card, and cut along the solid lines. Where dashes join two, fold them back to back and glue them. Mix those that hide a prize with their numbers upward.], stack(..rows))
+  piece-sheet([Tokens], [Glue the sheet to card, and cut along the solid lines. Where dashes join two, fold them back to back and glue them. #if book.tokens.any(it => it.reverse != none and it.sign != "") [Mix those that hide a prize with their numbers upward.]], stack(..rows))
 }
 
 #let dial(area) = layout(room => {
