@@ -37,20 +37,28 @@ def export(job: Job) -> Images:
     if not images:
         raise ExportError(f"{job.project.name} has no maps, cards or tokens to draw")
     listed = [{"index": index, "shows": image.shows, "of": image.of} for index, image in enumerate(images)]
+    context = {name: header[name] for name in ("title", "rules", "paper", "seed")}
+    pages: list[bytes] = []
+    characters: set[str] = set()
     with press_for(job.project) as press:
-        manuscript = header | {"images": listed, "backs": backs_of(parts["cards"])}
-        data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
-        context = {name: header[name] for name in ("title", "rules", "paper", "seed")}
-        pages = press.typeset(_TEMPLATES, data, context, _DOTS_TO_THE_INCH)
-        if len(pages) != len(images):
-            raise ExportError(f"{job.project.name}: the templates made {len(pages)} pages for {len(images)} images")
+        maps = len(parts["maps"])
+        # Typst keeps all that it has drawn in one run, so the maps, which are large, go one at a time.
+        for batch in filter(None, [*([each] for each in listed[:maps]), listed[maps:]]):
+            manuscript = header | {"images": batch, "backs": backs_of(parts["cards"])}
+            data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
+            characters.update(data)
+            press.free_memory()
+            made = press.typeset(_TEMPLATES, data, context, _DOTS_TO_THE_INCH)
+            if len(made) != len(batch):
+                raise ExportError(f"{job.project.name}: the templates made {len(made)} pages for {len(batch)} images")
+            pages += made
         for index, image in enumerate(images):
             if ["long", str(index)] in press.reports and isinstance(image.of, dict):
                 card = job.book.card_by_id.get(str(image.of["id"]))
                 message = f"the text of {image.of['title']} is too long for its card, so its image lacks it"
                 losses.append(Loss(card.at if card else None, message))
         names = file_names([f"{image.shows}-{image.name}" for image in images])
-        return Images(dict(zip(names, pages, strict=True)), press_losses(job, press, data, losses))
+        return Images(dict(zip(names, pages, strict=True)), press_losses(job, press, "".join(characters), losses))
 
 
 def _images(parts: dict[str, list[Json]]) -> Iterator[_Image]:

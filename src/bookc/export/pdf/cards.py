@@ -72,7 +72,12 @@ def pictures_of(writer: BoardBook) -> dict[str, Json]:
 def _prose(card: m.Card) -> str:
     """Only what is printed on its face, since a picture drawn from a clue would give that away."""
     paragraphs = (statement for statement in card.text if isinstance(statement, m.Prose))
-    return " ".join(part for paragraph in paragraphs for part in paragraph.parts if isinstance(part, str))
+    return " ".join(_words(paragraph.parts) for paragraph in paragraphs)
+
+
+def _words(parts: Iterable[m.Part]) -> str:
+    said = (_words(part.parts) if isinstance(part, m.Styled) else part for part in parts)
+    return "".join(each if isinstance(each, str) else " " for each in said)
 
 
 def copies_of(writer: Writer, card: m.Card) -> int:

@@ -204,7 +204,11 @@ def plain_data(value: object, file_of: Callable[[m.Picture], str]) -> object:
             passages = [
                 {"name": p.name, "start": p.is_start, "heading": p.heading, "lines": p.lines} for p in value.passages
             ]
-            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {"page": bool(value.page), "passages": passages, "maps": [draw() for draw in value.maps]}
+            value = {name: part for name, part in vars(value).items() if not name.startswith("_")} | {
+                "page": bool(value.page),
+                "passages": passages,
+                "maps": [draw() for draw in value.maps],
+            }
     if isinstance(value, dict):
         return {key: plain_data(inner, file_of) for key, inner in value.items()}
     return [plain_data(inner, file_of) for inner in value] if isinstance(value, list | tuple) else value
