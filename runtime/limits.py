@@ -7,6 +7,6 @@ JSON_DEPTH = 320
 STEPS_WITHOUT_A_QUESTION = 1_000_000
 DRAWS_IN_A_ROW = 1_000
 """With secret rolls and setup questions. Nobody is asked anything that could stop a loop of them."""
-SHAPES = 60
+SHAPES = 40
 """On one map."""
 CANVAS_SIDES = range(100, 20_001)

@@ -45,7 +45,7 @@ _KEPT = ("effect", "query", "value")
 _UNWORDED: dict[Row, str] = {
     v.properties.IN: "The comazone that the page belongs to.",
     v.properties.AVAILABLE: "When it may be chosen.",
-    v.properties.SPACE: "Names the cells of one letter, and marks them. Players read any title in place of the name.",
+    v.properties.SPACE: "Names a shape or the cells of one letter, and marks it. Players read any title for the name.",
     **{row: "A card." for row in WRITTEN if isinstance(row, CardKind)},
 }
 

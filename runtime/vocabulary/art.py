@@ -10,7 +10,7 @@ def art_of(holder: m.Map | m.Card) -> m.Picture | None:
     if isinstance(holder, m.Map):
         return m.Picture(holder.art, "", holder.art_at or holder.at) if holder.art or holder.art_at else None
     phrase = holder.its(ART)
-    return phrase and m.Picture(phrase.name("path"), "", phrase.at)
+    return m.Picture(phrase.name("path"), "", phrase.at) if phrase else None
 
 
 def all_art(book: m.Book) -> Iterator[m.Picture]:

@@ -81,6 +81,16 @@ def test_an_example_is_the_shipped_book_and_overwrites_nothing(bookc, rules, shi
     assert "already exists" in bookc("new", "mine", "--example", "--rules", "comanauts", status=2).stderr
 
 
+@pytest.mark.parametrize("rules", ["comanauts", "aftermath"])
+def test_an_example_comes_with_its_pictures(bookc, rules):
+    bookc("new", "mine", "--example", "--rules", rules)
+    copied, shipped = (
+        {path.name: path.read_bytes() for path in folder.glob("art/*")}
+        for folder in (Path("mine"), ROOT / "books" / rules)
+    )
+    assert copied == shipped != {}
+
+
 def test_the_current_folder_is_called_by_its_name(bookc, monkeypatch):
     bookc("new", "mine")
     monkeypatch.chdir("mine")

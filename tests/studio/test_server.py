@@ -20,6 +20,7 @@ from bookc.cli.main import app
 from bookc.cli.serving import _standing
 from bookc.project import Project
 from bookc.studio import live, watching
+from tests.cli.test_art import WITH_ART
 from tests.export.web import PNG
 from tests.studio.support import PATIENCE_SECONDS, edit, paragraphs
 from tests.support import ROOT
@@ -80,6 +81,19 @@ def test_it_serves_nothing_from_outside_the_book(copy, serve, tmp_path):
     assert [reply.status_code for reply in others] == [400] * 7
     paths = ("/own.png", "/static/%2e%2e/app.py", "/static/..%2fapp.py", "/look/%2e%2e/player/game.mjs", "/static/")
     assert {studio.client.get(path).status_code for path in paths} == {404}
+
+
+def test_it_serves_the_art_of_maps_and_cards_and_sees_it_change(serve, tmp_path):
+    (tmp_path / "story.book").write_text(WITH_ART)
+    (tmp_path / "hall.png").write_bytes(PNG + b"hall")
+    (tmp_path / "rope.png").write_bytes(PNG + b"rope")
+    (tmp_path / "world.png").write_bytes(PNG + b"world")
+    studio = serve(tmp_path)
+    before = studio.until(playable)["pictures"]
+    served = [studio.client.get("/picture", params={"number": n}).content.removeprefix(PNG) for n in range(3)]
+    assert served == [b"hall", b"world", b"rope"]
+    (tmp_path / "hall.png").write_bytes(PNG + b"repainted")
+    studio.until(lambda state: state["pictures"] != before)
 
 
 def test_a_bad_request_gets_a_reason(copy, serve):

@@ -1,7 +1,7 @@
 """Which of a map's polygons touch, and what is wrong with them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -37,12 +37,21 @@ class Fault(NamedTuple):
 
 
 class Plan:
-    """Unless `outline_faults` is empty, nothing else has a meaning."""
+    """If it has `errors`, nothing else about it has a meaning."""
 
     def __init__(self, outlines: Sequence[Sequence[Corner]], tolerance: Tolerance) -> None:
         self.shapes, self.tolerance = [shapely.Polygon(outline) for outline in outlines], tolerance
 
-    def outline_faults(self) -> Iterator[Fault]:
+    @cached_property
+    def errors(self) -> list[Fault]:
+        return list(self._outline_faults()) or list(self._overlaps())
+
+    @cached_property
+    def doubts(self) -> list[Fault]:
+        """Where a reader of the map could mistake whether two spaces touch, or a crack blocks sight unseen."""
+        return [*self._near_misses(), *self._cracks()]
+
+    def _outline_faults(self) -> Iterator[Fault]:
         for index, shape in enumerate(self.shapes):
             if shape.is_valid:
                 if shape.buffer(0.01 - self.tolerance.least / 2).is_empty:
@@ -54,7 +63,7 @@ class Plan:
                 x, y = str(shapely.is_valid_reason(shape)).rstrip("]").partition("[")[2].split()
                 yield Fault("crossing", (index,), (round(float(x)), round(float(y))))
 
-    def overlaps(self) -> Iterator[Fault]:
+    def _overlaps(self) -> Iterator[Fault]:
         for one, other in self._close:
             shared = self.shapes[one].intersection(self.shapes[other])
             if not (deep := shared.buffer(-0.01 - self.tolerance.touch / 2)).is_empty:
@@ -84,8 +93,7 @@ class Plan:
         shapely.prepare(floor)
         return floor
 
-    def doubts(self) -> Iterator[Fault]:
-        """Where a reader of the map could mistake whether two spaces touch, or a crack blocks sight unseen."""
+    def _near_misses(self) -> Iterator[Fault]:
         touch, near, least = self.tolerance
         halos = [shape.buffer(near) for shape in self.shapes]
         for pair in (pair for pair in self._close if pair not in self.touching):
@@ -98,11 +106,13 @@ class Plan:
                 place = shapely.Point(_point_in(facing))
                 yield Fault("gap", pair[::-1], _point_in(facing), round(place.distance(self.shapes[pair[1]])))
             elif self._shared.get(pair, 0) > 2 * touch:
-                yield Fault("short", pair[::-1], _point_in(self.contacts[pair]), round(self._shared[pair]))
+                yield Fault("short", pair[::-1], _point_in(self.contacts[pair]), int(self._shared[pair]))
             elif pair in self.contacts and not self._joined_around(pair):
                 yield Fault("corner", pair[::-1], _point_in(self.contacts[pair].centroid))
+
+    def _cracks(self) -> Iterator[Fault]:
         for ring in (ring for part in shapely.get_parts(self.floor) for ring in part.interiors):
-            if (hole := shapely.Polygon(ring)).buffer(-near / 2).is_empty:
+            if (hole := shapely.Polygon(ring)).buffer(-self.tolerance.near / 2).is_empty:
                 sides = sorted(range(len(self.shapes)), key=lambda i: -ring.intersection(self._grown[i]).length)
                 if (pair := tuple(sorted(sides[:2]))) in self.touching:
                     yield Fault("crack", pair[::-1], _point_in(hole))
@@ -152,6 +162,12 @@ class Plan:
         for one in reached:
             reached += [other for other in around - {*reached} if (min(one, other), max(one, other)) in self.touching]
         return pair[1] in reached
+
+
+@lru_cache(maxsize=256)
+def plan_of(outlines: tuple[tuple[Corner, ...], ...], canvas: tuple[int, int]) -> Plan:
+    """An editor compiles the book at every keystroke, and few of those move a corner."""
+    return Plan(outlines, Tolerance.of(*canvas))
 
 
 def _point_in(geometry: BaseGeometry) -> Corner:

@@ -1,6 +1,6 @@
 """A coarse grid that resembles a map of polygons, for the terminal. No rule is worked out from it."""
 
-from collections.abc import Set
+from functools import lru_cache
 from itertools import product
 from math import sqrt
 
@@ -15,7 +15,8 @@ _MOST_COLUMNS, _MOST_ROWS = 10, 8
 Grid = dict[geometry.Cell, str]
 
 
-def rasterise(plan: Plan, borders: Set[Pair]) -> list[list[int | None]]:
+@lru_cache(maxsize=256)
+def rasterise(plan: Plan, borders: frozenset[Pair]) -> list[list[int | None]]:
     """Each cell's shape. Of the grids that best keep which spaces touch, the smallest. Every shape has a cell."""
     wanted = {frozenset(map(str, pair)) for pair in borders}
     left, top, right, bottom = plan.floor.bounds

@@ -1,7 +1,7 @@
 """The borders that straight lines between two polygons cross. From these, play works out sight with no geometry."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations, compress
 
 import numpy as np
 import shapely
@@ -12,27 +12,31 @@ from bookc.compiler.board.polygons.plan import Corner, Pair, Plan
 _VIEWPOINTS = 16
 
 
-def sightlines(plan: Plan, borders: Sequence[Pair]) -> Iterator[tuple[Pair, frozenset[Pair]]]:
+@lru_cache(maxsize=256)
+def sightlines(plan: Plan, borders: frozenset[Pair]) -> list[tuple[Pair, frozenset[Pair]]]:
     """For each pair of shapes, each least set of borders that a line between them crosses without leaving the map."""
-    edges = {pair: edge for pair, edge in plan.contacts.items() if pair in borders or pair in plan.touching}
-    pairs, tree, is_border = list(edges), shapely.STRtree(list(edges.values())), set(borders)
+    pairs = [pair for pair in plan.contacts if pair in borders or pair in plan.touching]
+    edges = np.array([plan.contacts[pair] for pair in pairs], dtype=object)
+    shapely.prepare(edges)
     views = [_viewpoints(shape, point) for shape, point in zip(plan.shapes, plan.label_points, strict=True)]
+    least = list[tuple[Pair, frozenset[Pair]]]()
     for one, other in combinations(range(len(views)), 2):
         starts, ends = np.broadcast_arrays(views[one][:, None], views[other][None, :])
-        lines = shapely.linestrings(np.stack([starts, ends], axis=2).reshape(-1, 2, 2))
-        lines = np.asarray(lines)[shapely.covers(plan.floor, lines)]
-        crossed: list[set[Pair]] = [set() for _ in lines]
-        for line, edge in tree.query(lines, predicate="intersects").T.tolist():
-            crossed[line].add(pairs[edge])
-        found = {frozenset(each) for each in crossed if each <= is_border and _leads(each, one, other)}
-        if (one, other) in is_border:
+        lines = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=2).reshape(-1, 2, 2)))
+        hull = shapely.MultiPoint(np.vstack([views[one], views[other]])).convex_hull
+        if not plan.floor.covers(hull):
+            lines = lines[shapely.covers(plan.floor, lines)]
+        in_the_way = np.flatnonzero(shapely.intersects(edges, hull))
+        crossings = {tuple(row) for row in shapely.intersects(edges[in_the_way][None, :], lines[:, None]).tolist()}
+        crossed = (frozenset(pairs[edge] for edge in compress(in_the_way, row)) for row in crossings)
+        found = {each for each in crossed if each <= borders and _leads(each, one, other)}
+        if (one, other) in borders:
             found.add(frozenset({(one, other)}))
-        for each in sorted(found, key=sorted):
-            if not any(fewer < each for fewer in found):
-                yield (one, other), each
+        least += [((one, other), each) for each in sorted(found, key=sorted) if not any(few < each for few in found)]
+    return least
 
 
-def _leads(borders: set[Pair], start: int, end: int) -> bool:
+def _leads(borders: frozenset[Pair], start: int, end: int) -> bool:
     """A line that slips between two corners crosses no border there, and gives no sight."""
     reached = {start}
     while more := {shape for pair in borders if not reached.isdisjoint(pair) for shape in pair} - reached:
@@ -43,5 +47,5 @@ def _leads(borders: set[Pair], start: int, end: int) -> bool:
 def _viewpoints(shape: shapely.Polygon, label_point: Corner) -> NDArray[np.float64]:
     """Where a figure might stand: the label point, and evenly round a ring half as far in from the edge."""
     ring = shape.buffer(-shapely.Point(label_point).distance(shape.exterior) / 2).boundary
-    points = shapely.line_interpolate_point(ring.normalize(), np.arange(_VIEWPOINTS) / _VIEWPOINTS, normalized=True)
+    points = shapely.line_interpolate_point([ring.normalize()], np.arange(_VIEWPOINTS) / _VIEWPOINTS, normalized=True)
     return np.vstack([label_point, shapely.get_coordinates(points)])

@@ -103,11 +103,11 @@ def lower_shapes(
     if not (whole and canvas) or len(scope.symbols.diagnostics) > earlier or len(outlines) < len(spaces):
         return None
     from bookc.compiler.board.polygons import raster, sightlines
-    from bookc.compiler.board.polygons.plan import Plan, Tolerance
+    from bookc.compiler.board.polygons.plan import plan_of
 
-    plan, written = Plan(outlines, Tolerance.of(*canvas)), [lines[key] for key in spaces]
-    if faults := list(plan.outline_faults()) or list(plan.overlaps()):
-        scope.symbols.diagnostics += (_worded(scope, plan, fault, written) for fault in faults)
+    plan, written = plan_of(tuple(map(tuple, outlines)), canvas), [lines[key] for key in spaces]
+    if plan.errors:
+        scope.symbols.diagnostics += (_worded(scope, plan, fault, written) for fault in plan.errors)
         return None
     ids = [space.id for space in spaces.values()]
     said = {_indices(ids, pair): line for pair, line in touches.items()}
@@ -123,9 +123,9 @@ def lower_shapes(
         tuple(tuple("." if cell is None else letters[cell] for cell in row) for row in raster.rasterise(plan, borders)),
         [
             (ids[one], ids[other], [frozenset((ids[a], ids[b])) for a, b in crossed])
-            for (one, other), crossed in (sightlines.sightlines(plan, sorted(borders)) if scope.home.page else ())
+            for (one, other), crossed in (sightlines.sightlines(plan, borders) if scope.home.page else ())
         ],
-        [_worded(scope, plan, fault, written) for fault in plan.doubts() if fault.shapes[::-1] not in said],
+        [_worded(scope, plan, fault, written) for fault in plan.doubts if fault.shapes[::-1] not in said],
     )
 
 
@@ -193,7 +193,7 @@ def _outline(scope: Scope, line: int, shape: s.Phrase, canvas: tuple[int, int] |
     return corners
 
 
-def _overridden(scope: Scope, plan: "Plan", said: Mapping["Pair", tuple[int, s.Phrase]]) -> set["Pair"]:
+def _overridden(scope: Scope, plan: "Plan", said: Mapping["Pair", tuple[int, s.Phrase]]) -> frozenset["Pair"]:
     borders, widest = set(plan.touching), _WIDEST_JOIN * plan.tolerance.least
     for pair, (line, phrase) in said.items():
         (borders.add if phrase.get("touch").text == "yes" else borders.discard)(pair)
@@ -204,7 +204,7 @@ def _overridden(scope: Scope, plan: "Plan", said: Mapping["Pair", tuple[int, s.P
                 ", or join them with a kind of your own, as in `border ladder`." if scope.home.page else "."
             )
             _refuse(scope, scope.place(line, phrase.span), message, help)
-    return borders
+    return frozenset(borders)
 
 
 def _worded(scope: Scope, plan: "Plan", fault: "Fault", written: Lines) -> Diagnostic:

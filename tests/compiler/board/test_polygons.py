@@ -186,7 +186,7 @@ def test_a_touch_line_settles_neighbours_and_sight(shape, answer):
             "`a` and `c` are 300 apart, and `touch` joins only shapes within 64 of each other",
         ),
         (["space a a: start", f"shape a: {A}"], "a map with shapes needs a canvas"),
-        (["canvas 600 by 600"], "a map with a canvas needs from 1 to 60 spaces"),
+        (["canvas 600 by 600"], "a map with a canvas needs from 1 to 40 spaces"),
     ],
 )
 def test_a_faulty_map_gets_one_message(lines, message):

@@ -19,6 +19,7 @@ from tests.support import FERRY
 
 IN_CHANDLERY = FERRY.replace("    goto counter\n\n", "    goto counter\n    @\n\n")
 IN_LANE = TWO_SHEDS.replace("walkthrough", "  @\nwalkthrough")
+IN_A_MAP = IN_LANE.replace("b shed\n  entry start: > The l", "b shed\n    @\n  entry start: > The l")
 
 
 @pytest.fixture
@@ -66,11 +67,10 @@ def offered(tmp_path):
         (IN_LANE, "on threat: set border stile ", "stile shed"),
         (IN_LANE, "on threat if situation is ", "safe hostile not"),
         (IN_LANE, "on threat\n    place 2 ", "mud objective scavenge per"),
-        (
-            IN_LANE.replace("b shed\n  entry start: > The l", "b shed\n    @\n  entry start: > The l"),
-            "border shed ",
-            "stile shed",
-        ),
+        (IN_A_MAP, "border shed ", "stile shed"),
+        (IN_A_MAP, "shape ", "stile shed"),
+        (IN_A_MAP, "touch shed ", "stile shed"),
+        (IN_A_MAP, "touch shed stile: ", "yes no"),
         (TWO_SHEDS + "  @", "reach ", "gate shed stile"),
         (TWO_SHEDS + "  @", "table another ", "walker"),
     ],
