@@ -179,7 +179,9 @@ def _bound(common: list[str], parts: list[str], in_the_book: int, title: str) ->
 
 
 def _shipped(book: str, *files: str) -> str:
-    return "".join((_BOOKS / book / f"{name}.book").read_text(encoding="utf-8") + "\n" for name in files)
+    text = "".join((_BOOKS / book / f"{name}.book").read_text(encoding="utf-8") + "\n" for name in files)
+    # A generated book is one file, with no pictures beside it.
+    return re.sub(r'(?m)^ +art ".*"\n', "", text)
 
 
 def _only(text: str, *kinds: str) -> str:

@@ -9,4 +9,4 @@ DRAWS_IN_A_ROW = 1_000
 """With secret rolls and setup questions. Nobody is asked anything that could stop a loop of them."""
 SHAPES = 40
 """On one map."""
-CANVAS_SIDES = range(100, 20_001)
+CANVAS_SIDE = 20_000

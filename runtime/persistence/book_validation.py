@@ -9,6 +9,7 @@ from bookc.runtime.errors import FormatError
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.registry import CARD_SETTINGS, GAMES
+from bookc.runtime.vocabulary.geometry import CANVAS_SIDES
 
 
 def verify(book: m.Book) -> None:
@@ -128,7 +129,7 @@ def _shapes_fit(map: m.Map) -> bool:
 
     return (
         len(map.canvas) == 2
-        and all(side in limits.CANVAS_SIDES for side in map.canvas)
+        and all(side in CANVAS_SIDES for side in map.canvas)
         and all(len(space.outline) >= 6 and len(space.label_point) == 2 for space in map.spaces)
         and all(on_canvas(space.outline) and on_canvas(space.label_point) for space in map.spaces)
         and all(0 <= index < len(map.borders) for line in map.sightlines for index in line.crosses)

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 from itertools import combinations, product
 
+from bookc.runtime import limits
 from bookc.runtime.model import book as m
 
 Cell = tuple[int, int]
@@ -14,6 +15,8 @@ BORDER_KIND = "{kind:border} [door]"
 """How a pattern names the kind of a border, which may be one of the book's own."""
 IMPASSABLE = ("wall", "gap", "locked")
 BLOCKS_SIGHT = ("wall", "door", "locked")
+CANVAS_SIDES = range(100, limits.CANVAS_SIDE + 1)
+"""On a smaller canvas, whole numbers are too coarse to tell a border from a corner."""
 
 
 def touching(grid: Grid) -> set[frozenset[str]]:

@@ -19,6 +19,7 @@ Grid = dict[geometry.Cell, str]
 def rasterise(plan: Plan, borders: frozenset[Pair]) -> list[list[int | None]]:
     """Each cell's shape. Of the grids that best keep which spaces touch, the smallest. Every shape has a cell."""
     wanted = {frozenset(map(str, pair)) for pair in borders}
+    allowed = {frozenset(map(str, pair)) for pair in borders | plan.touching}
     left, top, right, bottom = plan.floor.bounds
     aspect = (right - left) / (bottom - top)
 
@@ -31,7 +32,8 @@ def rasterise(plan: Plan, borders: frozenset[Pair]) -> list[list[int | None]]:
     for rows, columns in sorted(product(range(1, _MOST_ROWS + 1), range(1, _MOST_COLUMNS + 1)), key=bulk):
         if rows * columns >= len(plan.shapes):
             grid = _grid(plan, rows, columns)
-            tried.append((len(geometry.touching(grid) ^ wanted), rows, columns, grid))
+            touching = geometry.touching(grid)
+            tried.append((len(wanted - touching) + len(touching - allowed), rows, columns, grid))
             if tried[-1][0] == 0:
                 break
     _, rows, columns, grid = min(tried, key=lambda each: each[0])

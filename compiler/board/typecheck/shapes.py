@@ -10,6 +10,7 @@ from bookc.dsl.diagnostic import Code, Diagnostic, label
 from bookc.runtime import limits
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
+from bookc.runtime.vocabulary.geometry import CANVAS_SIDES
 
 if TYPE_CHECKING:
     from bookc.compiler.board.polygons.plan import Fault, Pair, Plan
@@ -146,8 +147,8 @@ def _canvas(scope: Scope, at: m.Place, lines: Lines, whole: bool) -> tuple[int, 
     line, phrase = lines[0]
     sides = phrase.get("width"), phrase.get("height")
     for side in sides:
-        if side.value not in limits.CANVAS_SIDES:
-            message = f"each side of a canvas must be from {limits.CANVAS_SIDES[0]} to {limits.CANVAS_SIDES[-1]}"
+        if side.value not in CANVAS_SIDES:
+            message = f"each side of a canvas must be from {CANVAS_SIDES[0]} to {CANVAS_SIDES[-1]}"
             _refuse(scope, scope.place(line, side.span), message, "Only its proportions need match the picture's.")
             return None
     return sides[0].value, sides[1].value
