@@ -13,7 +13,10 @@ def art_of(holder: m.Map | m.Card) -> m.Picture | None:
     return m.Picture(phrase.name("path"), "", phrase.at) if phrase else None
 
 
+def all_maps(book: m.Book) -> list[m.Map]:
+    return [*(page.map for page in book.pages if page.map), *(book.board.travel if book.board else ())]
+
+
 def all_art(book: m.Book) -> Iterator[m.Picture]:
-    maps = [*(page.map for page in book.pages if page.map), *(book.board.travel if book.board else ())]
-    holders: list[m.Map | m.Card] = [*maps, *book.card_by_id.values()]
+    holders: list[m.Map | m.Card] = [*all_maps(book), *book.card_by_id.values()]
     return filter(None, map(art_of, holders))

@@ -5,7 +5,8 @@ from tests.support import compiled
 
 def source_with_map(*lines, more=""):
     body = "".join(f"    {line}\n" for line in lines)
-    return f'book "T"\n  rules aftermath\n  start p\n  draft\n{more}page p\n  map\n{body}  entry start\n    > Here.\n  on turn end: end win\n'
+    header = 'book "T"\n  rules aftermath\n  start p\n  draft\n'
+    return f"{header}{more}page p\n  map\n{body}  entry start\n    > Here.\n  on turn end: end win\n"
 
 
 def book_with_map(*lines, more=""):

@@ -13,7 +13,7 @@ import typst
 from PIL import Image, ImageChops, ImageStat
 
 from bookc.export.drawing import ICONS, PALETTES, border_sample, icon_svg, map_svg, outlines
-from bookc.export.drawing.borders import STYLES
+from bookc.export.drawing.borders import SIGNS, STYLES
 from bookc.export.drawing.layout import lay_out
 from bookc.export.drawing.terrains import TERRAINS
 from bookc.runtime import vocabulary as v
@@ -122,6 +122,14 @@ def test_spaces_that_do_not_touch_are_joined_by_a_ladder_that_lands_in_each():
     start = tuple(map(float, re.findall(r"[\d.]+", path)[:2]))
     assert is_ladder and outlines.contains(layout.spaces["p.east"].rings, start)
     assert math.cos(math.radians(places[0].onward)) < -0.9
+
+
+def test_a_ladder_that_cannot_be_crossed_says_so():
+    def drawn(like):
+        lines = "| a . b", "space a west: start", "space b east", "border east west: rope"
+        return map_svg(map_of(book_with_map(*lines, more=f"border rope\n  like {like}\n"))).svg
+
+    assert [SIGNS["no way"].markup in drawn(like) for like in ("open", "gap")] == [False, True]
 
 
 def test_borders_differ_in_greyscale_along_their_length_and_by_their_signs():

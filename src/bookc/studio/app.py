@@ -18,6 +18,7 @@ from bookc.export.drawing import screen
 from bookc.export.folder import read_picture
 from bookc.export.graph import drawing
 from bookc.runtime.errors import BookcError
+from bookc.runtime.vocabulary.art import all_maps
 from bookc.studio import catalog
 from bookc.studio.builds import Build
 from bookc.studio.commands import COMMANDS
@@ -135,9 +136,9 @@ async def _command(request: Request, live: Live) -> Response:
 
 async def _ground(request: Request, live: Live) -> Response:
     def draw(build: Build, number: int) -> Response:
-        if number >= len(build.maps):
+        if number >= len(maps := all_maps(build.book)):
             raise BookcError("the book has no such map")
-        return Response(screen.ground(build.maps[number]), media_type="image/svg+xml")
+        return Response(screen.ground(maps[number]), media_type="image/svg+xml")
 
     return await live.look(lambda: draw(live.desk.playable, _number(request, "number")))
 

@@ -78,11 +78,6 @@ class Build:
         shown = (statement for statement, _ in self.statements if isinstance(statement, m.Picture))
         return [*shown, *all_art(self.book)]
 
-    @property
-    def maps(self) -> list[m.Map]:
-        board = self.book.board
-        return [*(page.map for page in self.book.pages if page.map), *(board.travel if board else ())]
-
     def pictures_saved_at(self) -> list[int | None]:
         return [_saved_at(folder_of(self.project.holder_of(each.at)) / each.path) for each in self.pictures]
 

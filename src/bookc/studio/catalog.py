@@ -6,7 +6,7 @@ from bookc.runtime.errors import BookcError
 from bookc.runtime.model import book as m
 from bookc.runtime.model import lookup, tree
 from bookc.runtime.registry import GAMES
-from bookc.runtime.vocabulary.art import art_of
+from bookc.runtime.vocabulary.art import all_maps, art_of
 from bookc.studio.builds import Build, Json
 
 MOST_LINES = 1_000
@@ -59,7 +59,7 @@ def _map(map: m.Map, build: Build, signs: list[Json] | None = None) -> Json:
         "borders": [{"one": border.one, "other": border.other, "kind": border.kind} for border in map.borders],
         "sight": [{"space": sight.space, "sees": sight.sees} for sight in map.sight],
         "drawing": screen.drawing(map, build.book),
-        "number": build.maps.index(map),
+        "number": all_maps(build.book).index(map),
         "art": [each.at for each in build.pictures].index(art.at) if (art := art_of(map)) else None,
     }
 

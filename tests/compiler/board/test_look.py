@@ -44,7 +44,10 @@ def test_a_slip_in_a_terrain_line_gets_one_message(line, message, help):
 
 def test_the_nearest_palette_wins():
     def page(name, on_page="", on_map=""):
-        return f"page {name}\n  in z\n{on_page}  map\n    | a\n    space a here: start\n{on_map}  entry start\n    > Here.\n  on turn end: end loss\n"
+        return (
+            f"page {name}\n  in z\n{on_page}  map\n    | a\n    space a here: start\n{on_map}"
+            + "  entry start\n    > Here.\n  on turn end: end loss\n"
+        )
 
     pages = page("one") + page("two", "  palette sea\n") + page("three", "  palette sea\n", "    palette Candy\n")
     pages = pages.replace("end loss", "turn to two", 1).replace("end loss", "turn to three", 1)

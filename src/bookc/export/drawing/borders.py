@@ -82,6 +82,7 @@ SIGNS = {
     "yellow": _lettered("yellow", "M-3.3-4.5L0 .3L3.3-4.5M0 .3V4.5", _DARK),
     "door": _door("#c98d4b", tag("circle", cx=7.5, r=2, fill=_DARK)),
     "locked": Sign(_PADLOCK),
+    "no way": Sign(tag("circle", r=11, fill=_DARK, stroke=_WHITE) + stroked("M-5-5L5 5M5-5L-5 5", _WHITE, 2.6)),
     "barred door": _door("#77808c", ""),
     "one way": Sign(
         filled("M-13-4H1V-10L14 0L1 10V4H-13Z", _WHITE, stroke=_DARK, stroke_width=1.6, stroke_linejoin="round"),
@@ -130,6 +131,11 @@ LADDER = (
     Stroke(_DARK, 6, "4.5 2.5", opacity=0.8),
 )
 """Joins two spaces that don't touch."""
+
+
+def signs_of(kind: str, is_ladder: bool) -> Sequence[str]:
+    """A ladder has none of its kind's strokes, so one that can't be crossed needs a sign."""
+    return ["no way"] if is_ladder and kind in ("wall", "gap") else STYLES[kind].signs
 
 
 def strokes_markup(data: str, strokes: Sequence[Stroke]) -> str:

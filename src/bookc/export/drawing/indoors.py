@@ -1,8 +1,10 @@
 """Textures of things that were built or made. Those with a grain run from left to right."""
 
-from bookc.export.drawing import outlines, outdoors
+import math
+
+from bookc.export.drawing import outdoors, outlines
 from bookc.export.drawing.surface import Surface
-from bookc.export.drawing.svg import filled, oval, polygons, stroked
+from bookc.export.drawing.svg import Point, filled, oval, polygons, stroked
 
 
 def _blocks(it: Surface, high: int, shortest: int, longest: int, joint: str, width: float) -> str:
@@ -116,10 +118,12 @@ def rails(it: Surface) -> str:
 
 def crates(it: Surface) -> str:
     parts = [_blocks(it, 17, 80, 170, it.dark(0.3), 1)]
+    placed: list[Point] = []
     for x, y in it.scatter(50, 0.14):
         x, y = min(it.right - 28, max(it.left + 28, x)), min(it.bottom - 26, max(it.top + 26, y))
-        if not it.holds(x, y, 19):
+        if not it.holds(x, y, 19) or any(math.dist((x, y), other) < 36 for other in placed):
             continue
+        placed.append((x, y))
         wide, high, angle = it.whole(28, 40), it.whole(24, 32), it.any(-0.35, 0.35)
         wood = it.palette.lit(("#d3a566", "#b9834b", "#a96a48")[it.whole(0, 2)])
         parts.append(filled(it.slab((x + 3, y + 4), wide, high, angle), it.dark(0.8), opacity=0.35))

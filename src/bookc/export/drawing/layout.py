@@ -12,7 +12,7 @@ from bookc.export.drawing.svg import Point, polyline
 from bookc.export.drawing.terrains import NATURAL
 from bookc.runtime.model import book as m
 
-_LONGER_SIDE, _MARGIN, _MOST_STRETCH = 720, 24, 1.7
+_LONGER_SIDE, _SHORTEST_SIDE, _MARGIN, _MOST_STRETCH = 720, 120, 24, 1.7
 _BUILT_BORDERS = ("wall", "door", "locked")
 
 
@@ -58,6 +58,8 @@ def lay_out(map: m.Map, aspect: float) -> Layout:
     margin = 0 if map.art else _MARGIN
     across = (_LONGER_SIDE - 2 * margin) / max(wide, high * stretch)
     down = across * stretch
+    if not (map.canvas or map.art):
+        across, down = max(across, _SHORTEST_SIDE / wide), max(down, _SHORTEST_SIDE / high)
 
     def placed(points: Sequence[Point]) -> list[Point]:
         return [(round(margin + x * across, 1), round(margin + y * down, 1)) for x, y in points]

@@ -39,9 +39,9 @@ def leaves(it: Surface) -> str:
         for x, y in it.scatter(spacing):
             angle, size = it.any(0, math.tau), it.any(14, 21)
             dx, dy = round(size * math.cos(angle)), round(size * math.sin(angle))
-            blades.append(
-                f"M{x} {y}q{(dx - dy) // 2} {(dy + dx) // 2} {dx} {dy}q{(dy - dx) // 2} {(-dy - dx) // 2} {-dx} {-dy}l{dx * 2 // 3} {dy * 2 // 3}"
-            )
+            out = f"q{(dx - dy) // 2} {(dy + dx) // 2} {dx} {dy}"
+            back = f"q{(dy - dx) // 2} {(-dy - dx) // 2} {-dx} {-dy}"
+            blades.append(f"M{x} {y}{out}{back}l{dx * 2 // 3} {dy * 2 // 3}")
         parts.append(it.varied(blades, colours, stroke=it.dark(0.55), stroke_width=0.7))
     return "".join(parts)
 

@@ -133,6 +133,8 @@ def meander(points: Sequence[Point], step: float) -> list[Point]:
     """Rounds a line's corners and lets it wander. Its ends stay, and it takes the same course from either."""
     if list(points[::-1]) < list(points):
         return meander(points[::-1], step)[::-1]
+    if points[0] == points[-1]:  # An island begins in the middle of a side, so that every corner is rounded.
+        points = [start := between(points[0], points[1], 0.5), *points[1:], start]
     chance, whole = Random(str([round(each) for each in (*points[0], *points[-1])])), length(points)
     count = max(3, round(whole / step))
     line = [points[0]]

@@ -7,7 +7,7 @@ names and icons over it, and any `art` under it.
 from typing import NamedTuple
 
 from bookc.export.drawing import terrains
-from bookc.export.drawing.borders import LADDER, STYLES, sign_markup, strokes_markup
+from bookc.export.drawing.borders import LADDER, STYLES, sign_markup, signs_of, strokes_markup
 from bookc.export.drawing.layout import DrawnSpace as DrawnSpace
 from bookc.export.drawing.layout import Layout, lay_out, own_signs
 from bookc.export.drawing.palettes import Palette, palette_of
@@ -92,7 +92,8 @@ def _borders(map: m.Map, layout: Layout) -> str:
     ]
     parts += [strokes_markup(each.path, LADDER) for each in layout.borders if each.is_ladder]
     emblems = own_signs(map)
-    for border, _, _, places in layout.borders:
-        lots = [STYLES[border.kind].signs, [emblems[border.own]] if border.own else [], ["one way"] * border.one_way]
+    for border, _, is_ladder, places in layout.borders:
+        own = [emblems[border.own]] if border.own else []
+        lots = [signs_of(border.kind, is_ladder), own, ["one way"] * border.one_way]
         parts += [sign_markup(name, at) for lot, at in zip(filter(None, lots), places, strict=False) for name in lot]
     return "".join(parts)

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from typing import Any
 
-from bookc.export.drawing.borders import LADDER, OWN_SIGNS, SIGN_SIZE, SIGNS, STYLES, border_sample
+from bookc.export.drawing.borders import LADDER, OWN_SIGNS, SIGN_SIZE, SIGNS, STYLES, border_sample, signs_of
 from bookc.export.drawing.icons import ICONS, icon_svg
 from bookc.export.drawing.layout import lay_out, own_signs
 from bookc.export.drawing.palettes import palette_of
@@ -16,7 +16,10 @@ def kit() -> dict[str, Any]:
     """What all maps share."""
     corner = -SIGN_SIZE / 2
     return {
-        "kinds": {kind: {"strokes": style.strokes, "signs": style.signs} for kind, style in STYLES.items()},
+        "kinds": {
+            kind: {"strokes": style.strokes, "signs": style.signs, "ladderSigns": signs_of(kind, True)}
+            for kind, style in STYLES.items()
+        },
         "ladder": LADDER,
         "signs": {
             name: {

@@ -6,7 +6,7 @@ import json
 import mimetypes
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
@@ -19,7 +19,7 @@ from bookc.export.web.scripts import bundle, static
 from bookc.export.web.worded import Json, paired, worded
 from bookc.files import FileError
 from bookc.runtime.model import book as m
-from bookc.runtime.vocabulary.art import art_of
+from bookc.runtime.vocabulary.art import all_maps, art_of
 
 _STYLES = ("look/base.css", "look/map.css", "page/page.css")
 _MODULE_SUFFIXES = (".mjs", ".js")
@@ -98,11 +98,16 @@ def _gather_pictures(job: Job, document: Json) -> tuple[dict[str, str], list[Los
         if written["path"] not in pictures:
             media_type, data = read_picture(job.project, picture)
             pictures[written["path"]] = _data_url(media_type, data)
-            if media_type == "image/svg+xml" and (linked := _LINKED_IN_SVG.search(data)):
-                other = linked[1].decode(errors="replace")
-                message = f"`{picture.path}` links to `{other}`, which the page won't show; embed it in the SVG"
-                losses.append(Loss(picture.at, message))
+            losses += _lost_links(picture, media_type, data)
+    for art in filter(None, map(art_of, all_maps(job.book))):
+        losses += _lost_links(art, *read_picture(job.project, art))
     return pictures, losses
+
+
+def _lost_links(picture: m.Picture, media_type: str, data: bytes) -> Iterator[Loss]:
+    if media_type == "image/svg+xml" and (linked := _LINKED_IN_SVG.search(data)):
+        other = linked[1].decode(errors="replace")
+        yield Loss(picture.at, f"`{picture.path}` links to `{other}`, which the page won't show; embed it in the SVG")
 
 
 def _pictures_in(book: m.Book, document: Json) -> Iterable[tuple[m.Picture, Json]]:

@@ -42,7 +42,7 @@
   let entry(it, height) = box[#box(baseline: height / 2 - 0.3em, drawn(it.svg, height: height)) #typed(it.meaning)]
   let entries = map.borders.map(it => entry(it, 13pt)) + map.icons.values().map(it => entry(it, 13pt))
   block(width: 100%, align(center, entries.join(h(1.1em, weak: true))))
-  let key = map.spaces.filter(is-cramped).map(space => [*#typed(space.letter)*~#typed(space.name) #box(baseline: 0.25em, map-icons(map, space, 11pt)) #if space.link != none { span(space.link) }])
+  let key = map.spaces.filter(is-cramped).map(space => [*#typed(space.letter)*~#typed(space.name)~#box(baseline: 0.25em, map-icons(map, space, 11pt)) #if space.link != none { span(space.link) }])
   if key != () { block(key.join(h(1em, weak: true))) }
 }
 

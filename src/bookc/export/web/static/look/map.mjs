@@ -99,7 +99,7 @@ function ground(drawing, size) {
 /** Pixels to a unit. A map whose spaces would be too small to read or tap scrolls instead. */
 function scaleOf(spaces, { drawing, tallest = Infinity }, width) {
   const lowest = spaces.some((space) => space.pieces.length) ? LOWEST_CROWDED : LOWEST, fits = width / drawing.width;
-  const least = (axis, pixels) => Math.max(...spaces.map(({ room }) => pixels / Math.max(room[axis], 24)));
+  const least = (axis, pixels) => Math.max(...spaces.map(({ room }) => pixels / Math.max(room[axis], 16)));
   return Math.max(Math.min(LARGEST, fits, Math.max(tallest / drawing.height, least(1, lowest))), least(0, NARROWEST), least(1, NARROWEST));
 }
 
@@ -189,8 +189,8 @@ function drawBorders(borders, kit, scale) {
       "stroke-dasharray": dashes.replace(/[\d.]+/g, (length) => length * weight),
     })),
   ));
-  const signs = borders.flatMap(({ kind, own, oneWay, places }) => {
-    const lots = [kit.kinds[kind].signs, own ? [own.sign] : [], oneWay ? ["one way"] : []].filter((lot) => lot.length);
+  const signs = borders.flatMap(({ kind, own, oneWay, ladder, places }) => {
+    const lots = [kit.kinds[kind][ladder ? "ladderSigns" : "signs"], own ? [own.sign] : [], oneWay ? ["one way"] : []].filter((lot) => lot.length);
     return lots.flatMap((lot, index) => lot.map((name) => {
       const { url, size, turns } = kit.signs[name], place = places[index];
       return image(url, size * weight, size * weight, { transform: `translate(${place.x} ${place.y}) rotate(${place[turns] ?? 0})` });
