@@ -1,6 +1,6 @@
 """A coarse grid that resembles a map of polygons, for the terminal. No rule is worked out from it."""
 
-from collections.abc import Set
+from functools import lru_cache
 from itertools import product
 from math import sqrt
 
@@ -15,9 +15,11 @@ _MOST_COLUMNS, _MOST_ROWS = 10, 8
 Grid = dict[geometry.Cell, str]
 
 
-def rasterise(plan: Plan, borders: Set[Pair]) -> list[list[int | None]]:
+@lru_cache(maxsize=256)
+def rasterise(plan: Plan, borders: frozenset[Pair]) -> list[list[int | None]]:
     """Each cell's shape. Of the grids that best keep which spaces touch, the smallest. Every shape has a cell."""
     wanted = {frozenset(map(str, pair)) for pair in borders}
+    allowed = {frozenset(map(str, pair)) for pair in borders | plan.touching}
     left, top, right, bottom = plan.floor.bounds
     aspect = (right - left) / (bottom - top)
 
@@ -30,7 +32,8 @@ def rasterise(plan: Plan, borders: Set[Pair]) -> list[list[int | None]]:
     for rows, columns in sorted(product(range(1, _MOST_ROWS + 1), range(1, _MOST_COLUMNS + 1)), key=bulk):
         if rows * columns >= len(plan.shapes):
             grid = _grid(plan, rows, columns)
-            tried.append((len(geometry.touching(grid) ^ wanted), rows, columns, grid))
+            touching = geometry.touching(grid)
+            tried.append((len(wanted - touching) + len(touching - allowed), rows, columns, grid))
             if tried[-1][0] == 0:
                 break
     _, rows, columns, grid = min(tried, key=lambda each: each[0])
