@@ -27,7 +27,9 @@ def measure(settings: Settings) -> Table:
         done = run([sys.executable, "-c", _EXPORT, "export", "pdf", *book, "-o", folder / "book.pdf"], settings.timeout)
         target = f"under {_MOST_MEGABYTES} MB"
         if done is None or done.status:
-            table.add_row(size, "-", "-", target=target, failure=last_line(done.stderr) if done else "no result in time")
+            table.add_row(
+                size, "-", "-", target=target, failure=last_line(done.stderr) if done else "no result in time"
+            )
         else:
             megabytes = float(last_line(done.stdout))
             failure = "" if megabytes < _MOST_MEGABYTES else target

@@ -206,7 +206,11 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         for argument in phrase.arguments
         if argument.name in slots
     }
-    filled |= {slot: _this(phrase.at, book) for slot, said in filled.items() if said == _GROUPS["this"] and phrase.get(slot) == "this"}
+    filled |= {
+        slot: _this(phrase.at, book)
+        for slot, said in filled.items()
+        if said == _GROUPS["this"] and phrase.get(slot) == "this"
+    }
     if phrase.row.kind == "event":
         filled = _of_one_event(phrase, filled, book, memory)
     elif phrase.row in _OPPOSITES:

@@ -10,9 +10,9 @@ import pytest
 
 from bookc import Engine, Game
 from bookc.export.ink.script import export as export_ink
-from bookc.export.pdf.document import manuscript_of
 from bookc.export.web.worded import worded
 from tests.export import inkjs
+from tests.export.pdf_support import manuscript, passages, text_of
 from tests.export.web import run_script
 from tests.runtime.table.either_game import source
 from tests.support import ROOT, compiled, with_header
@@ -114,8 +114,12 @@ def test_ink_rolls_every_total_unseen_and_agrees_with_the_narrator():
 
 
 @pytest.mark.parametrize("rules", ["story", "comanauts"])
-def test_paper_says_that_it_cannot_keep_them(rules):
-    _, losses = manuscript_of(inkjs.job_for(Path("book"), book_of(rules, STIRRINGS[0], True)))
-    assert [loss.message.partition(";")[0] for loss in losses] == [
-        f"paper can't keep `{name}` secret" for name in ("pin", "culprit", "trapped")
-    ]
+def test_on_paper_they_are_on_the_keepers_sheet_alone_and_rolled_unseen(rules):
+    data = manuscript(inkjs.job_for(Path("book"), book_of(rules, STIRRINGS[0], True)))
+    names = {secret: set() for secret in (False, True)}
+    for panel in data["record"]:
+        names[panel["secret"]] |= {field["name"] for field in panel["fields"]}
+    assert data["has_keeper"] and names[True] == {"pin†", "culprit†", "trapped†"}
+    assert not any(name.startswith(("pin", "culprit", "trapped")) for name in names[False])
+    text = "\n".join(map(text_of, passages(data).values()))
+    assert "Keeper: roll 2d6 unseen." in text and "Roll 2d6" not in text and "Raise ‹pin†› by 12." in text

@@ -63,7 +63,9 @@ def _visible_bounds(thing, left, bottom, right, top):
     """A picture may be cropped by its frame. Text never should be, so it is taken whole."""
     raw = pypdfium2.raw
     clip = raw.FPDFPageObj_GetClipPath(thing)
-    for path in range(raw.FPDFClipPath_CountPaths(clip) if raw.FPDFPageObj_GetType(thing) != raw.FPDF_PAGEOBJ_TEXT else 0):
+    for path in range(
+        raw.FPDFClipPath_CountPaths(clip) if raw.FPDFPageObj_GetType(thing) != raw.FPDF_PAGEOBJ_TEXT else 0
+    ):
         points = [(ctypes.c_float(), ctypes.c_float()) for _ in range(raw.FPDFClipPath_CountPathSegments(clip, path))]
         for index, point in enumerate(points):
             raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), *point)

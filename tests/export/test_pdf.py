@@ -11,7 +11,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from tests.export.books import SHIPPED, job_of, shipped
-from tests.export.pdf_support import REFERENCE, Printed, manuscript, passages, squeezed
+from tests.export.pdf_support import REFERENCE, Printed, passages, squeezed
 
 
 @cache

@@ -100,7 +100,7 @@ def test_each_map_is_on_the_left_and_faces_all_of_its_triggers(tmp_path, monkeyp
         assert "Setup" in texts[number] and "Thegameislost" in texts[number]
         assert f"sheet{number + 1}" in texts[number]
     assert all(f"Act{n}again" in texts[maps[2]] for n in range(22))
-    assert "see\"Continued\"" in texts[maps[1]] and "Continued" in texts[maps[2] + 1]
+    assert 'see"Continued"' in texts[maps[1]] and "Continued" in texts[maps[2] + 1]
     assert [loss.message[:41] for loss in pdf.losses] == ["this page has so many rules and triggers "]
 
     places = {name: (sheet, left) for name, sheet, left, _ in pdf.badges}
@@ -123,7 +123,9 @@ def test_the_bases_that_a_space_holds(wide, high, bases):
 def test_a_caption_stays_under_its_picture(tmp_path):
     Image.new("RGB", (20, 17), "teal").save(tmp_path / "art.png")
     # Three pictures nearly fill a column, and the prose moves them down until one ends at its foot.
-    entries = "".join("    > Word.\n\n" * (n % 4) + f'    picture "art.png" "Caption {"of it " * 20}"\n' for n in range(24))
+    entries = "".join(
+        "    > Word.\n\n" * (n % 4) + f'    picture "art.png" "Caption {"of it " * 20}"\n' for n in range(24)
+    )
     pdf = Printed(written(tmp_path, f'book "X"\n  start p\npage p\n  entry start\n{entries}    end win\n'))
     for sheet in pdf.sheets:
         text = sheet.get_textpage()

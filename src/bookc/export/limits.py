@@ -72,7 +72,7 @@ def within_limits(project: Project, target: str, work: Callable[[], _Result], sl
 
 def _why_it_stopped(child: subprocess.CompletedProcess[bytes]) -> str:
     if child.returncode in (_NO_MEMORY, _KILLED) or _FAILED_ALLOCATION.search(child.stderr):
-        return "the export ran out of memory; a PDF takes about 0.7 MB for each entry"
+        return "the export ran out of memory; a PDF takes about 0.4 MB for each entry"
     said = child.stderr.decode(errors="replace").strip()
     return f"the export stopped with status {child.returncode}" + (f": {said}" if said else "")
 

@@ -24,7 +24,7 @@ from bookc.export.quotes import with_curly_quotes
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import load
-from bookc.runtime.text import bare, spoken
+from bookc.runtime.text import spoken
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 _MOST_NAMED = 8
@@ -99,7 +99,7 @@ def _write(job: Job, printed: _Written | None = None) -> _Written:
     chapters = writer.chapters()
     if isinstance(writer, BoardBook):
         add_page_rules(writer)
-    book_losses, writer.losses = [*_open_secrets(job.book), *writer.losses], []
+    book_losses, writer.losses = writer.losses, []
     cards = cards_of(writer)
     writer.settle_boxes(printed.writer.record if printed else None)
     before = {chapter.key: chapter for chapter in printed.chapters} if printed else {}
@@ -148,15 +148,17 @@ def manuscript_of(job: Job) -> tuple[Json, list[Loss]]:
         "sealed": writer.words.seals is not None,
         "opening": writer.destination(writer.opening()),
         "chapters": chapters,
-        "record": writer.record.panels(),
+        "record": (record := writer.record.panels()),
+        "has_keeper": any(panel["secret"] for panel in record),
     }
     if owned:
+        had_keeper = any(panel["secret"] for panel in owned.writer.record.panels())
         changed = list(changed_chapters(chapters, owned.chapters))
         names = [{passage.name for chapter in each for passage in chapter.passages} for each in (chapters, changed)]
         manuscript |= {
             "chapters": changed,
             "elsewhere": dict.fromkeys(sorted(names[0] - names[1]), True),
-            "same_rules": writer.settings() == owned.writer.settings(),
+            "same_rules": writer.settings() == owned.writer.settings() and manuscript["has_keeper"] == had_keeper,
             "record": [] if manuscript["record"] == owned.writer.record.panels() else manuscript["record"],
         }
         book_losses = [loss for loss in book_losses if loss not in owned.book_losses]
@@ -174,11 +176,6 @@ def components_of(job: Job) -> tuple[Json, dict[str, list[Json]], list[Loss]]:
 
 def _comparable(card: Json) -> object:
     return plain_data(card, lambda picture: picture.path)
-
-
-def _open_secrets(book: m.Book) -> Iterator[Loss]:
-    for secret in (variable for variable in book.variables if variable.secret):
-        yield Loss(secret.at, f"paper can't keep `{bare(secret.id)}` secret; players will see it on the record sheet")
 
 
 def _pack_titles(job: Job) -> Iterator[str]:

@@ -41,7 +41,9 @@ def page_numbers(job: Job) -> dict[str, int]:
         joined = {pair for file, pair in links if file in own or not is_own}
         for has_map in (False, True):
             loose = [page.id for page in unit if page.id not in numbers and (page.map is not None) == has_map]
-            numbers = _scattered(numbers, loose, joined, printing.seed) if printing.shuffle else _in_order(numbers, loose)
+            numbers = (
+                _scattered(numbers, loose, joined, printing.seed) if printing.shuffle else _in_order(numbers, loose)
+            )
     return numbers
 
 

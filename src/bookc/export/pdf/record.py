@@ -11,6 +11,7 @@ from bookc.runtime.model import titles
 from bookc.runtime.text import fold, spoken
 
 _LONGEST_TRACK = 31
+_KEEPERS = "†"
 _PANELS: dict[m.Lifetime, tuple[str, str]] = {
     "campaign": ("The campaign", "Keep this from game to game."),
     "game": ("This game", "Wipe this when a new game begins."),
@@ -25,11 +26,16 @@ class Record:
         self._book = book
         self._boxes: dict[Hashable, RecordBox] = {}
         self._fields: list[tuple[m.Lifetime, Json]] = []
+        self._secrets: list[tuple[m.Lifetime, Json]] = []
         self._page_numbers = page_numbers
         self._uses = Counter(fold(titles.of_variable(variable)) for variable in variables)
         self._uses_in_the_book = Counter(fold(titles.of_variable(each)) for each in variables if ":" not in each.id)
 
     def name(self, id: str) -> str:
+        """A secret's is marked, as it is on the keeper's sheet."""
+        return self._distinct_name(id) + _KEEPERS * self._book.variable_by_id[id].secret
+
+    def _distinct_name(self, id: str) -> str:
         """Says whose it is, if two variables share a name. A pack never renames one of the book's."""
         name = titles.of_variable(self._book.variable_by_id[id])
         if (self._uses if ":" in id else self._uses_in_the_book)[fold(name)] < 2:
@@ -77,7 +83,8 @@ class Record:
         return {"kind": "tick", "name": name}
 
     def keep(self, variable: m.Variable) -> None:
-        self._fields.append((self._lifetime(variable.lasts), self.field_for(variable)))
+        fields = self._secrets if variable.secret else self._fields
+        fields.append((self._lifetime(variable.lasts), self.field_for(variable)))
 
     def add_blank(self, lasts: m.Lifetime, name: str, hint: str = "") -> None:
         self._fields.append((lasts, {"kind": "blank", "name": name, "hint": hint}))
@@ -117,5 +124,7 @@ class Record:
             names = {box.name for box in self._boxes.values() if box.lasts == lasts}
             boxes = sorted(names, key=lambda name: (len(name), name))
             if fields or boxes:
-                panels.append({"title": title, "hint": hint, "fields": fields, "boxes": boxes})
+                panels.append({"title": title, "hint": hint, "fields": fields, "boxes": boxes, "secret": False})
+            if fields := [field for lifetime, field in self._secrets if lifetime == lasts]:
+                panels.append({"title": title + _KEEPERS, "hint": hint, "fields": fields, "boxes": [], "secret": True})
         return panels

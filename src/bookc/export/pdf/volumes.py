@@ -69,7 +69,9 @@ def _resolve_links(whole: Any) -> None:
             left, _, _, top = annotation.get_object()["/Rect"]
             place = [page.indirect_reference, NameObject("/XYZ"), left, top, NumberObject(0)]
             places[address(annotation).removeprefix(_HERE)] = ArrayObject(place)
-        page[NameObject("/Annots")] = ArrayObject(each for each in page["/Annots"] if not address(each).startswith(_HERE))
+        page[NameObject("/Annots")] = ArrayObject(
+            each for each in page["/Annots"] if not address(each).startswith(_HERE)
+        )
     for annotation in (each.get_object() for page in whole.pages for each in page.get("/Annots", ())):
         if (to := address(annotation)).startswith(_TO):
             del annotation["/A"]

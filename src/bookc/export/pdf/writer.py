@@ -233,7 +233,8 @@ class Writer:
                 lines += indented(case([strong("Pass:")], arm(statement.passed)))
                 return lines + indented(case([strong("Fail:")], arm(statement.failed)))
             case m.Roll():
-                lines = [Line("ask", [strong(f"Roll {statement.dice}d{statement.sides}.")])]
+                dice = f"{statement.dice}d{statement.sides}"
+                lines = [Line("ask", [strong(f"Keeper: roll {dice} unseen." if statement.secret else f"Roll {dice}.")])]
                 for each in statement.arms:
                     totals = f"{each.low}:" if each.low == each.high else f"{each.low}–{each.high}:"
                     lines += indented(case([strong(totals)], arm(each)))

@@ -72,7 +72,7 @@
 #let title-of(chapter) = if chapter.title == "" { "Page " + chapter.key } else { chapter.title }
 #let page-number(key, size) = box(fill: accent, radius: 2pt, height: 1.55 * size, inset: (x: 0.48 * size), align(horizon, text(size: size, weight: "bold", fill: white, key)))
 #let banner(key, title, kicker, size: 21pt, width: text-width, name-for-links: none) = block(
-  width: 100%, above: 2.2em, below: 0.9em, stroke: (bottom: 1.2pt + accent), inset: (bottom: 0.35 * size), sticky: true, breakable: false, {
+  width: 100%, above: 2.2em, below: 0.9em, stroke: (bottom: 1.2pt + accent), inset: (bottom: 0.48 * size), sticky: true, breakable: false, {
   [#metadata(key)<chapter>]
   let name = {
     if kicker != "" { block(below: 0.32 * size, caps(typed(kicker), size: 10pt, fill: accent)) }
@@ -89,13 +89,13 @@
 }
 
 // A short entry is kept whole. Counting its characters costs far less memory than measuring it.
-#let is-short(lines) = {
+#let is-short(lines, most: 450) = {
   let size = 0
   for it in lines {
     size += if it.kind in ("picture", "table") { 600 } else { 30 }
     for part in it.spans { size += if type(part) == str { part.len() } else { part.at("text", default: "").len() } }
   }
-  size < 450
+  size < most
 }
 #let entry(it) = block(width: 100%, above: 1.25em, below: 1.25em, breakable: not is-short(it.lines), {
   block(sticky: true, below: 0.65em, width: 100%)[
@@ -108,7 +108,7 @@
 })
 
 #let panel-title(it) = block(sticky: true, caps(typed(it.title), weight: "bold", fill: accent, size: 1.1em))
-#let panel(it) = block(width: 100%, fill: wash, radius: 3pt, inset: 0.8em, above: 0.8em, below: 0.8em, panel-title(it) + draw-lines(it.lines))
+#let panel(it) = block(width: 100%, fill: wash, radius: 3pt, inset: 0.8em, above: 0.8em, below: 0.8em, breakable: not is-short(it.lines, most: 1100), panel-title(it) + draw-lines(it.lines))
 
 // Typst can't balance columns. These measure whole parts, and share them between two.
 // Links take no room, and without them one measurement serves for every pass.
@@ -138,6 +138,7 @@
   ([The record sheet], [Names in #term[small capitals] are kept there. Tick what you gain, and rub out what you lose. A track starts at its heavy ring, and stops at its ends. To wipe a part of the sheet, put everything in it back as it began.]),
   ([Choices], [A choice is open only if all that stands in its brackets can be met. To *pay,* lower that track; you can't pay what isn't there. *Once* #tick-box("1") means that it is open only while that box on the record sheet is empty: tick the box as you take it.]),
   ([Gaps in the story], [For #blank[a name], say what the record sheet shows. In #aside[\[if …:] this #aside[| otherwise:] that#aside[\]], read whichever applies.]),
+  ..if book.has_keeper { (([The keeper], [This book has secrets, so one of you is its keeper, who alone reads it and makes no guess or choice that a secret bears on. Names with a † are on the keeper’s sheet, which nobody else may see. The keeper changes, checks and wipes them in silence, rolls for them out of sight, and reads out only the text and the choices that apply. Beside a map, cover the text with a sheet of paper.]),) },
   ..own-advice,
   ..if listing.any(chapter => chapter.key == "A") { (([Riddles], [Agree on an answer, and add up its letters, ignoring capitals and accents. Most of the sums that you can look up are decoys.]),) },
 )
@@ -302,9 +303,9 @@
   if run != () { page(columns: 2, run.join()) }
 }
 
-#let record = {
+#let record-of(parts) = {
   set par(leading: 0.75em)
-  for part in book.record {
+  for part in parts {
     let ticks = part.fields.filter(it => it.kind == "tick").map(it => tick(term(typed(it.name))))
     let rows = part.fields.filter(it => it.kind != "tick").map(it => (term(typed(it.name)), if it.kind == "track" { track(it) } else if it.kind == "ticks" {
       it.values.map(value => if value.len() < 40 { box(tick(typed(value))) } else { tick(typed(value)) }).join(h(1.1em, weak: true))
@@ -318,9 +319,12 @@
     })
   }
 }
-#if book.record != () {
+#for (secret, title, kicker) in ((true, "Keeper’s Sheet", "Copy this, and show it to nobody"), (false, "Record Sheet", "Copy this, and use a pencil")) {
+  let parts = book.record.filter(part => part.secret == secret)
+  if parts == () { continue }
+  let record = record-of(parts)
   pagebreak(weak: true)
-  banner("", "Record Sheet", "Copy this, and use a pencil")
+  banner("", title, kicker)
   // It is to be copied, so it shrinks a little rather than spill on to another sheet.
   context {
     let room = text-height - 20mm
