@@ -240,7 +240,7 @@ def test_play_starts_from_a_page_found_among_the_maps_or_in_the_graph(copy, visi
     click(page, "#to-pages")
     click(page, "#pages nav >> text=The Yard")
     click(page, '#pages [data-space="yard.line"]')
-    expect(page.locator("#pages .about")).to_contain_text("In sight (shaded): step")
+    expect(page.locator("#pages .about")).to_contain_text("In sight (outlined): step")
     expect(page.locator("#pages .source-line.current code")).to_have_text(
         [re.compile("space b line"), re.compile("on reach line")]
     )

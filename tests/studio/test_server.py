@@ -21,6 +21,7 @@ from bookc.cli.serving import _standing
 from bookc.project import Project
 from bookc.studio import live, watching
 from tests.cli.test_art import WITH_ART
+from tests.export.maps import source_with_map
 from tests.export.web import PNG
 from tests.studio.support import PATIENCE_SECONDS, edit, paragraphs
 from tests.support import ROOT
@@ -260,3 +261,17 @@ def test_the_terminal_never_calls_an_undecided_book_free_of_problems():
     checks = {"proof": "partial", "errors": 0, "warnings": 0, "untried": 0, "walkthroughs": [], "undecided": [{}]}
     state = {"trouble": None, "good": 1, "latest": 1, "checks": checks}
     assert _standing(state) == ("Questions left undecided. The proof is partial.", "red")
+
+
+def test_each_map_has_its_own_ground_and_art(serve, tmp_path):
+    (tmp_path / "floor.png").write_bytes(PNG)
+    source = source_with_map('art "floor.png"', "| a b", "space a west: start", "space b east")
+    (tmp_path / "t.book").write_text(source + "travel t\n  | a\n  space a p: start\n  terrain p: grass\n")
+    studio = serve(tmp_path / "t.book")
+    studio.until(lambda state: state["good"])
+    catalog = studio.client.get("/api/catalog").json()
+    over_art, travel = catalog["pages"][0]["map"], catalog["travel"][0]
+    assert studio.client.get("/picture", params={"number": over_art["art"]}).content == PNG and travel["art"] is None
+    grounds = [studio.client.get("/ground", params={"number": n}) for n in (over_art["number"], travel["number"], 2)]
+    assert ["clipPath" in ground.text for ground in grounds[:2]] == [False, True]
+    assert grounds[2].json() == {"error": "the book has no such map"}

@@ -69,6 +69,7 @@ def offered(tmp_path):
         (IN_LANE, "on threat\n    place 2 ", "mud objective scavenge per"),
         (IN_A_MAP, "border shed ", "stile shed"),
         (IN_A_MAP, "shape ", "stile shed"),
+        (IN_A_MAP, "terrain shed, ", "stile shed"),
         (IN_A_MAP, "touch shed ", "stile shed"),
         (IN_A_MAP, "touch shed stile: ", "yes no"),
         (TWO_SHEDS + "  @", "reach ", "gate shed stile"),

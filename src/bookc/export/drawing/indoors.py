@@ -128,7 +128,7 @@ def crates(it: Surface) -> str:
         wood = it.palette.lit(("#d3a566", "#b9834b", "#a96a48")[it.whole(0, 2)])
         parts.append(filled(it.slab((x + 3, y + 4), wide, high, angle), it.dark(0.8), opacity=0.35))
         shapes = (
-            it.slab((x, y), *size, angle) for size in ((wide, high), (wide - 9, high - 9), (wide - 9, (high - 9) / 3))
+            it.slab((x, y), a, b, angle) for a, b in ((wide, high), (wide - 9, high - 9), (wide - 9, (high - 9) / 3))
         )
         parts.append(filled(shapes, wood, stroke=it.dark(0.7)))
     return "".join(parts)

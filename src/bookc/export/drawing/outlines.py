@@ -39,10 +39,10 @@ def trace(cells: Sequence[Sequence[str]], letter: str) -> list[list[Point]]:
             if cell not in own:
                 onward.setdefault(start, []).append(end)
     rings = []
-    for start, ways in onward.items():
+    for first, ways in onward.items():
         while ways:
-            ring = [start]
-            while (step := onward[ring[-1]].pop()) != start:
+            ring = [first]
+            while (step := onward[ring[-1]].pop()) != first:
                 ring.append(step)
             turns = zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
             rings.append([at for before, at, after in turns if before[0] != after[0] and before[1] != after[1]])
@@ -160,7 +160,7 @@ def label_place(rings: Sequence[Ring], given: Point | None) -> tuple[Point, Poin
     def merit(point: Point) -> float:
         across, down = room(point)
         clear = min(math.dist(nearest_on(a, b, point), point) for a, b in sides(rings))
-        return clear * (across**2 * down) ** 0.2
+        return clear * math.pow(across**2 * down, 0.2)
 
     if given is None:
         box = bounds(rings)

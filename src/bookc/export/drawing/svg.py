@@ -10,7 +10,7 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0:g}".replace("-0.", "-.").removeprefix("0") or "0"
 
 
-def tag(name: str, content: str = "", **attributes: str | float) -> str:
+def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
     """`stroke_width` is written `stroke-width`."""
     written = "".join(
         f' {key.replace("_", "-")}="{value if isinstance(value, str) else number(value)}"'

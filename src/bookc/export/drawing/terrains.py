@@ -69,7 +69,7 @@ def paint(name: str, rings: Sequence[Ring], palette: Palette, seed: str) -> str:
         [[(y, x) for x, y in ring] for ring in rings] if turned else rings, palette.lit(terrain.colour), palette, seed
     )
     # No two spaces are quite one shade, so that neighbours of one terrain can be told apart.
-    it.colour = (it.dark if it.whole(0, 1) else it.light)(it.any(0, 0.07))
+    it.colour = (it.dark if it.whole(0, 1) else it.light)(it.any(0, 0.04))
     shade = "".join(
         it.edging(palette.ink, width, opacity=0.06) for width in ((5,) if terrain.is_natural else (13, 8, 4))
     )

@@ -91,7 +91,7 @@ def _module(job: Job, document: Json, pictures: dict[str, str]) -> str:
 def _gather_pictures(job: Job, document: Json) -> tuple[dict[str, str], list[Loss]]:
     """Data URLs by path. In `document`, a pack's paths gain its number, as two folders may both have a `map.png`."""
     pictures: dict[str, str] = {}
-    losses = []
+    losses: list[Loss] = []
     for picture, written in _pictures_in(job.book, document):
         if (holder := job.project.holder_of(picture.at)) is not job.project:
             written["path"] = f"pack {job.project.packs.index(holder) + 1}:{picture.path}"
