@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from bookc.compiler.board.draft import (
@@ -29,18 +30,19 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
-from bookc.export.pdf.map_setup import MapSetup, overruled_sight
+from bookc.export.pdf.map_setup import MapSetup, overruled_sight, sheet_aspect
 from bookc.export.pdf.maps import PrintedSpace, drawing
 from bookc.export.pdf.story import SHARED, WIPE, endings, page_chapter
 from bookc.export.pdf.words import without
 from bookc.export.pdf.writer import GO_BACK, Setting, Turning, Writer, with_terms
+from bookc.export.pieces.kit import Kit
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.model.row import Row
 
-_WIDEST_READABLE_MAP = 36
+_WIDEST_TRAVEL_MAP = 36
 NOTING = do("Wipe “This visit”. For now, if an entry says to turn to a page, only note it as your next page.")
 DEPARTING = case(["If you have noted a next page:"], [way("Turn to it.")])
 _OF_AN_ACTION: dict[Row, str] = {
@@ -69,6 +71,7 @@ class OwnCard(NamedTuple):
     suit: str
     says: str = ""
     tags: str = ""
+    glyph: str = "star"
 
 
 class BoardBook(Writer, ABC):
@@ -101,6 +104,9 @@ class BoardBook(Writer, ABC):
 
     def seal_cards(self) -> Iterator[Json]:
         yield from ()
+
+    def kit(self) -> Kit:
+        return Kit()
 
     def opening(self) -> Passage:
         return self.frame.passages[0]
@@ -192,9 +198,8 @@ class BoardBook(Writer, ABC):
         self, trigger: m.Trigger, chapter: Chapter, turning: Turning, owner: str = "", done: Line | None = None
     ) -> Passage:
         heading = self.words.plain_label(event_of(trigger).name("label"), trigger.parts) or self.happening(trigger)
-        return self.write(
-            self.draft.told(trigger), Setting(chapter.add(f"{owner}: {heading}" if owner else heading), done, turning)
-        )
+        passage = chapter.add(f"{owner}: {heading}" if owner else heading, origin=trigger.at)
+        return self.write(self.draft.told(trigger), Setting(passage, done, turning))
 
     def _write_standing(self) -> None:
         cards = [(card, t) for card in self.draft.cards.values() if is_story_card(card) for t in card.triggers]
@@ -320,8 +325,11 @@ class BoardBook(Writer, ABC):
         chapter.panels += [Panel(title, lines) for title, lines in (("Rules", rules), ("When…", rows)) if lines]
 
     def draw(self, chapter: Chapter, map: m.Map, spots: dict[str, PrintedSpace]) -> None:
-        chapter.maps.append(drawing(map, spots, self.book))
-        if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_READABLE_MAP:
+        if chapter.page:
+            chapter.maps.append(cache(partial(drawing, map, spots, self.book, sheet_aspect(map))))
+            return
+        chapter.maps.append(partial(drawing, map, spots, self.book))
+        if (side := max(len(map.cells), len(map.cells[0]))) > _WIDEST_TRAVEL_MAP:
             self.losses.append(Loss(map.at, f"a map {side} cells across is printed too small to play on"))
 
     def _standing_rows(self, page: DraftPage) -> Iterator[Line]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree import ElementTree
 
 from bookc.export.folder import OVERRIDES, folder_of, read_inside, read_picture
 from bookc.export.job import ExportError, Loss
@@ -26,10 +27,16 @@ except ModuleNotFoundError:
 FONTS = f"{OVERRIDES}/pdf/fonts"
 _FONT_TYPES = (".ttf", ".otf", ".ttc", ".otc")
 _UNKNOWN_FONT = "unknown font family: "
+_REPORT = "bookc-report "
+_CACHE_AGE = 10
 _MAIN = "main.typ"
 # Typst has no switch for packages. They come by `import` or `include`, which are refused, or by code in a string,
 # which only these three can run.
-_PRELUDE = '#let (eval, bibliography, std) = (none, none, none)\n#let book = json("book.json")\n'
+_PRELUDE = """#let (eval, bibliography, std) = (none, none, none)
+#let book = json("book.json")
+#let bleed = if book.at("bleed", default: false) { 3mm } else { 0mm }
+#let report(..words) = place(text(font: "bookc-report " + words.pos().map(str).join(" "), []))
+"""
 _FETCHING = re.compile(r"(?<![A-Za-z])(import|include)(?![A-Za-z])")
 _PLACE = re.compile(rf"{re.escape(_MAIN)}:(\d+):\d+")
 
@@ -44,6 +51,20 @@ def literal(value: object) -> str:
     return '"' + "".join(c if c.isalnum() and c != "i" else f"\\u{{{ord(c):x}}}" for c in str(value)) + '"'
 
 
+def _linked_picture(svg: bytes) -> str | None:
+    """Typst would load one from among the export's other files."""
+    try:
+        root = ElementTree.fromstring(svg)
+    except ElementTree.ParseError:
+        return None  # Typst refuses it too, and says why.
+    for element in root.iter():
+        if element.tag.rpartition("}")[2] in ("image", "feImage"):
+            for name, address in element.items():
+                if name.rpartition("}")[2] == "href" and not address.strip().startswith(("#", "data:")):
+                    return address[:80]
+    return None
+
+
 class Press:
     def __init__(self, project: Project, folder: Path) -> None:
         self._project, self._folder, self._book_folder = project, folder, folder_of(project)
@@ -52,8 +73,11 @@ class Press:
         self._pictures: dict[str, list[m.Picture]] = {}
         self._files: dict[tuple[str, bytes], str] = {}
         self._fonts = self._load_fonts()
+        self._has_printed = False
         self.unknown_fonts: set[str] = set()
         """Families that a template has asked for in vain, in lower case."""
+        self.reports: list[list[str]] = []
+        """What templates have passed to `report`. Typst can't raise a warning, so each is an unknown font's name."""
         self.warnings: list[Loss] = []
         """Typst's other warnings about what was printed."""
 
@@ -86,6 +110,10 @@ class Press:
 
     def picture(self, picture: m.Picture) -> str:
         media_type, data = read_picture(self._project, picture)
+        if media_type == "image/svg+xml" and (linked := _linked_picture(data)):
+            at = self._project.locate(picture.at)
+            reason = f"it links to `{linked}`, and links are never followed; embed that in the SVG"
+            raise ExportError(f"{at.file}:{at.line}: the picture `{picture.path}` can't be used: {reason}")
         name = self._stage(data, "." + media_type.removeprefix("image/").removesuffix("+xml"))
         self._pictures.setdefault(name, []).append(picture)
         return name
@@ -93,10 +121,12 @@ class Press:
     def _file(self, name: str) -> str:
         return self._stage(self._read(name), re.sub(r"[^\w.]", "", Path(name).suffix)[:10])
 
-    def _compile(self, source: str, checks_glyphs: bool = False) -> tuple[bytes, list[typst.TypstWarning]]:
+    def _compile(
+        self, source: str, checks_glyphs: bool = False, ppi: int | None = None
+    ) -> tuple[list[bytes], list[typst.TypstWarning]]:
         (self._root / _MAIN).write_text(source, encoding="utf-8", newline="")
         no_packages = str(self._folder / "packages")
-        pdf, warnings = typst.compile_with_warnings(
+        made, warnings = typst.compile_with_warnings(
             str(self._root / _MAIN),
             root=str(self._root),
             font_paths=self._fonts,
@@ -104,10 +134,22 @@ class Press:
             package_cache_path=no_packages,
             pdf_standards=["a-2b"] if checks_glyphs else [],
             timestamp=0,
+            format="png" if ppi else "pdf",
+            ppi=ppi,
         )
         messages = (warning.message for warning in warnings)
-        self.unknown_fonts |= {each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)}
-        return pdf, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
+        for family in (each.removeprefix(_UNKNOWN_FONT) for each in messages if each.startswith(_UNKNOWN_FONT)):
+            if family.startswith(_REPORT):
+                self.reports.append(family.split()[1:])
+            else:
+                self.unknown_fonts.add(family)
+        files = made if isinstance(made, list) else [made]
+        return files, [warning for warning in warnings if not warning.message.startswith(_UNKNOWN_FONT)]
+
+    def free_memory(self) -> None:
+        """Of an earlier `print`. Typst drops a cached layout only once several compilations have gone without it."""
+        for _ in range(_CACHE_AGE + 1) if self._has_printed else ():
+            self._compile("")
 
     def unprintable(self, characters: Sequence[str]) -> list[str]:
         """Typst draws an empty box for a character that no font has, and says so only when it makes PDF/A."""
@@ -120,7 +162,14 @@ class Press:
         return []
 
     def print(self, templates: Sequence[str], data: str, context: Mapping[str, object]) -> bytes:
+        return self.typeset(templates, data, context)[0]
+
+    def typeset(
+        self, templates: Sequence[str], data: str, context: Mapping[str, object], ppi: int | None = None
+    ) -> list[bytes]:
+        """One PDF or, given the pixels to an inch, a PNG of each page."""
         (self._root / "book.json").write_text(data, encoding="utf-8")
+        self._has_printed = True
         origins = [("", 0, "")] * _PRELUDE.count("\n")
         for name in templates:
             text = render(self._project, f"pdf/{name}", context, filters={"file": self._file}, finalize=literal)
@@ -130,7 +179,7 @@ class Press:
                 advice = "use Jinja2's `{% include %}` for another template"
                 raise ExportError(f"{self._where(*origin)}: a template can't hold Typst's `{found[1]}`; {advice}")
         try:
-            pdf, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name))
+            files, warnings = self._compile(_PRELUDE + "\n".join(line for name, _, line in origins if name), ppi=ppi)
         except typst.TypstError as error:
             self._try_each_picture()
             where = self._origin_of(error.diagnostic, origins)
@@ -140,7 +189,7 @@ class Press:
             if warning.message not in of_pictures:
                 where = self._origin_of(warning.diagnostic, origins)
                 self.warnings.append(Loss(None, f"{where}: Typst warns: {self._worded(warning)}"))
-        return pdf
+        return files
 
     def _try_each_picture(self) -> set[str]:
         """Typst blames the template's line, so each is printed alone. Returns the messages of their warnings."""
@@ -164,15 +213,18 @@ class Press:
 
     def _origin_of(self, diagnostic: str, origins: Sequence[tuple[str, int, str]]) -> str:
         places = [origins[min(int(line), len(origins)) - 1] for line in _PLACE.findall(diagnostic)]
-        places.sort(key=lambda origin: not self._override(origin[0]).is_file())
+        places.sort(key=lambda origin: not self.is_overridden(origin[0]))
         return self._where(*places[0]) if places else self._project.name
+
+    def is_overridden(self, name: str) -> bool:
+        return self._override(name).is_file()
 
     def _override(self, name: str) -> Path:
         return self._book_folder / OVERRIDES / "pdf" / name
 
     def _where(self, name: str, number: int, line: str) -> str:
         """Jinja2 moves lines about, so the line is looked for in what the writer wrote."""
-        if not self._override(name).is_file():
+        if not self.is_overridden(name):
             return f"bookc/pdf/{name}:{number}"
         written = self._read(f"{OVERRIDES}/pdf/{name}").decode("utf-8-sig").splitlines()
         same = [index for index, text in enumerate(written, 1) if text.strip() == line.strip()]

@@ -22,16 +22,19 @@ from bookc.export.pdf.manuscript import (
     term,
     way,
 )
+from bookc.export.pdf.numbering import book_files
 from bookc.export.pdf.seals import Seals
 from bookc.export.pdf.writer import GO_BACK, Setting, Writer
+from bookc.export.pieces.kit import Kit
+from bookc.games.comanauts.printed_pieces import kit_of
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts.spec import campaign_target
 from bookc.runtime.model import book as m
 
 _VITAL_SIGNS = {
-    "Stable": ("~", "green", "Nothing happens."),
-    "Critical": ("!", "red", "If it is the first on this page, read the page's entry for it."),
-    "Flatline": ("—", "black", "The game is lost."),
+    "Stable": ("~", "green", "Nothing happens.", "pulse"),
+    "Critical": ("!", "red", "If it is the first on this page, read the page's entry for it.", "spikes"),
+    "Flatline": ("—", "black", "The game is lost.", "flat"),
 }
 
 
@@ -40,7 +43,7 @@ class ComanautsBook(BoardBook):
         super().__init__(job, draft)
         self.zones, self.demons = draft.of_kind("comazone"), draft.of_kind("demon")
         self.zone_of = {its.name("demon"): zone for zone in self.zones if (its := zone.its(v.properties.DEMON))}
-        self.seals = self.words.seals = Seals(self.demons, job.printing.seed)
+        self.seals = self.words.seals = Seals(self.demons, job.printing.seed, book_files(job))
         self.target = campaign_target(draft.numbers, len(self.zones))
         self.secrets = Chapter("C", "Clues and Secrets", "Read only the one that you are sent to", shuffled="always")
         add = self.frame.add
@@ -56,12 +59,17 @@ class ComanautsBook(BoardBook):
         return {**super().settings(), "campaign_target": self.target}
 
     def own_cards(self) -> Iterator[OwnCard]:
-        for title, (sign, suit, says) in _VITAL_SIGNS.items():
-            yield OwnCard("vital sign", title, self.draft.setting(f"{title.lower()}_signs"), sign, suit, says)
+        for title, (sign, suit, says, glyph) in _VITAL_SIGNS.items():
+            copies = self.draft.setting(f"{title.lower()}_signs")
+            yield OwnCard("vital sign", title, copies, sign, suit, says, glyph=glyph)
+
+    def kit(self) -> Kit:
+        return kit_of(self.draft)
 
     def seal_cards(self) -> Iterator[Json]:
         for demon, zone in self.zone_of.items():
-            yield {"title": self.draft.cards[demon].title, "tags": zone.title, "code": self.seals.codes[demon]}
+            title, code = self.draft.cards[demon].title, self.seals.codes[demon]
+            yield {"id": demon, "title": title, "tags": zone.title, "code": code}
 
     def _pages_entered_from_outside(self) -> set[str]:
         draft = self.draft
@@ -119,7 +127,7 @@ class ComanautsBook(BoardBook):
         if not demon:
             return []
         if demon not in self._unmasked:
-            prime, lesser = self.secrets.add(), self.secrets.add()
+            prime, lesser = self.secrets.add(origin=demon), self.secrets.add(origin=demon)
             prime.lines += [self.direction(v.directions.PRIME, demon=demon)]
             prime.lines += [do("When it falls, read ", self.victory, " at once, and no other entry."), GO_BACK]
             lesser.lines += [self.direction(v.directions.NOT_PRIME, demon=demon), GO_BACK]
@@ -229,10 +237,13 @@ class ComanautsBook(BoardBook):
         for id in sorted(self.zone_of, key=self.seals.codes.__getitem__):
             demon, count = self.draft.cards[id], self.draft.setting("clues_per_demon")
             bodies = [clue.body for clue in demon.having(v.properties.CLUE)][:count]
-            clues = [self.write(body, Setting(self.secrets.add(), GO_BACK, "depends")) for body in bodies]
+            clues = [
+                self.write(body, Setting(self.secrets.add(origin=(id, "clue")), GO_BACK, "depends")) for body in bodies
+            ]
             story = tuple(statement for ending in demon.having(v.properties.ENDING) for statement in ending.body)
             sticker = [do("Tick ", term(self.zone_of[id].title), " among the ", term("stickers"), "."), go_to(self.won)]
-            ending = self.write(story, Setting(self.secrets.add(), go_to(self.won), "noted"), sticker.copy)
+            ending = self.secrets.add(origin=(id, "ending"))
+            self.write(story, Setting(ending, go_to(self.won), "noted"), sticker.copy)
             keys: list[Spans] = [
                 [f"{key}:\u00a0", strong(str(digit))] for key, digit in enumerate(self.seals.digits(id), 1)
             ]

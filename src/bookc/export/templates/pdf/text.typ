@@ -109,7 +109,7 @@
       #if it.spans != () [\ #text(size: 1.15em, style: "italic", words)]
     ])
   } else if kind == "picture" {
-    picture(it) + align(center, text(size: 0.85em, style: "italic", fill: quiet, words))
+    block(width: 100%, sticky: true, picture(it)) + align(center, text(size: 0.85em, style: "italic", fill: quiet, words))
   } else if kind == "table" {
     let cell(all) = box(stroke: hairline, inset: (x: 0.3em, y: 0.25em), radius: 1pt, spans(all))
     block(width: 100%, par(leading: 0.25em, text(size: 0.85em, it.cells.map(cell).join(h(0.25em, weak: true)))))
