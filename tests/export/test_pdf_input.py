@@ -63,9 +63,9 @@ page hall {quoted}
 def test_text_comes_out_as_typed_and_stays_on_the_sheet(tmp_path, text):
     book, cards = (Printed(written(tmp_path, everywhere(text), cards=cards)) for cards in (False, True))
     # The cover, the way in, the contents, the heading, the goal, the prose, the note, the option and what it gives,
-    # the action in its list and over its entry, the riddle, the ending, and the head of each sheet. The map's sheet
-    # has no head, but is titled.
-    assert book.text.count(squeezed(text)) == 13 + len(book.sheets) - 1
+    # the action in its list and over its entry, the riddle, the ending, and the head of each sheet but the cover
+    # and the map's.
+    assert book.text.count(squeezed(text)) == 13 + len(book.sheets) - 2
     assert cards.text.count(squeezed(text)) >= 3
     assert book.strays() == cards.strays() == []
 
@@ -85,8 +85,9 @@ def test_a_huge_map_is_scaled_down_and_reported(tmp_path):
     rows = "".join(f"    | {' '.join('ab'[column >= 30] for column in range(60))}\n" for _ in range(3))
     source = f"{BOARD}page hall\n  map\n{rows}    space a west: start\n    space b east\n  entry start: end win\n"
     pdf = Printed(written(tmp_path, source))
-    assert pdf.strays(margin=20) == [] and "awestS" in pdf.text
-    assert [loss.message for loss in pdf.losses] == ["a map 60 cells across is printed too small to play on"]
+    assert pdf.strays(margin=20) == [] and "awest" in pdf.text
+    [loss] = pdf.losses
+    assert loss.at.line == 6 and "3 bases of 25 mm in each space: `west` holds 0 and `east` holds 0" in loss.message
 
 
 def test_a_card_with_too_much_text_has_it_in_full_after_the_cards(tmp_path):
@@ -118,7 +119,7 @@ def test_a_picture_fits_its_column(tmp_path, size):
     assert "Thequayatdusk" in pdf.text and pdf.strays(margin=20) == []
 
 
-@pytest.mark.parametrize(("path", "reason"), [("torn.png", "decode"), ("../art.png", "outside the book's folder")])
+@pytest.mark.parametrize(("path", "reason"), [("torn.png", "damaged"), ("../art.png", "outside the book's folder")])
 def test_a_picture_that_can_t_be_used_is_named(tmp_path, path, reason):
     (tmp_path / "art.png").write_bytes(png((5, 5)))
     (folder := tmp_path / "book").mkdir()
