@@ -41,9 +41,9 @@ def export(job: Job) -> Images:
     pages: list[bytes] = []
     characters: set[str] = set()
     with press_for(job.project) as press:
-        maps = len(parts["maps"])
+        first_map = len(listed) - len(parts["maps"])
         # Typst keeps all that it has drawn in one run, so the maps, which are large, go one at a time.
-        for batch in filter(None, [*([each] for each in listed[:maps]), listed[maps:]]):
+        for batch in filter(None, [listed[:first_map], *([each] for each in listed[first_map:])]):
             manuscript = header | {"images": batch, "backs": backs_of(parts["cards"])}
             data = json.dumps(with_curly_quotes(plain_data(manuscript, press.picture)), ensure_ascii=False)
             characters.update(data)
@@ -62,10 +62,6 @@ def export(job: Job) -> Images:
 
 
 def _images(parts: dict[str, list[Json]]) -> Iterator[_Image]:
-    for map in parts["maps"]:
-        # An image belongs to no one printing, so it has no page numbers.
-        spaces = [space | {"link": None} for space in cast(list[Json], map["spaces"])]
-        yield _Image("map", str(map["id"]), map | {"spaces": spaces})
     # The rules' own decks may list one card several times.
     cards = {f"{card['kind']}-{card['id']}": card for card in parts["cards"]}
     yield from (_Image("card", name, card) for name, card in cards.items())
@@ -76,6 +72,10 @@ def _images(parts: dict[str, list[Json]]) -> Iterator[_Image]:
             yield _Image(shows, name, piece)
             if isinstance(reverse := piece["reverse"], dict):
                 yield _Image(shows, f"{name}-reverse", reverse)
+    for map in parts["maps"]:
+        # An image belongs to no one printing, so it has no page numbers.
+        spaces = [space | {"link": None} for space in cast(list[Json], map["spaces"])]
+        yield _Image("map", str(map["id"]), map | {"spaces": spaces})
 
 
 def file_names(names: list[str]) -> list[str]:
