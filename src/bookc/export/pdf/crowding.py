@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from shapely import Point, Polygon, get_coordinates
+from shapely.geometry.base import BaseGeometry
 
 from bookc.dsl.wording import listing
 from bookc.export.drawing.layout import lay_out
@@ -22,7 +23,8 @@ def bases_in(rings: Sequence[Sequence[tuple[float, float]]], base: float, most: 
     outline, *holes = rings
     centres, best = Polygon(outline, holes).buffer(0).buffer(-base / 2), 0
     for corner in _CORNERS:
-        free, placed = centres, 0
+        free: BaseGeometry = centres
+        placed = 0
         while placed < most and not free.is_empty:
             points = get_coordinates(free)
             free = free.difference(Point(points[(points @ corner).argmin()]).buffer(base))
