@@ -217,10 +217,13 @@ def _spaced(lines: list[_Line]) -> Iterator[str]:
             if line.number in apart or (line.number > above.number + 1 and not opens_block):
                 yield ""
         code = _INDENT * line.depth + line.text
-        if line.text and line.comment:
-            code = (code + " " * _COMMENT_GAP).ljust(_COMMENT_COLUMN)
-        yield code + line.comment
+        yield with_comment(code, line.comment) if line.text else code + line.comment
         above = line
+
+
+def with_comment(code: str, comment: str) -> str:
+    """An indented line, and the comment at its end if it has one."""
+    return (code + " " * _COMMENT_GAP).ljust(_COMMENT_COLUMN) + comment if comment else code
 
 
 def _block_edges(lines: list[_Line]) -> set[int]:

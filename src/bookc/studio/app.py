@@ -23,6 +23,7 @@ from bookc.studio.commands import COMMANDS
 from bookc.studio.desk import Outdated
 from bookc.studio.guard import Guard
 from bookc.studio.live import Live, own_fault
+from bookc.studio.map_editor import pictures, requests
 
 _Endpoint = Callable[[Request, Live], Awaitable[Response]]
 _MEDIA_TYPES = {"mjs": "text/javascript", "css": "text/css", "html": "text/html"}
@@ -51,7 +52,9 @@ def application(live: Live) -> ASGIApp:
         route("/api/page", _page),
         route("/api/way", _way, "POST"),
         route("/api/{command}", _command, "POST"),
+        route("/api/map/{request}", _map_request, "POST"),
         route("/picture", _picture),
+        route("/map-picture", _map_picture),
         route("/graph", _graph),
     ]
     return Guard(Starlette(routes=routes, lifespan=lambda _: live.running()))
@@ -62,7 +65,12 @@ def _own_files() -> dict[str, Traversable]:
     studio, web = files("bookc.studio"), files("bookc.export.web") / "static"
     return {
         "/": studio / "templates" / "studio.html",
-        **{f"/static/{file.name}": file for file in (studio / "static").iterdir() if _suffix(file) in _MEDIA_TYPES},
+        **{
+            f"/{folder}/{file.name}": file
+            for folder in ("static", "static/map_editor")
+            for file in studio.joinpath(*folder.split("/")).iterdir()
+            if _suffix(file) in _MEDIA_TYPES
+        },
         **{f"/{name}": web.joinpath(*name.split("/")) for name in _OF_THE_WEB_EXPORT},
     }
 
@@ -139,6 +147,21 @@ async def _picture(request: Request, live: Live) -> Response:
         return Response(data, media_type=media_type, headers={"Content-Security-Policy": _PICTURE_POLICY})
 
     return await live.look(lambda: read(live.desk.playable, _number(request, "number")))
+
+
+async def _map_request(request: Request, live: Live) -> Response:
+    if int(request.headers.get("content-length", 0)) > requests.MOST_BYTES:
+        raise BookcError(f"the request is larger than the limit of {requests.MOST_BYTES >> 20} MiB")
+    answer, asked = requests.REQUESTS.get(request.path_params["request"]), await _body(request)
+    if answer is None or not isinstance(asked, dict):
+        raise BookcError("the map editor takes a JSON object, at one of: " + ", ".join(requests.REQUESTS))
+    return _json({"result": await live.look(lambda: answer(live.maps, asked)), "state": live.state})
+
+
+async def _map_picture(request: Request, live: Live) -> Response:
+    page, path = (request.query_params.get(name, "") for name in ("page", "path"))
+    media_type, data = await live.look(lambda: pictures.read(live.maps.folder_of(page), path))
+    return Response(data, media_type=media_type, headers={"Content-Security-Policy": _PICTURE_POLICY})
 
 
 async def _graph(request: Request, live: Live) -> Response:

@@ -14,6 +14,7 @@ from bookc.runtime.model.lookup import find_entry
 from bookc.studio import watching
 from bookc.studio.builds import Build, Json
 from bookc.studio.desk import Desk
+from bookc.studio.map_editor.editor import MapEditor
 from bookc.studio.tours import Way
 from bookc.studio.ways import find_way
 
@@ -26,6 +27,7 @@ class Live:
 
     def __init__(self, desk: Desk, effort: int, on_state: Callable[[Json], None] = lambda _: None) -> None:
         self.desk, self._effort, self._on_state = desk, effort, on_state
+        self.maps = MapEditor(desk.subject)
         self._worker = ThreadPoolExecutor(1)
         self._run, self._versions = secrets.token_hex(4), 0
         self.state: Json = {"run": self._run, "version": 0}

@@ -1,9 +1,10 @@
-// The frame around the four screens: the header, the banner, the theme, and which screen is shown.
+// The frame around the screens: the header, the banner, the theme, and which screen is shown.
 
 import { button, h, refill } from "../page/dom.mjs";
 import { capitalized } from "../page/names.mjs";
 import { drawGraph, tellGraph } from "./graph.mjs";
 import { listenForKeys, showKeys } from "./keys.mjs";
+import { drawMaps } from "./map_editor/screen.mjs";
 import { drawPages } from "./pages.mjs";
 import { drawPlay } from "./play.mjs";
 import { drawProblems } from "./problems.mjs";
@@ -11,22 +12,25 @@ import { currentScreen, SCREENS, show } from "./screens.mjs";
 import { follow, studio } from "./server.mjs";
 import { counted, withCode } from "./words.mjs";
 
-const DRAW = { play: drawPlay, problems: drawProblems, graph: drawGraph, pages: drawPages };
+const DRAW = { play: drawPlay, problems: drawProblems, graph: drawGraph, pages: drawPages, maps: drawMaps };
+/** These work on a book that has never compiled. */
+const ALWAYS_OPEN = ["problems", "maps"];
 const PROOF = { running: "Proving…", complete: "Proved", partial: "Partly proved", skipped: "Not proved" };
 const THEME_KEY = "bookc-studio-theme";
 
 const part = (id) => document.getElementById(id);
 
 function draw() {
-  const { state } = studio, screen = state?.scene ? currentScreen() : "problems";
+  const { state } = studio, screen = state?.scene || ALWAYS_OPEN.includes(currentScreen()) ? currentScreen() : "problems";
   drawBanner(screen);
   if (!state) return;
   drawHeader();
   for (const name of SCREENS) {
     part(name).hidden = name !== screen;
     part(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
-    part(`to-${name}`).ariaDisabled = !state.scene && name !== "problems" ? "true" : null;
+    part(`to-${name}`).ariaDisabled = !state.scene && !ALWAYS_OPEN.includes(name) ? "true" : null;
   }
+  part("to-maps").hidden = studio.book?.rules === "story";
   DRAW[screen]();
 }
 

@@ -84,6 +84,7 @@ function drawPage(page, source) {
         "header.row",
         h("h2", { dir: "auto" }, title),
         h("span.grow", sourceLink(page.at)),
+        studio.book.game && h("a.button", { href: addressOf("maps", { page: id }) }, map ? "Edit the map" : "Give it a map"),
         h("a.button", { href: addressOf("graph", { page: id }) }, "In the graph"),
         button(".button.primary", "Play from here…", () => openStart({ start: id })),
       ),

@@ -1,6 +1,6 @@
 // Which screen is shown, and what on it, is kept in the address, so that Back and Reload work.
 
-export const SCREENS = ["play", "problems", "graph", "pages"];
+export const SCREENS = ["play", "problems", "graph", "pages", "maps"];
 
 export function currentScreen() {
   const name = location.hash.slice(1).split("?")[0];
