@@ -11,28 +11,6 @@ from tests.studio.support import BOOKS, PATIENCE_SECONDS, edit
 from tests.support import ROOT
 
 
-@pytest.fixture
-def visit(browser, serve):
-    """Serves a book and opens it. Any script error, broken policy or request to another server fails the test."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
-
-    def visit(*arguments, **options):
-        page = context.new_page()
-        page.studio = serve(*arguments, **options)
-        page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith(page.studio.address) or faults.append(sent.url))
-        page.goto(page.studio.address)
-        return page
-
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    yield visit
-    expect.set_options(timeout=None)
-    context.close()
-    assert faults == []
-
-
 def settle(page):
     page.wait_for_selector("body:not([aria-busy=true])")
 

@@ -16,6 +16,7 @@ Outline = tuple[Point, ...]
 
 MOST_ITEMS = 2_000
 """In any one list of a request."""
+_PAIRS = ("borders", "sight", "touch")
 
 
 class Space(NamedTuple):
@@ -28,7 +29,7 @@ class Space(NamedTuple):
 
 
 class Between(NamedTuple):
-    """What a `border` or a `sight` line says of two spaces, by their letters."""
+    """What a `border`, `sight` or `touch` line says of two spaces, by their letters."""
 
     one: str
     other: str
@@ -42,10 +43,11 @@ class Drawing(NamedTuple):
     spaces: tuple[Space, ...] = ()
     borders: tuple[Between, ...] = ()
     sight: tuple[Between, ...] = ()
+    touch: tuple[Between, ...] = ()
 
 
 def as_json(drawing: Drawing) -> Json:
-    lists = {"spaces": drawing.spaces, "borders": drawing.borders, "sight": drawing.sight}
+    lists = {name: getattr(drawing, name) for name in ("spaces", *_PAIRS)}
     return drawing._asdict() | {name: [each._asdict() for each in items] for name, items in lists.items()}
 
 
@@ -60,10 +62,8 @@ def drawing_in(asked: Json) -> Drawing:
         if fold(space.name) in names:
             raise BookcError(f"two spaces are named `{space.name}`; give one another name")
         names.add(fold(space.name))
-    borders, sight = (
-        tuple(_between(each, letters) for each in items_in(asked, name, dict)) for name in ("borders", "sight")
-    )
-    return Drawing(_text(asked, "art"), _point(asked.get("canvas")), spaces, borders, sight)
+    pairs = (tuple(_between(each, letters) for each in items_in(asked, name, dict)) for name in _PAIRS)
+    return Drawing(_text(asked, "art"), _point(asked.get("canvas")), spaces, *pairs)
 
 
 def items_in(asked: Json, name: str, kind: type) -> list[Any]:

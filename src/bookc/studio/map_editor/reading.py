@@ -17,9 +17,9 @@ from bookc.studio.map_editor import outlines
 from bookc.studio.map_editor.drawing import Between, Drawing, Point, Space
 from bookc.studio.map_editor.saved_files import SavedFile
 
-_T = TypeVar("_T", s.Word, s.Number)
+_T = TypeVar("_T", s.Word, s.Number, s.Point)
 
-KINDS = ("art", "canvas", "|", "space", "shape", "terrain", "border", "sight")
+KINDS = ("art", "canvas", "|", "space", "shape", "terrain", "touch", "border", "sight")
 """The lines that the editor writes, in the order that it puts them."""
 Key = tuple[str, ...]
 """One of the kinds, and what the line is about."""
@@ -86,7 +86,7 @@ class WrittenMap:
             art = phrase.get("path").text
             self._claim(node, "art")
         spaces = tuple(self._spaces.values())
-        self.drawing = Drawing(art, canvas, spaces, tuple(self._between("border")), tuple(self._between("sight")))
+        self.drawing = Drawing(art, canvas, spaces, *(tuple(self._between(kind)) for kind in ("border", "sight", "touch")))
 
     @property
     def is_grid(self) -> bool:
@@ -142,10 +142,8 @@ class WrittenMap:
     def _read_shapes(self) -> Point:
         for node, phrase in self._lines["shape"]:
             if space := self._spaces.get(key := fold(_parts(phrase, s.Word)[0].text)):
-                numbers = [number.value for number in _parts(phrase, s.Number)]
-                if len(numbers) % 2:
-                    raise self._refusal(node, "each corner of a shape is two numbers")
-                self._spaces[key] = space._replace(outline=tuple(zip(numbers[::2], numbers[1::2], strict=True)))
+                corners = tuple((point.x, point.y) for point in _parts(phrase, s.Point))
+                self._spaces[key] = space._replace(outline=corners)
                 self._claim(node, "shape", space.letter)
         canvas = Drawing().canvas
         for node, phrase in self._lines["canvas"]:
@@ -169,7 +167,7 @@ class WrittenMap:
         for node, phrase in self._lines[kind]:
             one, other = (self._spaces.get(fold(phrase.get(end).text)) for end in ("one", "other"))
             if one and other:
-                said = phrase.get("kind" if kind == "border" else "sight").text
+                said = phrase.get("kind" if kind == "border" else kind).text
                 self._claim(node, kind, *sorted((one.letter, other.letter)))
                 yield Between(one.letter, other.letter, fold(said), bool(phrase.get("oneway")))
 

@@ -27,7 +27,7 @@ def lines_of(drawing: Drawing, as_grid: bool) -> dict[Key, str]:
         if terrain:
             terrains[terrain].append(name)
     lines |= {("terrain", kind): f"terrain {', '.join(spaces)}: {kind}" for kind, spaces in terrains.items()}
-    for word, pairs in (("border", drawing.borders), ("sight", drawing.sight)):
+    for word, pairs in (("border", drawing.borders), ("sight", drawing.sight), ("touch", drawing.touch)):
         for one, other, kind, one_way in pairs:
             said = ("locked door" if kind == "locked" else kind) + " one way" * one_way
             lines[word, *sorted((one, other))] = f"{word} {names[one]} {names[other]}: {said}"

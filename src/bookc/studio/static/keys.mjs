@@ -17,6 +17,8 @@ const HELP = [
   [["n"], "New game, from any page"],
   [["←", "→"], "Step through a witness or a walkthrough"],
   [["Esc"], "Put down what you have picked, or leave a field"],
+  [["v", "d", "s", "b"], "In Maps: Select, Draw, Split, Borders. The arrows move a cursor, and Enter clicks"],
+  [["c", "f", "r"], "In Maps: go to the next corner, finish an outline, redo"],
   [["p", "o", "g", "a"], "Play, Problems, Graph, Pages"],
 ];
 
@@ -29,7 +31,7 @@ export function listenForKeys() {
   addEventListener("keydown", (event) => {
     const { target, key } = event, isInAField = target.matches?.("input");
     if (isInAField && key === "Escape" && !target.closest("dialog")) return target.blur();
-    const isTyping = isInAField && !(target.type === "number" && /^[a-z?]$/.test(key));
+    const isTyping = target.matches?.("select") || (isInAField && !(target.type === "number" && /^[a-z?]$/.test(key)));
     if (isTyping || document.querySelector("dialog[open]") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (obey(key, target) !== false) event.preventDefault();
   });
