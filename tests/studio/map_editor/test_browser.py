@@ -3,8 +3,27 @@
 from playwright.sync_api import expect
 
 import bookc
+from bookc.runtime.bots import make_bot
 from tests.studio.support import edit
 
+WITH_NO_MAP = """\
+book "The Quay"
+  rules aftermath
+  start quay
+  draft
+
+character wren "Wren"
+  life 5
+
+character moss "Moss"
+  life 5
+
+page quay "The Quay"
+  entry start
+    > The tide is out.
+  on threat: > A gull cries.
+  on reach boathouse: end win "Afloat"
+"""
 PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 400" width="600" height="400">
 <script>fetch("/ran")</script><image href="/loaded" width="9" height="9"/>
 <rect width="600" height="400" fill="#c9b98f"/><path d="M0 250Q300 190 600 260V400H0z" fill="#3f7c96"/></svg>"""
@@ -42,8 +61,9 @@ def save(page):
     expect(page.locator(".edit-saved")).to_contain_text("Saved in")
 
 
-def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, copy):
-    path = copy("quay")
+def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, tmp_path):
+    path = tmp_path / "quay.book"
+    path.write_text(WITH_NO_MAP)
     page, asked = visit(path.parent), []
     page.on("request", lambda sent: asked.append(sent.url))
     page.click("#to-maps")
@@ -63,7 +83,7 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, copy):
     press(page, "Split")
     click_at(page, (900, 404), (1000, 797))
     title_it(page, 5, "Boathouse")
-    press(page, "search")
+    press(page, "scavenge")
     press(page, "Borders")
     click_at(page, (200, 403))
     press(page, "red")
@@ -83,7 +103,7 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, copy):
         ('<b>Fish</b> "{Market}"', ()),
         ("Crane", ()),
         ("Mud", ()),
-        ("Boathouse", ("search",)),
+        ("Boathouse", ("scavenge",)),
     ]
     letter = {space.id: space.letter for space in map.spaces}
     borders = {letter[each.one] + letter[each.other]: each.kind for each in map.borders}
@@ -91,10 +111,10 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, copy):
 
     page.click("#to-play")
     expect(page.locator("#board .map-space")).to_have_count(5)
-    game = bookc.Engine(book, seed=1, players=2)
+    game, bot = bookc.Engine(book, seed=1, players=2), make_bot("competent", book, 1)
     for _ in range(200):
         if game.question:
-            game.answer(bookc.Bot(game).answer())
+            game.answer(bot.answer(game))
     assert game.ending.title == "Afloat"
 
 
