@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from bookc.export.drawing import screen
 from bookc.export.folder import read_picture
 from bookc.export.graph import drawing
 from bookc.runtime.errors import BookcError
@@ -55,6 +56,7 @@ def application(live: Live) -> ASGIApp:
         route("/api/map/{request}", _map_request, "POST"),
         route("/picture", _picture),
         route("/map-picture", _map_picture),
+        route("/ground", _ground),
         route("/graph", _graph),
     ]
     return Guard(Starlette(routes=routes, lifespan=lambda _: live.running()))
@@ -137,6 +139,15 @@ async def _command(request: Request, live: Live) -> Response:
         raise BookcError("the studio takes a JSON object, at one of: " + ", ".join(COMMANDS))
     result = await live.change(lambda: command(live.desk, asked))
     return _json({"result": result, "state": live.state})
+
+
+async def _ground(request: Request, live: Live) -> Response:
+    def draw(build: Build, number: int) -> Response:
+        if number >= len(build.maps):
+            raise BookcError("the book has no such map")
+        return Response(screen.ground(build.maps[number]), media_type="image/svg+xml")
+
+    return await live.look(lambda: draw(live.desk.playable, _number(request, "number")))
 
 
 async def _picture(request: Request, live: Live) -> Response:
