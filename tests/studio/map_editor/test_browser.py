@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 import bookc
-from bookc.runtime.bots import make_bot
 from tests.studio.support import edit
 
 WITH_NO_MAP = """\
@@ -80,6 +79,7 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, tmp_path):
     title_it(page, 3, "Crane")
     drag(page, (3, 403), (1197, 796))
     title_it(page, 4, "Mud")
+    page.get_by_label("Terrain").select_option("water")
     press(page, "Split")
     click_at(page, (900, 404), (1000, 797))
     title_it(page, 5, "Boathouse")
@@ -108,14 +108,16 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, tmp_path):
     letter = {space.id: space.letter for space in map.spaces}
     borders = {letter[each.one] + letter[each.other]: each.kind for each in map.borders}
     assert borders == {"ab": "open", "ad": "wall", "bc": "red", "bd": "open", "cd": "open", "ce": "open", "de": "open"}
+    assert map.spaces[2].outline == (800, 0, 1200, 0, 1200, 400, 700, 400)
+    assert [space.terrain for space in map.spaces] == ["", "", "", "water", "water"]
 
     page.click("#to-play")
-    expect(page.locator("#board .map-space")).to_have_count(5)
-    game, bot = bookc.Engine(book, seed=1, players=2), make_bot("competent", book, 1)
-    for _ in range(200):
-        if game.question:
-            game.answer(bot.answer(game))
-    assert game.ending.title == "Afloat"
+    for _ in range(30):
+        page.get_by_role("button", name="Bot plays turn").click()
+        page.wait_for_selector("body:not([aria-busy=true])")
+        if not page.studio.live.state["scene"]["question"]:
+            break
+    expect(page.locator("#story")).to_contain_text("Afloat")
 
 
 def test_a_drawing_made_by_keyboard_outlasts_a_conflict_and_a_reload(visit, copy):

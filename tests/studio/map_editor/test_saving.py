@@ -128,6 +128,19 @@ def test_tabs_and_unknown_lines_are_kept_and_a_last_line_needs_no_end(path):
     assert text_of(path).endswith("\t\t| a b\n\t\tfog 3\n\t\tspace a x\n\t\tspace b y\n\t\tborder x y: red")
 
 
+def test_terrain_and_touch_lines_follow_their_spaces(path):
+    lines = "    terrain stairs: stone\n    terrain tubs, press: stone\n    touch tubs press: no\n"
+    edit(path, GRID, SHAPES.replace("    border tubs press: locked door one way\n", lines))
+    before, opened = text_of(path), Opened(path)
+    opened.save()
+    assert text_of(path) == before
+    opened.spaces["tubs"] |= {"name": "vats", "terrain": "water"}
+    opened.save()
+    now = "    terrain stairs, press: stone\n    terrain vats: water\n    touch vats press: no\n"
+    assert text_of(path) == before.replace(lines, now).replace(" tubs", " vats")
+    assert_tidy(path)
+
+
 def test_an_edit_elsewhere_is_kept_by_a_save_and_by_its_undoing(path):
     opened = Opened(path).redraw()
     edit(path, "flag drained\n", "flag drained\nflag dried\n")

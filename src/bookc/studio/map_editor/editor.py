@@ -12,8 +12,10 @@ from bookc.export.folder import relative_name
 from bookc.project import Project
 from bookc.runtime import vocabulary as v
 from bookc.runtime.errors import BookcError
+from bookc.runtime.registry import GAMES
 from bookc.runtime.text import fold
 from bookc.runtime.vocabulary.geometry import BORDERS
+from bookc.runtime.vocabulary.look import TERRAINS
 from bookc.runtime.walkthroughs import runner
 from bookc.studio.builds import Json, Subject
 from bookc.studio.desk import Outdated
@@ -64,6 +66,7 @@ class MapEditor:
         written, revision, saves = WrittenMap(page, file), revision_of(page, file), self._saves[id]
         declared = (node.head for tree in project.syntax(self._on_disk).values() for node in tree.nodes)
         own = [each for each in declared if isinstance(each, s.Phrase) and each.row == v.declarations.BORDER.id]
+        ignored = GAMES[_rules_of(project)].ignored_words
         return {
             "file": relative_name(page.path.as_posix(), project),
             "revision": revision,
@@ -72,10 +75,10 @@ class MapEditor:
             "drawing": as_json(written.drawing),
             "is_grid": written.is_grid,
             "can_undo": bool(saves) and saves[-1].revision == revision,
-            "markers": v.properties.MARKERS.split("|"),
+            "markers": [each for each in v.properties.MARKERS.split("|") if each not in ignored],
             "borders": BORDERS.split("|"),
             "own_borders": [fold(each.get("name").text) for each in own],
-            "terrains": [],
+            "terrains": TERRAINS,
         }
 
     def check(self, id: str, revision: str, drawing: Drawing) -> Json:
@@ -122,8 +125,7 @@ class MapEditor:
         return self.open(id)
 
     def _page(self, project: Project, id: str, checker: Checker) -> Page:
-        if not rules_of(project.sources[0]):
-            raise BookcError("only a Comanauts or an Aftermath book has maps")
+        _rules_of(project)
         page = next((page for page in pages_of(project, checker) if fold(page.id) == fold(id)), None)
         if page is None:
             raise BookcError(f"the book has no page `{id}`")
@@ -180,6 +182,12 @@ class MapEditor:
                 f'the walkthrough "{min(lost)}" would no longer pass; keep the name of {names}, and use Rename in '
                 "your text editor, which can follow a walkthrough"
             )
+
+
+def _rules_of(project: Project) -> str:
+    if (rules := rules_of(project.sources[0])) is None:
+        raise BookcError("only a Comanauts or an Aftermath book has maps")
+    return rules
 
 
 def _file_of(project: Project, path: Path) -> SavedFile:

@@ -105,6 +105,7 @@ export class Canvas {
   #drawMap() {
     const tools = this.#tools, drawing = tools.shown, spaces = drawing.spaces.filter(({ outline }) => outline.length);
     const faulty = tools.draft.verdict?.problems?.flatMap(({ severity, letters }) => (severity === "error" ? letters : [])) ?? [];
+    const places = (tools.draft.verdict?.problems ?? []).map(({ message }) => message.match(/near (\d+) (\d+)/)?.slice(1)).filter(Boolean);
     const floor = ({ letter, outline }) => {
       const classes = ["edit-space", letter === tools.selected && "selected", faulty.includes(letter) && "faulty"];
       return svg("polygon", { class: classes.filter(Boolean).join(" "), points: outline.join(" ") });
@@ -119,6 +120,7 @@ export class Canvas {
         const [longest] = edges.toSorted((one, other) => distance(...other) - distance(...one));
         return this.#at(along(longest, 0.5), svg("text", { class: "edit-note", y: -11 }, borderWords(kind) + (one_way ? ", one way" : "")));
       }),
+      ...places.map((point) => this.#at(point, svg("circle", { class: "edit-fault", r: 16 }))),
       ...tools.handles(drawing).map(({ point, isNew }) => this.#at(point, svg("circle", { class: `edit-handle${isNew ? " new" : ""}`, r: isNew ? 4 : 6 }))),
     );
   }

@@ -37,11 +37,15 @@ export function contains(outline, [x, y]) {
   return crossed.length % 2 === 1;
 }
 
-/** To a corner, or else an edge, and level or plumb with an anchor where it nearly is. `to` says which. */
+/** To a corner, or else an edge, and level or plumb with a corner where it nearly is. `to` says which. */
 export function snapped(point, outlines, anchors, reach) {
   const corner = nearest([...outlines.flat(), ...anchors], (each) => distance(each, point), reach);
   if (corner) return { point: corner, to: "corner" };
-  const aligned = point.map((value, axis) => nearest(anchors, (each) => Math.abs(each[axis] - value), reach)?.[axis] ?? value);
+  // A rectangle that missed its neighbour's level by a hair would be trimmed to a shape with a thin spur.
+  const aligned = point.map((value, axis) => {
+    const away = (each) => Math.abs(each[axis] - value);
+    return (nearest(anchors, away, reach) ?? nearest(outlines.flat(), away, reach / 2))?.[axis] ?? value;
+  });
   const edge = nearest(outlines.flatMap(edgesOf), (each) => distanceTo(each, point), reach);
   return { point: rounded(edge ? nearestOn(edge, aligned) : aligned), to: edge ? "edge" : null };
 }

@@ -51,7 +51,7 @@ export function spaceForm(tools) {
     space.outline.length === 0 && h("p.aside.warn", "This space has no shape. Choose Draw, and outline it."),
     h("label.stacked", h("span.label", "Title, for players"), title),
     h("label.stacked", h("span.label", "Name, for triggers"), name),
-    h("div.stacked", { role: "group", "aria-label": "Markers" }, h("span.label", "Markers"), h("div.row", markers.map(marker))),
+    h("div.stacked", { role: "group", "aria-label": "Markers" }, h("span.label", "Markers"), h("div.row", [...new Set([...markers, ...space.markers])].map(marker))),
     terrains.length > 0 && h("label.stacked", h("span.label", "Terrain"), dropDown("terrain", kinds, space.terrain, (kind) => edit((own) => (own.terrain = kind)))),
     borderFields(draft, letter),
     button(".button.remove", "Delete this space", () => draft.change((drawing) => removeSpace(drawing, letter)), { "data-focus": "delete" }),

@@ -78,7 +78,7 @@ function control(words, onclick, { key, classes = "", ...attributes } = {}) {
 }
 
 function toolbar(draft) {
-  const option = ({ id, title, has_map }) => h("option", { value: id, selected: id === draft.page }, pageTitle(id, title), !has_map && " (no map)");
+  const option = ({ id, title, has_map }) => h("option", { value: id, selected: id === draft.page }, pageTitle(id, title), !has_map && id !== draft.page && " (no map)");
   const picker = h("select.field", { "aria-label": "Page", "data-focus": "page", onchange: ({ target }) => show("maps", { page: target.value }) }, pages.map(option));
   if (!draft.drawing) return picker;
   const tool = ([name, [words, key]]) => control(words, () => (tools.choose(name), canvas.surface.focus({ preventScroll: true })), { key, "aria-pressed": String(tools.tool === name) });
