@@ -74,7 +74,7 @@ class Build:
 
     @cached_property
     def pictures(self) -> list[m.Picture]:
-        """Those that the book names. No other file is ever served."""
+        """Those that the book names, which play shows by their numbers."""
         shown = (statement for statement, _ in self.statements if isinstance(statement, m.Picture))
         return [*shown, *all_art(self.book)]
 

@@ -60,7 +60,7 @@ def _map(map: m.Map, build: Build, signs: list[Json] | None = None) -> Json:
         "sight": [{"space": sight.space, "sees": sight.sees} for sight in map.sight],
         "drawing": screen.drawing(map, build.book),
         "number": build.maps.index(map),
-        "art": build.pictures.index(art) if (art := art_of(map)) else None,
+        "art": [each.at for each in build.pictures].index(art.at) if (art := art_of(map)) else None,
     }
 
 

@@ -267,6 +267,8 @@ def test_a_picture_that_is_brought_in_replaces_no_other(path):
     assert pictures.listed(path.parent) == ["art/my-map-2.svg", "art/my-map.svg"]
     with pytest.raises(BookcError, match="isn't a PNG"):
         bring(b"words")
+    with pytest.raises(BookcError, match="damaged"):
+        bring(SVG[:-2])
 
 
 def test_requests_are_guarded_and_only_pictures_in_the_folder_are_served(path, serve):

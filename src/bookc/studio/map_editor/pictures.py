@@ -17,8 +17,13 @@ MOST_LISTED = 200
 FOLDER = "art"
 _MOST_FOLDERS = 2_000
 _LONGEST_NAME = 60
-_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
-_SUFFIXES["image/svg+xml"] = ".svg"
+_SUFFIXES = {
+    "image/png": ".png",
+    "image/jpeg": ".jpg",
+    "image/gif": ".gif",
+    "image/webp": ".webp",
+    "image/svg+xml": ".svg",
+}
 _OF_A_PICTURE = (*_SUFFIXES.values(), ".jpeg")
 
 
@@ -51,7 +56,7 @@ def bring_in(folder: Path, name: str, base64: str) -> str:
         data = b64decode(base64, validate=True)
         if len(data) > assets.MOST_BYTES:
             raise FileError(f"it is larger than {assets.MOST_BYTES >> 20} MiB")
-        suffix = _SUFFIXES[assets.media_type(data)]
+        suffix = _SUFFIXES[assets.sound_media_type(data)]
     except (FileError, ValueError) as error:
         raise FileError(f"`{name[:_LONGEST_NAME]}` can't be used: {error}") from None
     stem = re.sub(r"\W+", "-", unicodedata.normalize("NFC", PureWindowsPath(name).stem))[:_LONGEST_NAME]

@@ -89,6 +89,6 @@ export function messages(tools) {
   return [
     verdict.problems.length ? verdict.problems.map(message) : h("p.aside.good", verdict.stale ? "Checking…" : "The quick checks find nothing wrong with this map."),
     verdict.other_lines > 0 && h("p.aside", withCode(`Saving also renames ${renames} in ${counted(verdict.other_lines, "line")} outside the map.`)),
-    saved.is_grid && !verdict.is_grid && h("p.aside", "You have changed the layout, so saving writes shapes in place of the grid."),
+    saved.is_grid && !verdict.is_grid && h("p.aside", "You have changed the layout, so saving writes shapes in place of the grid. What each space can see may change a little."),
   ];
 }
