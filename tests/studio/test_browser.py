@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bookc
-from tests.studio.support import BOOKS, PATIENCE_SECONDS, edit
+from tests.studio.support import BOOKS, edit
 from tests.support import ROOT
 
 

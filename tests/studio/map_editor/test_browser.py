@@ -29,7 +29,9 @@ PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 400" width
 
 
 def on_screen(page, x, y):
-    script = "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }"
+    script = (
+        "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }"
+    )
     return page.locator(".edit-frame > svg").evaluate(script, [x, y])
 
 
@@ -67,7 +69,9 @@ def test_five_spaces_drawn_over_a_picture_check_clean_and_play(visit, tmp_path):
     page.on("request", lambda sent: asked.append(sent.url))
     page.click("#to-maps")
     press(page, "Picture…")
-    page.set_input_files("[type=file]", {"name": "Low Tide.svg", "mimeType": "image/svg+xml", "buffer": PICTURE.encode()})
+    page.set_input_files(
+        "[type=file]", {"name": "Low Tide.svg", "mimeType": "image/svg+xml", "buffer": PICTURE.encode()}
+    )
     expect(page.locator("dialog")).to_have_count(0)
 
     # Each of these misses a corner or an edge a little, or overlaps a neighbour.

@@ -142,15 +142,17 @@ class MapEditor:
             raise Outdated(f"this map has been changed in {page.path.name} since you opened it")
         written = WrittenMap(page, file)
         was = {space.letter: space.name for space in written.drawing.spaces}
-        renames = {was[each.letter]: each.name for each in drawing.spaces if was.get(each.letter, each.name) != each.name}
+        renames = {
+            was[each.letter]: each.name for each in drawing.spaces if was.get(each.letter, each.name) != each.name
+        }
         uses = renaming.uses_of(project, self._on_disk, page, renames) if renames else {}
         changes = {}
         for path in {page.path: None} | uses:
             each = file if path == page.path else _file_of(project, path)
             replacements = renaming.renamed_lines(each, uses.get(path, {}))
-            changes[path] = each.changed(
-                replacements | (writing.replacements_for(written, drawing) if each is file else {})
-            )
+            if each is file:
+                replacements |= writing.replacements_for(written, drawing)
+            changes[path] = each.changed(replacements)
         files = {path: SavedFile(path, change.after) for path, change in changes.items()}
         after = self._subject.read({path: each.source.text for path, each in files.items()})
         again = self._read_back(after, id, files[page.path], drawing)
@@ -175,7 +177,9 @@ class MapEditor:
         """Some walkthroughs name a space in ways that a rename can't follow."""
         before = _passing(proposal.before, self._on_disk)
         if proposal.after.recheck(self._proposed).book is None and before:
-            raise BookcError("a new name can't be tried on the walkthroughs while the book has errors; mend those first")
+            raise BookcError(
+                "a new name can't be tried on the walkthroughs while the book has errors; mend those first"
+            )
         if lost := before - _passing(proposal.after, self._proposed):
             names = " and ".join(f"`{old}`" for old in proposal.renames)
             raise BookcError(

@@ -86,7 +86,9 @@ class WrittenMap:
             art = phrase.get("path").text
             self._claim(node, "art")
         spaces = tuple(self._spaces.values())
-        self.drawing = Drawing(art, canvas, spaces, *(tuple(self._between(kind)) for kind in ("border", "sight", "touch")))
+        self.drawing = Drawing(
+            art, canvas, spaces, *(tuple(self._between(kind)) for kind in ("border", "sight", "touch"))
+        )
 
     @property
     def is_grid(self) -> bool:
@@ -134,7 +136,9 @@ class WrittenMap:
         for key, space in self._spaces.items():
             outline = outlines.traced(cells[space.letter]) if cells[space.letter] else ()
             if outline is None:
-                raise self._refusal(self.nodes["space", space.letter][0], f"the cells of `{space.name}` don't all touch")
+                raise self._refusal(
+                    self.nodes["space", space.letter][0], f"the cells of `{space.name}` don't all touch"
+                )
             self._spaces[key] = space._replace(outline=outline)
         columns = max(1, *(len(row.letters) for _, row in self._rows))
         return columns * outlines.CELL, len(self._rows) * outlines.CELL

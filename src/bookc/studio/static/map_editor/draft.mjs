@@ -14,11 +14,12 @@ export class Draft {
   /** Why the map can't be opened, and what the last check gave: its `problems`, or a `refusal`. */
   trouble = null; verdict = null;
   past = []; future = [];
-  #timer; #checks = 0; #group = null; #turn = Promise.resolve();
+  #timer; #checks = 0; #isStored = false; #group = null; #turn = Promise.resolve();
 
   constructor(page, onChange) {
     Object.assign(this, { page, onChange, key: `bookc-studio-map ${studio.state.path} ${page}` });
     Object.assign(this, JSON.parse(localStorage.getItem(this.key)));
+    this.#isStored = this.isChanged;
   }
 
   get isChanged() {
@@ -126,7 +127,9 @@ export class Draft {
     this.#timer = setTimeout(() => this.#check(number), CHECK_AFTER_MS);
     this.onChange();
     if (this.isChanged) localStorage.setItem(this.key, JSON.stringify({ saved: this.saved, drawing }));
-    else localStorage.removeItem(this.key);
+    // What is stored may be another tab's drawing.
+    else if (this.#isStored) localStorage.removeItem(this.key);
+    this.#isStored = this.isChanged;
   }
 
   /** In turn too, so that checks don't pile up behind a slow one. */

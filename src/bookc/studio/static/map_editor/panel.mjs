@@ -42,6 +42,7 @@ export function spaceForm(tools) {
     own.title = value.trim();
     if (follows) name.value = own.name = nameFor(drawing, own);
   });
+  title.placeholder = titleOf({ name: space.name });
   const marker = (word) => {
     const toggle = () => edit((own) => (own.markers = own.markers.includes(word) ? own.markers.filter((each) => each !== word) : [...own.markers, word]));
     return button(".button", word, toggle, { "aria-pressed": String(space.markers.includes(word)), "data-focus": `marker ${word}` });

@@ -5,7 +5,7 @@ import { pageTitle } from "../../page/names.mjs";
 import { asked, keepingFocus, show } from "../screens.mjs";
 import { request, studio } from "../server.mjs";
 import { drawLines } from "../source.mjs";
-import { toast } from "../toast.mjs";
+import { dismiss } from "../toast.mjs";
 import { withCode } from "../words.mjs";
 import { borderSample, borderWords, Canvas } from "./canvas.mjs";
 import { Draft } from "./draft.mjs";
@@ -24,6 +24,7 @@ const ZOOMS = [1, 1.5, 2.25, 3.5];
 const holder = document.getElementById("maps"), canvas = new Canvas();
 const bar = h("div.edit-bar.row", { role: "toolbar", "aria-label": "The map" }), notice = h("div.edit-notice", { role: "alert" }), hint = h("div.edit-hint.row");
 const list = h("section.edit-list"), form = h("section.edit-form", { "aria-label": "The selected space" }), checks = h("section.edit-checks", { role: "status" });
+const standing = h("span.grow.faint.edit-saved", { role: "status" });
 const body = h("div.edit-body", h("div.edit-sheet", hint, canvas.frame), h("aside", h("div.edit-fields", list, form), checks));
 refill(holder, bar, notice, body);
 
@@ -92,7 +93,7 @@ function toolbar(draft) {
     h("span.edit-group", Object.entries(TOOLS).map(tool)),
     h("span.edit-group", control("Undo", undo, { key: "u", disabled: !draft.past.length }), control("Redo", redo, { key: "r", disabled: !draft.future.length })),
     h("span.edit-group", zoom("−", -1, "-", "Zoom out"), zoom("+", 1, "+ =", "Zoom in")),
-    h("span.grow.faint.edit-saved", draft.isChanged ? "Not saved yet" : draft.saved.lines.length > 0 && `Saved in ${draft.saved.file}`),
+    refill(standing, draft.isChanged ? "Not saved yet" : draft.saved.lines.length > 0 && `Saved in ${draft.saved.file}`),
     draft.saved.can_undo && !draft.isChanged && control("Take back the save", () => trying(() => draft.undoSave())),
     control("Save", save, { classes: ".primary", disabled: !canSave(draft) }),
   ];
@@ -116,13 +117,13 @@ function noticeOf(draft) {
   );
 }
 
-const canSave = (draft) => draft.isChanged && !draft.conflict && !draft.trouble;
+const canSave = (draft) => draft.isChanged && draft.drawing.spaces.length > 0 && !draft.conflict && !draft.trouble;
 const undo = () => (tools.choose(tools.tool), tools.draft.undo());
 const redo = () => (tools.choose(tools.tool), tools.draft.redo());
 
 function save() {
   const { draft } = tools;
-  if (canSave(draft)) trying(() => draft.save().then(() => toast(`Saved in ${draft.saved.file}.`)));
+  if (canSave(draft)) trying(() => draft.save().then(() => dismiss()));
 }
 
 addEventListener("keydown", (event) => {
