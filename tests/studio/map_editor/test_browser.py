@@ -129,10 +129,10 @@ def test_a_drawing_made_by_keyboard_outlasts_a_conflict_and_a_reload(visit, copy
     page = visit(path.parent)
     page.click("#to-maps")
     expect(page.locator(".edit-space")).to_have_count(3)
-    # Select the middle space, move its first corner, and then cut it in two.
-    for key in ("m", "Enter", "c", "Enter", "ArrowLeft", "ArrowLeft", "Enter", "s", *["ArrowRight"] * 5, "Enter"):
+    # Select the middle space, move its first corner, and then cut a corner off its neighbour.
+    for key in ("m", "Enter", "c", "Enter", "ArrowLeft", "ArrowLeft", "Enter", "s"):
         page.keyboard.press(key)
-    for key in (*["ArrowDown"] * 16, "Enter"):
+    for key in (*["ArrowLeft"] * 3, "Enter", *["ArrowRight", "ArrowDown"] * 3, "Enter"):
         page.keyboard.press(key)
     title_it(page, 4, "Rinse")
 
@@ -151,7 +151,7 @@ def test_a_drawing_made_by_keyboard_outlasts_a_conflict_and_a_reload(visit, copy
     (map, _) = (each.map for each in bookc.compile(path).pages if each.map)
     assert {space.id: space.letter for space in map.spaces}["wash.press"] == "d"
     assert (len(map.spaces), map.canvas) == (4, (300, 100))
-    assert 80 < map.spaces[0].outline[2] < 90
+    assert 80 < map.spaces[1].outline[0] < 90
     press(page, "Take back the save")
     expect(page.locator(".edit-space")).to_have_count(3)
     assert path.read_bytes() == theirs

@@ -99,7 +99,7 @@ function ground(drawing, size) {
 /** Pixels to a unit. A map whose spaces would be too small to read or tap scrolls instead. */
 function scaleOf(spaces, { drawing, tallest = Infinity }, width) {
   const lowest = spaces.some((space) => space.pieces.length) ? LOWEST_CROWDED : LOWEST, fits = width / drawing.width;
-  const least = (axis, pixels) => Math.max(...spaces.map(({ room }) => pixels / Math.max(room[axis], 24)));
+  const least = (axis, pixels) => Math.max(...spaces.map(({ room }) => pixels / Math.max(room[axis], 16)));
   return Math.max(Math.min(LARGEST, fits, Math.max(tallest / drawing.height, least(1, lowest))), least(0, NARROWEST), least(1, NARROWEST));
 }
 
@@ -189,8 +189,8 @@ function drawBorders(borders, kit, scale) {
       "stroke-dasharray": dashes.replace(/[\d.]+/g, (length) => length * weight),
     })),
   ));
-  const signs = borders.flatMap(({ kind, own, oneWay, places }) => {
-    const lots = [kit.kinds[kind].signs, own ? [own.sign] : [], oneWay ? ["one way"] : []].filter((lot) => lot.length);
+  const signs = borders.flatMap(({ kind, own, oneWay, ladder, places }) => {
+    const lots = [kit.kinds[kind][ladder ? "ladderSigns" : "signs"], own ? [own.sign] : [], oneWay ? ["one way"] : []].filter((lot) => lot.length);
     return lots.flatMap((lot, index) => lot.map((name) => {
       const { url, size, turns } = kit.signs[name], place = places[index];
       return image(url, size * weight, size * weight, { transform: `translate(${place.x} ${place.y}) rotate(${place[turns] ?? 0})` });
@@ -207,17 +207,17 @@ function piece({ name, short = [...name][0].toUpperCase(), kind = "token", activ
   const shape = kind === "hero" ? svg("circle", { r: 9 })
     : kind === "enemy" ? svg("rect", { x: -8.5, y: -8.5, width: 17, height: 17, rx: 2 })
     : svg("rect", { x: -6.5, y: -6.5, width: 13, height: 13, rx: 2, transform: "rotate(45)" });
-  return svg("g", { class: `map-piece ${kind} ${active ? "active" : ""} ${classes}`, "data-piece": id }, shape, svg("text", {}, short));
+  return svg("g", { class: `map-piece ${kind} ${active ? "active" : ""} ${classes}`, "data-piece": id, transform: "scale(1.2)" }, shape, svg("text", {}, short));
 }
 
 /** The name, markers and pieces, about the space's label point. */
 function contents(space, kit, scale, family) {
-  const signs = [...space.markers.map((name) => icon(name, kit)), ...space.pieces.map(piece)], step = ICON + 1;
+  const signs = [...space.markers.map((name) => icon(name, kit)), ...space.pieces.map(piece)], step = ICON + (space.pieces.length ? 3 : 1);
   const font = (size) => `600 ${size}px ${family}`;
   const [[x, y], [width, height]] = [space.point, space.room].map((pair) => pair.map((each) => each * scale));
   const perRow = Math.max(1, Math.floor((width - 4) / step)), rows = Math.ceil(signs.length / perRow);
   const signsHigh = Math.min(rows * step, height * 0.7);
-  const { lines, size, upright, high, longest } = lettering(space.name, width - 2 * INSET, height - 2 * INSET - signsHigh, font);
+  const { lines, size, upright, high, longest } = lettering(space.name, width - 2 * INSET, height - 2 * INSET - signsHigh, font, scale < 0.6 ? 11 : LARGEST_TYPE);
   const group = svg("g", { transform: `translate(${x} ${y - (high + signsHigh) / 2})`, "aria-hidden": true });
   const name = svg("g", { class: "map-name", "font-size": size, transform: `translate(0 ${high / 2})${upright ? "" : " rotate(-90)"}` });
   const plate = { width: longest + 8, height: lines.length * size * 1.15 + 3 };
@@ -233,7 +233,7 @@ function contents(space, kit, scale, family) {
 }
 
 /** Prefers whole words upright, then whole words turned on their side, and breaks words only as a last resort. */
-function lettering(name, width, height, font) {
+function lettering(name, width, height, font, largest) {
   ruler ??= document.createElement("canvas").getContext("2d");
   const set = (size, upright, breakWords) => {
     ruler.font = font(size);
@@ -245,7 +245,7 @@ function lettering(name, width, height, font) {
     return { lines, size, upright, longest, high: upright ? lines.length * size * 1.15 : longest };
   };
   for (const upright of [true, false]) {
-    for (let size = LARGEST_TYPE; size >= SMALLEST_TYPE; size -= 0.5) {
+    for (let size = largest; size >= SMALLEST_TYPE; size -= 0.5) {
       const fit = set(size, upright, false);
       if (fit) return fit;
     }
