@@ -124,6 +124,12 @@ def test_spaces_that_do_not_touch_are_joined_by_a_ladder_that_lands_in_each():
     assert math.cos(math.radians(places[0].onward)) < -0.9
 
 
+def test_a_sign_keeps_clear_of_a_narrow_spaces_label():
+    rows = ["| a a a a a a a b"] * 4
+    layout = lay_out(map_of(book_with_map(*rows, *PAIR[1:], "border west east: locked door")), 1.5)
+    assert abs(layout.borders[0].places[0].y - layout.spaces["p.east"].label_point[1]) > 40
+
+
 def test_a_ladder_that_cannot_be_crossed_says_so():
     def drawn(like):
         lines = "| a . b", "space a west: start", "space b east", "border east west: rope"

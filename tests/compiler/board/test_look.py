@@ -2,8 +2,9 @@
 
 import pytest
 
+import bookc
 from tests.export.maps import book_with_map, map_of, source_with_map
-from tests.support import check, compiled
+from tests.support import ROOT, check, compiled
 
 THREE = ("| a b c", "space a pond: start", "space b ditch", "space c bank")
 COMAZONES = """book "T"
@@ -58,3 +59,10 @@ def test_the_nearest_palette_wins():
 
     assert palettes(COMAZONES) == ["night", "sea", "candy"]
     assert palettes(COMAZONES.replace("  palette night\n", "")) == ["rust", "sea", "candy"]
+
+
+def test_the_tables_view_names_a_borders_own_kind_for_a_screen_to_draw():
+    engine = bookc.Engine(bookc.compile(ROOT / "books" / "mechanics" / "11_borders_of_your_own.book"), players=1)
+    while not engine.view()["map"]:
+        engine.answer(engine.question.answers[0])
+    assert {border.get("own") for border in engine.view()["map"]["borders"]} == {None, "ice", "ladder"}

@@ -109,9 +109,18 @@ def _border(border: m.Border, around: Sequence[Stretch], spaces: Mapping[str, Dr
         line = side
     whole = length(line)
     reach = min(whole * 0.4, 38 if border.kind in _BUILT_BORDERS else 26)
+    labels = spaces[border.one].label_point, spaces[border.other].label_point
+
+    def is_under_a_label(distance: float) -> bool:
+        (x, y), _ = along(line, distance)
+        return any(abs(x - a) < 64 and abs(y - b) < 42 for a, b in labels)
+
+    spare = whole / 2 - 26 - (reach if border.own or border.one_way else 0)
+    tries = (whole / 2 + aside for aside in (0, 44, -44, 60, -60) if abs(aside) <= spare)
+    middle = next((each for each in tries if not is_under_a_label(each)), whole / 2)
     places = []
     for offset in (0, -reach, reach):
-        (x, y), angle = along(line, whole / 2 + offset)
+        (x, y), angle = along(line, middle + offset)
         onward = angle + math.pi / 2 if shared else angle
         if shared and not outlines.contains(spaces[border.other].rings, shifted((x, y), onward, 4)):
             onward += math.pi
