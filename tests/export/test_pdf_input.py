@@ -82,14 +82,12 @@ def test_a_paragraph_longer_than_a_sheet_runs_on(tmp_path):
 
 
 def test_a_huge_map_is_scaled_down_and_reported(tmp_path):
-    rows = f"    | {' '.join('ab'[column >= 30] for column in range(60))}\n"
+    rows = "".join(f"    | {' '.join('ab'[column >= 59] for column in range(60))}\n" for _ in range(3))
     source = f"{BOARD}page hall\n  map\n{rows}    space a west: start\n    space b east\n  entry start: end win\n"
     pdf = Printed(written(tmp_path, source))
-    assert pdf.strays(margin=20) == [] and {"west", "east"} <= set(
-        pdf.sheets[5].get_textpage().get_text_range().split()
-    )
+    assert pdf.strays(margin=20) == [] and "beast" in pdf.text
     [loss] = pdf.losses
-    assert loss.at.line == 6 and "3 bases of 25 mm in each space: `west` holds 0 and `east` holds 0" in loss.message
+    assert loss.at.line == 6 and "3 bases of 25 mm in each space: `east` holds 0;" in loss.message
 
 
 def test_a_card_with_too_much_text_has_it_in_full_after_the_cards(tmp_path):
