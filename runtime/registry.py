@@ -79,6 +79,8 @@ class GameSpec:
     """The campaign is lost when one of these is at 0."""
     purses: tuple[str, ...] = ()
     """Other numbers that the table keeps."""
+    own_purses: tuple[str, ...] = ()
+    """Those of them of which each player has their own."""
     lifetimes: tuple[m.Lifetime, ...] = ("turn",)
     """Beside those of any book."""
     ignored_words: tuple[str, ...] = ()
@@ -135,6 +137,10 @@ class GameSpec:
     @cached_property
     def _listed(self) -> frozenset[Row]:
         return frozenset(self.rows)
+
+    @property
+    def hand_colors(self) -> tuple[str, ...]:
+        return self.die_colors if self.hand == "dice" else self.card_colors
 
     def has(self, row: Row) -> bool:
         return not row.opt_in or row in self._listed

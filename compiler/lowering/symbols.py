@@ -274,6 +274,8 @@ class Scope(NamedTuple):
         else:
             near = (bare(v.id) for space in (self.home, self.symbols.top) for v in space.variables.values())
             help = f"Declare it, for example with `{declaration.format(word.text)}`."
+            if fold(word.text) == "threat" and self.symbols.phrases:
+                help = "For how much is on the threat track, write `the threat`."
             self.unknown(line, word, f"nothing called `{word.text}` is declared", near, help)
         return None
 

@@ -26,6 +26,7 @@ _HERE = {
     "use": "directly under a `use`",
     "block": "inside an entry or a trigger",
 }
+_SYNONYMS = {"lose": "discard", "loses": "discards", "play": "spend", "spends": "rolls", "show": "reveal"}
 _WORD = re.compile(r"\w+")
 _WORD_OR_LABEL = re.compile(r'["“][^"”]*["”]?|\w+')
 # Each repair parses the line again, so only so much of it is tried.
@@ -78,7 +79,8 @@ class BoardComplaints:
             return complaint
         if isinstance(error, Mistake):
             return Complaint(error, broken) if own and first not in commands(story) else complaint
-        if repaired := self._misspelt(context, text, start) or self._colon_missing(context, text, start):
+        repaired = self._other_verb(context, text, start) or self._misspelt(context, text, start)
+        if repaired := repaired or self._colon_missing(context, text, start):
             return repaired
         reached = error.found.span[0] if error.found else len(text) + 1
         story_came_further = error.before and first not in ("on", "item") and reached >= closest.column
@@ -115,6 +117,18 @@ class BoardComplaints:
             return complaint
         mistake = Mistake(span, f"`{words[0]}` isn't a command that can stand {here(context)}", LOOK_UP)
         return Complaint(mistake, broken, "unknown")
+
+    def _other_verb(self, context: str, text: str, start: int) -> Complaint | None:
+        """A word that means much the same as one of the vocabulary's, with which the line would parse."""
+        for word in _repairable(text, start):
+            meant = _SYNONYMS.get(word[0].lower())
+            if meant and self._parsed(context, text[: word.start()] + meant + text[word.end() :], start):
+                mistake = Mistake(
+                    (word.start() + 1, word.end() + 1), f"`{word[0]}` can't say this", f"Write `{meant}`."
+                )
+                words = declared_words(text, start)
+                return Complaint(mistake, s.Broken("on" if words[0].lower() == "on" else "", words))
+        return None
 
     def _misspelt(self, context: str, text: str, start: int) -> Complaint | None:
         """A word that is close to one of the vocabulary's, with which the line would parse."""

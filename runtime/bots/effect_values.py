@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
+from bookc.runtime.table.rules import hands
 from bookc.runtime.table.state import evaluate, groups, modifiers
 from bookc.runtime.table.state.book_index import Script
 from bookc.runtime.table.state.context import Context
@@ -33,6 +34,8 @@ _FIXED: dict[Row, float] = {
     v.effects.DISCOVER: 6.0,
     v.effects.HOSTILE: -2.0,
     v.effects.SET_BORDER: 0.3,
+    v.hands.STEAL: -1.5,
+    v.hands.GIVE_BACK: 1.5,
 }
 _ENCOUNTER, _THREAT, _STEP, _OTHER_PRICE, _OTHER_ROLL, _OTHER_CANCEL = -2.0, -0.8, 0.8, 0.3, 0.5, 1.8
 """Each of one: `_STEP` is toward where the party wants to be. The last three are of whatever no table lists."""
@@ -86,7 +89,8 @@ class Judge:
         return self.block(each.arm.body, Context(context.bearer, context.this, context.happening, picked))
 
     def price(self, header: m.Phrase) -> float:
-        return (header.number("cost") or 0) * THINGS.get(header.name("paid").removeprefix("@"), _OTHER_PRICE)
+        paid = header.name("paid").removeprefix("@")
+        return (header.number("cost") or 0) * THINGS.get(v.hands.color_and_kind(paid)[1] or paid, _OTHER_PRICE)
 
     def _statement(self, statement: m.Statement, context: Context) -> float:
         table = self.table
@@ -146,6 +150,13 @@ class Judge:
             total += worth * (1 if gaining == isinstance(figure, Hero) else -1)
         return total
 
+    def _discarding(self, effect: m.Phrase, context: Context) -> float:
+        heroes = [figure for figure in self._figures(effect, "who", context) if isinstance(figure, Hero)]
+        is_all = effect.row is v.hands.DISCARD and not effect.get("amount") and effect.name("what") in ("dice", "cards")
+        most = None if is_all else max(0, evaluate.number(self.table, effect.get("amount"), context))
+        lost = sum(len(hands.held(self.table, hero, effect.name("color"))[:most]) for hero in heroes)
+        return -THINGS[self.table.index.game.hand] * lost
+
     def _harm(self, figure: Figure) -> float:
         if isinstance(figure, Foe):
             return WOUND
@@ -197,6 +208,7 @@ _JUDGED: dict[Row, Callable[[Judge, m.Phrase, Context], float]] = {
     **dict.fromkeys(
         (v.effects.GAIN, v.effects.LOSE, v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES), Judge._having
     ),
+    **dict.fromkeys((v.hands.DISCARD, v.directions.PAY), Judge._discarding),
     v.effects.TAKES: Judge._takes,
     v.effects.ATTACK: Judge._attack,
     v.effects.HEALS: Judge._heals,

@@ -79,6 +79,10 @@ class Judgement:
         away = self.togo.get(option.space or "", NO_WAY) if is_its_own_way else 0.0
         return OUTWEIGHS * (option.odds or 0.0) - _A_PAYMENT * len(option.pay) - away
 
+    def score_play(self, option: Option) -> float:
+        """A page that asks for one die or card most often rewards a high one."""
+        return -OUTWEIGHS if option.verb == "decline" else float(option.number or 0)
+
     # Cards
 
     def useful_action(self) -> Option | None:

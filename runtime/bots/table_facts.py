@@ -32,6 +32,7 @@ def _pieces(table: AnyTable) -> Iterator[Hashable]:
             elif card := getattr(piece, "card", None):
                 yield name, card, getattr(piece, "space", None), getattr(piece, "wounds", 0)
                 yield from ((card, held.card) for held in getattr(piece, "held", ()))
+            yield from ((piece.serial, "carries", token.card) for token in getattr(piece, "carried", ()))
 
 
 @lru_cache(maxsize=4)

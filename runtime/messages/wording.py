@@ -216,6 +216,13 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         filled["group"] = _one_of(phrase.get("group"), filled["group"])
     elif phrase.row == v.effects.OPEN_TASK:
         filled["task"] = _task(phrase, book) or filled["task"]
+    elif phrase.row is v.hands.DISCARD:
+        one = "the" if phrase.get("end") or phrase.name("among") == "stored" else "1"
+        filled.setdefault("amount", "all" if filled["what"] in ("dice", "cards") else one)
+    elif phrase.row is v.hands.WAS:
+        filled["how"] = filled["how"].replace("drew", "drawn")
+    if isinstance(phrase.get("amount"), m.Sum) and not filled["amount"].lstrip("-").isdecimal():
+        filled["amount"] = f"({filled['amount']})"
     if own := phrase.name("own"):
         filled["kind"] = title_of(own, book)
     if "steps" in phrase.row.slots and filled.setdefault("steps", "1") == "1":

@@ -51,4 +51,4 @@ def changes_the_story(body: m.Block) -> bool:
 
 def is_mid_test(event: str, before: bool) -> bool:
     """Such a trigger can't wait for a body to end, so the table runs it, and it may not change the story."""
-    return event == events.ROLL.name or (before and event == events.TEST.name)
+    return event in events.AT_ONCE or (before and event == events.TEST.name)

@@ -15,6 +15,7 @@ END_CAMPAIGN = Event("end campaign", "end campaign", "End the campaign here, for
 
 BEFORE = Event("before", "{event:event}", "Just before {event}")
 OFFER = Effect("offer", "[{cost:number} {paid:thing}]", "The next effect is optional[, and costs {cost} {paid}].")
+PAY = Effect("pay", "{amount:number} {thing:thing}", "Spend {amount} {thing}.", opt_in=True)
 SPEND_INSIGHT = Effect("spend insight", "{amount:value}", "Discard {amount} insight.", opt_in=True)
 RIDE = Effect(
     "ride",

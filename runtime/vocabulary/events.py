@@ -16,9 +16,11 @@ def _of_the_frame(name: str, says: str, meaning: str, opt_in: bool = False) -> E
 
 ON = TriggerHeader(
     "on",
-    "on [{before:=before}] {event:event} [costs {cost:number} {paid:thing}] [{optional:=optional}] "
+    "on [{before:=before}] {event:event} "
+    "[costs {cost:number} {paid:thing} [{unit:die|dice|card|cards}]] [{optional:=optional}] "
     f"[{{repeat:=repeat}}] [{{once:=once}} [per {{per:{LIFETIMES}}}]] [if {{if:condition}}]",
-    meaning="A cost, or `optional`, makes the trigger an offer that players may decline.",
+    meaning="A cost, or `optional`, makes the trigger an offer that players may decline. "
+    "A cost may be in a color, as in `costs 1 green card`.",
     opens="block",
 )
 ACTION = Event(
@@ -131,6 +133,22 @@ ROLL = Event(
     opt_in=True,
     usually="repeat",
 )
+DRAW = Event(
+    "draw",
+    "draw [dice|cards] [by {by:group}] [at {at:group}]",
+    "{by} has drawn[ at {at}]",
+    "Dice or action cards, before any can be spent. See [Hands](hands.md).",
+    opt_in=True,
+    usually="repeat",
+)
+SPEND = Event(
+    "spend",
+    "spend [dice|cards] [by {by:group}] [at {at:group}]",
+    "{by} has spent from their hand[ at {at}]",
+    "Once for each action, when it is over.",
+    opt_in=True,
+    usually="repeat",
+)
 ROUND_END = Event(
     "round end",
     "round end",
@@ -141,5 +159,9 @@ ROUND_END = Event(
 
 OF_THE_FRAME = (SUCCESS, FAILURE, MISSION_END, CAMPAIGN_WON, CAMPAIGN_LOST)
 OF_STORY_TOKENS = (OBJECTIVE, INSIGHT)
+AT_ONCE = (ROLL.name, DRAW.name)
+"""Their triggers interrupt whatever is going on, though they don't say `before`."""
+OF_A_HAND = (TEST.name, ROLL.name, DRAW.name, SPEND.name)
+"""In their triggers, whoever isn't named is the player whose dice or cards they are."""
 AFTER_A_ROLL = (TEST, ATTACK, HIT, SEARCH, SCAVENGE, COMMUNICATE)
 """Their triggers can read the roll that decided them."""

@@ -4,7 +4,7 @@ from bookc.runtime.model.row import rows_in
 from bookc.runtime.vocabulary import directions, events
 from bookc.runtime.vocabulary.kinds import WalkthroughMove
 
-_EVENTS = (row for row in rows_in(events, directions) if row.kind == "event" and row is not events.ROLL)
+_EVENTS = (row for row in rows_in(events, directions) if row.kind == "event" and row.name not in events.AT_ONCE)
 _OPENING_WORDS = "|".join(sorted({row.name.split()[0] for row in _EVENTS}))
 
 GIVEN = WalkthroughMove(

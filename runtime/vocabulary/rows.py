@@ -9,6 +9,7 @@ from bookc.runtime.vocabulary import (
     effects,
     events,
     groups,
+    hands,
     moves,
     properties,
     queries,
@@ -25,6 +26,8 @@ OF_ROLLS = (
     directions.MID_TEST_RULE, directions.UNUSED, directions.USE_UP,
 )  # fmt: skip
 """For a game whose tests go through runtime/table/rules/attempts.py."""
+OF_HANDS = (*hands.OF_EITHER_HAND, events.DRAW, events.SPEND, directions.PAY)
+"""For a game whose dice or cards go through runtime/table/rules/hands.py."""
 
 
 def add_row(row: Row, is_written: bool = True) -> None:
@@ -44,7 +47,7 @@ def card_kinds() -> list[str]:
     return [row.name for row in WRITTEN if isinstance(row, CardKind)]
 
 
-for _row in rows_in(declarations, properties, standing_rules, events, effects, queries, rolls, groups, moves):
+for _row in rows_in(declarations, properties, standing_rules, events, effects, queries, rolls, groups, hands, moves):
     add_row(_row)
 for _row in rows_in(directions):
     add_row(_row, is_written=False)

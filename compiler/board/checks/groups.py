@@ -118,6 +118,8 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
             v.events.NEST,
             v.events.TEST,
             v.events.ROLL,
+            v.events.DRAW,
+            v.events.SPEND,
         )
     },
     **{
@@ -144,6 +146,11 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     v.standing_rules.FORBID: {"for": FIGURES},
     v.standing_rules.LIMIT: {"for": _HERO},
     v.effects.DEFEAT: {"who": FIGURES},
+    **{row: {"of": _HERO} for row in (v.hands.IN_HAND, v.hands.CARD_IN_HAND)},
+    **{row: {"who": _HERO} for row in (v.hands.STORED, v.hands.DISCARD, v.hands.PLAY, v.hands.ROLL)},
+    **{row: {"who": ("enemy", "figure"), "whom": _HERO} for row in (v.hands.STEAL, v.hands.GIVE_BACK)},
+    **{row: {"who": FIGURES, "tokens": ("token",)} for row in (v.hands.PICK_UP, v.hands.DROP, v.hands.PICKS_UP)},
+    v.hands.AMOUNT: {"of": FIGURES},
     v.rolls.TESTING_AGAINST: {"group": FIGURES},
     **{
         row: {"who": _HERO}
@@ -193,6 +200,7 @@ def _wrong_sort(
     figures, name = members.draft.game.figures, bare(phrase.name(slot))
     words = {"hero": f"one of the {figures}", "enemy": "an enemy", "card": "a card that is held"}
     words["figure"] = "one of the book's own figures"
+    words["token"] = "a token"
     sorts = sorted({piece.sort for piece in pieces})
     found = listing([words.get(sort, f"a {sort}") for sort in sorts], "or")
     needed = "a figure" if set(FIGURES) <= set(wanted) else listing([words[sort] for sort in wanted], "or")

@@ -13,6 +13,7 @@ from bookc.compiler.board.expand.overlap import Cards
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
+from bookc.runtime.model.row import Row
 from bookc.runtime.vocabulary.chains import STIRRED, TURN_START
 from bookc.runtime.vocabulary.kinds import effect_row
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 _HANDING_OVER = (*v.effects.GAINING, v.effects.BECOMES, v.effects.LOSE, v.effects.LOSES)
 _OF_FIGURES = ("attack", "hit", "defeat", "move")
+_COMES_OF: dict[Row, list[str]] = {v.events.ROLL: ["test"], v.events.DRAW: ["test", "gain"]}
+"""A test between turns draws a hand for itself."""
 _OF_THE_PARTY, _OF_ENEMIES = "the party", "enemies"
 
 
@@ -90,8 +93,8 @@ class Causes:
     # Analysis
 
     def heard_by(self, event: m.Phrase) -> list[Caused]:
-        kind = v.events.TEST.name if event.row is v.events.ROLL else kind_of(event)
-        return self._befalling([kind], self.overlap.cards_in(event, "whom"))
+        kinds = _COMES_OF.get(event.row, [kind_of(event)])
+        return self._befalling(kinds, self.overlap.cards_in(event, "whom"))
 
     def _befalling(self, events: Iterable[str], cards: Cards) -> list[Caused]:
         sides = {_OF_THE_PARTY: self.overlap.party, _OF_ENEMIES: self.overlap.enemies, "figures": self.overlap.others}
@@ -136,7 +139,7 @@ class Causes:
     @cached_property
     def cards_stir(self) -> bool:
         """Whether the table's triggers can cause an event between a page's opening or a turn's end, and a start."""
-        early = (TURN_START, "hostile", "cleared", "gain", "lose", "test")
+        early = (TURN_START, "hostile", "cleared", "gain", "lose", "test", "spend")
         triggers = [trigger for trigger in self.card_triggers if kind_of(event_of(trigger)) in early]
         triggers += filter(runs_mid_test, self._ahead)
         return any(self.may_set_something_off(effect) for trigger in triggers for effect in effects_of(trigger))

@@ -14,6 +14,7 @@ from bookc.runtime.text import bare, fold
 from bookc.runtime.vocabulary.kinds import Quantity
 
 _UNASKED = "@unasked"
+_SIX_SIDED = (1, 2, 3, 4, 5, 6)
 
 StoryAtom = Callable[[m.Condition], m.Condition | None]
 """The story's own form of an atom that it keeps in its own way, such as a border."""
@@ -75,12 +76,25 @@ class Guesses:
                 return replace(value, value=self.value(value.value, at))
             case m.Phrase():
                 assert isinstance(value.row, Quantity)
-                return self._number(fold(value.text), value.row.smallest, value.row.largest, value, at)
+                return self._number(fold(value.text), *self._span(value, value.row), value, at)
             case m.Count() if value.variable in self.draft.table_keeps:
                 counter = self._variables[value.variable]
                 assert isinstance(counter, m.Counter)
                 return self._number(fold(bare(counter.id)), counter.low, counter.high, value, at, counter.id)
         return value
+
+    def _span(self, value: m.Phrase, row: Quantity) -> tuple[int, int]:
+        """A die or a card shows only its own faces, unless the book sets or doubles one."""
+        draft = self.draft
+        is_unaltered = row is v.rolls.SHOWN and draft.rows_used.isdisjoint((v.rolls.SET, v.rolls.DOUBLE))
+        if not (is_unaltered or row in (v.hands.CARD_IN_HAND, v.hands.PREVIOUS)):
+            return row.smallest, row.largest
+        is_a_die = value.name("what") == "die"
+        faces = draft.settings.get("resolution_die" if is_a_die else "card_values", _SIX_SIDED)
+        assert isinstance(faces, tuple)
+        stand_ins = (card.its(v.properties.PLAYS_AS) for card in draft.cards.values() if not is_a_die)
+        values = [0, *faces, *(said.number("value") or 0 for said in stand_ins if said)]
+        return min(values), max(values)
 
     def shown(self, variable: str, at: m.Place) -> str:
         declared = self._variables[variable]

@@ -84,11 +84,20 @@ class Listener:
         """As far as the story knows."""
         return self._make.all_of([self.listening, self.rewriter.guesses.at_best(self._condition)])
 
+    @property
+    def _way_to_pay(self) -> Row:
+        """A plain `lose` knows no colors, and sets off no `on spend`."""
+        story, paid = self.rewriter.story, self.trigger.header.name("paid")
+        color, kind = v.hands.color_and_kind(paid)
+        is_of_the_hand = kind and paid not in story.variables and paid not in story.draft.cards
+        is_told_apart = color or v.events.SPEND in story.draft.rows_used
+        return v.directions.PAY if is_of_the_hand and is_told_apart else v.effects.LOSE
+
     @cached_property
     def _body(self) -> m.Block:
         header, make = self.trigger.header, self._make
         paying = (
-            [make.direct(v.effects.LOSE, amount=header.get("cost"), thing=header.name("paid"))]
+            [make.direct(self._way_to_pay, amount=header.get("cost"), thing=header.name("paid"))]
             if header.get("paid")
             else []
         )

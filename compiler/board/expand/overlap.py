@@ -14,7 +14,16 @@ from bookc.runtime.text import fold
 
 Cards = frozenset[str]
 
-_OWN_DEEDS = (v.events.TURN_START, v.events.TURN_END, v.events.ACT, v.events.SCAVENGE, v.events.TEST, v.events.ROLL)
+_OWN_DEEDS = (
+    v.events.TURN_START,
+    v.events.TURN_END,
+    v.events.ACT,
+    v.events.SCAVENGE,
+    v.events.TEST,
+    v.events.ROLL,
+    v.events.DRAW,
+    v.events.SPEND,
+)
 """Whom these befall is who does them."""
 _OF_SEVERAL = (v.events.NEST, v.events.SEARCH)
 _MAY_HAVE_NO_DOER = (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT, v.events.LOSE)

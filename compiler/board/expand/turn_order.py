@@ -20,7 +20,7 @@ _IN_A_TURN = (
 )  # fmt: skip
 """No effect brings these about."""
 _ON_ARRIVING = ("reach", "objective", "insight")
-_AT_ANY_TIME = ("gain", "lose", "inner child", "failure", "campaign lost", "game lost", "test", "roll")
+_AT_ANY_TIME = ("gain", "lose", "inner child", "failure", "campaign lost", "game lost", "test", "roll", "draw", "spend")
 """The rules can bring these about ahead of a turn's start, as a page opens, a figure comes back or a body tests."""
 
 

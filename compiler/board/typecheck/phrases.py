@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from bookc.compiler.board.draft import Crossing, Draft
 from bookc.compiler.board.typecheck.mentions import note_phrase
-from bookc.compiler.board.typecheck.slot_names import Naming
+from bookc.compiler.board.typecheck.slot_names import Naming, color_as_an_amount
 from bookc.compiler.lowering.expressions import Expressions
 from bookc.compiler.lowering.labels import lower_label, refuse_values
 from bookc.compiler.lowering.statements import Body, having
@@ -30,7 +30,10 @@ _LIFETIMES: dict[str, m.Lifetime] = {name: name for name in get_args(m.Lifetime)
 _OF_ENCOUNTER_CARDS = (v.properties.TAGS, v.properties.COPIES, v.properties.SETUP)
 _GONE_WITH_THE_PAGE = ("page", "encounter", "enemy", "action", "token")
 _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
-_INSTEAD = {v.events.ROLL: "Write `on before test`. `on roll` itself runs before the roll is counted."}
+_INSTEAD = {
+    v.events.ROLL: "Write `on before test`. `on roll` itself runs before the roll is counted.",
+    v.events.DRAW: "`on draw` itself runs before anything that was drawn can be spent.",
+}
 
 
 class Phrases:
@@ -54,10 +57,16 @@ class Phrases:
             if row.slots[slot] == "label":
                 what = "a goal" if slot == "goal" else f"{a(row.name)}'s {slot}"
                 refuse_values(scope, line, value, what)
+        if advice := color_as_an_amount(scope, written):
+            scope.mismatch(line, written.span, *advice)
+            return m.Phrase(row, (), written.text, at)
         if sentence := written.get("says"):
             check_words(scope, line, sentence, "a `says`")
         arguments = [
-            m.Argument(slot, self._given(scope, line, value, row.slots[slot])) for slot, value in written.filled
+            m.Argument(slot, self.naming.in_a_color(scope, line, value, written.get("unit")))
+            if slot == "paid" and written.get("unit")
+            else m.Argument(slot, self._given(scope, line, value, row.slots[slot]))
+            for slot, value in written.filled
         ]
         note_phrase(scope, line, written, arguments)
         phrase = m.Phrase(row, (*self._with_own_border(row, arguments), *extra), written.text, at)

@@ -1,11 +1,13 @@
 """Resolves the names in a phrase's slots."""
 
+import re
 from collections.abc import Iterable
 
 from bookc.compiler.board.draft import Draft
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
 from bookc.dsl.wording import a, names
+from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES, GROUPS, GameSpec
 from bookc.runtime.text import bare, fold
@@ -14,12 +16,27 @@ from bookc.runtime.vocabulary.rows import card_kinds
 
 _HELD = ("item", "totem", "status", "environment", "ability", "influence", "discovery", "vehicle", "structure", "token")
 _BORDERS = BORDERS.split("|")
+_OF_DICE_OR_CARDS = ("red", "green", "blue", "yellow", "purple", "white", "stored", "drawn", "all", "a")
 _ONLY_ON_CARDS = ("bearer", "this")
 
 
 def _words_of(game: GameSpec) -> tuple[str, ...]:
     kept = (*game.supplies, *game.tokens, *game.statuses, *game.dials, *game.purses)
     return (*game.attributes, *game.rolls, *game.deeds, game.figures, *kept)
+
+
+def color_as_an_amount(scope: Scope, written: s.Phrase) -> tuple[str, str] | None:
+    """A message and advice for `loses red dice` and the like, which parse as so many dice as `red` counts."""
+    amount, thing = written.get("amount"), written.get("thing")
+    if not isinstance(amount, s.Reference) or thing is None or not v.hands.kind_of(fold(thing.text)):
+        return None
+    word = fold(amount.name.text)
+    if amount.page or scope.visible(word) or word not in _OF_DICE_OR_CARDS:
+        return None
+    if written.row not in (v.effects.LOSE.id, v.effects.LOSES.id):
+        return "a player can't choose what is drawn", f"Write how many, as in `gain 1 {thing.text}`."
+    meant = re.sub(r"\blose(s?)\b", r"discard\1", written.text, count=1, flags=re.IGNORECASE)
+    return f"`lose` takes a number of {v.hands.kind_of(fold(thing.text))}, and `{word}` is none", f"Write `{meant}`."
 
 
 class Naming:
@@ -112,9 +129,21 @@ class Naming:
                 line, word.span, f"`{word.text}` is a {variable.op}, and can't be had", "Use `set`.", variable
             )
             return ""
+        if key not in scope.symbols.cards and v.hands.kind_of(key) in self.game.supplies:
+            return v.hands.kind_of(key)
         found = self._card(scope, line, word, _HELD, (*self.game.supplies, *self.game.statuses))
         self.draft.mentioned.add(found)
         return found
+
+    def in_a_color(self, scope: Scope, line: int, color: s.Word, unit: s.Word) -> str:
+        """A cost's supply, such as `green card`."""
+        game = self.game
+        if v.hands.kind_of(fold(unit.text)) != game.hand or not game.has(v.directions.PAY):
+            help = f"Write `{game.hand}`." if game.has(v.directions.PAY) else ""
+            scope.mismatch(line, unit.span, f"no {v.hands.kind_of(fold(unit.text))} are spent in {game.title}", help)
+            return ""
+        found = self._one_of(scope, line, color, game.hand_colors, f"a color of the {game.hand} in a hand")
+        return found and f"{found} {fold(unit.text)}"
 
     def _border(self, scope: Scope, line: int, word: s.Word) -> str:
         own = [card.id for card in scope.symbols.cards.values() if card.kind == "border"]

@@ -11,7 +11,7 @@ from bookc.compiler.board.draft import (
     named,
     runs_mid_test,
 )
-from bookc.compiler.board.typecheck import items, rolls
+from bookc.compiler.board.typecheck import hands, items, rolls
 from bookc.compiler.board.typecheck.builtins import MOST_TABLE_VALUES
 from bookc.compiler.board.typecheck.phrases import Phrases
 from bookc.compiler.lowering.symbols import DUPLICATE_NAME, TYPE_MISMATCH, UNKNOWN_NAME
@@ -29,6 +29,10 @@ _NEEDS = {"comazone": (v.properties.START,), "mission": (v.properties.RANK,)}
 _ON_CARDS_ONLY = "Pages, the header, comazones, missions, discoveries and quest items can."
 _MID_TEST = "this trigger runs in the middle of a test, so it can't change the story"
 _AFTER_THE_TEST = "Move that to `on test`, which runs afterwards and can read the roll too."
+_MID_DRAW = (
+    "this trigger runs in the middle of a draw, so it can't change the story",
+    "Set a flag here, and test it in `on turn end`.",
+)
 
 
 def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
@@ -42,12 +46,14 @@ def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
                 TYPE_MISMATCH.at(at, message, help=_ON_CARDS_ONLY) for at in _to_the_table(draft, phrases, *run)
             )
     for trigger in filter(runs_mid_test, draft.story_triggers()):
+        message, help = _MID_DRAW if event_of(trigger).row is v.events.DRAW else (_MID_TEST, _AFTER_THE_TEST)
         for at in _to_the_table(draft, phrases, False, [trigger], [trigger.body]):
-            yield TYPE_MISMATCH.at(at, _MID_TEST, help=_AFTER_THE_TEST)
+            yield TYPE_MISMATCH.at(at, message, help=help)
         if (paid := trigger.header.name("paid")) in {each.id for each in draft.variables}.difference(draft.table_keeps):
-            yield TYPE_MISMATCH.at(trigger.at, f"{_MID_TEST} by costing `{bare(paid)}`", help=_AFTER_THE_TEST)
+            yield TYPE_MISMATCH.at(trigger.at, f"{message} by costing `{bare(paid)}`", help=help)
     yield from rolls.misuses(draft)
     yield from items.misuses(draft)
+    yield from hands.misuses(draft)
     for variable in draft.variables:
         if variable.id in draft.table_keeps and isinstance(variable, m.Counter):
             yield from _table_counter(variable)

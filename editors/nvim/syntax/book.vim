@@ -4,24 +4,26 @@ syntax case ignore
 
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
-syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
+syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility all allow
 syntax keyword bookKeyword allowance ally along an any as assert at attack attributes available away back banish
 syntax keyword bookKeyword become becomes before black blocked blocks blue body bonus book borders boss break by
 syntax keyword bookKeyword calamity campaign cancel cap card cards carries chance change child class clear cleared
-syntax keyword bookKeyword clue colony comanauts communicate copies cost costs count critical cross crossing cue
-syntax keyword bookKeyword deactivate decide default defeat defense dice die difficulty discover distance do door
-syntax keyword bookKeyword double doubles down draft draw encounters ending ends enemies exit expect extend extra
-syntax keyword bookKeyword failed fails failure farthest fast first for forbid from gain gains game games gap given
-syntax keyword bookKeyword gives goal green half hand hands head heal heals hiding highest hit home hostile hunt in
-syntax keyword bookKeyword inner insight instinct lasts later leads life lift like locked loot lose loses loss lost
-syntax keyword bookKeyword lower lowest main map margin marked melee more move nearest negative nest never next no
+syntax keyword bookKeyword clue colony color colour comanauts communicate copies cost costs count critical cross
+syntax keyword bookKeyword crossing cue deactivate decide default defeat defense dice die difficulty discard discards
+syntax keyword bookKeyword discover distance do door double doubles down draft draw drawn drew drop drops encounters
+syntax keyword bookKeyword ending ends enemies equipped exit expect extend extra failed fails failure farthest fast
+syntax keyword bookKeyword fewest first for forbid from gain gains game games gap give given gives goal green half
+syntax keyword bookKeyword hand hands head heal heals hiding highest hit home hostile hunt in inner insight instinct
+syntax keyword bookKeyword items its lasts later leads least life lift like locked loot lose loses loss lost lower
+syntax keyword bookKeyword lowest main map margin marked may melee more most move nearest negative nest never next no
 syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over passed paw paws
-syntax keyword bookKeyword per picture place play player plays population powered prefer prize prizes promise purple
-syntax keyword bookKeyword quest raise random range ranged reach recover red removal remove renamed repair repeat
-syntax keyword bookKeyword reroll resistance reveal rolled round rounded rules safe says scavenge search set setting
-syntax keyword bookKeyword setup showing side sight sign situation slot smarts space spaces species speed spent start
-syntax keyword bookKeyword starts stash story strength succeeds success suspicious swarm table tags take takes task
-syntax keyword bookKeyword testing text than the threat time to total toward towards toxic triples under up use used
+syntax keyword bookKeyword per picks picture place play played player plays population powered prefer previous prize
+syntax keyword bookKeyword prizes promise purple quest raise random range ranged reach recover red removal remove
+syntax keyword bookKeyword renamed repair repeat reroll resistance reveal revealed rolled rolls round rounded rules
+syntax keyword bookKeyword safe same says scavenge search set setting setup showing side sight sign situation slot
+syntax keyword bookKeyword smarts space spaces species speed spend spent start starts stash steal steals stored story
+syntax keyword bookKeyword strength succeeds success suspicious swarm table tags take takes task testing text than
+syntax keyword bookKeyword the their threat time to top total toward towards toxic track triples under up use used
 syntax keyword bookKeyword value variable visit vital walkthrough wall way when white win winnable with within
 syntax keyword bookKeyword without won worth wound wounds yellow
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/

@@ -5,8 +5,8 @@ from functools import partial
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony, deck, exits, items, movement, scavenging, skill_tests
-from bookc.runtime.games.aftermath.pieces import COLOR_OF, Character, ColonyTable, color, follows
-from bookc.runtime.table.rules import attempts, combat, enemies, equipment, inventory
+from bookc.runtime.games.aftermath.pieces import COLOR_OF, Character, ColonyTable, color, follows, parts_of
+from bookc.runtime.table.rules import attempts, combat, enemies, equipment, hands, inventory
 from bookc.runtime.table.scripting import tasks
 from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
@@ -51,7 +51,7 @@ def actions(table: ColonyTable, character: Character, banned: set[str]) -> Itera
 
 
 def _open(table: ColonyTable, character: Character, space: str) -> Play[None]:
-    yield from deck.discard_one(table, character, Option("Open the door", "door", space))
+    yield from deck.play_one(table, character, Option("Open the door", "door", space))
     table.set_border(character.space or "", space, "open")
     table.say("door", f"{table.name(character)} opens the door to {table.place(space)}.", character, space)
 
@@ -93,8 +93,9 @@ def _work(table: ColonyTable, character: Character, task: tasks.OpenTask) -> Pla
     deck.play(table, character, more)
     for card in opening:
         character.hand.remove(card)
+    hands.note_spent(table, character, parts_of(opening))
     tasks.begin(table, task).committed += opening
-    attempt.parts = [*skill_tests.parts_of(opening, can_return=False), *skill_tests.parts_of(more)]
+    attempt.parts = [*parts_of(opening, can_return=False), *parts_of(more)]
     with attempts.under_way(table, attempt):
         yield from attempts.thrown(table, attempt)
     yield from tasks.add(table, character, task, attempt.progress)
@@ -155,7 +156,7 @@ def _encourage(table: ColonyTable, character: Character) -> Play[None]:
 
 
 def _equip(table: ColonyTable, character: Character) -> Play[None]:
-    yield from deck.discard_one(table, character, Option("Equip or trade", "equip"))
+    yield from deck.play_one(table, character, Option("Equip or trade", "equip"))
     yield from equipment.rearrange(
         table, character, len(table.state.heroes), partial(items.batteries, table, character)
     )

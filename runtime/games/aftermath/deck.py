@@ -4,7 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bookc.runtime.games.aftermath import colony
-from bookc.runtime.games.aftermath.pieces import BLACK, CALAMITY, COLOR_OF, WHITE, Character, ColonyTable, color
+from bookc.runtime.games.aftermath.pieces import (
+    BLACK,
+    CALAMITY,
+    COLOR_OF,
+    WHITE,
+    Character,
+    ColonyTable,
+    color,
+    parts_of,
+)
+from bookc.runtime.table.rules import hands
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.context import Happening
@@ -35,6 +45,11 @@ def hand_size(table: ColonyTable, character: Character) -> int:
 
 
 def play(table: ColonyTable, character: Character, cards: Sequence[str]) -> None:
+    discard(table, character, cards)
+    hands.note_spent(table, character, parts_of(cards))
+
+
+def discard(table: ColonyTable, character: Character, cards: Sequence[str]) -> None:
     for card in cards:
         if card in character.hand:
             character.hand.remove(card)
@@ -75,7 +90,7 @@ def one_card(table: ColonyTable, character: Character, about: Option) -> Play[st
     return (yield from table.ask("pay", f"{about.label}: which card?", choices, character, about))
 
 
-def discard_one(table: ColonyTable, character: Character, about: Option) -> Play[None]:
+def play_one(table: ColonyTable, character: Character, about: Option) -> Play[None]:
     play(table, character, [(yield from one_card(table, character, about))])
 
 
@@ -89,8 +104,8 @@ def refill(table: ColonyTable, character: Character) -> Play[None]:
         cards = yield from table.ask("refill", f"{table.name(character)}: discard before drawing?", choices, character)
         if not cards:
             break
-        play(table, character, cards)
-    _deal(table, character, hand_size(table, character) - len(character.hand), in_danger=True)
+        discard(table, character, cards)
+    yield from _deal(table, character, hand_size(table, character) - len(character.hand), in_danger=True)
     yield from cut(table, character)
     yield from table.settle()
     _place_threat(table)
@@ -98,26 +113,33 @@ def refill(table: ColonyTable, character: Character) -> Play[None]:
 
 def draw(table: ColonyTable, character: Character, count: int, in_danger: bool = True) -> Play[None]:
     """Outside the Draw step. Out of danger, threat and calamity cards are only discarded."""
-    _deal(table, character, count, in_danger)
+    yield from _deal(table, character, count, in_danger)
     _place_threat(table)
     yield from cut(table, character)
 
 
-def _deal(table: ColonyTable, character: Character, count: int, in_danger: bool) -> None:
+def take_from_deck(table: ColonyTable, count: int) -> list[str]:
     state, deck, drawn = table.state, table.secrets.deck, list[str]()
     while len(drawn) < count and (deck or state.discards):
         if not deck:
             deck += state.discards
             state.discards.clear()
         drawn.append(table.draw_from(deck, "card"))
+    return drawn
+
+
+def _deal(table: ColonyTable, character: Character, count: int, in_danger: bool) -> Play[None]:
+    state, drawn = table.state, take_from_deck(table, count)
     if drawn:
         table.say("draw", f"{table.name(character)} draws {', '.join(sorted(drawn))}.", character)
     threats = [card for card in drawn if color(card) == BLACK]
-    character.hand = sorted(character.hand + [card for card in drawn if color(card) not in (BLACK, CALAMITY)])
+    kept = [card for card in drawn if color(card) not in (BLACK, CALAMITY)]
+    character.hand = sorted(character.hand + kept)
     state.discards += [card for card in drawn if card == CALAMITY]
     (state.unplaced if in_danger else state.discards).extend(threats)
     for _ in range(drawn.count(CALAMITY) * in_danger):
         _calamity(table)
+    yield from hands.drawn(table, character, parts_of(kept))
 
 
 def _place_threat(table: ColonyTable) -> None:
@@ -130,7 +152,7 @@ def _place_threat(table: ColonyTable) -> None:
 
 def cut(table: ColonyTable, character: Character) -> Play[None]:
     for _ in range(len(character.hand) - hand_size(table, character)):
-        yield from discard_one(table, character, Option("Too many cards", "lose"))
+        discard(table, character, [(yield from one_card(table, character, Option("Too many cards", "lose")))])
 
 
 def _calamity(table: ColonyTable) -> None:

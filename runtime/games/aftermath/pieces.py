@@ -1,9 +1,11 @@
 """What lies on an Aftermath table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
 from bookc.runtime.table.scripting.scripted_table import ScriptedTable
+from bookc.runtime.table.state.attempts import Part
 from bookc.runtime.table.state.pieces import Held, Hero, Secrets, State
 
 COLOR_OF = {"strength": "red", "agility": "green", "resistance": "blue", "instinct": "yellow"}
@@ -20,6 +22,10 @@ def color(card: str) -> str:
 @cache
 def value(card: str) -> int:
     return int(card.split()[1])
+
+
+def parts_of(cards: Iterable[str], can_return: bool = True) -> list[Part]:
+    return [Part(color(card), value(card), False, card, can_return) for card in cards]
 
 
 def follows(card: str, first: str) -> bool:

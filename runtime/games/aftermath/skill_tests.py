@@ -14,6 +14,7 @@ from bookc.runtime.games.aftermath.pieces import (
     ColonyTable,
     color,
     follows,
+    parts_of,
     value,
 )
 from bookc.runtime.table.rules import attempts
@@ -76,7 +77,7 @@ def take_test(table: ColonyTable, character: Character, test: SkillTest) -> Play
 
 
 def _named(test: SkillTest, attempt: Attempt) -> str:
-    return f"{test.purpose} ({test.attribute or 'any attribute'} {attempt.difficulty}{', opposed' * test.opposed})"
+    return f"{test.purpose} ({attempts.worded(test, attempt)}{', opposed' * test.opposed})"
 
 
 def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt: Attempt) -> Play[None]:
@@ -107,10 +108,6 @@ def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt
     played, score = f"{', '.join(cards)}{f' {bonus:+}' * bool(bonus)}, white die {white.value}", attempt.total
     table.say("roll", f"{table.name(character)} plays {played}: {score} against {against}.", character, "", score)
     yield from attempts.thrown(table, attempt)
-
-
-def parts_of(cards: Sequence[str], can_return: bool = True) -> list[Part]:
-    return [Part(color(card), value(card), False, card, can_return) for card in cards]
 
 
 def throw(table: ColonyTable, die: str) -> Part:

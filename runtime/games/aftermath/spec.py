@@ -6,8 +6,8 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import builtin
 from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import Checklist, GameSpec, Room, Subject, register_game
-from bookc.runtime.vocabulary import declarations, directions, effects, events, properties
-from bookc.runtime.vocabulary.rows import OF_ROLLS
+from bookc.runtime.vocabulary import declarations, directions, effects, events, hands, properties
+from bookc.runtime.vocabulary.rows import OF_HANDS, OF_ROLLS
 
 _ROWS = (
     declarations.MISSION, declarations.CHARACTER, declarations.ABILITY, declarations.INFLUENCE, declarations.ENCOUNTER,
@@ -25,6 +25,7 @@ _ROWS = (
     *OF_ROLLS, effects.DEFEAT, effects.OPEN_DOOR, effects.BREAK, effects.RAISE_CAP, directions.MISSION_CARDS,
     properties.ENDS_WHEN_WON, properties.PRIZE, properties.PLAYS_AS, properties.ADDS_ENEMIES,
     properties.ADDS_ENCOUNTERS,
+    *OF_HANDS, hands.CARD_IN_HAND, hands.PLAY, hands.REVEAL_CARD, hands.THROW, hands.REVEAL_ITEM,
 )  # fmt: skip
 
 

@@ -15,19 +15,20 @@ from bookc.runtime.games.aftermath import (
     exits,
     items,
     nesting,
+    reveals,
     rewards,
     scavenging,
     skill_tests,
 )
-from bookc.runtime.games.aftermath.pieces import WHITE, Character, Colony, ColonySecrets, ColonyTable, color
+from bookc.runtime.games.aftermath.pieces import WHITE, Character, Colony, ColonySecrets, ColonyTable, color, parts_of
 from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.model.row import Row
 from bookc.runtime.registry import CARD_SETTINGS
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import activation, attempts, copies, enemies, equipment, inventory, movement
-from bookc.runtime.table.scripting import item_effects, reporting, roll_rows
+from bookc.runtime.table.rules import activation, attempts, copies, enemies, equipment, hands, inventory, movement
+from bookc.runtime.table.scripting import hand_rows, item_effects, reporting, roll_rows
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.attempts import Attempt, Part
@@ -74,12 +75,15 @@ class AftermathTable(ColonyTable):
         v.effects.BREAK: items.break_cards,
         v.effects.RAISE_CAP: colony.raise_cap,
         **roll_rows.EFFECTS,
+        **hand_rows.EFFECTS,
+        **reveals.EFFECTS,
         **item_effects.EFFECTS,
         **dict.fromkeys((v.directions.BEGIN_MISSION, v.directions.MISSION_DONE, v.directions.GOAL_DONE), announce),
     }
     QUERIES: ClassVar[Mapping[Row, Query]] = {
         v.directions.COLONY_LOST: lambda table, query, context: table.state.ruined,
         **roll_rows.QUERIES,
+        **hand_rows.QUERIES,
     }
 
     def take_turn(self) -> Play[None]:
@@ -224,6 +228,12 @@ class AftermathTable(ColonyTable):
         test = SkillTest(None, strength, "the test to defend", key, "defense", True, True, attack)
         return skill_tests.take_test(self, hero, test)
 
+    def hand_of(self, hero: Character) -> list[Part]:
+        return parts_of(sorted(hero.hand))
+
+    def discard_from_hand(self, hero: Character, part: Part) -> None:
+        deck.discard(self, hero, [part.spent])
+
     def throw(self, color: str = "") -> Part:
         return skill_tests.throw(self, color or WHITE)
 
@@ -315,13 +325,20 @@ class AftermathTable(ColonyTable):
             colony.turn(self, "batteries", amount)
         elif supply == "cards" and amount > 0:
             yield from deck.draw(self, hero, amount, in_danger=self.terrain.map is not None)
+        elif supply == "cards":
+            yield from hands.lose(self, hero, supply, -amount)
         elif amount > 0:
             for _ in range(min(amount, len(self.secrets.items) or 1)):
                 yield from scavenging.draw_item(self, hero, broken=supply == "broken_item")
-        for _ in range(min(-amount, self.supply_held(hero, supply)) if supply != "battery" else 0):
-            if supply == "cards":
-                yield from deck.discard_one(self, hero, Option("Lose a card", "lose"))
-            elif supply == "broken_item":
+        else:
+            yield from self._lose_items(hero, supply, -amount)
+
+    def _lose_items(self, hero: Character, supply: str, count: int) -> Play[None]:
+        if not (held_now := self.supply_held(hero, supply)):
+            lacking = "The party has no broken item" if supply == "broken_item" else f"{self.name(hero)} has no item"
+            self.say("none left", f"{lacking} to lose.", hero)
+        for _ in range(min(count, held_now)):
+            if supply == "broken_item":
                 self.state.broken.remove(held := self.draw_from(self._items(hero, supply), "loss"))
                 copies.release(self, held)
                 self.say("lose", f"The party loses {self.name(held)}, which was broken.", None, held.card)

@@ -4,7 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bookc.runtime.games.comanauts import encounters, vitals
-from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, CHILD, SUSPICIOUS, THREAT, WHITE, Avatar, DreamTable
+from bookc.runtime.games.comanauts.pieces import (
+    ATTRIBUTE_DICE,
+    CHILD,
+    SUSPICIOUS,
+    THREAT,
+    WHITE,
+    Avatar,
+    DreamTable,
+    unrolled,
+)
+from bookc.runtime.table.rules import hands
 from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
 
@@ -57,6 +67,7 @@ def draw(table: DreamTable, avatar: Avatar, count: int) -> Play[None]:
     avatar.hand += drawn
     avatar.hand.sort(key=_ORDER.index)
     table.say("draw", f"{table.name(avatar)} draws {', '.join(sorted(drawn, key=_ORDER.index)) or 'nothing'}.", avatar)
+    yield from hands.drawn(table, avatar, unrolled(drawn))
     yield from _gain_clarity(table, avatar)
     _place_threat(table, avatar)
     yield from encounters.return_a_hostile(table)

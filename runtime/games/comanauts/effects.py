@@ -7,7 +7,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.hidden_ids import hidden_id
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import inventory
-from bookc.runtime.table.scripting import item_effects, roll_rows
+from bookc.runtime.table.scripting import hand_rows, item_effects, roll_rows
 from bookc.runtime.table.scripting.effects import announce
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.book_index import STAND_IN
@@ -108,6 +108,7 @@ def _has_default_status(table: DreamTable, query: m.Phrase, context: Context) ->
 
 EFFECTS: dict[Row, Effect] = {
     **roll_rows.EFFECTS,
+    **hand_rows.EFFECTS,
     **item_effects.EFFECTS,
     v.effects.ACTIVATE: _switch_default_status,
     v.effects.DEACTIVATE: _switch_default_status,
@@ -130,6 +131,7 @@ EFFECTS: dict[Row, Effect] = {
 }
 QUERIES: dict[Row, Query] = {
     **roll_rows.QUERIES,
+    **hand_rows.QUERIES,
     v.queries.DEFAULT_STATUS: _has_default_status,
     v.queries.SUSPICIOUS: _is_suspicious,
     v.queries.INNER_CHILD_DIE: lambda table, query, context: table.state.child_die,

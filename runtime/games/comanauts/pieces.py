@@ -1,8 +1,10 @@
 """What lies on a Comanauts table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bookc.runtime.table.scripting.scripted_table import ScriptedTable
+from bookc.runtime.table.state.attempts import Part
 from bookc.runtime.table.state.pieces import Hero, Secrets, State
 
 COLOR_OF = {"strength": "red", "agility": "green", "smarts": "yellow", "resistance": "blue"}
@@ -10,6 +12,11 @@ PURPLE, WHITE, THREAT, SUSPICIOUS, CHILD = "purple", "white", "threat", "suspici
 ATTRIBUTE_OF = {color: attribute for attribute, color in COLOR_OF.items()} | {PURPLE: PURPLE}
 ATTRIBUTE_DICE = tuple(ATTRIBUTE_OF)
 FLATLINE, STABLE, CRITICAL = "Flatline", "Stable", "Critical"
+
+
+def unrolled(dice: Iterable[str]) -> list[Part]:
+    """Those that can be spent."""
+    return [Part(die, 0, spent=die) for die in dice if die in ATTRIBUTE_OF]
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

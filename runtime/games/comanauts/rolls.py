@@ -5,8 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from bookc.runtime.games.comanauts import bag
-from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_DICE, ATTRIBUTE_OF, COLOR_OF, PURPLE, Avatar, DreamTable
-from bookc.runtime.table.rules import attempts
+from bookc.runtime.games.comanauts.pieces import (
+    ATTRIBUTE_DICE,
+    ATTRIBUTE_OF,
+    COLOR_OF,
+    PURPLE,
+    Avatar,
+    DreamTable,
+    unrolled,
+)
+from bookc.runtime.table.rules import attempts, hands
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.attempts import TASK, Attempt, Part
 from bookc.runtime.table.state.context import Happening, SkillTest
@@ -32,6 +40,20 @@ def take(avatar: Avatar, dice: Sequence[str]) -> None:
 def spend(table: DreamTable, avatar: Avatar, dice: Sequence[str]) -> None:
     take(avatar, dice)
     table.state.discards += dice
+    hands.note_spent(table, avatar, unrolled(dice))
+
+
+def hand_of(avatar: Avatar) -> list[Part]:
+    stored = [Part(avatar.stored, 0, spent=avatar.stored, is_stored=True)] if avatar.stored else []
+    return sorted([*unrolled(avatar.hand), *stored], key=lambda part: ATTRIBUTE_DICE.index(part.color))
+
+
+def discard(table: DreamTable, avatar: Avatar, part: Part) -> None:
+    if part.is_stored:
+        avatar.stored = None
+    else:
+        avatar.hand.remove(part.spent)
+    table.state.discards.append(part.spent)
 
 
 def worded(avatar: Avatar, dice: Dice) -> str:
@@ -77,6 +99,8 @@ def _bonus(dice: Dice, bonuses: tuple[int, int, int]) -> int:
 def roll(table: DreamTable, avatar: Avatar, attempt: Attempt, dice: Dice, about: Option) -> Play[None]:
     """With its triggers, and then any rerolls for clarity. Whoever calls says where the dice go."""
     attempt.parts = [Part(die, table.roll("own roll"), spent=die, can_return=True) for die in dice]
+    if attempt.purpose != "defense":
+        hands.note_spent(table, avatar, unrolled(dice))
     _show(table, attempt)
     yield from attempts.thrown(table, attempt)
     while attempt.verdict is None and (total := attempt.total) < (needed := attempt.needed):
@@ -132,7 +156,7 @@ def take_test(table: DreamTable, avatar: Avatar, test: SkillTest) -> Play[bool]:
     outcome = (
         "passes" if passed else "fails" if has_tried else f"rolls no {COLOR_OF[test.attribute or '']} dice, and fails"
     )
-    text = f"{table.name(avatar)} {outcome} {test.purpose} ({test.attribute} {attempt.difficulty})."
+    text = f"{table.name(avatar)} {outcome} {test.purpose} ({attempts.worded(test, attempt)})."
     table.say("test", text, avatar, test.key, passed)
     return passed
 
@@ -140,6 +164,7 @@ def take_test(table: DreamTable, avatar: Avatar, test: SkillTest) -> Play[bool]:
 def _roll_for(table: DreamTable, avatar: Avatar, test: SkillTest, attempt: Attempt) -> Play[None]:
     assert test.attribute is not None
     lent = [] if table.state.in_turn else _lend(table, avatar)
+    yield from hands.drawn(table, avatar, unrolled(lent))
     color, choices = COLOR_OF[test.attribute], list[tuple[Option, Dice]]()
     bonuses = _bonuses(table, avatar, color, test.roll)
     for dice in filter(attempts.permitted(table, attempt), handfuls(avatar, color)):
@@ -149,7 +174,7 @@ def _roll_for(table: DreamTable, avatar: Avatar, test: SkillTest, attempt: Attem
     if test.compulsory or not choices:
         choices.append((Option("Don't roll", "decline", odds=0.0), ()))
     about = Option(test.purpose, test.roll or "test", attribute=test.attribute, number=attempt.difficulty)
-    prompt = f"{table.name(avatar)}: which dice for {test.purpose} ({test.attribute} {attempt.difficulty})?"
+    prompt = f"{table.name(avatar)}: which dice for {test.purpose} ({attempts.worded(test, attempt)})?"
     if dice := (yield from table.ask("dice", prompt, choices, avatar, about)):
         take(avatar, dice)
         # A trigger may call for this test in the middle of another.

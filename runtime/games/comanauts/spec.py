@@ -6,8 +6,8 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import builtin
 from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import Checklist, GameSpec, Room, Subject, register_game
-from bookc.runtime.vocabulary import declarations, directions, effects, events, properties, queries
-from bookc.runtime.vocabulary.rows import OF_ROLLS
+from bookc.runtime.vocabulary import declarations, directions, effects, events, hands, properties, queries
+from bookc.runtime.vocabulary.rows import OF_HANDS, OF_ROLLS
 
 _ROWS = (
     declarations.COMAZONE, declarations.DEMON, declarations.AVATAR, declarations.TOTEM, declarations.SHEET,
@@ -19,6 +19,7 @@ _ROWS = (
     directions.TOTEM, directions.GAME_LOST, directions.SPEND_INSIGHT, directions.IN_NEXUS, directions.ENTER,
     directions.PRIME, directions.NOT_PRIME, directions.STICKER,
     *OF_ROLLS, effects.DEFEAT, effects.OPEN_DOOR, effects.ACTIVATE, effects.DEACTIVATE, queries.DEFAULT_STATUS,
+    *OF_HANDS, hands.STORED, hands.ROLL,
 )  # fmt: skip
 
 
@@ -63,6 +64,7 @@ COMANAUTS = register_game(
         statuses=("suspicious",),
         figures="avatars",
         purses=("clarity",),
+        own_purses=("clarity",),
         settings={
             "attribute_dice": 5,
             "clarity_dice": 5,

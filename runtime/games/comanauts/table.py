@@ -9,12 +9,12 @@ from bookc.runtime.games.comanauts import actions, audit, bag, effects, encounte
 from bookc.runtime.games.comanauts.pieces import Avatar, Dream, DreamSecrets, DreamTable
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import activation, combat, copies, enemies, inventory, movement
+from bookc.runtime.table.rules import activation, combat, copies, enemies, hands, inventory, movement
 from bookc.runtime.table.scripting import reporting
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening, SkillTest
-from bookc.runtime.table.state.decisions import Option, Play
+from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.paused_story import PausedStory
 from bookc.runtime.table.state.pieces import Figure, Foe, Token
 
@@ -126,6 +126,12 @@ class ComanautsTable(DreamTable):
     def defend(self, hero: Avatar, strength: int, attack: Happening) -> Play[bool]:
         return rolls.defend(self, hero, strength, attack)
 
+    def hand_of(self, hero: Avatar) -> list[Part]:
+        return rolls.hand_of(hero)
+
+    def discard_from_hand(self, hero: Avatar, part: Part) -> None:
+        rolls.discard(self, hero, part)
+
     def throw(self, color: str = "") -> Part:
         return Part(color or "extra", self.roll("own roll"))
 
@@ -179,7 +185,7 @@ class ComanautsTable(DreamTable):
         if isinstance(context.bearer, Avatar):
             return context.bearer
         happening = context.happening
-        if happening and happening.attempt and happening.event in ("test", "roll"):
+        if happening and happening.attempt and happening.event in v.events.OF_A_HAND:
             return self.state.heroes[happening.attempt.hero.serial]
         return self.active
 
@@ -211,8 +217,7 @@ class ComanautsTable(DreamTable):
             if self.terrain.map and not hero.down:
                 yield from bag.draw(self, hero, amount)
         else:
-            for _ in range(min(-amount, len(rolls.usable(hero)))):
-                rolls.spend(self, hero, [(yield from rolls.one_die(self, hero, Option("Lose a die", "lose")))])
+            yield from hands.lose(self, hero, supply, -amount)
 
     def add_threat(self, amount: int) -> None:
         bag.add_threat(self, amount)

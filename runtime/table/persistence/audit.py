@@ -86,8 +86,10 @@ def _drop_unknown_cards(table: AnyTable) -> Iterator[str]:
         for held in pile:
             held.counted &= held.card in index.copies
             held.equipped |= not equipment.is_item(table, held)
-    tokens = {t.card for t in state.tokens if kind(t.card) != "token" and t.card not in index.game.tokens}
-    state.tokens = [token for token in state.tokens if token.card not in tokens]
+    heaps = (state.tokens, *(figure.carried for figure in groups.figures(table)))
+    tokens = {t.card for heap in heaps for t in heap if kind(t.card) != "token" and t.card not in index.game.tokens}
+    for heap in heaps:
+        heap[:] = [token for token in heap if token.card not in tokens]
     yield from changed_cards(table, gone | strangers | tokens)
     for encounter in [encounter for encounter in state.encounters if encounter.key not in index.encounters]:
         encounter.key = ""

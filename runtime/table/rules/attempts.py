@@ -107,6 +107,12 @@ def _is_covered(spent: str, limit: m.Phrase) -> bool:
     return compare is None or (bool(rest) and compare(int(rest[0]), limit.number("worth") or 0))
 
 
+def worded(test: SkillTest, attempt: Attempt) -> str:
+    """What is rolled, and what it must reach."""
+    against = "against defense " * (test.roll in ("melee", "ranged"))
+    return f"{test.attribute or 'any attribute'} {against}{attempt.difficulty}"
+
+
 def key_of_defense(attack: Happening) -> str:
     """Names the test in statistics."""
     return " ".join(["defense", *(piece.card for piece in attack.by if isinstance(piece, Foe))])

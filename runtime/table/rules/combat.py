@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from bookc.runtime import vocabulary as v
-from bookc.runtime.table.rules import enemies, equipment
+from bookc.runtime.table.rules import carrying, enemies, equipment
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.context import Happening, SkillTest
 from bookc.runtime.table.state.decisions import Option, Play
@@ -118,6 +118,9 @@ def defeat(table: AnyTable, victim: Figure, by: Figure | None) -> Play[None]:
         return
     table.say("defeat", f"{table.name(victim)} is defeated.", victim, victim.card)
     table.happen(happening)
+    yield from carrying.let_go(table, victim)
+    if not is_up(table, victim):
+        return  # A trigger for what it gave back has done away with it.
     if isinstance(victim, Foe):
         enemies.remove(table, victim)
         yield from table.foe_defeated(victim, by if isinstance(by, Hero) and not by.down else table.active)

@@ -54,10 +54,14 @@ def lose(table: AnyTable, who: Figure, thing: str, amount: int, context: Context
 
 
 def _change(table: AnyTable, who: Figure, thing: str, amount: int, context: Context) -> Play[None]:
-    if isinstance(table.index.variables.get(thing), m.Counter):
+    index = table.index
+    is_a_counter = isinstance(index.variables.get(thing), m.Counter)
+    if is_a_counter and (isinstance(who, Hero) or thing not in map(index.builtins.get, index.game.own_purses)):
         evaluate.change(table, "raise", thing, amount, Context(who, context.this))
     elif isinstance(who, Hero):
         yield from table.change_supply(who, thing, amount)
+    else:
+        table.say("none left", f"{table.name(who)} is no player, and can't gain or lose {index.title_of(thing)}.")
 
 
 def gain_card(table: AnyTable, who: Figure, card: str) -> Play[None]:

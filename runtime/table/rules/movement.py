@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages.wording import capitalized
-from bookc.runtime.table.rules import combat
+from bookc.runtime.table.rules import carrying, combat
 from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.book_index import heard_as
 from bookc.runtime.table.state.context import Context, Happening
@@ -27,7 +27,7 @@ def follow(
 ) -> Play[int]:
     """Gives the steps made. Each is a move of its own, and whatever stops or displaces the piece ends the route."""
     riders = passengers(table, piece)
-    if len(route) > 1 and not moves_are_heard(table):
+    if len(route) > 1 and not moves_are_heard(table) and not carrying.picks_up(table, piece):
         yield from _step(table, piece, route[-1], by, own_move, riders, route[:-1])
         return len(route)
     for made, space in enumerate(route):
@@ -76,6 +76,7 @@ def _step(
         piece.space = space
         verb = "moves" if own_move else "is moved"
         table.say("move", f"{table.name(piece)} {verb} to {table.place(space)}{way}.", piece, space)
+        carrying.pick_up_on_entering(table, piece)
         table.happen(move)
     if isinstance(piece, Hero):
         piece.arrived = True

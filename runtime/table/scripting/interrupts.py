@@ -17,7 +17,7 @@ from bookc.runtime.vocabulary.chains import changes_the_story, is_mid_test
 def interrupt(table: AnyTable, offer: m.Offer, happening: Happening) -> Play[None]:
     context, is_the_tables = Context(happening=happening), is_mid_test(happening.event, True)
     for condition, scene in reporting.triggers_in(offer) if evaluate.holds(table, offer.condition, context) else ():
-        body, context.attempt = scene.arm.body, None
+        body, context.attempt, context.shown = scene.arm.body, None, None
         if (not is_the_tables and changes_the_story(body)) or not evaluate.holds(table, condition, context):
             continue
         if body and isinstance(first := body[0], m.Do) and first.effect.row == v.directions.OFFER:

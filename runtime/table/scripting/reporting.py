@@ -80,11 +80,13 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
     occurrence = occurrence or Occurrence()
     story, visit, context = table.story, table.visits, Context(happening=occurrence.happening)
     waiting: dict[m.Each, list[Piece]] = {}  # The members that each `each` has yet to run for.
-    affordable, tested_in = True, story.callers[:0]
+    affordable, tested_in, shown_in = True, story.callers[:0], story.callers[:0]
     while True:
         _take_events(table)
         if context.attempt and tested_in and not any(caller is tested_in[0] for caller in story.callers):
             context.attempt = None  # The trigger or the entry that took that test is over.
+        if shown_in and not any(caller is shown_in[0] for caller in story.callers):
+            context.shown, shown_in = None, story.callers[:0]
         job = story.waits_for
         if job is None and story.asking is None:
             raise StoryOver
@@ -113,6 +115,8 @@ def listen(table: AnyTable, occurrence: Occurrence | None = None) -> Play[None]:
                 effects.announce(table, job.effect, context)
         else:
             yield from scripts.run(table, (job,), context)
+        if context.shown and not shown_in:
+            shown_in = story.callers[-1:]
         story.go_on()
     if visit != table.visits:
         raise PageTurned
@@ -131,6 +135,7 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
     """The story stands at the new page already, so what is left of the old one is cleared without asking anything."""
     state, page = table.state, table.story.page
     table.visits += 1
+    table.spending.clear()
     if turned.left.map:
         table.leave_page(turned.was_hostile)
         for other in list(state.others):

@@ -8,7 +8,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.state import evaluate, groups, modifiers
-from bookc.runtime.table.state.attempts import TASK, Attempt, Part
+from bookc.runtime.table.state.attempts import TASK, Attempt, Part, Shown
 from bookc.runtime.table.state.context import Context, Effect, Query
 from bookc.runtime.table.state.decisions import Option, Play
 from bookc.runtime.table.state.table import AnyTable
@@ -17,7 +17,7 @@ _ALIKE = {"doubles": 2, "triples": 3}
 _MOST_PARTS = 40
 
 
-def _matching(attempt: Attempt, phrase: m.Phrase) -> list[Part]:
+def _matching(attempt: Attempt | Shown, phrase: m.Phrase) -> list[Part]:
     """The opposing die is meant only if its color is named."""
     are_dice, color, shows = not phrase.name("what").startswith("card"), phrase.name("color"), phrase.number("shows")
     return [
@@ -76,6 +76,8 @@ def _decide(table: AnyTable, attempt: Attempt, effect: m.Phrase, context: Contex
 
 def _add(table: AnyTable, attempt: Attempt, effect: m.Phrase, context: Context) -> None:
     amount = evaluate.number(table, effect.get("amount"), context)
+    if not amount:
+        return
     attempt.added += amount
     if attempt.parts:
         _tell(table, attempt, f"The roll gets {amount:+}")
@@ -147,8 +149,13 @@ def _are_alike(attempt: Attempt, query: m.Phrase) -> bool:
     return max(faces.values(), default=0) >= _ALIKE[query.name("alike")]
 
 
-def _shown(attempt: Attempt, query: m.Phrase) -> int:
-    values = [part.value for part in _matching(attempt, query)]
+def _faces(table: AnyTable, query: m.Phrase, context: Context) -> list[int]:
+    source = context.shown or _in_question(table, context)
+    return [part.value for part in _matching(source, query)] if source else []
+
+
+def _shown(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    values = _faces(table, query, context)
     return min(values, default=0) if query.name("end") == "lowest" else max(values, default=0)
 
 
@@ -172,7 +179,7 @@ QUERIES: dict[Row, Query] = {
     v.rolls.TESTING_A_TASK: _reading(lambda attempt, query: attempt.purpose == TASK),
     v.rolls.TESTING_AGAINST: _is_against,
     v.rolls.ALIKE: _reading(_are_alike),
-    v.rolls.FACE: _reading(lambda attempt, query: bool(_matching(attempt, query))),
+    v.rolls.FACE: lambda table, query, context: bool(_faces(table, query, context)),
     v.rolls.SPENT: _reading(
         lambda attempt, query: any(part.spent and part.color == query.name("color") for part in attempt.parts)
     ),
@@ -180,7 +187,7 @@ QUERIES: dict[Row, Query] = {
     v.rolls.TOTAL: _reading(lambda attempt, query: attempt.total),
     v.rolls.DIFFICULTY: _reading(lambda attempt, query: attempt.needed),
     v.rolls.MARGIN: _reading(lambda attempt, query: attempt.total - attempt.needed),
-    v.rolls.SHOWN: _reading(_shown),
+    v.rolls.SHOWN: _shown,
     v.rolls.HOW_MANY: _reading(lambda attempt, query: len(_matching(attempt, query))),
     v.directions.UNUSED: lambda table, query, context: query.name("mark") not in table.state.spent,
 }

@@ -3,8 +3,8 @@
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
-from bookc.runtime.table.rules import combat
-from bookc.runtime.table.scripting import reporting, triggers
+from bookc.runtime.table.rules import combat, hands
+from bookc.runtime.table.scripting import hand_rows, reporting, triggers
 from bookc.runtime.table.state import evaluate, modifiers
 from bookc.runtime.table.state.context import ActiveScript, Context, Happening
 from bookc.runtime.table.state.decisions import Play
@@ -30,11 +30,14 @@ class ScriptedTable(Table[H]):
         wounds = self.wounds(figure)
         return wounds if what is v.queries.WOUNDS else max(0, modifiers.life(self, figure) - wounds)
 
+    def amount(self, figure: Figure, phrase: m.Phrase) -> int:
+        return hand_rows.amount(self, figure, phrase)
+
     def settle(self) -> Play[None]:
         while True:
             yield from self.run_due()
             self.count_step(self.story.page.at)
-            for attend in (type(self).attend, combat.attend, _attend_to_enemies):
+            for attend in (hands.attend, type(self).attend, combat.attend, _attend_to_enemies):
                 if (yield from attend(self)):
                     break
             else:

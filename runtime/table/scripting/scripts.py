@@ -1,6 +1,7 @@
 """Runs the blocks of ordinary cards, which the story knows nothing of."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
@@ -26,12 +27,10 @@ def run(table: AnyTable, block: m.Block, context: Context, effects_only: bool = 
         elif isinstance(statement, m.Each):
             for piece in (yield from chosen_by(table, statement, context)):
                 table.count_step(statement.at)
-                picked = context.picked | {statement.over.name("name"): piece}
-                inner = Context(
-                    context.bearer, context.this, context.happening, picked, context.encounter, context.attempt
-                )
+                inner = replace(context, picked=context.picked | {statement.over.name("name"): piece})
                 if not (yield from run(table, statement.arm.body, inner, effects_only)):
                     return False
+                context.shown = inner.shown
         elif isinstance(statement, m.Stop):
             return False
         elif not effects_only:
@@ -55,6 +54,7 @@ def chosen_by(table: AnyTable, each: m.Each, context: Context) -> Play[list[Piec
 
 
 def take_test(table: AnyTable, test: m.Test, context: Context) -> Play[bool]:
+    context.shown = None
     takers = groups.select(table, test.by, context) if test.by else [groups.hero_concerned(table, context)]
     heroes = [taker for taker in takers if isinstance(taker, Hero)]
     if not heroes:

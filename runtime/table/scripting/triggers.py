@@ -42,8 +42,8 @@ def allowed(table: AnyTable, happening: Happening, *also: ActiveScript) -> Play[
 def _listening(table: AnyTable, occurrence: Occurrence, before: bool, also: tuple[ActiveScript, ...]) -> Iterator[Due]:
     happening = occurrence.happening
     assert happening is not None
-    # A roll's triggers run at once, though they don't say `before`.
-    name = heard_as(happening.event, before and happening.event != v.events.ROLL.name)
+    # The triggers of a roll or a draw run at once, though they don't say `before`.
+    name = heard_as(happening.event, before and happening.event not in v.events.AT_ONCE)
     if name not in table.index.ruled:
         return
     occurrence.fitting = [offer for offer, _ in _fitting(table, name, happening) if offer.label != TURN_END]

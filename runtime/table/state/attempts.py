@@ -1,6 +1,7 @@
 """One test, or one turn at a group task, as triggers read and alter it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bookc.runtime.table.state.pieces import Hero, Piece
 
@@ -19,6 +20,14 @@ class Part:
     can_return: bool = False
     opposes: bool = False
     """It adds to the difficulty."""
+    is_stored: bool = False
+
+
+class Shown(NamedTuple):
+    """What a block has had played, rolled or turned up outside a test."""
+
+    parts: list[Part]
+    previous: Part | None
 
 
 @dataclass(slots=True, eq=False)

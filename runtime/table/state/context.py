@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bookc.runtime.model import book as m
-from bookc.runtime.table.state.attempts import Attempt
+from bookc.runtime.table.state.attempts import Attempt, Shown
 from bookc.runtime.table.state.book_index import Script
 from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Held, Piece, Token
@@ -51,6 +51,8 @@ class Context:
     """The serial of the encounter card that the block sets up."""
     attempt: Attempt | None = None
     """The block's own latest test."""
+    shown: Shown | None = None
+    """The block's own latest die or card, unless a test has come since."""
 
 
 class SkillTest(NamedTuple):

@@ -11,7 +11,6 @@ from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.vocabulary.markers import STORY_TOKENS, is_there
 
 _SINGLE = ("active", "bearer", "this", "target", "bookkeeper")
-EXTREMES: dict[Row, Callable[..., int]] = {v.groups.NEAREST: min, v.groups.FARTHEST: max}
 
 
 def actor(table: AnyTable, context: Context) -> Figure | None:
@@ -21,8 +20,8 @@ def actor(table: AnyTable, context: Context) -> Figure | None:
 
 def hero_concerned(table: AnyTable, context: Context) -> Hero | None:
     """Whom a `gain`, `lose` or `test` that names nobody is about. For an enemy, it is whoever it is dealing with."""
-    is_a_test = context.happening is not None and context.happening.event in ("test", "roll")
-    happening = context.happening if is_a_test or isinstance(context.bearer, Foe | Other) else None
+    is_of_a_hand = context.happening is not None and context.happening.event in v.events.OF_A_HAND
+    happening = context.happening if is_of_a_hand or isinstance(context.bearer, Foe | Other) else None
     dealt_with = (*(happening.aimed_at or ()), *happening.whom, *happening.by) if happening else ()
     candidates = (context.bearer, *dealt_with, actor(table, Context()))
     return next((each for each in candidates if isinstance(each, Hero)), None)
@@ -35,7 +34,7 @@ def select(table: AnyTable, group: m.Phrase, context: Context) -> list[Piece]:
     pieces = [piece for piece in pieces if not _is_left_out(table, piece, group, context)]
     for filter in group.phrases("narrowed"):
         if filter.row in EXTREMES:
-            pieces = _at_the_extreme(table, pieces, filter, context)
+            pieces = EXTREMES[filter.row](table, pieces, filter, context)
         else:
             pieces = [piece for piece in pieces if FILTERS[filter.row](table, piece, filter, context)]
     return pieces
@@ -44,6 +43,10 @@ def select(table: AnyTable, group: m.Phrase, context: Context) -> list[Piece]:
 def includes(table: AnyTable, group: m.Phrase, piece: Piece, context: Context) -> bool:
     """Also true of a piece that is just leaving play."""
     return _is(table, piece, group.name("what"), context) and _passes(table, piece, group, context)
+
+
+def is_called(table: AnyTable, token: Token, name: str, context: Context) -> bool:
+    return _is(table, token, name, context)
 
 
 def spaces_of(table: AnyTable, pieces: Iterable[Piece]) -> list[str]:
@@ -199,8 +202,14 @@ def _at_the_extreme(table: AnyTable, pieces: list[Piece], filter: m.Phrase, cont
     anchors = spaces_of(table, origins)
     placed = [(piece, space) for piece in pieces if (space := space_of(table, piece)) and piece not in origins]
     away = [min(table.terrain.distance[anchor][space] for anchor in anchors) for _, space in placed if anchors]
-    extreme = EXTREMES[filter.row](away, default=0)
+    extreme = min(away, default=0) if filter.row is v.groups.NEAREST else max(away, default=0)
     return [piece for (piece, _), distance in zip(placed, away, strict=False) if distance == extreme]
+
+
+def _with_the_most(table: AnyTable, pieces: list[Piece], filter: m.Phrase, context: Context) -> list[Piece]:
+    amounts = {piece: table.amount(piece, filter) for piece in pieces if isinstance(piece, Figure)}
+    extreme = (max if filter.name("end") == "most" else min)(amounts.values(), default=0)
+    return [piece for piece, amount in amounts.items() if amount == extreme]
 
 
 def _anchors(table: AnyTable, filter: m.Phrase, context: Context) -> list[str]:
@@ -233,6 +242,10 @@ def _marked(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -
     return space_of(table, piece) in table.terrain.marked(filter.name("marker"))
 
 
+EXTREMES: dict[Row, Callable[[AnyTable, list[Piece], m.Phrase, Context], list[Piece]]] = {
+    **dict.fromkeys((v.groups.NEAREST, v.groups.FARTHEST), _at_the_extreme),
+    **dict.fromkeys((v.hands.MOST, v.hands.MOST_OF), _with_the_most),
+}
 FILTERS: dict[Row, Callable[[AnyTable, Piece, m.Phrase, Context], bool]] = {
     v.groups.AT: _at,
     v.groups.WITHIN: _within,

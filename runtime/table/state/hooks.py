@@ -51,6 +51,10 @@ class Hooks(ABC, Generic[H]):
     def measure(self, figure: Figure, what: Row) -> int:
         """Its life, defense or wounds, as the row asks."""
 
+    @abstractmethod
+    def amount(self, figure: Figure, phrase: m.Phrase) -> int:
+        """How much it has of what a filter such as `with the most cards` names."""
+
     # What each game supplies
 
     @abstractmethod
@@ -93,6 +97,13 @@ class Hooks(ABC, Generic[H]):
 
     def change_supply(self, hero: H, supply: str, amount: int) -> Play[None]:
         yield from ()
+
+    def hand_of(self, hero: H) -> list[Part]:
+        """The dice or cards that could be spent. Only a game with the rows of hands is asked."""
+        raise NotImplementedError
+
+    def discard_from_hand(self, hero: H, part: Part) -> None:
+        raise NotImplementedError
 
     def throw(self, color: str = "") -> Part:
         """One die of a roll, afresh; with no color, an extra one. Only a game with the rows of rolls is asked."""

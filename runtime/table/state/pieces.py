@@ -21,6 +21,16 @@ class Held:
     batteries: int = 0
     powered: int = 0
     """For an item with several `powered` blocks, a bit for each that has its batteries."""
+    taken_from: int | None = None
+    """The seat of its owner, while an enemy or a figure has it."""
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    card: str
+    serial: int
+    space: str
+    difficulty: int | None = None
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -30,6 +40,8 @@ class Figure:
     space: str | None = None
     wounds: int = 0
     held: list[Held] = field(default_factory=list)
+    carried: list[Token] = field(default_factory=list)
+    """The tokens that it has picked up from the map."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -59,14 +71,6 @@ class Other(Figure):
 
     number: int = 0
     """Tells it from others of its kind."""
-
-
-@dataclass(slots=True, eq=False)
-class Token:
-    card: str
-    serial: int
-    space: str
-    difficulty: int | None = None
 
 
 class SpacePiece(NamedTuple):
@@ -149,7 +153,7 @@ class State(Generic[H]):
         """Of all but the enemies and other figures, whose cards have to be put away."""
         self.tokens, self.encounters, self.borders, self.lifted, self.waypoints = [], [], {}, [], {}
         for hero in self.heroes:
-            hero.space = None
+            hero.space, hero.carried = None, []
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from bookc.runtime.model import titles
 from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.model.memory import Held as Value
 from bookc.runtime.story.checkpoints import Checkpoint
-from bookc.runtime.table.state.attempts import Attempt
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.book_index import STAND_IN, BookIndex, CardFacts
 from bookc.runtime.table.state.context import ActiveScript, Happening
 from bookc.runtime.table.state.decisions import Decision, Option, Play, Played, T
@@ -49,6 +49,8 @@ _DESCRIPTIONS = {
     "cleared": "the last enemy goes",
     "test": "{whom} takes a test",
     "roll": "{whom} rolls",
+    "draw": "{whom} draws",
+    "spend": "{whom} spends",
     "round end": "the round ends",
     "mission end": "the mission ends",
 }
@@ -110,6 +112,8 @@ class Table(Hooks[H]):
         self.attempt: Attempt | None = None
         """The test that is being taken."""
         self.is_hearing_a_test = False
+        self.spending: dict[int, list[Part]] = {}
+        """By seat: what has been spent on the action that is under way."""
         self.old_threat = 0
         """How much of the track was there as Check Threat began. What is added meanwhile outlasts that step."""
         self.last_table: tuple[Checkpoint, int] | None = None
