@@ -152,7 +152,7 @@ class Judge:
 
     def _discarding(self, effect: m.Phrase, context: Context) -> float:
         heroes = [figure for figure in self._figures(effect, "who", context) if isinstance(figure, Hero)]
-        is_all = effect.row is v.hands.DISCARD and not effect.get("amount") and effect.name("what") in ("dice", "cards")
+        is_all = v.hands.discards_all(effect)
         most = None if is_all else max(0, evaluate.number(self.table, effect.get("amount"), context))
         lost = sum(len(hands.held(self.table, hero, effect.name("color"))[:most]) for hero in heroes)
         return -THINGS[self.table.index.game.hand] * lost

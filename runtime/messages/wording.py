@@ -218,11 +218,14 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         filled["task"] = _task(phrase, book) or filled["task"]
     elif phrase.row is v.hands.DISCARD:
         one = "the" if phrase.get("end") or phrase.name("among") == "stored" else "1"
-        filled.setdefault("amount", "all" if filled["what"] in ("dice", "cards") else one)
+        filled.setdefault("amount", "all" if v.hands.discards_all(phrase) else one)
     elif phrase.row is v.hands.WAS:
         filled["how"] = filled["how"].replace("drew", "drawn")
-    if isinstance(phrase.get("amount"), m.Sum) and not filled["amount"].lstrip("-").isdecimal():
-        filled["amount"] = f"({filled['amount']})"
+    for slot in ("amount", "steps"):
+        # In words, these would run into the noun that they count.
+        given = phrase.get(slot)
+        if isinstance(given, m.Sum | m.Phrase) and (memory is None or book.needs_the_table(given)):
+            filled[slot] = f"({filled[slot]})"
     if own := phrase.name("own"):
         filled["kind"] = title_of(own, book)
     if "steps" in phrase.row.slots and filled.setdefault("steps", "1") == "1":

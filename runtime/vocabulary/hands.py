@@ -1,5 +1,6 @@
 """The rows that read and change what figures hold, outside a test. docs/hands.md says how they behave."""
 
+from bookc.runtime.model import book as m
 from bookc.runtime.vocabulary.kinds import Effect, Filter, Property, Quantity, Query
 from bookc.runtime.vocabulary.rolls import COLOR, DICE_OR_CARDS
 
@@ -56,8 +57,8 @@ MOST_OF = Filter("most of", f"{_MOST} {{counted:thing}}", "with the {end} {count
 
 DISCARD = Effect(
     "discard",
-    "[{who:group}] discards|discard [a|the|all] [{amount:value}] [{end:highest|lowest}] [{among:drawn|stored}] "
-    f"[{COLOR}] {DICE_OR_CARDS}",
+    "[{who:group}] discards|discard [{which:a|the|all}] [{amount:value}] [{end:highest|lowest}] "
+    f"[{{among:drawn|stored}}] [{COLOR}] {DICE_OR_CARDS}",
     "Discard {amount} [{end} ][{among} ][{color} ]{what}[ of {who}].",
     "With no number, `die` is one and `dice` is all. The player chooses which.",
     opt_in=True,
@@ -173,6 +174,12 @@ OF_EITHER_HAND = (
     IN_HAND, AMOUNT, THREAT, MOST, MOST_OF, DISCARD, WAS, HOW_MANY, PREVIOUS, SAME_COLOR, STEAL, GIVE_BACK, PICK_UP,
     DROP, PICKS_UP,
 )  # fmt: skip
+
+
+def discards_all(effect: m.Phrase) -> bool:
+    """`a dice` is one, and `all red die` is all."""
+    is_plural = effect.name("what") in ("dice", "cards") and effect.name("which") != "a"
+    return effect.get("amount") is None and (is_plural or effect.name("which") == "all")
 
 
 def kind_of(word: str) -> str:

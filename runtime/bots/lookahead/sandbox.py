@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.bots.table_facts import Facts, facts_of
 from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
@@ -17,7 +18,7 @@ from bookc.runtime.model.memory import Held
 from bookc.runtime.story.checkpoints import Checkpoint
 from bookc.runtime.story.steps import Step
 from bookc.runtime.table import turns
-from bookc.runtime.table.rules import movement
+from bookc.runtime.table.rules import hands, movement
 from bookc.runtime.table.scripting import reporting, tasks
 from bookc.runtime.table.state import groups, modifiers
 from bookc.runtime.table.state.context import Happening
@@ -177,6 +178,7 @@ class Sandbox:
             if hero.space and table.terrain.borders[hero.space].get(space) == "door":
                 table.set_border(hero.space, space, "open")
             if hero.space and space in modifiers.terrain_for(table, hero).ways[hero.space]:
+                _spend_the_best(table, hero)
                 yield from movement.walk(table, hero, space)
                 yield from table.settle()
         if option:
@@ -213,6 +215,12 @@ class Sandbox:
         finally:
             play.close()
         return None
+
+
+def _spend_the_best(table: AnyTable, hero: Hero) -> None:
+    """A step is free here, but a trigger must hear that something was spent on it."""
+    if v.events.SPEND.name in table.index.ruled:
+        hands.note_spent(table, hero, sorted(table.hand_of(hero), key=lambda part: part.value)[-1:])
 
 
 def _free_copies(table: AnyTable) -> dict[str, int]:

@@ -57,8 +57,7 @@ def _has_stored(table: AnyTable, query: m.Phrase, context: Context) -> bool:
 
 
 def _discard(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    is_all = effect.get("amount") is None and effect.name("what") in ("dice", "cards")
-    count = None if is_all else evaluate.number(table, effect.get("amount"), context)
+    count = None if v.hands.discards_all(effect) else evaluate.number(table, effect.get("amount"), context)
     what = " ".join(filter(None, map(effect.name, ("among", "color", "what"))))
     for hero in heroes_meant(table, effect, context) if count is None or count > 0 else ():
         parts = _among(hands.held(table, hero, effect.name("color")), effect.name("among"), hero, context)

@@ -35,7 +35,7 @@ class Page:
         return self
 
     def holding(self, *hand, stored=None):
-        """The active player's. The actions on offer are worked out again."""
+        """The active player's. The actions on offer stay as they were until one is taken."""
         deal(self.table, self.table.state.active, *hand, stored=stored)
         return self
 
@@ -125,7 +125,7 @@ def test_the_vacuum_moves_by_the_threat_swallows_wounds_carries_and_bursts():
     page.holding("red 3", "red 3", "blue 1").do("Burst the bag", "red 3", "Add red 3")
     assert page.tokens("scavenge") == ["table"] * 2
     assert {(token.serial, token.difficulty) for token in page.table.state.tokens} == prizes
-    assert page.do("Move", "door") and rider.held == []
+    assert page.do("Move", "door").heroes[1].held == []
 
 
 def test_the_cat_hears_each_actions_highest_card_and_goes_only_for_the_loudest():

@@ -45,6 +45,8 @@ page hall
     <block>
   on roll
     <roll>
+  on draw
+    <draw>
 item rope
   <item>
 token fire
@@ -133,6 +135,7 @@ PARTICULAR = {
     "effect break": {"thing": "random_item", "who": "everyone"},
     **{f"effect {name}": {"who": "everyone"} for name in ("activate", "deactivate")},
     **{row.id: {"color": "white", "what": "die"} for row in rows_in(v.rolls) if "what" in row.slots},
+    "query was": {"color": "white"},
     "value how many": {"color": "white", "what": "dice"},
     "query rolled face": {"color": "white"},
 }
@@ -148,6 +151,10 @@ WHOLE_LINES = {
     "property goal": ('goal "Text"', 'goal "Other"'),
     "rule limit": ("forbid dice", "forbid more than 2 red cards worth 2 for everyone if players is 2"),
     "effect take back": ("take back dice", "take back the highest red card showing 2"),
+    "effect discard": ("everyone discards dice", "everyone discards the 2 highest drawn red cards"),
+    "value in hand": ("dice of rat", "red cards of rat"),
+    "filter most": ("with the most dice", "with the fewest red cards"),
+    "value how many were": ("the number of dice spent", "the number of red cards played"),
     "trigger on": ("on hit", "on before hit costs 2 rope optional once per turn if players is 2"),
 }
 SURROUNDINGS = {
@@ -193,7 +200,7 @@ def report_with(rules, place, lines, pack=""):
     before, indent, after = re.split(rf"^( *)<{place}>\n", text, flags=re.MULTILINE)
     if opening == "map":
         lines = []
-    elif indent and opening != "on" and place not in ("block", "roll"):
+    elif indent and opening != "on" and place not in ("block", "roll", "draw"):
         same = {"space": "space c", "main": "main"}.get(opening, rf"{opening}\b")
         before = re.sub(rf"^{indent}{same}.*\n(?=(?:{indent}.*\n)*\Z)", "", before, flags=re.MULTILINE)
     text = re.sub(r" *<\w+>\n", "", before + "".join(f"{indent}{line}\n" for line in lines) + after)
@@ -215,6 +222,10 @@ def book_using(row, rules, line):
         return compiled_with(rules, next(holder for holder in row.on if f"<{holder}>" in SCAFFOLDS[rules]), lines)
     place, around = SURROUNDINGS[row.kind]
     place = "roll" if row in rows_in(v.rolls) else place
+    place = "draw" if row is v.hands.DISCARD else place
+    if row in (v.hands.WAS, v.hands.HOW_MANY, v.hands.PREVIOUS, v.hands.SAME_COLOR):
+        showing = "roll a die" if rules == "comanauts" else "play a card" if "cards" in line else "roll the white die"
+        return compiled_with(rules, place, [showing, around.format(line)])
     if row.kind == "event" and row.owner == "story":
         place = "mission" if row.name in ("success", "failure") else "book"
     return compiled_with(rules, place, [around.format(lines[0]), *lines[1:]])

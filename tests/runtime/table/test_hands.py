@@ -117,6 +117,7 @@ def test_all_of_a_color_is_discarded_unasked(term, case, rules):
     ("line", "answers", "left"),
     [
         ("ann discards a red card", ["red 3"], ["green 2", "red 1"]),
+        ("ann discards a red cards", ["red 3"], ["green 2", "red 1"]),
         ("ann discards the highest card", [], ["green 2", "red 1"]),
         ("ann discards 2 lowest cards", [], ["red 3"]),
         ("ann discards 0 cards", [], ["green 2", "red 1", "red 3"]),
@@ -297,6 +298,7 @@ def test_the_narrator_and_a_save_agree_with_random_play(rules, seed):
 
 def faults(rules, page="", cards=""):
     text = source(rules, page, f"{block(STOCK, 0)}\n{cards}", start="place crow at pit")
+    text = text.replace("defense 9", 'defense 9\n  action 1..6 "Loom": speed 1')
     return [f"{each.message} {each.help}" for each in compile_sources([from_text("a.book", text)], effort=0).errors]
 
 
