@@ -148,6 +148,8 @@ def test_the_cat_hears_each_actions_highest_card_and_goes_only_for_the_loudest()
     loud.space = "here.flap"
     page.end_turn(threat=["black 1"])
     assert cat.space == "here.tiles" and not any("attacks" in text for text in page.told)
+    page.end_turn(threat=["black 1"])
+    assert f"The Cat attacks {page.table.name(loud)} with strength 4." in page.told
 
 
 def auction(top, die):

@@ -351,7 +351,7 @@ def test_a_trigger_that_could_not_work_is_refused(rules, page, said):
 
 
 def test_an_enemys_card_must_say_whose_clarity():
-    card = 'figure imp\n  on turn end: attack target strength clarity'
+    card = "figure imp\n  on turn end: attack target strength clarity"
     (fault,) = faults(DICE, 'on action "Do": place imp at pit', card)
     assert "`clarity of target`" in fault
     assert faults(DICE, 'on action "Do": place imp at pit', f"{card} of target") == []

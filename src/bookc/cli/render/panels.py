@@ -36,17 +36,19 @@ class Panels:
     def figures(self) -> Iterator[Text]:
         for hero in self.view["heroes"]:
             yield from self.hero(hero)
-            yield from self._under(self._holdings(hero))
+            yield from self._under(self._holdings(hero["held"], hero["carried"]))
         marks, foes = foe_marks(self.view), self.view["foes"]
         last_of_its_kind = {foe["card"]: foe for foe in foes}
         for foe in foes:
             facts = [_life(foe), plain(f"defense {foe['defense']}"), self._at(foe)]
-            yield from self._figure(marks[foe["serial"]], foe["name"], [*facts, *self._holdings(foe)])
+            yield from self._figure(
+                marks[foe["serial"]], foe["name"], [*facts, *self._holdings(foe["held"], foe["carried"])]
+            )
             if foe is last_of_its_kind[foe["card"]]:
                 yield from self._under(self._actions(foe["card"]))
         for other in self.view["others"]:
             facts = [_life(other), plain(f"defense {other['defense']}")] if other["life"] else []
-            facts += [self._at(other), *self._holdings(other)]
+            facts += [self._at(other), *self._holdings(other["held"], other["carried"])]
             yield from self._figure(other_mark(other), other["name"], facts)
 
     def hero(self, hero: View) -> Iterator[Text]:
@@ -104,8 +106,7 @@ class Panels:
         progress = f"{task['attribute']} {task['total']} of {task['difficulty']}"
         return plain(f"{task['title']}: {progress}{where and f', at {where}'}")
 
-    def _holdings(self, figure: View) -> list[Text]:
-        held = figure["held"]
+    def _holdings(self, held: Sequence[View], carried: Sequence[View] = ()) -> list[Text]:
         worn = Counter((each["card"], each["batteries"]) for each in held if each["equipped"])
         pieces = []
         for (card, batteries), count in worn.items():
@@ -114,7 +115,7 @@ class Panels:
             pieces.append(plain(f"is {said}", "yellow") if is_status else plain(said))
         if packed := [self._title(each["card"]) for each in held if not each["equipped"]]:
             pieces.append(plain(f"packed: {', '.join(packed)}", "dim"))
-        for card, count in Counter(token["card"] for token in figure["carried"]).items():
+        for card, count in Counter(token["card"] for token in carried).items():
             pieces.append(plain(f"carries {self._title(card)}" + f" x{count}" * (count > 1)))
         return pieces
 
