@@ -8,7 +8,7 @@ from bookc.dsl.parsing.board_grammar import CONDITION, EXPRESSION_SLOTS, MODIFIE
 from bookc.dsl.parsing.phrases import before_a_colon, phrase_rules, through_a_colon
 from bookc.dsl.parsing.readings import END, Reader, Reading, reader_of
 from bookc.dsl.parsing.tokens import Lexeme, scan
-from bookc.dsl.patterns import LINE_KINDS, PART_KINDS, Blank, Dialect, Pattern, Words
+from bookc.dsl.patterns import LINE_KINDS, PART_KINDS, Blank, Dialect, Pattern, Words, flattened
 from bookc.dsl.wording import LOOK_UP, listing, nearest
 
 _REST_OF_A_CONDITION, _THE_END = "the rest of a condition", "the end of the line"
@@ -64,7 +64,7 @@ class _Explainer:
         self.led_by_a_part = [
             pattern
             for pattern in dialect.standing_in(context)
-            if isinstance(first := pattern.pieces[0], Blank) and first.kind in PART_KINDS
+            if isinstance(first := next(flattened(pattern.pieces)), Blank) and first.kind in PART_KINDS
         ]
 
     def furthest(self) -> tuple[int, list[_Wanted]]:
@@ -72,13 +72,15 @@ class _Explainer:
         reader = self.reader
         history = reader.readings(phrase_rules(self.context), reader.form_of(self.lexemes), True, self._is_likely)
         for index in reversed(range(1, len(history))):
-            wanted = [
-                each for reading in sorted(history[index], key=reader.preference) for each in self._after(reading)
-            ]
             # Any word can begin a group, so a line's first word alone is no sign that such a row was meant.
-            if wanted := [each for each in wanted if index > 1 or not isinstance(each.line.pieces[0], Blank)]:
+            readings = [each for each in history[index] if index > 1 or self._ends_on_a_lines_own_word(each)]
+            if wanted := [each for reading in sorted(readings, key=reader.preference) for each in self._after(reading)]:
                 return index, sorted(wanted, key=lambda each: reader.ranks[each.line.row])
         return 0, []
+
+    def _ends_on_a_lines_own_word(self, reading: Reading) -> bool:
+        terminal = self.reader.row_terminals.get(reading.last)
+        return terminal is not None and terminal.pattern.kind in LINE_KINDS
 
     def _is_likely(self, reading: Reading) -> bool:
         """`place fire on pit` gets furthest with `fire` as an amount, but that is seldom what was meant."""

@@ -312,6 +312,8 @@ def faults(rules, page="", cards=""):
         (DICE, "move crow threat spaces toward ann", "write `the threat`"),
         (DICE, "active plays a card", "belongs to Aftermath"),
         (CARDS, "active plays two cards", "`a`"),
+        (CARDS, "reveal random_item", "expected `the`, `clue` or `vital` after `reveal`"),
+        (CARDS, "discard ring", "after `discard`, but found `ring`"),
         (DICE, "discard a red card", "players hold no cards"),
         (DICE, "discard a white die", "has no white dice"),
         (DICE, "discard the highest die", "no value until it is rolled"),
