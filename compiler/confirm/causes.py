@@ -18,6 +18,7 @@ from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import FAR
 from bookc.runtime.text import bare
 
+_NEVER_HELD = ("enemy", "demon", "figure", "avatar", "character", "border")
 _MOST_LOOKED_AT = 150
 _MOSTLY = 0.3
 """Of the tries from a step, as many wander off before they come to what would end them."""
@@ -94,7 +95,7 @@ def _shortages(explorer: Explorer, stage: Stage, tables: list[AnyTable]) -> Iter
             yield from [f"`{name}` stays at {_named(spaces)}, where nobody can walk"] * bool(
                 spaces and not spaces & walkable
             )
-        elif card and card.kind not in ("enemy", "demon") and want.sign > 0 and not holders:
+        elif card and card.kind not in _NEVER_HELD and want.sign > 0 and not holders:
             yield f"no game got `{name}`"
         elif not card and holders:
             extreme = "above" if want.sign > 0 else "below"

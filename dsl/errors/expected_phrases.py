@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.parsing.board_grammar import CONDITION, EXPRESSION_SLOTS, MODIFIERS, OPTIONAL_VALUE, VALUE, rule_for
+from bookc.dsl.parsing.grammar import story_context
 from bookc.dsl.parsing.phrases import before_a_colon, phrase_rules, through_a_colon
-from bookc.dsl.parsing.readings import END, Reader, Reading, reader_of
+from bookc.dsl.parsing.readings import END, Reader, Reading, TooInvolved, reader_of
 from bookc.dsl.parsing.tokens import Lexeme, scan
-from bookc.dsl.patterns import LINE_KINDS, PART_KINDS, Blank, Dialect, Pattern, Words, flattened
+from bookc.dsl.patterns import LINE_KINDS, OPERAND_KINDS, PART_KINDS, Blank, Dialect, Pattern, Words, flattened
 from bookc.dsl.wording import LOOK_UP, listing, nearest
 
 _REST_OF_A_CONDITION, _THE_END = "the rest of a condition", "the end of the line"
@@ -52,9 +53,42 @@ def rejection(dialect: Dialect, context: str, text: str, start: int) -> Rejectio
     if found.key in MODIFIERS and _REST_OF_A_CONDITION in things:
         return Rejection(found.span[0], Mistake(found.span, f"`{found.text}` must come before the `if`", advice))
     meant = nearest(found.text, (word.strip("`") for word in things if word[0] == "`"))
-    shown, help = "a label" if found.kind == "label" else f"`{found.text}`", f"Did you mean `{meant}`?"
+    shown, help = _shown(found), f"Did you mean `{meant}`?"
     message = f"expected {expected} after {after}, but found {shown}"
     return Rejection(found.span[0], Mistake(found.span, message, help if meant else advice))
+
+
+def unfinished_operand(dialect: Dialect, context: str, text: str, start: int) -> Rejection:
+    """For a line that goes wrong inside a condition or a value of the board's, past two of its opening words."""
+    reader, lexemes = reader_of(dialect), before_a_colon(scan(text, start))[0]
+    starts, own = (*phrase_rules(context), f"{story_context(context)}_line"), reader.row_terminals
+    try:
+        history = reader.readings(starts, reader.form_of(lexemes), True)
+    except TooInvolved:
+        return Rejection(0, None)
+    wanted: dict[str, Pattern] = {}
+    for reading in sorted(history[-1], key=reader.preference):
+        last = [own[name] for name in reading.terminals[-2:] if name in own and own[name].takes == "keyword"]
+        if len(last) == 2 and last[0].pattern is last[1].pattern and last[0].pattern.kind in OPERAND_KINDS:
+            following = reader.next_readings(reading, lambda name: name in own and own[name].takes == "keyword")
+            for name in sorted((longer.last for longer in following), key=reader.order):
+                if own[name].pattern is last[0].pattern:
+                    wanted.update({f"`{word}`": wanted.get(f"`{word}`", last[0].pattern) for word in own[name].piece.choices})
+    if not wanted:
+        return Rejection(0, None)
+    index, expected = len(history) - 1, listing(list(wanted), "or", 10)
+    previous, forms = lexemes[index - 1], dict.fromkeys(f"`{each.shown}`" for each in wanted.values())
+    advice = f"Write {listing(list(forms), 'or', 3)}."
+    if index == len(lexemes):
+        end = previous.span[1]
+        return Rejection(end, Mistake((end, end + 1), f"{expected} is missing after `{previous.text}`", advice))
+    found = lexemes[index]
+    message = f"expected {expected} after `{previous.text}`, but found {_shown(found)}"
+    return Rejection(found.span[0], Mistake(found.span, message, advice))
+
+
+def _shown(lexeme: Lexeme) -> str:
+    return "a label" if lexeme.kind == "label" else f"`{lexeme.text}`"
 
 
 class _Explainer:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from bookc.dsl import syntax as s
-from bookc.dsl.errors.expected_phrases import Rejection, rejection
+from bookc.dsl.errors.expected_phrases import Rejection, rejection, unfinished_operand
 from bookc.dsl.errors.rejected_lines import BAD_CONDITION, HOMES, Complaint, complain, prose_without_its_mark
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.parsing.grammar import CONTEXTS, story_context
@@ -83,6 +83,9 @@ class BoardComplaints:
         if repaired := repaired or self._colon_missing(context, text, start):
             return repaired
         reached = error.found.span[0] if error.found else len(text) + 1
+        operand = unfinished_operand(self.dialect, context, text, start)
+        if operand.mistake and operand.column > max(reached, closest.column):
+            return Complaint(operand.mistake, s.Broken(first if first in (*commands(story), "on") else "", words))
         story_came_further = error.before and first not in ("on", "item") and reached >= closest.column
         if closest.mistake and not story_came_further:
             return Complaint(closest.mistake, broken)
@@ -100,10 +103,13 @@ class BoardComplaints:
             return Complaint(Mistake(whole, "this row's `|` is missing", "Begin each row with `|`."), broken, "row")
         if context == "card" and text[start : start + 2].istitle():
             return prose_without_its_mark((start + 1, len(text.rstrip()) + 1))
-        for home, place in _BELONGS.items():
-            if KINDS_IN[home] != KINDS_IN.get(context) and self._parsed(home, text, start):
-                mistake = Mistake(span, f"`{words[0]}` can't stand {here(context)}", f"It belongs {place}.")
-                return Complaint(mistake, broken, f"misplaced {home}")
+        elsewhere = (home for home in _BELONGS if KINDS_IN[home] != KINDS_IN.get(context))
+        if homes := [home for home in elsewhere if self._parsed(home, text, start)]:
+            help = f"It belongs {'; or '.join(_BELONGS[home] for home in reversed(homes))}."
+            if context == "choose" and words[0].lower() == "use":
+                help = "Put it under an `option`, or move the whole `choose` into the rule."
+            mistake = Mistake(span, f"`{words[0]}` can't stand {here(context)}", help)
+            return Complaint(mistake, broken, f"misplaced {homes[0]}")
         for rest in (text[start:], text[span[1] - 1 :]) if "trigger" in KINDS_IN.get(context, ()) else ():
             if self._parsed(context, f"on {rest}", 0):
                 help = f"A trigger begins with `on`, as in `on {rest.split()[0].rstrip(':')}`."

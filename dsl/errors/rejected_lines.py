@@ -77,6 +77,8 @@ _HABITS = {
 _SENTENCE = re.compile(r"[.!?…,][\"”’]?$|\w, ")
 _PROSE_AFTER_SPACE = re.compile(r"\s>\s*(?=\S)")
 _COMMENT = re.compile(r'(?<=\s)#(?: [^"“”]*+)?$')
+_LEXEMES_OF_A_COMMAND = 4
+"""A small-lettered line that is sound this far, as in `set coins to the`, was meant as a command."""
 BAD_CONDITION = "this condition can't be read"
 _AS_PROSE = "If this is prose, begin it with `>`."
 
@@ -228,6 +230,8 @@ def _reads_as_prose(line: str, error: Mistake | Unexpected) -> bool:
     plain = all(lexeme.kind == "word" or lexeme.key in (",", ".") for lexeme in error.before + error.rest)
     if capitalized:
         return plain and len(error.rest) > 1 and error.rest[0].text.islower()
+    if len(error.before) >= _LEXEMES_OF_A_COMMAND and not _SENTENCE.search(line):
+        return False
     return plain and len(error.rest) > 2 and "LABEL" not in error.expected and not RESERVED & _keys(error)
 
 

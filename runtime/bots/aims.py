@@ -13,7 +13,7 @@ from bookc.runtime.table.state.pieces import Foe, Hero
 from bookc.runtime.table.state.table import AnyTable
 from bookc.runtime.table.state.terrain import COLORS, Terrain
 
-FOUGHT_FOR = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")
+FOUGHT_FOR = ("defeat", "cleared", "hit", "wound", "attack", "hostile", "communicate")
 _AT_A_TOKEN = ("search", "scavenge")
 NO_WAY = 99.0
 """The effort from a space that `togo` leaves out."""

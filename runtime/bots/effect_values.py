@@ -36,6 +36,7 @@ _FIXED: dict[Row, float] = {
     v.effects.SET_BORDER: 0.3,
     v.hands.STEAL: -1.5,
     v.hands.GIVE_BACK: 1.5,
+    v.hands.GIVE_ONE: 1.5,
 }
 _ENCOUNTER, _THREAT, _STEP, _OTHER_PRICE, _OTHER_ROLL, _OTHER_CANCEL = -2.0, -0.8, 0.8, 0.3, 0.5, 1.8
 """Each of one: `_STEP` is toward where the party wants to be. The last three are of whatever no table lists."""

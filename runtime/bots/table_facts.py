@@ -22,6 +22,7 @@ def facts_of(table: AnyTable) -> Facts:
 
 
 def _pieces(table: AnyTable) -> Iterator[Hashable]:
+    yield from (("aside", place, each) for place, each in enumerate(table.state.aside))
     # Every field is looked through, so that a game's own kinds of piece count too.
     for name, pile in vars(table.state).items():
         if isinstance(pile, dict) and pile is not table.state.spent:

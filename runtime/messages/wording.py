@@ -219,8 +219,12 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
     elif phrase.row is v.hands.DISCARD:
         one = "the" if phrase.get("end") or phrase.name("among") == "stored" else "1"
         filled.setdefault("amount", "all" if v.hands.discards_all(phrase) else one)
+    elif phrase.row is v.hands.LIKE_ONE_ASIDE:
+        filled["which"] = "the last" if phrase.get("last") or phrase.name("which") == "the" else "a"
     elif phrase.row is v.hands.WAS:
         filled["how"] = filled["how"].replace("drew", "drawn")
+    if _is_plural(phrase.get("until")):
+        filled["until"] = _one_of(phrase.get("until"), filled["until"])
     for slot in ("amount", "steps"):
         # In words, these would run into the noun that they count.
         given = phrase.get(slot)

@@ -93,24 +93,25 @@ MOVE = Relocation(
     causes=("move",),
 )
 _STEPS = "move {who:group} [{steps:value} [spaces|space]]"
+_UNTIL, _STOPPING = "[until [it meets] {until:group}]", "[, stopping on meeting {until}]"
 MOVE_TOWARD = OnTheMap(
     "move toward",
-    f"{_STEPS} toward|towards {{of:group}}",
-    "Move {who} {steps} spaces toward {of}.",
+    f"{_STEPS} toward|towards {{of:group}} {_UNTIL}",
+    f"Move {{who}} {{steps}} spaces toward {{of}}{_STOPPING}.",
     "Space by space, the shortest way to the nearest; one space unless told. Players settle a tie.",
     causes=("move",),
 )
 MOVE_AWAY = OnTheMap(
     "move away",
-    f"{_STEPS} away from {{of:group}}",
-    "Move {who} {steps} spaces away from {of}.",
+    f"{_STEPS} away from {{of:group}} {_UNTIL}",
+    f"Move {{who}} {{steps}} spaces away from {{of}}{_STOPPING}.",
     "Each step must lead farther off.",
     causes=("move",),
 )
 MOVE_ALONG = OnTheMap(
     "move along",
-    f"{_STEPS} along {{route:space,}} [and {{round:=round}}]",
-    "Move {who} {steps} spaces along the route {route}[, and {round} again].",
+    f"{_STEPS} along {{route:space,}} [and {{round:=round}}] {_UNTIL}",
+    f"Move {{who}} {{steps}} spaces along the route {{route}}[, and {{round}} again]{_STOPPING}.",
     "The shortest way from each of its spaces to the next, joining it at the nearest.",
     causes=("move",),
 )
@@ -274,6 +275,14 @@ DEFEAT = Effect(
     "It takes as many wounds as it has life left. The Prime takes one.",
     opt_in=True,
     causes=_HARM,
+)
+BREAK_ITEMS = Effect(
+    "break items",
+    "break [all] [the] [{kept:equipped|packed}] items of {who:group}",
+    "Break the [{kept} ]items of {who}: they go to the broken pile.",
+    "Those that have a `repair`. Each counts as a `lose`.",
+    opt_in=True,
+    causes=_HOLDING,
 )
 BREAK = Effect(
     "break",

@@ -75,6 +75,14 @@ TASK = Event(
     usually="page",
 )
 THREAT = Event("threat", "threat", "The threat track fills", "Only while the situation is safe.", usually="repeat")
+THREAT_PLACED = Event(
+    "threat placed",
+    "threat [is] placed",
+    "Threat is placed on the track",
+    "Once for each die or card, drawn or added. In Aftermath, `the card` is its value.",
+    opt_in=True,
+    usually="repeat",
+)
 CRITICAL = Event(
     "critical",
     "critical",
@@ -104,6 +112,13 @@ MOVE = _of_the_rules("move", "{whom} moves[, moved by {by}]", at="to")
 ACT = _of_the_rules("act", "{whom} acts[, made to by {by}]")
 ATTACK = _of_the_rules("attack", "{by} attacks[ {whom}]")
 HIT = _of_the_rules("hit", "{whom} is hit[ by {by}]")
+WOUND = Event(
+    "wound",
+    "wound [{whom:group}] [by {by:group}] [at {at:group}]",
+    "{whom} is wounded[ by {by}][ at {at}]",
+    "By anything: a hit, an effect or a cost. Several wounds at once are one event.",
+    usually="repeat",
+)
 DEFEAT = _of_the_rules("defeat", "{whom} is defeated[ by {by}]")
 SEARCH = _of_the_rules("search", "A search[ by {by}][ for {whom}] succeeds", opt_in=True)
 SCAVENGE = _of_the_rules("scavenge", "A scavenge[ by {by}][ for {whom}] succeeds", opt_in=True)
@@ -133,6 +148,14 @@ ROLL = Event(
     opt_in=True,
     usually="repeat",
 )
+CLARITY_ROLL = Event(
+    "clarity roll",
+    "clarity roll [by {by:group}] [at {at:group}]",
+    "{by} has rolled for clarity[ at {at}]",
+    "White dice, before they are counted. See [Rolls](rolls.md).",
+    opt_in=True,
+    usually="repeat",
+)
 DRAW = Event(
     "draw",
     "draw [dice|cards] [by {by:group}] [at {at:group}]",
@@ -159,9 +182,9 @@ ROUND_END = Event(
 
 OF_THE_FRAME = (SUCCESS, FAILURE, MISSION_END, CAMPAIGN_WON, CAMPAIGN_LOST)
 OF_STORY_TOKENS = (OBJECTIVE, INSIGHT)
-AT_ONCE = (ROLL.name, DRAW.name)
+AT_ONCE = (ROLL.name, CLARITY_ROLL.name, DRAW.name)
 """Their triggers interrupt whatever is going on, though they don't say `before`."""
-OF_A_HAND = (TEST.name, ROLL.name, DRAW.name, SPEND.name)
+OF_A_HAND = (TEST.name, ROLL.name, CLARITY_ROLL.name, DRAW.name, SPEND.name)
 """In their triggers, whoever isn't named is the player whose dice or cards they are."""
 AFTER_A_ROLL = (TEST, ATTACK, HIT, SEARCH, SCAVENGE, COMMUNICATE)
 """Their triggers can read the roll that decided them."""

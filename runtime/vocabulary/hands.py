@@ -9,6 +9,8 @@ _TIES = "Of those that the words before it leave, all that tie."
 _ONE = "[{who:group}] [{optional:=may}]"
 _ONLY_IF = "[if {if:condition}]"
 _ON_TERMS = "[ from the hand of {who}][, allowed only if {if}][ ({optional})]."
+_BY_NUMBER = "[with the {end:highest|lowest} {by:repair|range} [cost]]"
+_WITH_THE = "[ with the {end} {by}]"
 
 
 def _value(name: str, pattern: str, says: str, meaning: str = "", smallest: int = 0, largest: int = 60) -> Quantity:
@@ -30,6 +32,20 @@ CARD_IN_HAND = _value(
     "the value of the {end} [{color} ]card held by {of}",
     "Of none, 0.",
 )
+ITEMS = _value(
+    "items",
+    "[{kept:equipped|packed}] items of {of:group}",
+    "the number of [{kept} ]items held by {of}",
+    "Totems too. What an enemy or a figure has stolen is packed.",
+)
+KEPT = Query(
+    "kept",
+    "{who:group} has {card:member} {kept:equipped|packed}",
+    "{who} has {card} {kept}",
+    "An item, or any item with a tag.",
+    opt_in=True,
+    asks="Does {who} have {card} {kept}?",
+)
 AMOUNT = _value(
     "amount",
     "{counted:thing} of {of:member}",
@@ -46,7 +62,7 @@ STORED = Query(
 )
 MOST = Filter(
     "most",
-    f"{_MOST} [{COLOR}] {{what:dice|cards|wounds|life|defense}}",
+    f"{_MOST} [{COLOR}] {{what:dice|cards|items|wounds|life|defense}}",
     "with the {end} [{color} ]{what}",
     _TIES,
     opt_in=True,
@@ -120,6 +136,50 @@ SAME_COLOR = Query(
     asks="Is the {what} the color of the previous one?",
 )
 
+PICK_NUMBER = Effect(
+    "pick number",
+    "[{who:group}] picks|pick a number up to {most:value}",
+    "Pick a number from 0 to {most}[, as {who}].",
+    "The lines after it can read `the number picked`. It is at most 60; of several players, the highest counts.",
+    opt_in=True,
+    inert=True,
+)
+NUMBER_PICKED = _value("number picked", "the number picked", "the number picked", "Of several, the highest.")
+
+# Dice and cards that are out of play
+
+SET_ASIDE = Effect(
+    "set aside",
+    "set the {what:die|card} aside",
+    "Set that {what} aside, out of play, in a row. Discard the row when the page turns.",
+    "The one that was just played, rolled or revealed.",
+    opt_in=True,
+    inert=True,
+)
+DISCARD_ASIDE = Effect(
+    "discard aside",
+    "discard [all] [the] {what:dice|cards} set aside",
+    "Discard the {what} that were set aside.",
+    opt_in=True,
+    inert=True,
+)
+HOW_MANY_ASIDE = _value(
+    "how many aside",
+    f"the number of [{COLOR}] {{what:dice|cards}} set aside",
+    "the number of [{color} ]{what} set aside",
+)
+LAST_ASIDE = _value(
+    "last aside", "the last {what:die|card} set aside", "the value of the last {what} set aside", "Of none, 0."
+)
+LIKE_ONE_ASIDE = Query(
+    "like one aside",
+    "same color|colour as {which:a|the} [{last:=last}] {what:die|card} set aside",
+    "the {what} is the color of {which} {what} set aside",
+    "`a die` is any of them, and `the last die` the latest.",
+    opt_in=True,
+    asks="Is the {what} the color of {which} {what} set aside?",
+)
+
 # Items and tokens
 
 REVEAL_ITEM = Effect(
@@ -132,9 +192,11 @@ REVEAL_ITEM = Effect(
 )
 STEAL = Effect(
     "steal",
-    "{who:group} steals|steal|takes|take a|an [{random:=random}] [{equipped:=equipped}] item from {whom:group}",
-    "Take one [{random} ][{equipped} ]item from {whom}. It is held by {who}, and goes back if its holder is defeated.",
-    "An enemy or a figure takes it, and can't use it. Its owner chooses which.",
+    "{who:group} steals|steal|takes|take a|an|the [{random:=random}] [{equipped:=equipped}] [{packed:=packed}] item "
+    f"{_BY_NUMBER} from {{whom:group}}",
+    "Take one [{random} ][{equipped} ][{packed} ]item" + _WITH_THE + " from {whom}. "
+    "It is held by {who}, and goes back if its holder is defeated.",
+    "An enemy or a figure takes it, and can't use it. Its owner chooses among those that fit.",
     opt_in=True,
     causes=("gain", "lose"),
 )
@@ -143,6 +205,14 @@ GIVE_BACK = Effect(
     "{who:group} gives|give [back] its|their items [back] [to {whom:group}]",
     "Give back the items held by {who}[, to {whom}].",
     "Each to its owner, unless told.",
+    opt_in=True,
+    causes=("gain", "lose"),
+)
+GIVE_ONE = Effect(
+    "give one",
+    f"{{who:group}} gives|give [back] a|an|the [{{random:=random}}] item {_BY_NUMBER} [back] [to {{whom:group}}]",
+    "Give back one [{random} ]item" + _WITH_THE + " of those held by {who}[, to {whom}].",
+    "To its owner, unless told. Whoever is named chooses which, or else the player concerned.",
     opt_in=True,
     causes=("gain", "lose"),
 )
@@ -172,7 +242,8 @@ SHOWING = (PLAY, ROLL, REVEAL_CARD, THROW)
 """Each shows one die or card, for the lines after it to read."""
 OF_EITHER_HAND = (
     IN_HAND, AMOUNT, THREAT, MOST, MOST_OF, DISCARD, WAS, HOW_MANY, PREVIOUS, SAME_COLOR, STEAL, GIVE_BACK, PICK_UP,
-    DROP, PICKS_UP,
+    DROP, PICKS_UP, ITEMS, KEPT, GIVE_ONE, PICK_NUMBER, NUMBER_PICKED, SET_ASIDE, DISCARD_ASIDE, HOW_MANY_ASIDE,
+    LAST_ASIDE, LIKE_ONE_ASIDE,
 )  # fmt: skip
 
 

@@ -99,6 +99,14 @@ SHOWN = _value(
     (-10, 24),
     "Of several, the highest unless told; of none, 0.",
 )
+FIRST = _value("first card", "the first card", "the value of the opening card", (0, 24), "As printed; of none, 0.")
+LIKE_THE_FIRST = _query(
+    "like the first",
+    "same color|colour as the first card",
+    "the card is the color of the opening card",
+    "Is the card the color of the opening card?",
+    "For one that a `plays a card` adds to a roll.",
+)
 HOW_MANY = _value(
     "how many",
     f"the number of [{COLOR}] {{what:dice|cards}} {_SHOWING}",
@@ -108,5 +116,7 @@ HOW_MANY = _value(
 
 OF_THE_TEST = (TESTING, TESTING_A_TASK, TESTING_AGAINST, DIFFICULTY)
 """Known before anything is spent."""
-READINGS = (*OF_THE_TEST, ALIKE, FACE, SPENT, OUTCOME, TOTAL, MARGIN, SHOWN, HOW_MANY)
+OF_AN_OPENING = (FIRST, LIKE_THE_FIRST)
+"""For a game whose tests open with one card."""
+READINGS = (*OF_THE_TEST, ALIKE, FACE, SPENT, OUTCOME, TOTAL, MARGIN, SHOWN, HOW_MANY, *OF_AN_OPENING)
 ALTERATIONS = (PASS, FAIL, ADD, REROLL, SET, DOUBLE, EXTRA_DIE)

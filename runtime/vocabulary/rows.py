@@ -22,11 +22,11 @@ WRITTEN: list[Row] = []
 """What a writer can spell. Where two patterns fit a line, the earlier wins."""
 ROWS: dict[str, Row] = {}
 OF_ROLLS = (
-    *rows_in(rolls), standing_rules.LIMIT, events.TEST, events.ROLL,
+    *(row for row in rows_in(rolls) if row not in rolls.OF_AN_OPENING), standing_rules.LIMIT, events.TEST, events.ROLL,
     directions.MID_TEST_RULE, directions.UNUSED, directions.USE_UP,
 )  # fmt: skip
 """For a game whose tests go through runtime/table/rules/attempts.py."""
-OF_HANDS = (*hands.OF_EITHER_HAND, events.DRAW, events.SPEND, directions.PAY)
+OF_HANDS = (*hands.OF_EITHER_HAND, events.DRAW, events.SPEND, events.THREAT_PLACED, directions.PAY)
 """For a game whose dice or cards go through runtime/table/rules/hands.py."""
 
 

@@ -22,7 +22,7 @@ TRIGGER_CYCLE = Code(
     "error",
     meaning="""
         What this trigger does sets it off again, by itself or through other triggers, and no `once`, cost, choice or
-        changing condition stops that. Gaining, losing, moving and attacking are events whoever brings them about.
+        changing condition stops that. Gaining, losing, moving, attacking and wounding are events whoever brings them about.
     """,
     example="""
         book "Example"
@@ -46,7 +46,9 @@ _EVENTS: dict[Row, str] = {
     **dict.fromkeys((*v.effects.LOSING, v.effects.REMOVE), "lose"),
     **dict.fromkeys(v.effects.MOVES, "move"),
     v.effects.ATTACK: "attack",
+    v.effects.TAKES: "wound",
 }
+_HARMS = ("attack", "wound")
 _OPPOSITE = {"gain": "lose", "lose": "gain"}
 _PARTY, _ANYONE = "@party", "@anyone"
 _FIGURE_KINDS = ("avatar", "character", "enemy", "demon")
@@ -76,7 +78,7 @@ def trigger_cycles(survey: Survey) -> Iterator[Diagnostic]:
             triggers = sorted((each.trigger for each in cycle), key=lambda trigger: trigger.at)
             if said.isdisjoint(triggers):
                 said.update(triggers)
-                yield _report(triggers, any(each.hears.name == "attack" for each in cycle))
+                yield _report(triggers, any(each.hears.name in _HARMS for each in cycle))
 
 
 def _report(triggers: list[m.Trigger], attacks: bool) -> Diagnostic:
@@ -162,7 +164,7 @@ class _Graph:
                 group = effect.get("who") or effect.get("whom")
                 who = self._figure(named(group) if group else "bearer", holder, hears.who)
                 about = self._card(_card_of(effect), holder) if name in _OPPOSITE else named(effect.get("to"))
-                if who and (name == "attack" or about in self.draft.cards or (name == "move" and "." in about)):
+                if who and (name in _HARMS or about in self.draft.cards or (name == "move" and "." in about)):
                     yield _Event(name, about, who, conditions)
 
     def _card(self, name: str, holder: Holder) -> str:
@@ -218,7 +220,7 @@ class _Graph:
         """A card can't be gained twice unless it is lost between, nor a space moved to unless it is left."""
         if event.name == "move":
             return any(name == "move" and space != event.about for name, space in done)
-        if event.name == "attack" or (event.name == "gain" and self.draft.cards[event.about].kind == "token"):
+        if event.name in _HARMS or (event.name == "gain" and self.draft.cards[event.about].kind == "token"):
             return True
         return (_OPPOSITE[event.name], event.about) in done
 

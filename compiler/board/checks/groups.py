@@ -106,6 +106,7 @@ _WOUNDING: dict[Row, str] = {
     v.effects.TAKES: "who",
     v.effects.HEALS: "who",
     v.effects.ATTACK: "whom",
+    v.events.WOUND: "whom",
     v.events.DEFEAT: "whom",
 }
 _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
@@ -118,12 +119,13 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
             v.events.NEST,
             v.events.TEST,
             v.events.ROLL,
+            v.events.CLARITY_ROLL,
             v.events.DRAW,
             v.events.SPEND,
         )
     },
     **{
-        row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT)
+        row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.WOUND, v.events.DEFEAT)
     },
     **{row: {"whom": _CARD, "by": FIGURES} for row in (v.events.GAIN, v.events.LOSE)},
     **{row: {"who": _ON_THE_MAP} for row in (v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES)},
@@ -148,14 +150,15 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     v.standing_rules.LIMIT: {"for": _HERO},
     v.effects.DEFEAT: {"who": FIGURES},
     **{row: {"of": _HERO} for row in (v.hands.IN_HAND, v.hands.CARD_IN_HAND)},
-    **{row: {"who": _HERO} for row in (v.hands.STORED, v.hands.DISCARD, v.hands.PLAY, v.hands.ROLL)},
-    **{row: {"who": ("enemy", "figure"), "whom": _HERO} for row in (v.hands.STEAL, v.hands.GIVE_BACK)},
+    **{row: {"who": _HERO} for row in (v.hands.STORED, v.hands.DISCARD, v.hands.PLAY, v.hands.ROLL, v.hands.PICK_NUMBER)},
+    **{row: {"who": ("enemy", "figure"), "whom": _HERO} for row in (v.hands.STEAL, v.hands.GIVE_BACK, v.hands.GIVE_ONE)},
     **{row: {"who": FIGURES, "tokens": ("token",)} for row in (v.hands.PICK_UP, v.hands.DROP, v.hands.PICKS_UP)},
-    v.hands.AMOUNT: {"of": FIGURES},
+    **{row: {"of": FIGURES} for row in (v.hands.AMOUNT, v.hands.ITEMS)},
+    **{row: {"who": FIGURES} for row in (v.hands.KEPT, v.effects.BREAK, v.effects.BREAK_ITEMS)},
     v.rolls.TESTING_AGAINST: {"group": FIGURES},
     **{
         row: {"who": _HERO}
-        for row in (v.effects.BREAK, v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)
+        for row in (v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)
     },
 }
 """What the rules ever put in these slots, or do anything to."""
@@ -206,7 +209,11 @@ def _wrong_sort(
     found = listing([words.get(sort, f"a {sort}") for sort in sorts], "or")
     needed = "a figure" if set(FIGURES) <= set(wanted) else listing([words[sort] for sort in wanted], "or")
     help = f"Name {needed} here, or a tag or group that holds one."
-    if set(sorts) <= {"space", "token"}:
+    if set(sorts) <= {"space", "token"} and phrase.row is not v.groups.GROUP:
+        help = f"For whoever is there, write `each who in everyone at {name}`, and under it name `who` here."
+        if phrase.name("counted") == "random_item":
+            help = f"For whoever is there, write `items of everyone at {name}`."
+    elif set(sorts) <= {"space", "token"}:
         help = f"Write `at {name}`." if in_an_event else f"For whoever is there, write `everyone at {name}`."
         help += "" if in_an_event else f" For the enemies, `enemies at {name}`."
     if sorts == ["token"] and wanted is _CAN_BE_HURT:

@@ -13,7 +13,7 @@ NEVER_PLACED = Code(
     "never-placed",
     "warning",
     meaning="""
-        A condition, an effect or a trigger counts on a token that is never put out. Tokens leave with the page, so
+        A condition, an effect or a trigger counts on a token or a figure that is never put out. Both leave with the page, so
         one that another page places doesn't help. An objective or insight token starts on its space only if the
         page has no `place` for it there.
     """,
@@ -43,9 +43,9 @@ def tokens_never_placed(survey: Survey) -> Iterator[Diagnostic]:
     elsewhere = [node for holder, nodes in survey.under.items() if holder not in on_page for node in nodes]
     everywhere = _put_out(elsewhere) | _carried(survey)
     for page, placed in on_page.items():
-        yield from _missing(survey.under[page], tokens - placed - everywhere, " on this page")
+        yield from _missing(survey, survey.under[page], tokens - placed - everywhere, " on this page")
     # A stock card may speak of the rules' own tokens in a book that has none.
-    yield from _missing(elsewhere, tokens.difference(draft.game.tokens, everywhere, *on_page.values()), "")
+    yield from _missing(survey, elsewhere, tokens.difference(draft.game.tokens, everywhere, *on_page.values()), "")
 
 
 def _markers(page: DraftPage) -> set[str]:
@@ -69,18 +69,18 @@ def _carried(survey: Survey) -> set[str]:
     return {name for gift in gifts for slot in ("thing", "cards", "loot", "prizes") for name in gift.names(slot)}
 
 
-def _missing(nodes: list[object], absent: set[str], where: str) -> Iterator[Diagnostic]:
+def _missing(survey: Survey, nodes: list[object], absent: set[str], where: str) -> Iterator[Diagnostic]:
     waits: dict[str, list[m.Place]] = {}
     for phrase in only(m.Phrase, nodes):
         members = [phrase.name(slot) for slot, kind in phrase.row.slots.items() if kind == "member"]
         for token in sorted(absent.intersection([*members, _SOUGHT.get(phrase.row, "")])):
             waits.setdefault(token, []).append(phrase.at)
     for token, places in waits.items():
-        name = bare(token)
+        name, card = bare(token), survey.draft.cards.get(token)
         marking = f", or mark a space `{name}`" if token in _SOUGHT.values() else ""
         yield NEVER_PLACED.at(
             places[0],
-            f"this counts on the token `{name}`, but none is ever placed{where}",
+            f"this counts on the {card.kind if card else 'token'} `{name}`, but none is ever placed{where}",
             help=f"Add `place {name} at` a space{marking}.",
         )
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _HANDING_OVER = (*v.effects.GAINING, v.effects.BECOMES, v.effects.LOSE, v.effects.LOSES)
 _OF_FIGURES = ("attack", "hit", "defeat", "move")
-_COMES_OF: dict[Row, list[str]] = {v.events.ROLL: ["test"], v.events.DRAW: ["test", "gain"]}
+_COMES_OF: dict[Row, list[str]] = {v.events.ROLL: ["test"], v.events.DRAW: ["test", "gain"], v.events.CLARITY_ROLL: ["gain"]}
 """A test between turns draws a hand for itself."""
 _OF_THE_PARTY, _OF_ENEMIES = "the party", "enemies"
 
@@ -148,6 +148,8 @@ class Causes:
         """Anything but a gain or a loss, which may be reported at any time."""
         if effect.row in (v.effects.ENCOUNTER, v.effects.ENCOUNTER_DEMON):
             return bool(effect.phrases("rules"))
+        if effect.row is v.effects.ADD_THREAT:
+            return v.events.THREAT_PLACED in self.draft.rows_used
         if effect.row not in _HANDING_OVER:
             return not effect_row(effect).inert
         thing = effect.name("thing") or effect.name("status")

@@ -91,7 +91,7 @@ class Guesses:
         """A die or a card shows only its own faces, unless the book sets or doubles one."""
         draft = self.draft
         is_unaltered = row is v.rolls.SHOWN and draft.rows_used.isdisjoint((v.rolls.SET, v.rolls.DOUBLE))
-        if not (is_unaltered or row in (v.hands.CARD_IN_HAND, v.hands.PREVIOUS)):
+        if not (is_unaltered or row in (v.hands.CARD_IN_HAND, v.hands.PREVIOUS, v.hands.LAST_ASIDE, v.rolls.FIRST)):
             return row.smallest, row.largest
         is_a_die = value.name("what") == "die"
         faces = draft.settings.get("resolution_die" if is_a_die else "card_values", _SIX_SIDED)

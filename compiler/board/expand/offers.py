@@ -19,7 +19,7 @@ _FRAMED = ("cleared", TURN_END)
 _ONLY_THE_PARTY_DOES = (
     *(v.events.TASK, v.events.TURN_START, v.events.SEARCH, v.events.SCAVENGE, v.events.COMMUNICATE),
     *(v.events.REPAIR, v.events.NEST, v.events.GAIN, v.events.LOSE, v.events.TEST, v.events.ROLL),
-    *(v.events.DRAW, v.events.SPEND),
+    *(v.events.DRAW, v.events.SPEND, v.events.CLARITY_ROLL),
 )
 
 

@@ -21,12 +21,13 @@ _OWN_DEEDS = (
     v.events.SCAVENGE,
     v.events.TEST,
     v.events.ROLL,
+    v.events.CLARITY_ROLL,
     v.events.DRAW,
     v.events.SPEND,
 )
 """Whom these befall is who does them."""
 _OF_SEVERAL = (v.events.NEST, v.events.SEARCH)
-_MAY_HAVE_NO_DOER = (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.DEFEAT, v.events.LOSE)
+_MAY_HAVE_NO_DOER = (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.WOUND, v.events.DEFEAT, v.events.LOSE)
 _BETWEEN_SIDES = (v.events.ATTACK, v.events.HIT)
 _OF_THINGS = (v.events.GAIN, v.events.LOSE, v.events.REPAIR)
 _ANY_OTHER = "@any other"

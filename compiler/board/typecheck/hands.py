@@ -15,7 +15,10 @@ from bookc.runtime.text import bare
 from bookc.runtime.vocabulary.markers import STORY_TOKENS
 
 _H = v.hands
-_OF_THE_HAND = (_H.IN_HAND, _H.CARD_IN_HAND, _H.STORED, _H.MOST, _H.DISCARD, _H.PLAY, _H.ROLL, _H.HOW_MANY)
+_OF_THE_HAND = (
+    _H.IN_HAND, _H.CARD_IN_HAND, _H.STORED, _H.MOST, _H.DISCARD, _H.PLAY, _H.ROLL, _H.HOW_MANY,
+    _H.SET_ASIDE, _H.DISCARD_ASIDE, _H.LAST_ASIDE, _H.LIKE_ONE_ASIDE, _H.HOW_MANY_ASIDE,
+)  # fmt: skip
 _HELD_BY_ONE = ("item", "totem", "status", "ability", "influence", "token")
 
 
@@ -23,7 +26,7 @@ def misuses(draft: Draft) -> Iterator[Diagnostic]:
     if draft.rows_used.isdisjoint(rows_in(_H)):
         return
     for phrase in Survey(draft).phrases(*rows_in(_H)):
-        if problem := _foreign_word(draft.game, phrase) or _uncountable(draft, phrase) or _not_carried(phrase):
+        if problem := _foreign_word(draft.game, phrase) or _uncountable(draft, phrase) or _not_carried(phrase) or _no_such_item(draft, phrase):
             yield TYPE_MISMATCH.at(phrase.at, problem[0], help=problem[1])
 
 
@@ -42,7 +45,8 @@ def _foreign_word(game: GameSpec, phrase: m.Phrase) -> tuple[str, str] | None:
         return (f"only dice and cards have a color, and not {what}", f"Take out `{color}`.") if color else None
     if kind != game.hand:
         return f"players hold no {kind} in {game.title}", f"Write `{game.hand}`."
-    if color and color not in game.hand_colors:
+    is_a_revealed_threat = phrase.row is _H.HOW_MANY_ASIDE and (color, kind) == ("black", "cards")
+    if color and color not in game.hand_colors and not is_a_revealed_threat:
         return f"a hand in {game.title} has no {color} {kind}", f"Write {names(game.hand_colors, 'or')}."
     if phrase.row is _H.DISCARD and phrase.name("end") and kind == "dice":
         return "a die has no value until it is rolled", f"Take out `{phrase.name('end')}`."
@@ -62,6 +66,19 @@ def _uncountable(draft: Draft, phrase: m.Phrase) -> tuple[str, str] | None:
         return None
     help = "For a tally of each figure's, declare a `token`, and give it as in `active gains 2` and its name."
     return f"a figure has no `{bare(name)}` of its own", help
+
+
+def _no_such_item(draft: Draft, phrase: m.Phrase) -> tuple[str, str] | None:
+    if phrase.get("equipped") and phrase.get("packed"):
+        return "no item is both equipped and packed", "For either, take out both words."
+    items = [card for card in draft.of_kind("item", "totem") if not is_story_card(card)]
+    number = {"repair": v.properties.REPAIR, "range": v.properties.RANGE}.get(phrase.name("by"))
+    if number and not any(card.its(number) for card in items):
+        return f"no item has a `{number.name}` to choose by", f"Take out `with the {phrase.name('end')} {number.name}`."
+    card = draft.cards.get(phrase.name("card")) if phrase.row is _H.KEPT else None
+    if card and card not in items:
+        return f"`{bare(card.id)}` is never equipped or packed", f"Take out `{phrase.name('kept')}`."
+    return None
 
 
 def _not_carried(phrase: m.Phrase) -> tuple[str, str] | None:

@@ -12,8 +12,8 @@ from bookc.runtime.text import bare
 
 _OF_SHEETS = (v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)
 _CHECKED = (
-    *_OF_SHEETS, v.effects.BREAK, v.effects.OPEN_DOOR, v.effects.RAISE_CAP, v.properties.PRIZE, v.properties.PLAYS_AS,
-    v.properties.ENDS_WHEN_WON,
+    *_OF_SHEETS, v.effects.BREAK, v.effects.BREAK_ITEMS, v.effects.OPEN_DOOR, v.effects.RAISE_CAP, v.properties.PRIZE,
+    v.properties.PLAYS_AS, v.properties.ENDS_WHEN_WON,
 )  # fmt: skip
 
 
@@ -29,6 +29,8 @@ def misuses(draft: Draft) -> Iterator[Diagnostic]:
 
 def _problem(survey: Survey, phrase: m.Phrase, holder: DraftPage | m.Card | None) -> tuple[str, str] | None:
     draft, row = survey.draft, phrase.row
+    if row is v.effects.BREAK_ITEMS and not any(item.its(v.properties.REPAIR) for item in draft.of_kind("item")):
+        return "no item has a `repair`, so none can break", "Give the items one."
     if row is v.effects.BREAK:
         return _unbreakable(draft, phrase, holder)
     if row in _OF_SHEETS and not default_statuses(draft):

@@ -32,6 +32,7 @@ _GONE_WITH_THE_PAGE = ("page", "encounter", "enemy", "action", "token")
 _NOTHING_TO_ASK = (m.Do, m.Note, m.Cue)
 _INSTEAD = {
     v.events.ROLL: "Write `on before test`. `on roll` itself runs before the roll is counted.",
+    v.events.WOUND: "To stop an attack's wound, write `on before hit`. Undo any other with `heals`.",
     v.events.DRAW: "`on draw` itself runs before anything that was drawn can be spent.",
 }
 

@@ -17,9 +17,10 @@ _R = v.rolls
 _H = v.hands
 _OF_A_ROLL = frozenset((*_R.READINGS, *_R.ALTERATIONS, _R.TAKE_BACK))
 _OF_A_HAND = frozenset((_H.WAS, _H.HOW_MANY))
-_OF_ONE = frozenset((_H.PREVIOUS, _H.SAME_COLOR))
+_OF_ONE = frozenset((_H.PREVIOUS, _H.SAME_COLOR, _H.SET_ASIDE, _H.LIKE_ONE_ASIDE))
 _OF_FACES = frozenset((_R.SHOWN, _R.FACE))
-_CHECKED = _OF_A_ROLL | _OF_A_HAND | _OF_ONE
+_OF_THE_SHOWN = _OF_A_HAND | _OF_ONE | _OF_FACES | {_H.NUMBER_PICKED}
+_CHECKED = _OF_A_ROLL | _OF_A_HAND | _OF_ONE | {_H.NUMBER_PICKED}
 _OF_THE_RESULT = (*_R.READINGS, _R.TAKE_BACK)
 _NOT_ROLLED = ("range", "speed", "life", "dice", "cards", "move")
 """What takes a bonus outside any test."""
@@ -37,6 +38,9 @@ class _Moment(NamedTuple):
 _NO_ROLL, _NO_TEST = _Moment(), "this is no test"
 _BEFORE = _Moment(frozenset((*_R.OF_THE_TEST, _R.PASS, _R.FAIL, _R.ADD)) - {_R.TESTING_A_TASK}, "nothing is rolled yet")
 _ROLLING = _Moment(_OF_A_ROLL)
+_FOR_CLARITY = _Moment(
+    _OF_A_ROLL - {_R.TESTING, _R.TESTING_A_TASK, _R.TESTING_AGAINST, _R.SPENT, _R.TAKE_BACK}, "this roll is for clarity"
+)
 _AFTER = _Moment(frozenset(_OF_THE_RESULT) - {_R.TESTING_A_TASK}, "the roll has been counted by now")
 _STANDING = _Moment(frozenset(_R.OF_THE_TEST), "this rule is applied before anything is rolled")
 
@@ -56,7 +60,7 @@ def misuses(draft: Draft) -> Iterator[Diagnostic]:
             yield TYPE_MISMATCH.at(
                 phrase.at, "a test can't be cancelled", help="Write `pass the test` or `fail the test`."
             )
-        elif phrase.row in _OF_A_ROLL or phrase.row is v.standing_rules.LIMIT:
+        elif (phrase.row in _OF_A_ROLL and phrase.row not in _R.OF_AN_OPENING) or phrase.row is v.standing_rules.LIMIT:
             for message, help in _foreign_words(draft.game, phrase):
                 yield TYPE_MISMATCH.at(phrase.at, message, help=help)
 
@@ -69,9 +73,13 @@ def _phrases(roots: Iterable[object], game: GameSpec) -> Iterator[tuple[m.Phrase
             for inner in node:
                 if isinstance(inner, m.Do) and inner.effect.row in _H.SHOWING:
                     moment = _after_showing(inner.effect, moment)
-                elif isinstance(inner, m.Test) and moment.rows >= _OF_ONE:
+                elif isinstance(inner, m.Do) and inner.effect.row is _H.PICK_NUMBER:
                     pending.append((inner, moment))
-                    moment = _Moment(moment.rows - _OF_A_HAND - _OF_ONE - _OF_FACES, "a test has come between")
+                    moment = _Moment((moment.rows - _OF_THE_SHOWN) | {_H.NUMBER_PICKED}, "a number has come between")
+                    continue
+                elif isinstance(inner, m.Test) and (moment.rows >= _OF_ONE or _H.NUMBER_PICKED in moment.rows):
+                    pending.append((inner, moment))
+                    moment = _Moment(moment.rows - _OF_THE_SHOWN, "a test has come between")
                     continue
                 pending.append((inner, moment))
         elif fields := getattr(node, "__dataclass_fields__", None):
@@ -89,14 +97,16 @@ def _phrases(roots: Iterable[object], game: GameSpec) -> Iterator[tuple[m.Phrase
 
 def _after_showing(effect: m.Phrase, moment: _Moment) -> _Moment:
     holds = "dice" if effect.row in (_H.ROLL, _H.THROW) else "cards"
-    return moment._replace(rows=moment.rows | _OF_A_HAND | _OF_ONE | _OF_FACES, why=_NO_TEST, holds=holds)
+    return moment._replace(rows=(moment.rows | _OF_THE_SHOWN) - {_H.NUMBER_PICKED}, why=_NO_TEST, holds=holds)
 
 
 def _not_of_the_hand(phrase: m.Phrase, moment: _Moment) -> tuple[str, str] | None:
     if phrase.row is _H.DISCARD and phrase.name("among") == "drawn" and not moment.is_a_draw:
         return "nothing is being drawn here", "Take out `drawn`, or move this under `on draw`."
+    if phrase.row is _R.LIKE_THE_FIRST and moment.holds != "cards":
+        return "there is no card here to compare with the first", "It belongs after `plays a card`, or in its `if`."
     kind = _H.kind_of(phrase.name("what")) or "dice"
-    if moment.holds and phrase.row in _OF_A_HAND | _OF_FACES | {_H.SAME_COLOR} and kind != moment.holds:
+    if moment.holds and phrase.row in _OF_A_HAND | _OF_FACES | (_OF_ONE - {_H.PREVIOUS}) and kind != moment.holds:
         help = "Only the latest die or card can be read. Keep an earlier one in a counter."
         return f"`{phrase.text}` can't be known: there are only {moment.holds} to read here", help
     return None
@@ -108,6 +118,10 @@ def _of_a_trigger(trigger: m.Trigger, game: GameSpec) -> _Moment:
         if game.hand == "dice":
             return _Moment(_OF_A_HAND, "these dice are in no roll", game.hand, row is v.events.DRAW)
         return _Moment(_OF_A_HAND | {_R.SHOWN}, _NO_TEST, game.hand, row is v.events.DRAW)
+    if row is v.events.THREAT_PLACED and game.hand == "cards":
+        return _Moment(frozenset((_R.SHOWN,)), _NO_TEST, game.hand)
+    if row is v.events.CLARITY_ROLL:
+        return _FOR_CLARITY
     if runs_mid_test(trigger):
         return _ROLLING if row is v.events.ROLL else _BEFORE
     is_decided = row is v.events.HIT or not trigger.header.get("before")
@@ -131,11 +145,15 @@ def _misplaced(phrase: m.Phrase, moment: _Moment) -> Diagnostic:
     if row is _R.TESTING_A_TASK and moment.rows:
         message = "this is never true here: a group task is no test, and takes no bonus"
         return TYPE_MISMATCH.at(phrase.at, message, help="Only `on roll` and `forbid` apply to one.")
+    if row is _H.NUMBER_PICKED:
+        help = "It belongs after `picks a number`, with no die, card or test between. Keep it in a counter."
+        return TYPE_MISMATCH.at(phrase.at, f"`{phrase.text}` can't be known here", help=help)
     if row in _OF_A_HAND | _OF_ONE:
         places = "after a line that plays, rolls or reveals one" + ", or under `on draw` or `on spend`" * (
             row in _OF_A_HAND
         )
-        return TYPE_MISMATCH.at(phrase.at, f"`{phrase.text}` can't be known here", help=f"It belongs {places}.")
+        verb = "do anything" if row.kind == "effect" else "be known"
+        return TYPE_MISMATCH.at(phrase.at, f"`{phrase.text}` can't {verb} here", help=f"It belongs {places}.")
     if moment.holds and row in (_R.HOW_MANY, _R.SPENT):
         help = f"Write `the number of {moment.holds} {'drawn' if moment.is_a_draw else 'spent'}`, with any color."
         return TYPE_MISMATCH.at(phrase.at, f"`{phrase.text}` can't be known: {moment.why}", help=help)

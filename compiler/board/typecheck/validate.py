@@ -29,6 +29,7 @@ _NEEDS = {"comazone": (v.properties.START,), "mission": (v.properties.RANK,)}
 _ON_CARDS_ONLY = "Pages, the header, comazones, missions, discoveries and quest items can."
 _MID_TEST = "this trigger runs in the middle of a test, so it can't change the story"
 _AFTER_THE_TEST = "Move that to `on test`, which runs afterwards and can read the roll too."
+_IN_A_DRAW = (v.events.DRAW, v.events.CLARITY_ROLL)
 _MID_DRAW = (
     "this trigger runs in the middle of a draw, so it can't change the story",
     "Set a flag here, and test it in `on turn end`.",
@@ -46,7 +47,7 @@ def validate(draft: Draft, phrases: Phrases) -> Iterator[Diagnostic]:
                 TYPE_MISMATCH.at(at, message, help=_ON_CARDS_ONLY) for at in _to_the_table(draft, phrases, *run)
             )
     for trigger in filter(runs_mid_test, draft.story_triggers()):
-        message, help = _MID_DRAW if event_of(trigger).row is v.events.DRAW else (_MID_TEST, _AFTER_THE_TEST)
+        message, help = _MID_DRAW if event_of(trigger).row in _IN_A_DRAW else (_MID_TEST, _AFTER_THE_TEST)
         for at in _to_the_table(draft, phrases, False, [trigger], [trigger.body]):
             yield TYPE_MISMATCH.at(at, message, help=help)
         if (paid := trigger.header.name("paid")) in {each.id for each in draft.variables}.difference(draft.table_keeps):

@@ -13,7 +13,7 @@ from bookc.runtime.table.state.context import Context
 from bookc.runtime.table.state.pieces import Figure, Foe, Other
 from bookc.runtime.table.state.table import AnyTable
 
-_AGAINST_FOES = ("defeat", "cleared", "hit", "attack", "hostile", "communicate")
+_AGAINST_FOES = ("defeat", "cleared", "hit", "wound", "attack", "hostile", "communicate")
 _BROUGHT_BY = {"threat": "threat", "calamity": "calamity", "inner child": "inner child", "critical": "inner child"}
 _BY_FALLING = ("game lost", "failure", "campaign lost", "act")
 _VERBS = {"action": "story", "repair": "nest", "calamity": "nest"}

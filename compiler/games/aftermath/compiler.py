@@ -6,7 +6,8 @@ from bookc.compiler.board.game_compiler import GameCompiler
 from bookc.compiler.board.typecheck.builtins import Builtins
 from bookc.compiler.checks.stuck import DEAD_END, SOFT_LOCK
 from bookc.compiler.games.aftermath import campaign, odds, travel
-from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION, AftermathFrame
+from bookc.compiler.games.aftermath.frame import CHOOSE_MISSION, TRAVEL, AftermathFrame
+from bookc.compiler.proof.explain.codes import DEAD_ENTRY
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
@@ -27,7 +28,20 @@ def _is_about_a_revisit(book: m.Book, diagnostic: Diagnostic) -> bool:
     return any(hidden_id(SECOND_VISIT, page.id) in book.variable_by_id for page in pages)
 
 
+def _is_never_travelled_to(book: m.Book, diagnostic: Diagnostic) -> bool:
+    """Whether all that guards the ways to a dead entry is the frame's own test of where the party travels from."""
+    location = book.variable_by_id.get(hidden_id("location"))
+    starts = (book.entry_by_id.get(f"{page}.start") for page in getattr(location, "values", ()))
+    is_a_location = any(entry and entry.at[:2] == diagnostic.at[:2] for entry in starts)
+    frame = book.entry_by_id.get(TRAVEL)
+    return is_a_location and frame is not None and {each.at[:2] for each in diagnostic.related} == {frame.at[:2]}
+
+
 def _reworded(book: m.Book, diagnostic: Diagnostic) -> Diagnostic:
+    if diagnostic.code == DEAD_ENTRY.name and _is_never_travelled_to(book, diagnostic):
+        message = f"{diagnostic.message.partition(': ')[0]}: the party never travels here"
+        help = "Write `travel` where the party leaves a neighbouring location, or `turn to` this page."
+        return replace(diagnostic, message=message, related=(), help=diagnostic.help.replace(DEAD_ENTRY.fix, help))
     if diagnostic.code in (SOFT_LOCK.name, DEAD_END.name) and _is_about_a_revisit(book, diagnostic):
         return replace(diagnostic, help=f"{diagnostic.help} {_ON_A_REVISIT}".strip())
     choosing = book.entry_by_id.get(CHOOSE_MISSION) if diagnostic.code == DEAD_END.name else None

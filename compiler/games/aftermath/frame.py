@@ -18,7 +18,7 @@ from bookc.runtime.vocabulary.geometry import IMPASSABLE
 
 CHOOSE_MISSION = "@mission"
 _LOSING = "@losing"
-_TRAVEL, _SUCCESS, _FAILURE, _ENDED, _END_GAME, _WON, _LOST = (
+TRAVEL, _SUCCESS, _FAILURE, _ENDED, _END_GAME, _WON, _LOST = (
     f"{FRAME}.{name}" for name in ("travel", "success", "failure", "mission_end", "end_game", "won", "lost")
 )
 
@@ -103,7 +103,7 @@ class AftermathFrame(Frame):
         if row == v.effects.CHOOSE_MISSION:
             return [make.read(self._choosing(make))]
         if row in (v.effects.TRAVEL, v.effects.END_GAME):
-            return [m.Link("turn", _TRAVEL if row == v.effects.TRAVEL else _END_GAME, statement.at)]
+            return [m.Link("turn", TRAVEL if row == v.effects.TRAVEL else _END_GAME, statement.at)]
         if row not in (v.effects.MISSION_SUCCEEDS, v.effects.MISSION_FAILS):
             return [statement]
         succeeds, card = row is v.effects.MISSION_SUCCEEDS, self.draft.cards.get(statement.effect.name("mission"))
@@ -216,7 +216,7 @@ class AftermathFrame(Frame):
         opening = (
             [make.turn(f"{later.name('page')}.start")]
             if later
-            else [make.read(self._choosing(make)), make.turn(_TRAVEL)]
+            else [make.read(self._choosing(make)), make.turn(TRAVEL)]
         )
         setup = self.setup_page(
             make.direct(v.directions.SET_UP),
@@ -226,7 +226,7 @@ class AftermathFrame(Frame):
         depart, owners = m.Depart(make.at), ["", *self.done]
         colony_phase = make.direct(v.directions.COLONY_PHASE, allowance=m.Count(self.allowance))
         entries = [
-            make.entry(_TRAVEL, make.choose("@travel", self._journeys())),
+            make.entry(TRAVEL, make.choose("@travel", self._journeys())),
             self._outcome(_SUCCESS, v.events.SUCCESS),
             self._outcome(_FAILURE, v.events.FAILURE),
             make.entry(

@@ -95,6 +95,7 @@ def _work(table: ColonyTable, character: Character, task: tasks.OpenTask) -> Pla
         character.hand.remove(card)
     hands.note_spent(table, character, parts_of(opening))
     tasks.begin(table, task).committed += opening
+    (attempt.opening,) = parts_of(opening or (task.progress.committed[:1] if task.progress else ()))
     attempt.parts = [*parts_of(opening, can_return=False), *parts_of(more)]
     with attempts.under_way(table, attempt):
         yield from attempts.thrown(table, attempt)

@@ -21,6 +21,8 @@ def miscounts(table: ColonyTable) -> Iterator[str]:
         yield "a hand or the group task has the wrong cards"
     if any(color(card) != BLACK for card in (*state.threat, *state.unplaced)):
         yield "the threat track has the wrong cards"
+    if CALAMITY in state.aside:
+        yield "a calamity is set aside"
     if state.cap_raised < 0:
         yield "the population cap has fallen"
     if not all(0 < hunter.figures <= enemies.MOST_IN_A_FORCE for hunter in state.hunt):
@@ -61,7 +63,7 @@ def mend(table: ColonyTable) -> Iterator[str]:
         for hero in state.heroes:
             hero.hand = []
         secrets.deck = list(deck.all_cards(table).elements())
-        state.discards, state.threat, state.unplaced, state.task = [], [], [], None
+        state.discards, state.threat, state.unplaced, state.aside, state.task = [], [], [], [], None
         yield "The book's action cards aren't those of this save, so they are all back in the deck."
 
 

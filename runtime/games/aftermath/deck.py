@@ -30,7 +30,7 @@ def all_cards(table: ColonyTable) -> Counter[str]:
 
 def cards_in_play(table: ColonyTable) -> Iterator[str]:
     state = table.state
-    yield from (*table.secrets.deck, *state.discards, *state.threat, *state.unplaced)
+    yield from (*table.secrets.deck, *state.discards, *state.threat, *state.unplaced, *state.aside)
     yield from state.task.committed if state.task else ()
     yield from (card for character in state.heroes for card in character.hand)
 
@@ -146,6 +146,7 @@ def _place_threat(table: ColonyTable) -> None:
     """They were drawn in random order."""
     state = table.state
     if state.unplaced:
+        hands.threat_placed(table, parts_of(state.unplaced))
         state.threat, state.unplaced = state.threat + state.unplaced, []
         table.say("threat", f"The threat track is at {len(state.threat)}.", number=len(state.threat))
 
@@ -175,6 +176,7 @@ def add_threat(table: ColonyTable, amount: int) -> None:
         while amount > 0 and threats:
             pile.remove(card := table.draw_from(threats, "threat"))
             state.threat.append(card)
+            hands.threat_placed(table, parts_of([card]))
             amount -= 1
 
 

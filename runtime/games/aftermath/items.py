@@ -7,7 +7,8 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.games.aftermath import colony
 from bookc.runtime.games.aftermath.pieces import Character, ColonyTable
 from bookc.runtime.model import book as m
-from bookc.runtime.table.rules import equipment
+from bookc.runtime.table.rules import carrying, equipment
+from bookc.runtime.table.scripting import item_rows
 from bookc.runtime.table.scripting.item_effects import heroes_meant
 from bookc.runtime.table.state import groups
 from bookc.runtime.table.state.book_index import PoweredBlock
@@ -50,20 +51,29 @@ def _power(table: ColonyTable, character: Character, item: Held, index: int) -> 
 
 def break_cards(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
     """With nobody named, a card is broken whoever has it."""
-    name, heroes = effect.name("thing"), table.state.heroes
-    piles = [*(hero.held for hero in heroes), *table.party_cards()]
-    meant = [hero for hero in heroes if hero in heroes_meant(table, effect, context)]
+    name, state = effect.name("thing"), table.state
+    piles = [*(hero.held for hero in state.heroes), *table.party_cards()]
+    piles += [figure.held for figure in (*state.foes, *state.others)]
+    named = [*heroes_meant(table, effect, context), *item_rows.holders(table, effect, "who", context)]
+    meant = [figure for figure in groups.figures(table) if figure in named]
     if name == "this" and name not in table.index.facts:
         cards = [context.this] if isinstance(context.this, Held) else []
     elif name not in table.index.facts:
-        fragile = ([held for held in hero.held if _can_be_repaired(table, held)] for hero in meant)
+        fragile = ([held for held in holder.held if _can_be_repaired(table, held)] for holder in meant)
         cards = [table.draw_from(pile, "loss") for pile in fragile if pile]
     elif effect.get("who"):
-        cards = [held for hero in meant for held in [held for held in hero.held if held.card == name][:1]]
+        cards = [held for holder in meant for held in [held for held in holder.held if held.card == name][:1]]
     else:
-        cards = [held for pile in (*(hero.held for hero in meant), *piles) for held in pile if held.card == name][:1]
+        cards = [held for pile in (*(each.held for each in meant), *piles) for held in pile if held.card == name][:1]
     for held in cards:
         yield from _break(table, held)
+
+
+def break_items(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    for holder in item_rows.holders(table, effect, "who", context):
+        for held in item_rows.fitting(table, holder, effect):
+            if _can_be_repaired(table, held) and held in holder.held:
+                yield from _break(table, held)
 
 
 def _can_be_repaired(table: ColonyTable, held: Held) -> bool:
@@ -80,6 +90,11 @@ def _break(table: ColonyTable, held: Held) -> Play[None]:
     for pile in (pile for pile in piles if held in pile):
         table.happen(happening, itself)
         pile.remove(held)
-        held.equipped, held.batteries, held.powered = True, 0, 0
+        if owner := carrying.owner_of(table, held):
+            # A stolen starting item must still go back in the box, or the next game would have two.
+            own = table.facts(owner).names(v.properties.STARTS_WITH, "cards").count(held.card)
+            left = (each for each in (*owner.held, *table.state.broken) if each.card == held.card and each.starting)
+            held.starting = own > len(list(left))
+        held.equipped, held.batteries, held.powered, held.taken_from = True, 0, 0, None
         table.state.broken.append(held)
         table.say("lose", f"{table.name(held)} breaks.", holder, held.card)

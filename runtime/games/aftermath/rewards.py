@@ -11,7 +11,7 @@ from bookc.runtime.table.scripting import effects
 from bookc.runtime.table.state import evaluate
 from bookc.runtime.table.state.context import Context, Happening
 from bookc.runtime.table.state.decisions import Play
-from bookc.runtime.table.state.pieces import Held
+from bookc.runtime.table.state.pieces import Figure, Held
 
 PERSONAL = ("ability", "influence")
 """The kinds of card that belong to a character, whoever gains them."""
@@ -177,12 +177,13 @@ def banish(table: ColonyTable, effect: m.Phrase, context: Context) -> Play[None]
 
 def _give_up_a_copy(table: ColonyTable, card: str, context: Context) -> Play[bool]:
     """The one that is nearest to hand, if any is out. False if a trigger keeps it."""
-    piles: list[tuple[Character | None, list[Held]]] = [(hero, hero.held) for hero in table.state.heroes]
+    piles: list[tuple[Figure | None, list[Held]]] = [(hero, hero.held) for hero in table.state.heroes]
     piles += [(None, pile) for pile in table.party_cards()]
-    out = [(hero, pile, held) for hero, pile in piles for held in pile if held.card == card]
+    piles += [(figure, figure.held) for figure in (*table.state.foes, *table.state.others)]
+    out = [(holder, pile, held) for holder, pile in piles for held in pile if held.card == card]
     if out:
-        hero, pile, held = min(out, key=lambda copy: (copy[2] is not context.this, copy[0] is not table.active))
-        yield from inventory.lose_card(table, hero, held)
+        holder, pile, held = min(out, key=lambda copy: (copy[2] is not context.this, copy[0] is not table.active))
+        yield from inventory.lose_card(table, holder, held)
         return held not in pile
     for held in [held for held in table.state.broken if held.card == card][:1]:
         table.state.broken.remove(held)

@@ -102,7 +102,7 @@ def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt
     ]
     cards = (first, *(yield from table.ask("cards", f"Add what to {first}?", additions, character, about)))
     deck.play(table, character, cards)
-    white = throw(table, WHITE)
+    white, (attempt.opening,) = throw(table, WHITE), parts_of([first])
     attempt.parts = [*parts_of(cards), white, *([throw(table, BLACK)] if test.opposed else [])]
     against = f"{test.difficulty} + black {attempt.parts[-1].value}" if test.opposed else test.difficulty
     played, score = f"{', '.join(cards)}{f' {bonus:+}' * bool(bonus)}, white die {white.value}", attempt.total

@@ -6,7 +6,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.model.lookup import builtin
 from bookc.runtime.model.memory import Held
 from bookc.runtime.registry import Checklist, GameSpec, Room, Subject, register_game
-from bookc.runtime.vocabulary import declarations, directions, effects, events, hands, properties
+from bookc.runtime.vocabulary import declarations, directions, effects, events, hands, properties, rolls
 from bookc.runtime.vocabulary.rows import OF_HANDS, OF_ROLLS
 
 _ROWS = (
@@ -26,6 +26,7 @@ _ROWS = (
     properties.ENDS_WHEN_WON, properties.PRIZE, properties.PLAYS_AS, properties.ADDS_ENEMIES,
     properties.ADDS_ENCOUNTERS,
     *OF_HANDS, hands.CARD_IN_HAND, hands.PLAY, hands.REVEAL_CARD, hands.THROW, hands.REVEAL_ITEM,
+    *rolls.OF_AN_OPENING, effects.BREAK_ITEMS,
 )  # fmt: skip
 
 

@@ -73,6 +73,7 @@ class AftermathTable(ColonyTable):
         v.directions.RIDE: _ride,
         v.directions.MISSION_CARDS: _mission_cards,
         v.effects.BREAK: items.break_cards,
+        v.effects.BREAK_ITEMS: items.break_items,
         v.effects.RAISE_CAP: colony.raise_cap,
         **roll_rows.EFFECTS,
         **hand_rows.EFFECTS,

@@ -8,6 +8,7 @@ from bookc.runtime.games.comanauts.pieces import ATTRIBUTE_OF, CRITICAL, FLATLIN
 from bookc.runtime.table.state.book_index import STAND_IN
 
 _SETTING_OF = {FLATLINE: "flatline_signs", STABLE: "stable_signs", CRITICAL: "critical_signs"}
+_FACES = tuple("123456")
 
 
 def miscounts(table: DreamTable) -> Iterator[str]:
@@ -20,7 +21,8 @@ def miscounts(table: DreamTable) -> Iterator[str]:
 
 def _dice_add_up(table: DreamTable) -> bool:
     can_be_stored = all(avatar.stored is None or avatar.stored in ATTRIBUTE_OF for avatar in table.state.heroes)
-    return can_be_stored and Counter(bag.dice_in_play(table)) == +bag.all_dice(table)
+    were_rolled = all(each.partition(" ")[2] in _FACES for each in table.state.aside)
+    return can_be_stored and were_rolled and Counter(bag.dice_in_play(table)) == +bag.all_dice(table)
 
 
 def _signs_add_up(table: DreamTable) -> bool:
@@ -46,6 +48,7 @@ def mend(table: DreamTable) -> Iterator[str]:
         for avatar in state.heroes:
             avatar.hand, avatar.stored = [], None
         state.discards, state.threat, state.rolling, state.task, state.child_die = [], [], [], None, 0
+        state.aside = []
         secrets.bag = list(bag.all_dice(table).elements())
         yield "The book's dice aren't those of this save, so they are all back in the bag."
     if state.heroes and not _signs_add_up(table):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from bookc.runtime import vocabulary as v
 from bookc.runtime.games.comanauts import encounters, vitals
 from bookc.runtime.games.comanauts.pieces import (
     ATTRIBUTE_DICE,
@@ -14,7 +15,8 @@ from bookc.runtime.games.comanauts.pieces import (
     DreamTable,
     unrolled,
 )
-from bookc.runtime.table.rules import hands
+from bookc.runtime.table.rules import attempts, hands
+from bookc.runtime.table.state.attempts import Attempt, Part
 from bookc.runtime.table.state.context import Happening
 from bookc.runtime.table.state.decisions import Option, Play
 
@@ -28,6 +30,7 @@ def all_dice(table: DreamTable) -> Counter[str]:
 def dice_in_play(table: DreamTable) -> Iterator[str]:
     state = table.state
     yield from (*table.secrets.bag, *state.discards, *state.threat, *state.rolling, *[CHILD] * bool(state.child_die))
+    yield from table.set_aside()
     yield from state.task.committed if state.task else ()
     for avatar in state.heroes:
         yield from (*avatar.hand, *([avatar.stored] if avatar.stored else ()))
@@ -86,11 +89,13 @@ def _gain_clarity(table: DreamTable, avatar: Avatar) -> Play[None]:
         ]
         prompt = f"{table.name(avatar)}: how many white dice do you roll, to reach {avatar.clarity}?"
         count = yield from table.ask("clarity", prompt, choices, avatar, Option("clarity", number=avatar.clarity))
-        faces = [table.roll("own roll") for _ in range(count)]
-        for _ in faces:
+        attempt = Attempt(avatar, "", None, avatar.clarity)
+        for _ in range(count):
+            attempt.parts.append(Part(WHITE, table.roll("own roll")))
             avatar.hand.remove(WHITE)
             table.state.discards.append(WHITE)
-        gained = sum(faces) >= avatar.clarity
+        yield from attempts.thrown(table, attempt, v.events.CLARITY_ROLL.name)
+        faces, gained = [part.value for part in attempt.parts], attempt.passed
         avatar.clarity += gained
         outcome = f"clarity rises to {avatar.clarity}" if gained else f"clarity stays at {avatar.clarity}"
         table.say("clarity", f"White {' + '.join(map(str, faces))}: {outcome}.", avatar, number=gained)
@@ -104,6 +109,7 @@ def _place_threat(table: DreamTable, avatar: Avatar) -> None:
         (track if die == THREAT or avatar.suspicious else table.secrets.bag).append(die)
     if len(track) > before:
         table.say("threat", f"The threat track is at {len(track)}.", number=len(track))
+        hands.threat_placed(table, [Part(die, 0) for die in track[before:]])
 
 
 def rabbit_holes(table: DreamTable) -> list[str]:
@@ -138,4 +144,5 @@ def add_threat(table: DreamTable, amount: int) -> None:
         while amount > 0 and THREAT in pile:
             pile.remove(THREAT)
             state.threat.append(THREAT)
+            hands.threat_placed(table, [Part(THREAT, 0)])
             amount -= 1

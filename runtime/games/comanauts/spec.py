@@ -19,7 +19,7 @@ _ROWS = (
     directions.TOTEM, directions.GAME_LOST, directions.SPEND_INSIGHT, directions.IN_NEXUS, directions.ENTER,
     directions.PRIME, directions.NOT_PRIME, directions.STICKER,
     *OF_ROLLS, effects.DEFEAT, effects.OPEN_DOOR, effects.ACTIVATE, effects.DEACTIVATE, queries.DEFAULT_STATUS,
-    *OF_HANDS, hands.STORED, hands.ROLL,
+    *OF_HANDS, hands.STORED, hands.ROLL, events.CLARITY_ROLL,
 )  # fmt: skip
 
 

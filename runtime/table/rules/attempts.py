@@ -52,9 +52,9 @@ def begin(table: AnyTable, attempt: Attempt) -> Play[bool]:
     return attempt.verdict is None
 
 
-def thrown(table: AnyTable, attempt: Attempt) -> Play[None]:
-    if v.events.ROLL.name in table.index.ruled:
-        yield from table.allowed(_happening(v.events.ROLL.name, attempt))
+def thrown(table: AnyTable, attempt: Attempt, event: str = v.events.ROLL.name) -> Play[None]:
+    if event in table.index.ruled:
+        yield from table.allowed(_happening(event, attempt))
 
 
 def finish(table: AnyTable, attempt: Attempt) -> bool:

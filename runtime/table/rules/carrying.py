@@ -22,17 +22,21 @@ def steal(table: AnyTable, thief: Figure, owner: Hero, item: Held) -> Play[None]
         table.say("lose", f"{table.name(thief)} takes {table.name(item)} from {table.name(owner)}.", owner, item.card)
 
 
-def give_back(table: AnyTable, holder: Figure, to: Hero | None = None) -> Play[int]:
+def give_back(table: AnyTable, holder: Figure, items: list[Held], to: Hero | None = None) -> Play[int]:
     """Gives how many. An item that was taken from nobody goes only to someone named."""
     given = 0
-    for item in [held for held in holder.held if equipment.is_item(table, held)]:
-        owner = next((hero for hero in table.state.heroes if hero.serial == item.taken_from), None)
-        if (receiver := to or owner) and item in holder.held:
+    for item in items:
+        if (receiver := to or owner_of(table, item)) and item in holder.held:
             holder.held.remove(item)
             item.taken_from = None
             given += 1
             yield from inventory.receive(table, receiver, item)
     return given
+
+
+def owner_of(table: AnyTable, item: Held) -> Hero | None:
+    """Of a stolen item."""
+    return next((hero for hero in table.state.heroes if hero.serial == item.taken_from), None)
 
 
 def pick_up(table: AnyTable, figure: Figure, name: str, context: Context) -> int:
@@ -68,4 +72,4 @@ def let_go(table: AnyTable, figure: Figure) -> Play[None]:
     """As it is defeated."""
     drop(table, figure, figure.carried)
     if not isinstance(figure, Hero):
-        yield from give_back(table, figure)
+        yield from give_back(table, figure, equipment.items(table, figure))

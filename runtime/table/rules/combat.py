@@ -99,6 +99,7 @@ def wound(table: AnyTable, victim: Figure, amount: int, toxic: bool, by: Figure 
     wounds = f"{amount} {'toxic ' * toxic}wound{'s' * (amount > 1)}"
     remaining = f", and has {left} life left" if left else ""
     table.say("wound", f"{table.name(victim)} takes {wounds}{remaining}.", victim, victim.space or "", amount)
+    table.happen(Happening(v.events.WOUND.name, (victim,), (by,) if by else (), victim.space))
     if not left:
         yield from defeat(table, victim, by)
 

@@ -9,7 +9,7 @@ from bookc.runtime.registry import fills
 from bookc.runtime.table.rules import copies
 from bookc.runtime.table.state import modifiers
 from bookc.runtime.table.state.decisions import Option, Play
-from bookc.runtime.table.state.pieces import Held, Hero
+from bookc.runtime.table.state.pieces import Figure, Held, Hero
 from bookc.runtime.table.state.table import Action, AnyTable
 
 
@@ -17,8 +17,8 @@ def is_item(table: AnyTable, held: Held) -> bool:
     return table.index.kind(held.card) in ("item", "totem")
 
 
-def items(table: AnyTable, hero: Hero, equipped: bool | None = None) -> list[Held]:
-    return [held for held in hero.held if equipped in (None, held.equipped) and is_item(table, held)]
+def items(table: AnyTable, holder: Figure, equipped: bool | None = None) -> list[Held]:
+    return [held for held in holder.held if equipped in (None, held.equipped) and is_item(table, held)]
 
 
 def reach(table: AnyTable, hero: Hero) -> int:

@@ -80,5 +80,12 @@ def drawn(table: AnyTable, hero: Hero, parts: Sequence[Part]) -> Play[None]:
         yield from table.allowed(_happening(v.events.DRAW.name, hero, parts))
 
 
+def threat_placed(table: AnyTable, parts: Iterable[Part]) -> None:
+    """Each die or card is an event of its own."""
+    if v.events.THREAT_PLACED.name in table.index.ruled and table.terrain.map and table.state.heroes:
+        for part in parts:
+            table.happen(_happening(v.events.THREAT_PLACED.name, table.active, [part]))
+
+
 def _happening(event: str, hero: Hero, parts: Sequence[Part]) -> Happening:
     return Happening(event, (hero,), (hero,), hero.space, attempt=Attempt(hero, "", None, 0, parts=list(parts)))

@@ -153,8 +153,10 @@ def _draw(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
 
 
 def _set_border(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    before = table.terrain
     table.set_border(effect.name("one"), effect.name("other"), effect.name("own") or effect.name("kind"))
-    announce(table, effect, context)
+    if (table.terrain.borders, table.terrain.own) != (before.borders, before.own):
+        announce(table, effect, context)
 
 
 def _open_task(table: AnyTable, effect: m.Phrase, context: Context) -> None:

@@ -1,4 +1,7 @@
-"""The effects, conditions and values of runtime/vocabulary/hands.py that need nothing of one game."""
+"""The effects, conditions and values of runtime/vocabulary/hands.py that need nothing of one game.
+
+Those for items are in item_rows.py.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,6 +10,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model.row import Row
 from bookc.runtime.table.rules import carrying, equipment, hands
+from bookc.runtime.table.scripting import item_rows
 from bookc.runtime.table.scripting.item_effects import heroes_meant
 from bookc.runtime.table.state import evaluate, groups
 from bookc.runtime.table.state.attempts import Part, Shown
@@ -16,6 +20,8 @@ from bookc.runtime.table.state.pieces import Figure, Hero
 from bookc.runtime.table.state.table import AnyTable
 
 _MEASURES = {"wounds": v.queries.WOUNDS, "life": v.queries.LIFE, "defense": v.queries.DEFENSE}
+_A_NUMBER = "number"
+"""The color of a picked number, which is shown as a die or a card is."""
 
 
 def amount(table: AnyTable, figure: Figure, phrase: m.Phrase) -> int:
@@ -23,6 +29,8 @@ def amount(table: AnyTable, figure: Figure, phrase: m.Phrase) -> int:
     name = phrase.name("counted")
     if measure := _MEASURES.get(phrase.name("what")):
         return table.measure(figure, measure)
+    if phrase.name("what") == "items":
+        return len(equipment.items(table, figure))
     if name in table.index.facts:
         return sum(each.card == name for each in figure.held) + sum(each.card == name for each in figure.carried)
     if not isinstance(figure, Hero):
@@ -135,32 +143,58 @@ def _is_same_color(table: AnyTable, query: m.Phrase, context: Context) -> bool:
     return previous is not None and any(part.color == previous.color for part in parts)
 
 
-def _steal(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    owners = [each for each in _figures(table, effect, "whom", context) if isinstance(each, Hero)]
-    for thief in (each for each in _figures(table, effect, "who", context) if not isinstance(each, Hero)):
-        for owner in owners:
-            items = equipment.items(table, owner, True if effect.get("equipped") else None)
-            if not items:
-                what = "equipped item" if effect.get("equipped") else "item"
-                table.say("none left", f"{table.name(owner)} has no {what} for {table.name(thief)} to take.", owner)
-            elif effect.get("random"):
-                yield from carrying.steal(table, thief, owner, table.draw_from(items, "loss"))
-            else:
-                prompt = f"{table.name(owner)}: which item does {table.name(thief)} take?"
-                choices = [(table.option_for(item, "discard"), item) for item in items]
-                yield from carrying.steal(table, thief, owner, (yield from table.ask("shed", prompt, choices, owner)))
+def _pick_number(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
+    most = max(0, min(evaluate.number(table, effect.get("most"), context), v.hands.NUMBER_PICKED.largest))
+    choices, picked = [(Option(str(number), "number", number=number), number) for number in range(most + 1)], []
+    for hero in heroes_meant(table, effect, context):
+        number = yield from table.ask("number", f"{table.name(hero)}: which number?", choices, hero)
+        table.say("number", f"{table.name(hero)} picks {number}.", hero, number=number)
+        picked.append(Part(_A_NUMBER, number, False))
+    show(context, picked)
 
 
-def _give_back(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
-    heroes = [each for each in _figures(table, effect, "whom", context) if isinstance(each, Hero)]
-    holders = [each for each in _figures(table, effect, "who", context) if not isinstance(each, Hero)]
-    for holder in holders if heroes or not effect.get("whom") else ():
-        to = None
-        if heroes and any(equipment.is_item(table, held) for held in holder.held):
-            choices = [(table.option_for(hero, "pick"), hero) for hero in heroes]
-            to = yield from table.ask("taker", f"Who takes the items of {table.name(holder)}?", choices)
-        if not (yield from carrying.give_back(table, holder, to)):
-            table.say("none left", f"{table.name(holder)} has no item to give back.")
+def _number_picked(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    return max((part.value for part in _shown(context) if part.color == _A_NUMBER), default=0)
+
+
+def _shown(context: Context) -> list[Part]:
+    return context.shown.parts if context.shown else []
+
+
+def _set_aside(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    """From the discards, where it went as it was shown."""
+    state, parts = table.state, [part for part in _shown(context) if part.spent and not part.is_aside]
+    for part in parts:
+        if part.spent in state.discards:
+            part.is_aside = True
+            state.discards.remove(part.spent)
+            state.aside.append(f"{part.color} {part.value}")
+            table.say("aside", f"The {state.aside[-1]} is set aside.", number=len(state.aside))
+    if not any(part.is_aside for part in parts):
+        table.say("none left", f"There is no {effect.name('what')} to set aside.")
+
+
+def _discard_aside(table: AnyTable, effect: m.Phrase, context: Context) -> None:
+    if table.state.aside:
+        table.say("aside", f"What was set aside is discarded: {', '.join(table.state.aside)}.")
+        table.discard_aside()
+
+
+def _colors_aside(table: AnyTable) -> list[str]:
+    return [each.partition(" ")[0] for each in table.state.aside]
+
+
+def _how_many_aside(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    return sum(query.name("color") in ("", color) for color in _colors_aside(table))
+
+
+def _last_aside(table: AnyTable, query: m.Phrase, context: Context) -> int:
+    return int(table.state.aside[-1].partition(" ")[2]) if table.state.aside else 0
+
+
+def _is_like_one_aside(table: AnyTable, query: m.Phrase, context: Context) -> bool:
+    colors = _colors_aside(table)[-1 if query.get("last") or query.name("which") == "the" else 0 :]
+    return any(part.color in colors for part in _shown(context))
 
 
 def _pick_up(table: AnyTable, effect: m.Phrase, context: Context) -> None:
@@ -186,8 +220,10 @@ EFFECTS: dict[Row, Effect] = {
     v.hands.DISCARD: _discard,
     v.hands.PLAY: _play_one,
     v.hands.ROLL: _play_one,
-    v.hands.STEAL: _steal,
-    v.hands.GIVE_BACK: _give_back,
+    v.hands.PICK_NUMBER: _pick_number,
+    v.hands.SET_ASIDE: _set_aside,
+    v.hands.DISCARD_ASIDE: _discard_aside,
+    **item_rows.EFFECTS,
     v.hands.PICK_UP: _pick_up,
     v.hands.DROP: _drop,
     v.directions.PAY: _pay,
@@ -202,4 +238,9 @@ QUERIES: dict[Row, Query] = {
     v.hands.HOW_MANY: _how_many,
     v.hands.PREVIOUS: _previous,
     v.hands.SAME_COLOR: _is_same_color,
+    v.hands.NUMBER_PICKED: _number_picked,
+    v.hands.HOW_MANY_ASIDE: _how_many_aside,
+    v.hands.LAST_ASIDE: _last_aside,
+    v.hands.LIKE_ONE_ASIDE: _is_like_one_aside,
+    **item_rows.QUERIES,
 }

@@ -58,8 +58,16 @@ def _move_by_steps(table: AnyTable, effect: m.Phrase, context: Context) -> Play[
     for piece in _movable(table, effect, context):
         if piece.space and (ends := ends_of(table, piece, anchors, steps)):
             start, end = piece.space, (yield from _destination(table, piece, ends))
-            route = modifiers.terrain_for(table, piece).route(start, end)
+            route = _until(table, piece, modifiers.terrain_for(table, piece).route(start, end), effect, context)
             yield from movement.follow(table, piece, route, context.bearer, own_move=piece is context.bearer)
+
+
+def _until(table: AnyTable, piece: Figure | Token, route: list[str], effect: m.Phrase, context: Context) -> list[str]:
+    """The route as far as the first space where the piece would meet someone. It doesn't meet its own riders."""
+    movers = (piece, *movement.passengers(table, piece))
+    met = (each for group in effect.phrases("until") for each in groups.select(table, group, context))
+    stops = groups.spaces_of(table, (each for each in met if each not in movers))
+    return next((route[: made + 1] for made, space in enumerate(route) if space in stops), route)
 
 
 def _move_along(table: AnyTable, effect: m.Phrase, context: Context) -> Play[None]:
@@ -80,6 +88,7 @@ def _move_along(table: AnyTable, effect: m.Phrase, context: Context) -> Play[Non
             route.append(here := terrain.route(here, stops[aim])[0])
             aims.append(aim)
         table.count_step(effect.at, len(route))
+        route = _until(table, piece, route, effect, context)
         if made := (yield from movement.follow(table, piece, route, context.bearer, piece is context.bearer)):
             marks[str(piece.serial)] = aims[made - 1]
 

@@ -136,6 +136,7 @@ def _turn_page(table: AnyTable, turned: Turned) -> Play[None]:
     state, page = table.state, table.story.page
     table.visits += 1
     table.spending.clear()
+    table.discard_aside()
     if turned.left.map:
         table.leave_page(turned.was_hostile)
         for other in list(state.others):

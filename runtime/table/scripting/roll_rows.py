@@ -159,6 +159,12 @@ def _shown(table: AnyTable, query: m.Phrase, context: Context) -> int:
     return min(values, default=0) if query.name("end") == "lowest" else max(values, default=0)
 
 
+def _is_like_the_first(table: AnyTable, query: m.Phrase, context: Context) -> bool:
+    opening = attempt.opening if (attempt := _in_question(table, context)) else None
+    parts = context.shown.parts if context.shown else []
+    return opening is not None and any(part.color == opening.color for part in parts)
+
+
 def _use_up(table: AnyTable, effect: m.Phrase, context: Context) -> None:
     table.state.spent[effect.name("mark")] = cast(m.Lifetime, effect.name("per"))
 
@@ -188,6 +194,8 @@ QUERIES: dict[Row, Query] = {
     v.rolls.DIFFICULTY: _reading(lambda attempt, query: attempt.needed),
     v.rolls.MARGIN: _reading(lambda attempt, query: attempt.total - attempt.needed),
     v.rolls.SHOWN: _shown,
+    v.rolls.FIRST: _reading(lambda attempt, query: attempt.opening.value if attempt.opening else 0),
+    v.rolls.LIKE_THE_FIRST: _is_like_the_first,
     v.rolls.HOW_MANY: _reading(lambda attempt, query: len(_matching(attempt, query))),
     v.directions.UNUSED: lambda table, query, context: query.name("mark") not in table.state.spent,
 }

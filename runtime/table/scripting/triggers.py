@@ -96,7 +96,7 @@ def _concerns(source: ActiveScript, event: m.Phrase, happening: Happening) -> bo
     """On an enemy's or a figure's card, an event that names nobody is its own."""
     if not isinstance(source.this, Foe | Other) or event.get("whom") or event.get("by"):
         return True
-    if happening.event == "defeat" or (happening.event in _ITS_OWN and isinstance(source.this, Other)):
+    if happening.event in ("wound", "defeat") or (happening.event in _ITS_OWN and isinstance(source.this, Other)):
         return source.this in happening.whom
     return happening.event not in _ITS_OWN or source.this in happening.by
 

@@ -21,6 +21,7 @@ class Part:
     opposes: bool = False
     """It adds to the difficulty."""
     is_stored: bool = False
+    is_aside: bool = False
 
 
 class Shown(NamedTuple):
@@ -44,6 +45,8 @@ class Attempt:
     """By triggers."""
     verdict: bool | None = None
     """A trigger's, which stands whatever the total."""
+    opening: Part | None = None
+    """The card that the others had to match, as printed."""
 
     @property
     def total(self) -> int:

@@ -45,8 +45,8 @@ def includes(table: AnyTable, group: m.Phrase, piece: Piece, context: Context) -
     return _is(table, piece, group.name("what"), context) and _passes(table, piece, group, context)
 
 
-def is_called(table: AnyTable, token: Token, name: str, context: Context) -> bool:
-    return _is(table, token, name, context)
+def is_called(table: AnyTable, piece: Token | Held, name: str, context: Context) -> bool:
+    return _is(table, piece, name, context)
 
 
 def spaces_of(table: AnyTable, pieces: Iterable[Piece]) -> list[str]:
@@ -224,7 +224,9 @@ def _at(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bo
 def _within(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:
     space, reach = space_of(table, piece), filter.number("distance") or 0
     distances = table.terrain.distance.get(space or "")
-    return distances is not None and any(distances[anchor] <= reach for anchor in _anchors(table, filter, context))
+    if distances is None:
+        return False
+    return any(distances[anchor] <= reach for anchor in _anchors(table, filter, context)) != bool(filter.get("not"))
 
 
 def _next_to(table: AnyTable, piece: Piece, filter: m.Phrase, context: Context) -> bool:

@@ -148,6 +148,8 @@ class State(Generic[H]):
     """By a piece's serial: which space of its route it is making for."""
     drawn: list[str] = field(default_factory=list)
     """From the book's own decks."""
+    aside: list[str] = field(default_factory=list)
+    """The dice or cards that the book has set aside, in order, each as its color and value."""
 
     def clear_the_map(self) -> None:
         """Of all but the enemies and other figures, whose cards have to be put away."""

@@ -34,6 +34,9 @@ _DESCRIPTIONS = {
     "act": "{whom} acts",
     "attack": "{whom} is attacked",
     "hit": "{whom} is hit",
+    "wound": "{whom} is wounded",
+    "threat placed": "threat is placed",
+    "clarity roll": "{whom} rolls for clarity",
     "defeat": "{whom} is defeated",
     "gain": "{by} gains {whom}",
     "lose": "{by} loses {whom}",
@@ -193,6 +196,14 @@ class Table(Hooks[H]):
         if self.state.task:
             self.state.discards += self.state.task.committed
             self.state.task = None
+
+    def set_aside(self) -> list[str]:
+        """The dice or cards that are out of play, as a pile names them: a die there has no value."""
+        return [each.partition(" ")[0] if self.index.game.hand == "dice" else each for each in self.state.aside]
+
+    def discard_aside(self) -> None:
+        self.state.discards += self.set_aside()
+        self.state.aside = []
 
     def remove_threat(self, count: int) -> None:
         """From the bottom of the track."""

@@ -1,4 +1,4 @@
-"""The pages of test_hands.py are sound, and are the same to the bots, the narrator, the web player and ink."""
+"""The invented pages about what is held are sound, and the same to the bots, the narrator, the web player and ink."""
 
 from pathlib import Path
 
@@ -11,7 +11,10 @@ from tests.export.inkjs import compare, random_answers
 from tests.export.web import node
 from tests.runtime.bots import soak
 
-NAMES = ("02_echo", "04_copycat", "05_pawnshop", "06_vacuum", "07_cat", "10_auction")
+NAMES = (
+    *("02_echo", "04_copycat", "05_pawnshop", "06_vacuum", "07_cat", "10_auction"),
+    *("12_safe", "15_library", "17_lullaby", "18_pantry", "19_tether", "20_magpie"),
+)
 
 
 @pytest.fixture(scope="module")

@@ -76,6 +76,7 @@ class Panels:
         if view["map"]:
             yield "Threat", self._threat()
         yield "Tasks", [self._task(task) for task in view["tasks"]]
+        yield "Set aside", [tinted(", ".join(view["aside"]))] if view["aside"] else []
         yield "In play", self._holdings(view["shared"])
         if detail is not Detail.ALL:  # The story's own state then lists them.
             yield "Party has", self._titles(view["party_has"])
