@@ -73,7 +73,9 @@ def unfinished_operand(dialect: Dialect, context: str, text: str, start: int) ->
             following = reader.next_readings(reading, lambda name: name in own and own[name].takes == "keyword")
             for name in sorted((longer.last for longer in following), key=reader.order):
                 if own[name].pattern is last[0].pattern:
-                    wanted.update({f"`{word}`": wanted.get(f"`{word}`", last[0].pattern) for word in own[name].piece.choices})
+                    wanted.update(
+                        {f"`{word}`": wanted.get(f"`{word}`", last[0].pattern) for word in own[name].piece.choices}
+                    )
     if not wanted:
         return Rejection(0, None)
     index, expected = len(history) - 1, listing(list(wanted), "or", 10)

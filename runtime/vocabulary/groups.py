@@ -5,7 +5,9 @@ from bookc.runtime.vocabulary.properties import MARKERS
 
 GROUP = Group("group", "[{other:=other}] {what:member} {narrowed:filter*}", "[{other} ]{what}[ {narrowed}]")
 AT = Filter("at", "[{not:=not}] at {of:member}", "[{not} ]at {of}")
-WITHIN = Filter("within", "[{not:=not}] within {distance:number} [of {of:member}]", "[{not} ]within {distance}[ of {of}]")
+WITHIN = Filter(
+    "within", "[{not:=not}] within {distance:number} [of {of:member}]", "[{not} ]within {distance}[ of {of}]"
+)
 NEXT_TO = Filter("next to", "next to {of:member}", "next to {of}")
 BEYOND = Filter(
     "beyond",

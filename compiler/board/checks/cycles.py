@@ -22,7 +22,8 @@ TRIGGER_CYCLE = Code(
     "error",
     meaning="""
         What this trigger does sets it off again, by itself or through other triggers, and no `once`, cost, choice or
-        changing condition stops that. Gaining, losing, moving, attacking and wounding are events whoever brings them about.
+        changing condition stops that. Gaining, losing, moving, attacking and wounding are events whoever brings them
+        about.
     """,
     example="""
         book "Example"

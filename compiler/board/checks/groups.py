@@ -125,7 +125,8 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
         )
     },
     **{
-        row: {"whom": FIGURES, "by": FIGURES} for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.WOUND, v.events.DEFEAT)
+        row: {"whom": FIGURES, "by": FIGURES}
+        for row in (v.events.MOVE, v.events.ATTACK, v.events.HIT, v.events.WOUND, v.events.DEFEAT)
     },
     **{row: {"whom": _CARD, "by": FIGURES} for row in (v.events.GAIN, v.events.LOSE)},
     **{row: {"who": _ON_THE_MAP} for row in (v.effects.GAINS, v.effects.LOSES, v.effects.BECOMES)},
@@ -150,16 +151,18 @@ _WANTED: dict[Row, dict[str, tuple[Sort, ...]]] = {
     v.standing_rules.LIMIT: {"for": _HERO},
     v.effects.DEFEAT: {"who": FIGURES},
     **{row: {"of": _HERO} for row in (v.hands.IN_HAND, v.hands.CARD_IN_HAND)},
-    **{row: {"who": _HERO} for row in (v.hands.STORED, v.hands.DISCARD, v.hands.PLAY, v.hands.ROLL, v.hands.PICK_NUMBER)},
-    **{row: {"who": ("enemy", "figure"), "whom": _HERO} for row in (v.hands.STEAL, v.hands.GIVE_BACK, v.hands.GIVE_ONE)},
+    **{
+        row: {"who": _HERO}
+        for row in (v.hands.STORED, v.hands.DISCARD, v.hands.PLAY, v.hands.ROLL, v.hands.PICK_NUMBER)
+    },
+    **{
+        row: {"who": ("enemy", "figure"), "whom": _HERO} for row in (v.hands.STEAL, v.hands.GIVE_BACK, v.hands.GIVE_ONE)
+    },
     **{row: {"who": FIGURES, "tokens": ("token",)} for row in (v.hands.PICK_UP, v.hands.DROP, v.hands.PICKS_UP)},
     **{row: {"of": FIGURES} for row in (v.hands.AMOUNT, v.hands.ITEMS)},
     **{row: {"who": FIGURES} for row in (v.hands.KEPT, v.effects.BREAK, v.effects.BREAK_ITEMS)},
     v.rolls.TESTING_AGAINST: {"group": FIGURES},
-    **{
-        row: {"who": _HERO}
-        for row in (v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)
-    },
+    **{row: {"who": _HERO} for row in (v.effects.ACTIVATE, v.effects.DEACTIVATE, v.queries.DEFAULT_STATUS)},
 }
 """What the rules ever put in these slots, or do anything to."""
 _COUNTING = (v.queries.ANY, v.queries.COUNT)

@@ -13,9 +13,9 @@ NEVER_PLACED = Code(
     "never-placed",
     "warning",
     meaning="""
-        A condition, an effect or a trigger counts on a token or a figure that is never put out. Both leave with the page, so
-        one that another page places doesn't help. An objective or insight token starts on its space only if the
-        page has no `place` for it there.
+        A condition, an effect or a trigger counts on a token or a figure that is never put out. Both leave with the
+        page, so one that another page places doesn't help. An objective or insight token starts on its space only if
+        the page has no `place` for it there.
     """,
     example="""
         book "Example"

@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 _HANDING_OVER = (*v.effects.GAINING, v.effects.BECOMES, v.effects.LOSE, v.effects.LOSES)
 _OF_FIGURES = ("attack", "hit", "defeat", "move")
-_COMES_OF: dict[Row, list[str]] = {v.events.ROLL: ["test"], v.events.DRAW: ["test", "gain"], v.events.CLARITY_ROLL: ["gain"]}
+_COMES_OF: dict[Row, list[str]] = {
+    v.events.ROLL: ["test"],
+    v.events.DRAW: ["test", "gain"],
+    v.events.CLARITY_ROLL: ["gain"],
+}
 """A test between turns draws a hand for itself."""
 _OF_THE_PARTY, _OF_ENEMIES = "the party", "enemies"
 

@@ -26,7 +26,12 @@ def misuses(draft: Draft) -> Iterator[Diagnostic]:
     if draft.rows_used.isdisjoint(rows_in(_H)):
         return
     for phrase in Survey(draft).phrases(*rows_in(_H)):
-        if problem := _foreign_word(draft.game, phrase) or _uncountable(draft, phrase) or _not_carried(phrase) or _no_such_item(draft, phrase):
+        if (
+            problem := _foreign_word(draft.game, phrase)
+            or _uncountable(draft, phrase)
+            or _not_carried(phrase)
+            or _no_such_item(draft, phrase)
+        ):
             yield TYPE_MISMATCH.at(phrase.at, problem[0], help=problem[1])
 
 

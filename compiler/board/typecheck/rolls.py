@@ -46,7 +46,7 @@ _STANDING = _Moment(frozenset(_R.OF_THE_TEST), "this rule is applied before anyt
 
 
 def misuses(draft: Draft) -> Iterator[Diagnostic]:
-    if draft.rows_used.isdisjoint((*OF_ROLLS, *OF_HANDS)):
+    if draft.rows_used.isdisjoint((*OF_ROLLS, *OF_HANDS, *_CHECKED)):
         return
     roots: list[object] = [*draft.features, *draft.shared, *draft.cards.values(), *(t for _, t in draft.triggers)]
     roots += [each for page in draft.pages for each in (*page.features, *page.entries, *page.triggers)]

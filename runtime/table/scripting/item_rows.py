@@ -10,7 +10,7 @@ from bookc.runtime.table.state.decisions import Play
 from bookc.runtime.table.state.pieces import Figure, Held, Hero
 from bookc.runtime.table.state.table import AnyTable
 
-_NUMBERS = {"repair": v.properties.REPAIR, "range": v.properties.RANGE}
+_NUMBERS = {"repair": (v.properties.REPAIR, "cost"), "range": (v.properties.RANGE, "range")}
 
 
 def holders(table: AnyTable, phrase: m.Phrase, slot: str, context: Context) -> list[Figure]:
@@ -27,7 +27,7 @@ def fitting(table: AnyTable, holder: Figure, phrase: m.Phrase) -> list[Held]:
     items = equipment.items(table, holder, _kept(phrase) == "equipped" if _kept(phrase) else None)
     if not items or not phrase.name("end"):
         return items
-    numbers = [table.facts(item).number(_NUMBERS[phrase.name("by")]) for item in items]
+    numbers = [table.facts(item).number(*_NUMBERS[phrase.name("by")]) for item in items]
     extreme = max(numbers) if phrase.name("end") == "highest" else min(numbers)
     return [item for item, number in zip(items, numbers, strict=True) if number == extreme]
 

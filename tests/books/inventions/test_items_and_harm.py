@@ -1,7 +1,11 @@
 """The invented pages that set things aside, steal, and hear of wounds and threat, each held to its rule."""
 
+from pathlib import Path
+
 import pytest
 
+from bookc.compiler.pipeline import compile_sources
+from bookc.dsl.source import from_text
 from tests.books.inventions.test_hands import GREENS, PLAIN, Page
 from tests.runtime.table.dealing import Fated, deal, set_threat
 
@@ -31,7 +35,9 @@ def statuses(hero):
     return [held.card for held in hero.held]
 
 
-@pytest.mark.parametrize(("faces", "end", "hushed"), [([3, 4], "desk", 0), ([4, 4], "poetry", 0), ([6, 6], "atlases", 1)])
+@pytest.mark.parametrize(
+    ("faces", "end", "hushed"), [([3, 4], "desk", 0), ([4, 4], "poetry", 0), ([6, 6], "atlases", 1)]
+)
 def test_the_librarian_moves_by_the_noise_and_stops_at_the_first_avatar(faces, end, hushed):
     page = Page("15_library").holding("red", "red")
     page.heroes[1].space = "here.atlases"
@@ -135,9 +141,19 @@ def test_the_magpie_steals_the_dearest_item_and_one_is_won_back():
     page = robbed()
     (nest,), view = page.table.state.others, page.engine.view()
     assert (statuses(nest), page.heroes[0].wounds, view["foes"][0]["defense"]) == (["cap", "pin"], 0, 6)
-    page.holding("yellow 3", "yellow 2")
+    page.holding("yellow 3", "yellow 2", "green 1")
     Fated(page.table, own_roll=[0])
     page.do("Rummage", "yellow 3", "Add yellow 2", "Pin", "Equip it")
     assert (statuses(page.heroes[0]), statuses(nest), page.engine.view()["foes"][0]["defense"]) == (["pin"], ["cap"], 5)
-    page.holding("green 1").do("Move", "bough", "Leave the map")
+    page.do("Move", "bough", "Leave the map")
     assert "Cap breaks." in page.told
+
+
+def test_a_location_that_nothing_travels_to_is_blamed_on_that():
+    house = 'travel house "The House"\n  | a\n  space a here: start\n'
+    home = "page home\n  entry start: travel\n\ntravel house\n  | a b\n  space a home: start\n  space b here\n"
+    text = (Path(__file__).parent / "17_lullaby.book").read_text(encoding="utf-8")
+    text = text.replace(house, home).replace("turn to here", "travel")
+    (dead,) = compile_sources([from_text("story.book", text)], confirm=False).diagnostics
+    assert (dead.message, dead.related) == ("no playthrough reads `home.start`: the party never travels here", ())
+    assert dead.help.startswith("Write `travel`")

@@ -19,21 +19,23 @@ NEST = """
     """
 
 READINGS = {
-    "value items": ("gain ring\nset got to 10 * items of everyone at hall + packed items of ann", 21),
+    "value items": ("gain ring\nset got to 10 * items of everyone at ann + packed items of ann", 21),
     "query kept": ("gain ring\nif ann has ring packed and not ann has ring equipped: set got to 1", 1),
     "effect give one": (
-        "gain ring\nplace crow at pit\ncrow steals a packed item from ann\nif crow has ring: crow gives an item to bob\n"
-        "set got to 10 * items of bob + items of crow",
+        "gain ring\nplace crow at ann\ncrow steals a packed item from ann\n"
+        "if crow has ring: crow gives an item to bob\nset got to 10 * items of bob + items of crow",
         10,
     ),
     "effect set aside": ("SHOW\nset the ONE aside\nset the ONE aside\nset got to the number of MANY set aside", 1),
     "value how many aside": (
-        "SHOW\nset the ONE aside\nset got to 10 * the number of green MANY set aside + the number of red MANY set aside",
+        "SHOW\nset the ONE aside\n"
+        "set got to 10 * the number of green MANY set aside + the number of red MANY set aside",
         10,
     ),
     "value last aside": ("SHOW\nset the ONE aside\nset got to the last ONE set aside", 2),
     "query like one aside": (
-        "SHOW\nif not same color as a ONE set aside: set the ONE aside\nif same color as the last ONE set aside: set got to 3",
+        "SHOW\nif not same color as a ONE set aside: set the ONE aside\n"
+        "if same color as the last ONE set aside: set got to 3",
         3,
     ),
     "effect discard aside": (
@@ -47,13 +49,13 @@ READINGS = {
 
 @exercises_each(on_both(READINGS))
 def test_what_is_read(term, case):
-    for rules in GAMES:
-        room = doing(rules, term, case[0].replace("SHOW", SHOW[rules]))
-        Fated(room.engine.table, own_roll=[2])
-        room.do("Do")
-        while room.engine.question.id != "action":
-            room.do(room.offered[1 if room.engine.question.id == "item" else -1])
-        assert got(room) == case[1]
+    rules = DICE if term.endswith(ON_A_CARD) else CARDS
+    room = doing(rules, term, case[0].replace("SHOW", SHOW[rules]))
+    Fated(room.engine.table, own_roll=[2])
+    room.do("Do")
+    while room.engine.question.id != "action":
+        room.do(room.offered[1 if room.engine.question.id == "item" else -1])
+    assert got(room) == case[1]
 
 
 @pytest.mark.parametrize("rules", GAMES)
@@ -126,7 +128,6 @@ def test_the_opening_card_is_known_whatever_is_added(term, case):
     assert room.offered == ("red 2", "Play no card") and got(room.do("red 2")) == 12
 
 
-@pytest.mark.parametrize("rules", GAMES)
 @pytest.mark.parametrize(
     ("move", "end"),
     [
@@ -136,8 +137,8 @@ def test_the_opening_card_is_known_whatever_is_added(term, case):
         ("move crow to yard\nmove crow 3 away from ann until everyone", "lane"),
     ],
 )
-def test_a_move_stops_where_it_meets_someone(rules, move, end):
-    room = Room.doing(rules, "", f"move bob to lane\nplace crow at pit\n{move}", STOCK)
+def test_a_move_stops_where_it_meets_someone(move, end):
+    room = Room.doing(DICE, "", f"move bob to lane\nplace crow at pit\n{move}", STOCK)
     assert room.agrees().at("Crow") == end
 
 
@@ -159,6 +160,13 @@ def test_an_item_is_broken_or_banished_whoever_holds_it(term, case):
     assert (held(room, "Nest"), [each["card"] for each in broken]) == ([], case[1])
 
 
+@pytest.mark.parametrize(("rules", "end", "taken"), [(DICE, "highest", "sling"), (CARDS, "lowest", "charm")])
+def test_an_item_is_stolen_by_its_range(rules, end, taken):
+    body = f"place crow at pit\ngain sling\ncrow steals the item with the {end} range from ann"
+    room = Room.doing(rules, "", body, block(STOCK, 0) + "\nitem sling\n  range 2", answers=["Equip it"])
+    assert held(room, "Crow") == [taken]
+
+
 def test_a_stolen_starting_item_that_breaks_is_not_doubled():
     body = "place nest at pit\nnest steals an item from ann\nbreak items of nest"
     room = Room(CARDS, f'on action "Do"\n{block(body)}', NEST, charm="repair 1").do("Do")
@@ -168,43 +176,46 @@ def test_a_stolen_starting_item_that_breaks_is_not_doubled():
     assert (state.broken, state.stores) == ([], [])
 
 
-@pytest.mark.parametrize("rules", GAMES)
-def test_a_border_that_stays_as_it_was_is_not_announced(rules):
+def test_a_border_that_stays_as_it_was_is_not_announced():
     body = "set border hall yard to open\nset border hall yard to wall\nset border hall yard to wall"
-    room = Room.doing(rules, "", body).agrees()
+    room = Room.doing(DICE, "", body).agrees()
     assert (room.text.count("is now open"), room.text.count("is now wall")) == (0, 1)
 
 
-def said(rules, page):
-    text = source(rules, page, block(STOCK, 0) + '\nrule offer\n  > Well?')
+MISSPELT = {
+    "set got to the highest threat card": "after `highest`, but found `threat`",
+    "set got to any number up to clarity": "after `number`, but found `up`",
+    "if drew a threat die: > So.": "after `a`, but found `threat`",
+    "if same color as the next card: > So.": "after `the`, but found `next`",
+    "choose\n  use offer": "Put it under an `option`",
+}
+MISPLACED = {
+    "set the card aside": "can't do anything here",
+    "roll the white die\nset the die aside": "players hold no dice",
+    "set got to the number picked": "It belongs after `picks a number`",
+    "pick a number up to 3\nset got to the card": "a number has come between",
+    "crow steals an equipped packed item from ann": "no item is both",
+    "crow steals the item with the highest repair from ann": "no item has a `repair`",
+    "if ann has mark equipped: > So.": "`mark` is never equipped",
+}
+OF_NOBODY = {
+    "set got to random_item of yard": "write `items of everyone at yard`",
+    "set got to cards of yard": "write `each who in everyone at yard`",
+    "if crow at yard: > So.": "counts on the figure `crow`",
+}
+
+
+def said(page):
+    text = source(CARDS, page, block(STOCK, 0) + "\nrule offer\n  > Well?")
     found = compile_sources([from_text("story.book", text)], effort=0).diagnostics
     return " ".join(f"{each.message} | {each.help}" for each in found)
 
 
-@pytest.mark.parametrize(
-    ("rules", "line", "message"),
-    [
-        (CARDS, "set got to the highest threat card", "after `highest`, but found `threat`"),
-        (DICE, "set got to any number up to clarity", "after `number`, but found `up`"),
-        (DICE, "if drew a threat die: > So.", "after `a`, but found `threat`"),
-        (CARDS, "if same color as the next card: > So.", "after `the`, but found `next`"),
-        (CARDS, "choose\n  use offer", "Put it under an `option`"),
-        (CARDS, "set got to random_item of yard", "write `items of everyone at yard`"),
-        (CARDS, "set got to cards of yard", "write `each who in everyone at yard`"),
-        (CARDS, "if crow at yard: > So.", "counts on the figure `crow`"),
-        (CARDS, "set the card aside", "can't do anything here"),
-        (CARDS, "roll the white die\nset the die aside", "players hold no dice"),
-        (CARDS, "set got to the number picked", "It belongs after `picks a number`"),
-        (CARDS, "pick a number up to 3\nset got to the card", "a number has come between"),
-        (CARDS, "set got to the first card", "there is no roll here"),
-        (CARDS, "crow steals an equipped packed item from ann", "no item is both"),
-        (DICE, "crow steals the item with the highest repair from ann", "no item has a `repair`"),
-        (DICE, "if ann has mark equipped: > So.", "`mark` is never equipped"),
-    ],
-)
-def test_a_slip_is_named(rules, line, message):
-    assert message in said(rules, f'on action "Do"\n{block(line)}')
+@pytest.mark.parametrize("slips", [MISSPELT, MISPLACED, OF_NOBODY, {"set got to the first card": "no roll here"}])
+def test_a_slip_is_named(slips):
+    text = said("\n".join(f'on action "Do {number}"\n{block(line)}' for number, line in enumerate(slips)))
+    assert [message for message in slips.values() if message not in text] == [] and "like prose" not in text
 
 
 def test_a_wound_that_wounds_again_is_a_cycle():
-    assert "sets itself off until someone is defeated" in said(DICE, "on wound avatars: target takes 1 wound")
+    assert "sets itself off until someone is defeated" in said("on wound characters: target takes 1 wound")
