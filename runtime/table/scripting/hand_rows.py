@@ -94,7 +94,8 @@ def _among(parts: list[Part], among: str, hero: Hero, context: Context) -> list[
 
 def show(context: Context, parts: list[Part]) -> None:
     earlier = context.shown
-    context.shown = Shown(parts, earlier and (earlier.parts[-1] if earlier.parts else earlier.previous))
+    faces = [part for part in _shown(context) if part.color != _A_NUMBER]
+    context.shown = Shown(parts, earlier and (faces[-1] if faces else earlier.previous))
 
 
 def _is_allowed(table: AnyTable, part: Part, effect: m.Phrase, context: Context) -> bool:

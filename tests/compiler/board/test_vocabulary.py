@@ -135,6 +135,7 @@ PARTICULAR = {
     "effect break": {"thing": "random_item", "who": "everyone"},
     **{f"effect {name}": {"who": "everyone"} for name in ("activate", "deactivate")},
     **{row.id: {"color": "white", "what": "die"} for row in rows_in(v.rolls) if "what" in row.slots},
+    "query kept": {"card": "rope"},
     "query was": {"color": "white"},
     "value how many": {"color": "white", "what": "dice"},
     "query rolled face": {"color": "white"},
@@ -155,6 +156,15 @@ WHOLE_LINES = {
     "value in hand": ("dice of rat", "red cards of rat"),
     "filter most": ("with the most dice", "with the fewest red cards"),
     "value how many were": ("the number of dice spent", "the number of red cards played"),
+    "effect set aside": ("set the die aside", "set the card aside"),
+    "effect discard aside": ("discard dice set aside", "discard all the cards set aside"),
+    "value how many aside": ("the number of dice set aside", "the number of red cards set aside"),
+    "value last aside": ("the last die set aside", "the last card set aside"),
+    "query like one aside": ("same color as a die set aside", "same color as the last card set aside"),
+    "effect steal": (
+        "enemies steal an item from everyone",
+        "enemies steal a random packed item with the highest repair cost from everyone",
+    ),
     "trigger on": ("on hit", "on before hit costs 2 rope optional once per turn if players is 2"),
 }
 SURROUNDINGS = {
@@ -226,6 +236,12 @@ def book_using(row, rules, line):
     if row in (v.hands.WAS, v.hands.HOW_MANY, v.hands.PREVIOUS, v.hands.SAME_COLOR):
         showing = "roll a die" if rules == "comanauts" else "play a card" if "cards" in line else "roll the white die"
         return compiled_with(rules, place, [showing, around.format(line)])
+    if row in (v.hands.SET_ASIDE, v.hands.LIKE_ONE_ASIDE, v.rolls.LIKE_THE_FIRST):
+        return compiled_with(
+            rules, place, ["roll a die" if rules == "comanauts" else "play a card", around.format(line)]
+        )
+    if row is v.hands.NUMBER_PICKED:
+        return compiled_with(rules, place, ["pick a number up to 2", around.format(line)])
     if row.kind == "event" and row.owner == "story":
         place = "mission" if row.name in ("success", "failure") else "book"
     return compiled_with(rules, place, [around.format(lines[0]), *lines[1:]])

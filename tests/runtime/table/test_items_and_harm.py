@@ -1,7 +1,10 @@
 """Items, wounds, threat, what is set aside and picked numbers, by both games' rules, from a page and from a card."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from bookc.compiler.confirm import causes
 from bookc.compiler.pipeline import compile_sources
 from bookc.dsl.source import from_text
 from bookc.runtime.games.aftermath import campaign
@@ -65,6 +68,11 @@ def test_what_is_set_aside_is_saved_and_goes_back_with_the_page(rules):
     room = Room(rules, spelt(rules, page)).do("Do")._to_an_action().agrees()
     assert len(room.engine.view()["aside"]) == 1
     assert room.do("Go", "End turn")._to_an_action().engine.view()["aside"] == []
+
+
+def test_a_picked_number_is_no_previous_card():
+    body = "ann plays a green card\npick a number up to 9\nann plays a red card\nset got to the previous card"
+    assert got(doing(CARDS, "", body).do("Do", "7", "red 1")) == 2
 
 
 @exercises_each(on_both({"event wound": None}))
@@ -219,3 +227,10 @@ def test_a_slip_is_named(slips):
 
 def test_a_wound_that_wounds_again_is_a_cycle():
     assert "sets itself off until someone is defeated" in said("on wound characters: target takes 1 wound")
+
+
+def test_a_figure_is_not_said_to_be_a_card_that_no_game_got():
+    wants = [SimpleNamespace(name=name, sign=1) for name in ("crow", "ring")]
+    explorer = SimpleNamespace(book=doing(CARDS, "", "stop").engine.book, archive=SimpleNamespace(holding=lambda _: []))
+    stage = SimpleNamespace(route=SimpleNamespace(wants=wants))
+    assert list(causes._shortages(explorer, stage, [])) == ["no game got `ring`"]
