@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from bookc.dsl import syntax as s
-from bookc.dsl.errors.expected_phrases import Rejection, rejection
+from bookc.dsl.errors.expected_phrases import Rejection, rejection, unfinished_operand
 from bookc.dsl.errors.rejected_lines import BAD_CONDITION, HOMES, Complaint, complain, prose_without_its_mark
 from bookc.dsl.mistake import Mistake
 from bookc.dsl.parsing.grammar import CONTEXTS, story_context
@@ -26,6 +26,7 @@ _HERE = {
     "use": "directly under a `use`",
     "block": "inside an entry or a trigger",
 }
+_SYNONYMS = {"lose": "discard", "loses": "discards", "play": "spend", "spends": "rolls", "show": "reveal"}
 _WORD = re.compile(r"\w+")
 _WORD_OR_LABEL = re.compile(r'["“][^"”]*["”]?|\w+')
 # Each repair parses the line again, so only so much of it is tried.
@@ -78,9 +79,13 @@ class BoardComplaints:
             return complaint
         if isinstance(error, Mistake):
             return Complaint(error, broken) if own and first not in commands(story) else complaint
-        if repaired := self._misspelt(context, text, start) or self._colon_missing(context, text, start):
+        repaired = self._other_verb(context, text, start) or self._misspelt(context, text, start)
+        if repaired := repaired or self._colon_missing(context, text, start):
             return repaired
         reached = error.found.span[0] if error.found else len(text) + 1
+        operand = unfinished_operand(self.dialect, context, text, start)
+        if operand.mistake and operand.column > max(reached, closest.column):
+            return Complaint(operand.mistake, s.Broken(first if first in (*commands(story), "on") else "", words))
         story_came_further = error.before and first not in ("on", "item") and reached >= closest.column
         if closest.mistake and not story_came_further:
             return Complaint(closest.mistake, broken)
@@ -98,10 +103,13 @@ class BoardComplaints:
             return Complaint(Mistake(whole, "this row's `|` is missing", "Begin each row with `|`."), broken, "row")
         if context == "card" and text[start : start + 2].istitle():
             return prose_without_its_mark((start + 1, len(text.rstrip()) + 1))
-        for home, place in _BELONGS.items():
-            if KINDS_IN[home] != KINDS_IN.get(context) and self._parsed(home, text, start):
-                mistake = Mistake(span, f"`{words[0]}` can't stand {here(context)}", f"It belongs {place}.")
-                return Complaint(mistake, broken, f"misplaced {home}")
+        elsewhere = (home for home in _BELONGS if KINDS_IN[home] != KINDS_IN.get(context))
+        if homes := [home for home in elsewhere if self._parsed(home, text, start)]:
+            help = f"It belongs {'; or '.join(_BELONGS[home] for home in reversed(homes))}."
+            if context == "choose" and words[0].lower() == "use":
+                help = "Put it under an `option`, or move the whole `choose` into the rule."
+            mistake = Mistake(span, f"`{words[0]}` can't stand {here(context)}", help)
+            return Complaint(mistake, broken, f"misplaced {homes[0]}")
         for rest in (text[start:], text[span[1] - 1 :]) if "trigger" in KINDS_IN.get(context, ()) else ():
             if self._parsed(context, f"on {rest}", 0):
                 help = f"A trigger begins with `on`, as in `on {rest.split()[0].rstrip(':')}`."
@@ -115,6 +123,18 @@ class BoardComplaints:
             return complaint
         mistake = Mistake(span, f"`{words[0]}` isn't a command that can stand {here(context)}", LOOK_UP)
         return Complaint(mistake, broken, "unknown")
+
+    def _other_verb(self, context: str, text: str, start: int) -> Complaint | None:
+        """A word that means much the same as one of the vocabulary's, with which the line would parse."""
+        for word in _repairable(text, start):
+            meant = _SYNONYMS.get(word[0].lower())
+            if meant and self._parsed(context, text[: word.start()] + meant + text[word.end() :], start):
+                mistake = Mistake(
+                    (word.start() + 1, word.end() + 1), f"`{word[0]}` can't say this", f"Write `{meant}`."
+                )
+                words = declared_words(text, start)
+                return Complaint(mistake, s.Broken("on" if words[0].lower() == "on" else "", words))
+        return None
 
     def _misspelt(self, context: str, text: str, start: int) -> Complaint | None:
         """A word that is close to one of the vocabulary's, with which the line would parse."""

@@ -22,6 +22,7 @@ def facts_of(table: AnyTable) -> Facts:
 
 
 def _pieces(table: AnyTable) -> Iterator[Hashable]:
+    yield from (("aside", place, each) for place, each in enumerate(table.state.aside))
     # Every field is looked through, so that a game's own kinds of piece count too.
     for name, pile in vars(table.state).items():
         if isinstance(pile, dict) and pile is not table.state.spent:
@@ -32,6 +33,7 @@ def _pieces(table: AnyTable) -> Iterator[Hashable]:
             elif card := getattr(piece, "card", None):
                 yield name, card, getattr(piece, "space", None), getattr(piece, "wounds", 0)
                 yield from ((card, held.card) for held in getattr(piece, "held", ()))
+            yield from ((piece.serial, "carries", token.card) for token in getattr(piece, "carried", ()))
 
 
 @lru_cache(maxsize=4)

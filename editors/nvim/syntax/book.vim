@@ -4,29 +4,32 @@ syntax case ignore
 
 syntax keyword bookFlow and answer choose each else end fail has if is not on option or otherwise pass pick riddle
 syntax keyword bookFlow roll seen stop test
-syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility allow
-syntax keyword bookKeyword allowance ally along an any art as assert at attack attributes autumn available away back
-syntax keyword bookKeyword banish become becomes before between beyond black blocked blocks blue body bonus book
+syntax keyword bookKeyword a accessory across act action activate acts add adds aftermath against agility all allow
+syntax keyword bookKeyword allowance ally along an any art as aside assert at attack attributes autumn available away
+syntax keyword bookKeyword back banish become becomes before between beyond black blocked blocks blue body bonus book
 syntax keyword bookKeyword borders boss break brick by calamity campaign cancel candy canvas cap card cards carpet
-syntax keyword bookKeyword carries chance change child class clear cleared cloth cloud clue cobbles colony comanauts
-syntax keyword bookKeyword communicate copies cost costs count crates critical cross crossing cue deactivate decide
-syntax keyword bookKeyword default defeat defense desert dice die difficulty discover distance do door double doubles
-syntax keyword bookKeyword down draft draw dusk earth ember embers encounters ending ends enemies entering exit
-syntax keyword bookKeyword expect extend extra failed fails failure farthest fast first floorboards for forbid forest
-syntax keyword bookKeyword from frost gain gains game games gap given gives glass goal grass gravel green half hand
-syntax keyword bookKeyword hands head heal heals hiding highest hit home hostile hunt ice in inner insight instinct
-syntax keyword bookKeyword lasts later leads leaves life lift like locked loot lose loses loss lost lower lowest main
-syntax keyword bookKeyword map margin marked meadow melee metal more move nearest negative nest never next night no
-syntax keyword bookKeyword note number objective of once one open opposed optional other outcome over palette paper
-syntax keyword bookKeyword parchment passed paw paws per picture place play player plays population powered prefer
+syntax keyword bookKeyword carries chance change child clarity class clear cleared cloth cloud clue cobbles colony
+syntax keyword bookKeyword color colour comanauts communicate copies cost costs count crates critical cross crossing
+syntax keyword bookKeyword cue deactivate decide default defeat defense desert dice die difficulty discard discards
+syntax keyword bookKeyword discover distance do door double doubles down draft draw drawn drew drop drops dusk earth
+syntax keyword bookKeyword ember embers encounters ending ends enemies entering equipped exit expect extend extra
+syntax keyword bookKeyword failed fails failure farthest fast fewest first floorboards for forbid forest from frost
+syntax keyword bookKeyword gain gains game games gap give given gives glass goal grass gravel green half hand hands
+syntax keyword bookKeyword head heal heals hiding highest hit home hostile hunt ice in inner insight instinct it
+syntax keyword bookKeyword items its last lasts later leads least leaves life lift like locked loot lose loses loss
+syntax keyword bookKeyword lost lower lowest main map margin marked may meadow meets melee metal more most move
+syntax keyword bookKeyword nearest negative nest never next night no note number objective of once one open opposed
+syntax keyword bookKeyword optional other outcome over packed palette paper parchment passed paw paws per picked
+syntax keyword bookKeyword picks picture place placed play played player plays population powered prefer previous
 syntax keyword bookKeyword prize prizes promise purple quest rails raise random range ranged reach recover red
-syntax keyword bookKeyword removal remove renamed repair repeat reroll resistance reveal rock rolled roof round
-syntax keyword bookKeyword rounded rules rust safe sand says scavenge sea search secret set setting setup shape
-syntax keyword bookKeyword showing side sight sign situation slot smarts snow space spaces species speed spent start
-syntax keyword bookKeyword starts stash stone story straw strength succeeds success suspicious swarm table tags take
-syntax keyword bookKeyword takes task terrain testing text than the threat tiles time to total touch toward towards
-syntax keyword bookKeyword toxic triples under up use used value variable visit vital walkthrough wall water way when
-syntax keyword bookKeyword white win winnable with within without won worth wound wounds yellow yes
+syntax keyword bookKeyword removal remove renamed repair repeat reroll resistance reveal revealed rock rolled rolls
+syntax keyword bookKeyword roof round rounded rules rust safe same sand says scavenge sea search secret set setting
+syntax keyword bookKeyword setup shape showing side sight sign situation slot smarts snow space spaces species speed
+syntax keyword bookKeyword spend spent start starts stash steal steals stone stored story straw strength succeeds
+syntax keyword bookKeyword success suspicious swarm table tags take takes task terrain testing text than the their
+syntax keyword bookKeyword threat tiles time to top total touch toward towards toxic track triples under until up use
+syntax keyword bookKeyword used value variable visit vital walkthrough wall water way when white win winnable with
+syntax keyword bookKeyword within without won worth wound wounds yellow yes
 syntax match bookKeyword /\<\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|goto\|influence\|item\|mission\|pack\|page\|read\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|turn\|vehicle\)\>/
 syntax match bookDeclaration /^\%(ability\|avatar\|border\|character\|comazone\|counter\|demon\|discovery\|encounter\|enemy\|entry\|environment\|figure\|flag\|influence\|item\|mission\|pack\|page\|rule\|sheet\|state\|status\|structure\|token\|totem\|travel\|vehicle\)\>/ nextgroup=bookName skipwhite
 syntax match bookDeclaration /^\s\+\%(counter\|entry\|flag\|state\)\>/ nextgroup=bookName skipwhite

@@ -14,6 +14,7 @@ from bookc.runtime.games.aftermath.pieces import (
     ColonyTable,
     color,
     follows,
+    parts_of,
     value,
 )
 from bookc.runtime.table.rules import attempts
@@ -76,7 +77,7 @@ def take_test(table: ColonyTable, character: Character, test: SkillTest) -> Play
 
 
 def _named(test: SkillTest, attempt: Attempt) -> str:
-    return f"{test.purpose} ({test.attribute or 'any attribute'} {attempt.difficulty}{', opposed' * test.opposed})"
+    return f"{test.purpose} ({attempts.worded(test, attempt)}{', opposed' * test.opposed})"
 
 
 def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt: Attempt) -> Play[None]:
@@ -101,16 +102,12 @@ def _play_for(table: ColonyTable, character: Character, test: SkillTest, attempt
     ]
     cards = (first, *(yield from table.ask("cards", f"Add what to {first}?", additions, character, about)))
     deck.play(table, character, cards)
-    white = throw(table, WHITE)
+    white, (attempt.opening,) = throw(table, WHITE), parts_of([first])
     attempt.parts = [*parts_of(cards), white, *([throw(table, BLACK)] if test.opposed else [])]
     against = f"{test.difficulty} + black {attempt.parts[-1].value}" if test.opposed else test.difficulty
     played, score = f"{', '.join(cards)}{f' {bonus:+}' * bool(bonus)}, white die {white.value}", attempt.total
     table.say("roll", f"{table.name(character)} plays {played}: {score} against {against}.", character, "", score)
     yield from attempts.thrown(table, attempt)
-
-
-def parts_of(cards: Sequence[str], can_return: bool = True) -> list[Part]:
-    return [Part(color(card), value(card), False, card, can_return) for card in cards]
 
 
 def throw(table: ColonyTable, die: str) -> Part:

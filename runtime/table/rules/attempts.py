@@ -52,9 +52,9 @@ def begin(table: AnyTable, attempt: Attempt) -> Play[bool]:
     return attempt.verdict is None
 
 
-def thrown(table: AnyTable, attempt: Attempt) -> Play[None]:
-    if v.events.ROLL.name in table.index.ruled:
-        yield from table.allowed(_happening(v.events.ROLL.name, attempt))
+def thrown(table: AnyTable, attempt: Attempt, event: str = v.events.ROLL.name) -> Play[None]:
+    if event in table.index.ruled:
+        yield from table.allowed(_happening(event, attempt))
 
 
 def finish(table: AnyTable, attempt: Attempt) -> bool:
@@ -105,6 +105,12 @@ def _is_covered(spent: str, limit: m.Phrase) -> bool:
         return False
     compare = _COMPARED.get(limit.name("compared"))
     return compare is None or (bool(rest) and compare(int(rest[0]), limit.number("worth") or 0))
+
+
+def worded(test: SkillTest, attempt: Attempt) -> str:
+    """What is rolled, and what it must reach."""
+    against = "against defense " * (test.roll in ("melee", "ranged"))
+    return f"{test.attribute or 'any attribute'} {against}{attempt.difficulty}"
 
 
 def key_of_defense(attack: Happening) -> str:

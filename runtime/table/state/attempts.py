@@ -1,6 +1,7 @@
 """One test, or one turn at a group task, as triggers read and alter it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bookc.runtime.table.state.pieces import Hero, Piece
 
@@ -19,6 +20,15 @@ class Part:
     can_return: bool = False
     opposes: bool = False
     """It adds to the difficulty."""
+    is_stored: bool = False
+    is_aside: bool = False
+
+
+class Shown(NamedTuple):
+    """What a block has had played, rolled or turned up outside a test."""
+
+    parts: list[Part]
+    previous: Part | None
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +45,8 @@ class Attempt:
     """By triggers."""
     verdict: bool | None = None
     """A trigger's, which stands whatever the total."""
+    opening: Part | None = None
+    """The card that the others had to match, as printed."""
 
     @property
     def total(self) -> int:
