@@ -259,7 +259,19 @@ def text_fields(kind):
 
 
 def test_no_text_on_the_table_is_overlooked():
-    of_the_rules = {"hand", "threat", "discards", "committed", "stored", "rolling", "signs", "loss", "bag", "deck"}
+    of_the_rules = {
+        "aside",
+        "hand",
+        "threat",
+        "discards",
+        "committed",
+        "stored",
+        "rolling",
+        "signs",
+        "loss",
+        "bag",
+        "deck",
+    }
     tables = [load(game.table) for game in GAMES.values()]
     found = {name for rules in tables for part in (rules.STATE, rules.SECRETS) for name in text_fields(part)}
     assert found == {*renaming.IDS_IN, *renaming.KEYS_IN, *of_the_rules, "unplaced"}
