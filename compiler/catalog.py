@@ -1,5 +1,6 @@
 """Every diagnostic code, gathered from beside its check."""
 
+from bookc.compiler.board.analysis import shape_codes
 from bookc.compiler.board.checks import (
     campaign,
     cards,
@@ -15,7 +16,6 @@ from bookc.compiler.board.checks import (
     tokens,
     walls,
 )
-from bookc.compiler.board.typecheck import shapes
 from bookc.compiler.checks import allow, links, pitfalls, stuck, unchecked, variables
 from bookc.compiler.confirm import codes as of_play
 from bookc.compiler.games.aftermath import odds as calamities
@@ -28,7 +28,7 @@ from bookc.dsl import mistake
 from bookc.dsl.diagnostic import Code
 
 _OF_ANY_BOOK = (mistake, symbols, links, stuck, codes, variables, pitfalls, allow, unchecked)
-_OF_MAPS = (maps, shapes, walls, shortcuts, ignored, tokens, destinations, cycles)
+_OF_MAPS = (maps, shape_codes, walls, shortcuts, ignored, tokens, destinations, cycles)
 _OF_THE_BOARD = (
     *_OF_MAPS,
     encounters,

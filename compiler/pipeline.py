@@ -1,7 +1,7 @@
 """Sources in; a compiled book and diagnostics out."""
 
 import gc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +9,6 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from bookc.compiler.board.dialect import dialect_of, rules_of
-from bookc.compiler.catalog import CODES
 from bookc.compiler.checks import allow, links, pitfalls, stuck, variables
 from bookc.compiler.checks.flow import Flow
 from bookc.compiler.checks.graph import StoryGraph
@@ -66,6 +65,13 @@ class Report:
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
         return tuple(diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error")
+
+
+def all_codes() -> Mapping[str, Code]:
+    """Listing them loads every check of a board book, which a clean story is spared."""
+    from bookc.compiler.catalog import CODES
+
+    return CODES
 
 
 @contextmanager
@@ -144,9 +150,11 @@ class Stages:
             return Report(None, self._ordered(found))
         book = lowered.book
         graph = self._graph = StoryGraph(book, self._graph)
-        if blocking := [*lowered.diagnostics, *allow.unknown_codes(allowed, CODES), *links.read_cycles(graph)] + [
-            problem for problem in found if CODES[problem.code].blocking
-        ]:
+        if blocking := [
+            *lowered.diagnostics,
+            *(allow.unknown_codes(allowed, all_codes()) if allowed else ()),
+            *links.read_cycles(graph),
+        ] + [problem for problem in found if all_codes()[problem.code].blocking]:
             return Report(None, self._ordered(lowered.origins.placed(blocking, True) if lowered.origins else blocking))
 
         flow = self._flow = Flow(graph, earlier=self._flow)
@@ -170,7 +178,7 @@ class Stages:
             budget, demands = Budget(effort, progress), lowered.demands or Demands()
             proved, never_read, undecided, limits = judge(graph, flow, usage, unreachable, budget, demands)
         # Play would only come up against these errors again.
-        confirm = confirm and not any(each.severity == "error" for each in allow.apply(allowed, found, CODES))
+        confirm = confirm and not any(each.severity == "error" for each in allow.apply(allowed, found, ()))
         found += proved
         if limits and confirm:
             from bookc.compiler.confirm import report

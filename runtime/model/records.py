@@ -23,6 +23,7 @@ def record(cls: type[_T]) -> type[_T]:
 
 def _frozen(cls: type[_T], eq: bool) -> type[_T]:
     setattr(cls, "__repr__", _repr)  # noqa: B010 (mypy forbids assigning to a method)
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would work out a signature to put there.
     return dataclass(frozen=True, slots=True, eq=eq, repr=False)(cls)
 
 

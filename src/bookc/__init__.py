@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from bookc.runtime import games as _shipped_games  # noqa: F401 (importing them registers them)
 from bookc.runtime.errors import BookcError, FormatError, IllegalAnswer
 from bookc.runtime.model.book import Book
-from bookc.runtime.session.game import Game
 
 if TYPE_CHECKING:
     from bookc.compiler.pipeline import Report
     from bookc.runtime.session.engine import Engine
+    from bookc.runtime.session.game import Game
     from bookc.simulation.simulating import simulate
 
 __version__ = "0.1.0"
@@ -30,8 +30,12 @@ __all__ = [
 ]
 
 # The compiler is imported on first use, so that a program which only plays never pays for it.
-# The engines are too, so that one which only compiles never pays for them.
-_ON_FIRST_USE = {"Engine": "bookc.runtime.session.engine", "simulate": "bookc.simulation.simulating"}
+# The players are too, so that one which only compiles never pays for them.
+_ON_FIRST_USE = {
+    "Game": "bookc.runtime.session.game",
+    "Engine": "bookc.runtime.session.engine",
+    "simulate": "bookc.simulation.simulating",
+}
 
 
 def __getattr__(name: str) -> object:

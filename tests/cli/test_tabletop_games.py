@@ -94,7 +94,10 @@ def test_every_map_shows_each_space_and_all_that_is_on_it(name):
             words = re.split(r"[\s|:#~]+", " ".join(lines))
             assert max(len(line) for line in lines if line.lstrip()[:1] == "+") <= width
             for space, marks in marks_by_space(view).items():
-                for wanted in (*spoken(space).split(), *(mark.sign for mark in marks)):
+                for wanted in (
+                    *(book.space_titles.get(space) or spoken(space)).split(),
+                    *(mark.sign for mark in marks),
+                ):
                     assert any(wanted in word for word in words), (page.id, wanted)
 
 

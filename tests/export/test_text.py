@@ -109,5 +109,5 @@ def test_shipped_books_lose_nothing_and_repeat_nothing(name):
     for file, source in project.texts.items():
         for number, line in enumerate(source.partition("\nwalkthrough ")[0].split("\n"), 1):
             command = line.partition(">")[0] if re.match(r"\s*>|.*: >", line) else line
-            if not re.match(r"\s*(#|for |allow |walkthrough )", command) and "walkthroughs" not in file:
+            if not re.match(r"\s*(#|for |allow |art |walkthrough )", command) and "walkthroughs" not in file:
                 assert {(file, number, label) for label in re.findall(r'"([^"\\]+)"', command)} <= labels

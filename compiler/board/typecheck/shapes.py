@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
+from bookc.compiler.board.analysis.shape_codes import BAD_SHAPE, NEAR_MISS
 from bookc.compiler.lowering.symbols import Scope
 from bookc.dsl import syntax as s
-from bookc.dsl.diagnostic import Code, Diagnostic, label
+from bookc.dsl.diagnostic import Diagnostic, label
 from bookc.runtime import limits
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
@@ -15,63 +17,13 @@ from bookc.runtime.vocabulary.geometry import CANVAS_SIDES
 if TYPE_CHECKING:
     from bookc.compiler.board.polygons.plan import Fault, Pair, Plan
 
-BAD_SHAPE = Code(
-    "bad-shape",
-    "error",
-    meaning="""
-        A map's shapes don't make a floor plan. One overlaps another, crosses itself, is too thin to stand in or
-        leaves the canvas, or a space has no shape.
-    """,
-    example="""
-        book "Example"
-          rules aftermath
-          start hall
-          draft
-        page hall
-          map
-            canvas 600 by 400
-            space a floor: start
-            space b stairs
-            shape floor: 0 0, 350 0, 350 400, 0 400
-            shape stairs: 300 0, 600 0, 600 400, 300 400
-          entry start
-          on threat: end loss
-          on exit stairs: end win
-    """,
-    fix="Move the corners near the point that the message gives. Spaces that touch should share their corners.",
-    blocking=True,
-)
-NEAR_MISS = Code(
-    "near-miss",
-    "warning",
-    meaning="""
-        Two shapes look as if they touch, but the rules say otherwise: a narrow gap parts them, or they meet only at
-        a corner or along a very short edge. Or they do touch, with a crack between them that blocks sight.
-    """,
-    example="""
-        book "Example"
-          rules aftermath
-          start hall
-          draft
-        page hall
-          map
-            canvas 600 by 400
-            space a floor: start
-            space b stairs
-            shape floor: 0 0, 297 0, 297 400, 0 400
-            shape stairs: 300 0, 600 0, 600 400, 300 400
-          entry start
-          on threat: end loss
-          on exit floor: end win
-    """,
-    fix="Give them the same corners along their edge, or settle it with `touch floor stairs: yes` or `: no`.",
-)
-
 Lines = Sequence[tuple[int, s.Phrase]]
 Said = Mapping[frozenset[str], tuple[int, s.Phrase]]
 """The line about each pair of spaces."""
 _WIDEST_JOIN = 4
 """How far apart `touch` may join two shapes, in lengths of the shortest border."""
+_GEOMETRY = Lock()
+"""Plans are cached, and GEOS crashes if two threads use one prepared shape."""
 
 
 class Shapes(NamedTuple):
@@ -103,10 +55,22 @@ def lower_shapes(
         _refuse(scope, at, f"a map with a canvas needs from 1 to {limits.SHAPES} spaces")
     if not (whole and canvas) or len(scope.symbols.diagnostics) > earlier or len(outlines) < len(spaces):
         return None
+    with _GEOMETRY:
+        return _measured(scope, canvas, outlines, [lines[key] for key in spaces], touches, spaces)
+
+
+def _measured(
+    scope: Scope,
+    canvas: tuple[int, int],
+    outlines: list[list[tuple[int, int]]],
+    written: Lines,
+    touches: Said,
+    spaces: Mapping[str, m.Space],
+) -> Shapes | None:
     from bookc.compiler.board.polygons import raster, sightlines
     from bookc.compiler.board.polygons.plan import plan_of
 
-    plan, written = plan_of(tuple(map(tuple, outlines)), canvas), [lines[key] for key in spaces]
+    plan = plan_of(tuple(map(tuple, outlines)), canvas)
     if plan.errors:
         scope.symbols.diagnostics += (_worded(scope, plan, fault, written) for fault in plan.errors)
         return None

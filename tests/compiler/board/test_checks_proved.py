@@ -48,7 +48,9 @@ def test_a_missed_goal_comes_with_its_route():
 
 
 @pytest.mark.parametrize(
-    "code", [code for code in CODES.values() if "rules " in code.example], ids=lambda code: code.name
+    "code",
+    [code for code in CODES.values() if "rules " in code.example and not code.blocking],
+    ids=lambda code: code.name,
 )
 def test_a_board_example_shows_its_fault_alone(code):
     assert {found.code for found in proved(cleandoc(code.example), "unconfirmed" in code.name)} == {code.name}

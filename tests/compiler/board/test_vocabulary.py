@@ -135,6 +135,7 @@ PARTICULAR = {
     "property sight": {"one": "yard", "other": "loft"},
     "property canvas": {"width": "300", "height": "100"},
     "property shape": {"space": "loft", "corners": "200 0, 300 0, 300 100, 200 100"},
+    "property terrain": {"spaces": "loft"},
     "property touch": {"one": "shed", "other": "loft"},
     "property space": {"letter": "c", "name": "loft"},
     "property for": {"book": '"T"'},

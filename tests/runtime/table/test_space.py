@@ -219,3 +219,10 @@ def test_one_border_changes_between_picked_spaces(rules):
 def test_set_border_says_what_takes_a_group(rules):
     (error,) = check(source(rules, "on threat: set border active yard to open")).errors
     assert "`change border between`" in error.help
+
+
+@exercises("property terrain", "property palette")
+def test_how_a_map_looks_has_no_rules(rules):
+    room = Room(rules, "palette dusk", map=f"{CORRIDOR}terrain yard: water")
+    map = room.engine.book.page_by_id["room"].map
+    assert (map.palette, map.spaces[1].terrain, "yard" in can_go(room, "red", "red 1")) == ("dusk", "water", True)

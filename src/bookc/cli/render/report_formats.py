@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from bookc import __version__
-from bookc.compiler.catalog import CODES
 from bookc.compiler.checks.unchecked import UNDECIDED
-from bookc.compiler.pipeline import Report
+from bookc.compiler.pipeline import Report, all_codes
 from bookc.dsl.diagnostic import Code, Diagnostic, Label, Location
 from bookc.project import Project
 
@@ -96,7 +95,9 @@ def as_sarif(found: Sequence[Finding]) -> dict[str, Any]:
     partial = any(each.diagnostic.code == UNDECIDED.name for each in found)
     notes = [{"level": "warning", "message": _sarif_message("The proof is partial.")}] * partial
     run = {
-        "tool": {"driver": {"name": "bookc", "version": __version__, "rules": list(map(_sarif_rule, CODES.values()))}},
+        "tool": {
+            "driver": {"name": "bookc", "version": __version__, "rules": list(map(_sarif_rule, all_codes().values()))}
+        },
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "columnKind": "unicodeCodePoints",
         "results": results,
