@@ -16,7 +16,7 @@ from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES
 from bookc.runtime.text import bare, fold
-from bookc.runtime.walkthroughs.script import Given, ScriptedMove, Step, Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Given, ScriptedMove, Step, Walkthrough
 
 
 def moves_in(source: Source, book: m.Book) -> tuple[list[ScriptedMove | Given], list[Diagnostic]]:

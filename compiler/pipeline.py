@@ -28,7 +28,7 @@ from bookc.dsl.parsing.lines import parse_line
 from bookc.dsl.patterns import Dialect
 from bookc.dsl.source import Source
 from bookc.runtime.model.book import Book
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 ProofStatus = Literal["complete", "partial", "skipped"]
 

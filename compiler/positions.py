@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from bookc.compiler.lowering.lower import is_number, numbers_for
 from bookc.runtime.model import book as m
 from bookc.runtime.text import bare, fold
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 _Declared = TypeVar("_Declared", m.Page, m.Entry, m.Variable, m.Promise, Walkthrough)
 _PLACELESS = frozenset({str, int, bool, type(None), m.Cost, m.Once})

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from bookc.dsl import limits
 from bookc.dsl import syntax as s
 from bookc.dsl.diagnostic import Diagnostic
-from bookc.dsl.errors.indentation import realign
 from bookc.dsl.errors.rejected_lines import Complaint, colon_missing, complain, misplaced_prose
 from bookc.dsl.mistake import SYNTAX, Mistake
 from bookc.dsl.parsing.block_rules import BLOCKS, BLOCKS_BY_KEYWORD, misshapen
@@ -40,6 +39,8 @@ def parse_rows(
     parser = _Parser(name, [], _board_lines(dialect) if dialect else None)
     file = parser.read(rows(), context)
     if parser.blocks_in_doubt and dialect is None:
+        from bookc.dsl.errors.indentation import realign  # A sound file is spared loading it.
+
         realigned, problems = realign(name, rows(), context)
         if problems:
             parser = _Parser(name, problems, None)

@@ -6,8 +6,7 @@ from bookc.compiler.board.draft import Draft
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.walkthroughs.implied_moves import Unsaid
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Unsaid, Walkthrough
 
 
 def with_plain_answers(survey: Survey, book: m.Book, walkthroughs: tuple[Walkthrough, ...]) -> tuple[Walkthrough, ...]:

@@ -9,8 +9,7 @@ from bookc.compiler.confirm.planning.marks import Mark
 from bookc.runtime.model import book as m
 from bookc.runtime.table.state.paused_story import ArmTaken
 from bookc.runtime.table.state.record import Decided
-from bookc.runtime.walkthroughs import recorded_game
-from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs import recorded_game, script_steps
 
 _Answers = Mapping[tuple[str, int, int], str | int]
 
@@ -73,9 +72,10 @@ def lines_of_game(book: m.Book, game: SearchTurn, until: m.Entry | None = None) 
     at = book.entry_by_id[book.start].at
     record = (each for turn in game.game() for each in turn.record)
     steps = [
-        w.Decide(each.answer, at) if isinstance(each, Decided) else w.Chance((each.outcome,), at) for each in record
+        script_steps.Decide(each.answer, at) if isinstance(each, Decided) else script_steps.Chance((each.outcome,), at)
+        for each in record
     ]
-    replay = recorded_game.Replay(w.Walkthrough("", tuple(steps), at), book, 0)
+    replay = recorded_game.Replay(script_steps.Walkthrough("", tuple(steps), at), book, 0)
     for _ in replay:
         if until and until.id in replay.game.seen:
             break

@@ -16,7 +16,7 @@ from bookc.dsl.wording import listing
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.text import bare, quoted
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 if TYPE_CHECKING:
     from bookc.compiler.proof.explain.verdicts import Limits

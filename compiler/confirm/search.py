@@ -20,7 +20,7 @@ from bookc.compiler.confirm.player import Mood, Player
 from bookc.runtime.model import book as m
 from bookc.runtime.model.tree import AnyArm
 from bookc.runtime.walkthroughs import recorded_game
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 # In turns: how long an attempt goes on without getting further, in each round.
 PATIENCE = (30, 250, 2_000)

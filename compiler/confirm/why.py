@@ -8,7 +8,7 @@ from bookc.compiler.confirm.report import failures
 from bookc.compiler.confirm.search import Search
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime.model import book as m
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 
 def game_or_reason(

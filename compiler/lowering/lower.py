@@ -21,7 +21,7 @@ from bookc.dsl.wording import names as listed
 from bookc.runtime.model import book as m
 from bookc.runtime.registry import GAMES
 from bookc.runtime.text import fold
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 _HEADER_HELP = 'A book begins with a line such as `book "The Night Ferry"`, and under it `start` and its first page.'
 

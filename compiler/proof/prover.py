@@ -17,7 +17,6 @@ from bookc.compiler.proof.liveness.claims import (
 )
 from bookc.compiler.proof.liveness.live_states import CertainLosses, LiveStates
 from bookc.compiler.proof.model.flatten import Flattener
-from bookc.compiler.proof.model.flatten_board import BoardFlattener
 from bookc.compiler.proof.model.program import Claim, Edge, Kind
 from bookc.compiler.proof.model.terms import TRUE
 from bookc.compiler.proof.model.translate import Translator
@@ -55,7 +54,7 @@ class Prover:
         budget.doing = "laying out the book"
         with budget.at_most(_READING):
             translator = Translator(graph)
-            program = (BoardFlattener if graph.book.board else Flattener)(translator, budget).flattened()
+            program = _flattener_for(graph.book)(translator, budget).flattened()
             return Prover(translator, ProofContext(program, budget, schedule))
         return None
 
@@ -155,3 +154,11 @@ class Prover:
         with self.budget.at_most(_SHORTCUT):
             scheduler.decide(self.context, claims)
         return all(claim.refuted for claim in claims)
+
+
+def _flattener_for(book: m.Book) -> type[Flattener]:
+    if book.board is None:
+        return Flattener
+    from bookc.compiler.proof.model.flatten_board import BoardFlattener  # It loads the interpreter.
+
+    return BoardFlattener

@@ -1,9 +1,8 @@
 """Makes a walkthrough's moves at the narrator, and those that a walkthrough may leave out."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, takewhile
-from typing import Literal, NamedTuple
 
 from bookc.runtime import vocabulary as v
 from bookc.runtime.messages import events as e
@@ -15,6 +14,7 @@ from bookc.runtime.vocabulary import chains
 from bookc.runtime.vocabulary.chains import TURN_END, TURN_START
 from bookc.runtime.vocabulary.kinds import Effect
 from bookc.runtime.vocabulary.rows import ROWS
+from bookc.runtime.walkthroughs.script_steps import ScriptedMove, Unsaid
 from bookc.runtime.walkthroughs.setup_moves import is_setting_up
 
 _BEFORE = "before "
@@ -22,17 +22,7 @@ _WITH_NOTHING_WAITING = ("", "threat", TURN_START, TURN_END)
 """An action, and the events that come only once all others have been reported."""
 _MOST_UNSAID = 100
 """In a row, as a book may go round asking the same thing."""
-Unsaid = Mapping[object, str | int]
-"""By the statement that asks."""
 _AFTER_A_REPEAT = (v.directions.ANOTHER_EVENT.name, v.directions.AFTER_A_CARD.name)
-
-
-class ScriptedMove(NamedTuple):
-    kind: Literal["choose", "action", "test", "roll", "riddle", "event", "table", "draw"]
-    answer: str | int
-    at: m.Place
-    about: str = ""
-    """The question that a `table` move answers."""
 
 
 class Follower:

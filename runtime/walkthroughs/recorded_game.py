@@ -11,23 +11,24 @@ from bookc.runtime.story.moves import holds_names, move_line
 from bookc.runtime.table.state.record import Decided, Outcomes
 from bookc.runtime.text import quoted, squeeze
 from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs import script_steps
 
 
 class Stride(NamedTuple):
     """One answer, with the outcomes and the other lines that follow it."""
 
-    decide: w.Decide | None
+    decide: script_steps.Decide | None
     """None for what comes before the first."""
     outcomes: list[str]
-    checks: list[w.Step]
+    checks: list[script_steps.Step]
 
 
-def strides(steps: Sequence[w.Step]) -> list[Stride]:
+def strides(steps: Sequence[script_steps.Step]) -> list[Stride]:
     found = [Stride(None, [], [])]
     for step in steps:
-        if isinstance(step, w.Decide):
+        if isinstance(step, script_steps.Decide):
             found.append(Stride(step, [], []))
-        elif isinstance(step, w.Chance):
+        elif isinstance(step, script_steps.Chance):
             found[-1].outcomes.extend(step.outcomes)
         else:
             found[-1].checks.append(step)
@@ -35,12 +36,15 @@ def strides(steps: Sequence[w.Step]) -> list[Stride]:
 
 
 def run(
-    walkthrough: w.Walkthrough, book: m.Book, seed: int = 0, on_answer: Callable[[Engine], object] = lambda _: None
+    walkthrough: script_steps.Walkthrough,
+    book: m.Book,
+    seed: int = 0,
+    on_answer: Callable[[Engine], object] = lambda _: None,
 ) -> tuple[Engine, w.Failure | None]:
     """The game as far as it could be played. The `seed` settles whatever the walkthrough leaves to chance."""
     replay = Replay(walkthrough, book, seed)
     for step in replay:
-        if step is None or isinstance(step, w.Decide):
+        if step is None or isinstance(step, script_steps.Decide):
             on_answer(replay.game)
     return replay.game, replay.failure
 
@@ -64,7 +68,7 @@ def reseeded(game: Engine, seed: int | None) -> Engine:
 class Replay:
     """Iterate to play it: that gives None as the game opens, and then each step once it is made, but for `chance`."""
 
-    def __init__(self, walkthrough: w.Walkthrough, book: m.Book, seed: int = 0) -> None:
+    def __init__(self, walkthrough: script_steps.Walkthrough, book: m.Book, seed: int = 0) -> None:
         self._at, self._strides = walkthrough.at, strides(walkthrough.steps)
         self._renames = Renames(book, ())
         self.game = Engine(book, seed=seed, fate=Outcomes(self._strides[0].outcomes))
@@ -80,7 +84,7 @@ class Replay:
         self._written: dict[str, str] = {}
         """Each label that was picked, by how it was shown."""
 
-    def __iter__(self) -> Iterator[w.Step | None]:
+    def __iter__(self) -> Iterator[script_steps.Step | None]:
         for decide, outcomes, checks in self._strides:
             self.failure = decide and self._decide(decide, outcomes)
             if self.failure:
@@ -95,7 +99,7 @@ class Replay:
                     return
                 yield step
 
-    def _decide(self, decide: w.Decide, outcomes: list[str]) -> w.Failure | None:
+    def _decide(self, decide: script_steps.Decide, outcomes: list[str]) -> w.Failure | None:
         game, question = self.game, self.game.asked
         self.answer = decide.answer
         if (
@@ -117,14 +121,14 @@ class Replay:
     def _renamed(self, name: str, outcomes: Sequence[str]) -> str:
         return self._renames.text(name, outcomes, self.game.page)
 
-    def _check(self, step: w.Step) -> w.Failure | None:
-        if isinstance(step, w.ScriptedMove):
+    def _check(self, step: script_steps.Step) -> w.Failure | None:
+        if isinstance(step, script_steps.ScriptedMove):
             return self._find(step)
-        if isinstance(step, w.Given):
+        if isinstance(step, script_steps.Given):
             return w.Failure(step.at, "no `given` here", "`decide` and `chance` set this game up")
-        return None if isinstance(step, w.Decide | w.Chance) else w.check(self.game, step)
+        return None if isinstance(step, script_steps.Decide | script_steps.Chance) else w.check(self.game, step)
 
-    def _find(self, move: w.ScriptedMove) -> w.Failure | None:
+    def _find(self, move: script_steps.ScriptedMove) -> w.Failure | None:
         """Each move is looked for after the one before it, so a writer may leave any out."""
         line = move_line(move.kind, move.answer, move.about)
         written = move_line(move.kind, self._written.get(squeeze(str(move.answer)), move.answer), move.about)

@@ -7,6 +7,7 @@ from bookc.runtime.model import book as m
 from bookc.runtime.session.game import Game
 from bookc.runtime.table.state.decisions import Decision
 from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs import script_steps
 
 if TYPE_CHECKING:
     from bookc.runtime.session.engine import Engine
@@ -29,7 +30,7 @@ class AnsweredLine(NamedTuple):
 class Made(NamedTuple):
     """A step that held, or that left play stuck."""
 
-    step: w.Step
+    step: script_steps.Step
     answers: int
     """How many had been given by its end."""
     page: str
@@ -48,7 +49,7 @@ class WalkthroughRun(NamedTuple):
     """What to do about the failure, if there is more to say than it does."""
 
 
-def run(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
+def run(walkthrough: script_steps.Walkthrough, book: m.Book) -> WalkthroughRun:
     return _by_the_rules(walkthrough, book) if walkthrough.by_the_rules else _narrated(walkthrough, book)
 
 
@@ -64,26 +65,26 @@ class _Listener(Game):
         return super().answer(answer)
 
 
-def _narrated(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
+def _narrated(walkthrough: script_steps.Walkthrough, book: m.Book) -> WalkthroughRun:
     game, made = _Listener(book), list[Made]()
     failure = w.run(walkthrough, game, lambda step: made.append(Made(step, len(game.answered), game.page)))
     return WalkthroughRun(game, failure, game.answered, made, game.read)
 
 
-def _by_the_rules(walkthrough: w.Walkthrough, book: m.Book) -> WalkthroughRun:
+def _by_the_rules(walkthrough: script_steps.Walkthrough, book: m.Book) -> WalkthroughRun:
     from bookc.runtime.walkthroughs.recorded_game import Replay
 
     replay, answers, made, read = Replay(walkthrough, book, SEED), list[AnsweredLine](), list[Made](), set[str]()
     game = replay.game
     page, question = game.page, game.question
     for step in replay:
-        if isinstance(step, w.Decide):
+        if isinstance(step, script_steps.Decide):
             answers.append(AnsweredLine(page, question, replay.answer, tuple(replay.fate.given)))
             page, question = game.page, game.question
         if step:
             made.append(Made(step, len(answers), page, replay.told))
         read.update(event.entry for event in game.events if isinstance(event, e.EntryBegun))
-    lines = {step.at for step in walkthrough.steps if isinstance(step, w.Decide | w.ScriptedMove)}
+    lines = {step.at for step in walkthrough.steps if isinstance(step, script_steps.Decide | script_steps.ScriptedMove)}
     strayed = replay.failure is not None and replay.failure.at in lines and not game.stuck
     return WalkthroughRun(
         game, replay.failure, answers, made, frozenset(read), TO_MEND_A_RECORDED_GAME if strayed else ""

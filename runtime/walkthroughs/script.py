@@ -13,68 +13,23 @@ from bookc.runtime.model.memory import Memory
 from bookc.runtime.session.game import Game
 from bookc.runtime.story.moves import VERBS, move_line
 from bookc.runtime.text import fold, quoted, squeeze
-from bookc.runtime.walkthroughs.implied_moves import Follower, Unsaid
-from bookc.runtime.walkthroughs.implied_moves import ScriptedMove as ScriptedMove
+from bookc.runtime.walkthroughs.implied_moves import Follower
+from bookc.runtime.walkthroughs.script_steps import (
+    Chance,
+    Decide,
+    Expect,
+    ExpectAt,
+    ExpectEnd,
+    ExpectText,
+    Given,
+    ScriptedMove,
+    Step,
+    Walkthrough,
+)
 from bookc.runtime.walkthroughs.setup_moves import is_setting_up, set_up
 
 if TYPE_CHECKING:
     from bookc.runtime.session.engine import Engine
-
-
-class Given(NamedTuple):
-    condition: m.Condition
-    at: m.Place
-
-
-class Expect(NamedTuple):
-    condition: m.Condition
-    at: m.Place
-
-
-class ExpectText(NamedTuple):
-    text: str
-    at: m.Place
-
-
-class ExpectAt(NamedTuple):
-    page: str
-    at: m.Place
-
-
-class ExpectEnd(NamedTuple):
-    """Whatever is None may be anything."""
-
-    result: m.Result | None
-    title: str | None
-    at: m.Place
-
-
-class Decide(NamedTuple):
-    """An answer by the full rules."""
-
-    answer: str
-    at: m.Place
-
-
-class Chance(NamedTuple):
-    outcomes: tuple[str, ...]
-    at: m.Place
-
-
-Step = Decide | Chance | ScriptedMove | Given | Expect | ExpectText | ExpectAt | ExpectEnd
-
-
-class Walkthrough(NamedTuple):
-    title: str
-    steps: tuple[Step, ...]
-    at: m.Place
-    unsaid: Unsaid | None = None
-    """The answers that it gives to questions for the table that its next step doesn't answer."""
-
-    @property
-    def by_the_rules(self) -> bool:
-        """Then recorded_game.py plays it. The narrator passes over its decisions and outcomes."""
-        return any(isinstance(step, Decide) for step in self.steps)
 
 
 class Failure(NamedTuple):

@@ -17,7 +17,7 @@ from bookc.dsl.diagnostic import Diagnostic
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.registry import Setting
-from bookc.runtime.walkthroughs.script import Expect, Given, Step, Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Expect, Given, Step, Walkthrough
 
 _Holder = TypeVar("_Holder", m.Card, m.Feature)
 

@@ -28,7 +28,7 @@ from bookc.dsl.mistake import SYNTAX
 from bookc.runtime import vocabulary as v
 from bookc.runtime.model import book as m
 from bookc.runtime.text import fold
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 _ON_A_PAGE = (s.Entry, s.Flag, s.Counter, s.State, s.Allow)
 

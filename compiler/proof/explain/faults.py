@@ -17,7 +17,6 @@ from bookc.dsl.diagnostic import Diagnostic, Label, label
 from bookc.dsl.wording import listing
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
-from bookc.runtime.story.moves import move_line
 
 _SHARE = 0.1
 _ONE_EXPLANATION = 0.005
@@ -25,6 +24,8 @@ _QUESTIONS = {"dead-end": "play can stop here", "assert": "this `assert` holds",
 
 
 def walkthrough_lines(moves: list[MoveLabel]) -> tuple[str, ...]:
+    from bookc.runtime.story.moves import move_line  # As in replay.py.
+
     return tuple(move_line(move.kind, move.answer, move.about) for move in moves)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from bookc.compiler.proof.model.program import Claim, MoveLabel
-from bookc.runtime.messages import events as e
 from bookc.runtime.model import book as m
 from bookc.runtime.model.memory import Memory
-from bookc.runtime.story.checkpoints import Checkpoint
-from bookc.runtime.story.interpreter import Interpreter
 
 
 def confirms(book: m.Book, claim: Claim, moves: Sequence[MoveLabel]) -> bool:
+    # A clean book has no witness, and is spared loading the interpreter.
+    from bookc.runtime.messages import events as e
+    from bookc.runtime.story.checkpoints import Checkpoint
+    from bookc.runtime.story.interpreter import Interpreter
+
     start = book.entry_by_id[book.start]
     play = Interpreter(book, Checkpoint(book.page_of[start.id], start, Memory.fresh(book)))
     for move in moves:

@@ -14,7 +14,7 @@ from bookc.project import Buffers, Project, find_book
 from bookc.runtime.model import book as m
 from bookc.runtime.model import tree
 from bookc.runtime.vocabulary.art import all_art
-from bookc.runtime.walkthroughs.script import Walkthrough
+from bookc.runtime.walkthroughs.script_steps import Walkthrough
 
 Json = dict[str, Any]
 

@@ -18,7 +18,7 @@ from bookc.runtime.model.lookup import without_pack
 from bookc.runtime.session.engine import Engine
 from bookc.runtime.session.game import Game
 from bookc.runtime.text import fold, quoted
-from bookc.runtime.walkthroughs import runner
+from bookc.runtime.walkthroughs import runner, script_steps
 from bookc.runtime.walkthroughs import script as walkthrough
 from bookc.studio.builds import Build, Subject
 from bookc.studio.plays import Play
@@ -88,7 +88,7 @@ def _as_saved(build: Build, subject: Subject) -> Build:
 def _followed(moves: Sequence[str], build: Build) -> Game | Engine:
     """An engine's moves are what it told the story, and the narrator must come to the same place by them."""
     steps, problems = moves_in(from_text("play", "\n".join(moves)), build.book)
-    script = walkthrough.Walkthrough("", tuple(steps), build.book.pages[0].at)
+    script = script_steps.Walkthrough("", tuple(steps), build.book.pages[0].at)
     game, failure, *_ = runner.run(script._replace(steps=()) if problems else script, build.book)
     if game.stuck:
         raise BookcError(f"it would fail, as {game.stuck.message}; mend that, or undo a move")

@@ -7,8 +7,7 @@ from bookc.compiler.fragments import script_in
 from bookc.dsl.diagnostic import Diagnostic
 from bookc.dsl.source import from_text
 from bookc.runtime.errors import BookcError
-from bookc.runtime.walkthroughs import runner
-from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs import runner, script_steps
 from bookc.studio.builds import Build, Json
 from bookc.studio.plays import Play, PlayedAnswer, PlayOptions
 
@@ -107,7 +106,7 @@ def rows_of(lines: Sequence[str]) -> list[list[str]]:
     return rows
 
 
-def _script(build: Build, about: Witness | Way | str) -> tuple[dict[int, str], w.Walkthrough, bool]:
+def _script(build: Build, about: Witness | Way | str) -> tuple[dict[int, str], script_steps.Walkthrough, bool]:
     """The lines by their numbers, their steps as far as they can be understood, and whether that is to the end."""
     if isinstance(about, str):
         script = build.walkthroughs.get(about)

@@ -15,7 +15,7 @@ from bookc.dsl.source import from_text
 from bookc.runtime.model import book as m
 from bookc.runtime.table.scripting import reporting as telling
 from bookc.runtime.vocabulary.chains import DUE, ENDING, TURN
-from bookc.runtime.walkthroughs import script
+from bookc.runtime.walkthroughs import script, script_steps
 from tests.runtime.bots.soak import assert_the_narrator_agrees
 
 FOES = ["", "rat", "cat", "vermin", "enemies", "rat at hall", "enemies with dizzy", "by ann", "rat by PARTY", "at yard"]
@@ -152,8 +152,8 @@ def narrated(book, lines):
     narrator, told = bookc.Game(book, draws_by_hand=True), []
     answer = narrator.answer
     narrator.answer = lambda given: told.extend(events := answer(given)) or events
-    end = script.Expect(m.All((), moves[0].at), moves[0].at)
-    assert (problems, script.run(script.Walkthrough("", (*moves, end), end.at), narrator)) == ([], None)
+    end = script_steps.Expect(m.All((), moves[0].at), moves[0].at)
+    assert (problems, script.run(script_steps.Walkthrough("", (*moves, end), end.at), narrator)) == ([], None)
     return narrator, read_in(told)
 
 

@@ -19,7 +19,8 @@ from bookc.runtime.model.lookup import find_variable
 from bookc.runtime.registry import GAMES
 from bookc.runtime.session.game import Game
 from bookc.runtime.walkthroughs.implied_moves import Follower
-from bookc.runtime.walkthroughs.script import Failure, Given, ScriptedMove, Walkthrough, follow, give
+from bookc.runtime.walkthroughs.script import Failure, follow, give
+from bookc.runtime.walkthroughs.script_steps import Given, ScriptedMove, Walkthrough
 from bookc.runtime.walkthroughs.setup_moves import players_answer
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """`bookc check`'s findings for other programs: JSON, SARIF and GitHub's annotations."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -71,6 +70,8 @@ def as_json(project: Project, report: Report) -> dict[str, Any]:
 
 
 def as_sarif(found: Sequence[Finding]) -> dict[str, Any]:
+    import hashlib  # Loading OpenSSL would delay every other check.
+
     alike: Counter[str] = Counter()
     results = []
     for diagnostic, source_line, accepted in found:

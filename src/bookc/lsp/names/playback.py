@@ -9,8 +9,7 @@ from bookc.project import Project
 from bookc.runtime.model.book import Book
 from bookc.runtime.session.game import Game
 from bookc.runtime.text import bare, fold
-from bookc.runtime.walkthroughs import runner
-from bookc.runtime.walkthroughs import script as w
+from bookc.runtime.walkthroughs import runner, script_steps
 
 
 class Played(NamedTuple):
@@ -28,16 +27,17 @@ def played(project: Project, checker: Checker) -> Played:
     return Played(report, pages)
 
 
-def _steps_passed(book: Book, script: w.Walkthrough) -> dict[int, str]:
+def _steps_passed(book: Book, script: script_steps.Walkthrough) -> dict[int, str]:
     run = runner.run(script, book)
     pages = {made.step.at.line: made.page for made in run.made}
-    moves = [made for made in run.made if isinstance(made.step, w.ScriptedMove)]
+    moves = [made for made in run.made if isinstance(made.step, script_steps.ScriptedMove)]
     if isinstance(run.game, Game):
         pages |= {made.step.at.line: run.answers[made.answers - 1].page for made in moves}
     else:
         # One decision can take the story through several pages, and the narrator knows where each move was heard.
         told = (
-            w.ScriptedMove(cast(Any, kind), answer, script.at, about) for kind, answer, about in run.game.table.moves
+            script_steps.ScriptedMove(cast(Any, kind), answer, script.at, about)
+            for kind, answer, about in run.game.table.moves
         )
         heard = runner.run(script._replace(steps=tuple(told)), book)
         where = {count: heard.answers[made.answers - 1].page for count, made in enumerate(heard.made, 1)}
