@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
@@ -16,6 +18,8 @@ from bookc.runtime.persistence import book_json
 from bookc.runtime.table.state.terrain import Terrain
 from bookc.runtime.text import bare
 from bookc.runtime.vocabulary import geometry
+from tests.runtime.table import either_game
+from tests.support import ROOT, check
 
 HEADER = 'book "T"\n  rules aftermath\n  start hall\n  draft\n'
 FIRST_LINE = 7
@@ -254,3 +258,15 @@ def test_a_book_of_grids_never_loads_shapely(tmp_path):
     (tmp_path / "story.book").write_text(source(["| a", "space a a: start"]) + "  on exit a: end win\n")
     script = "import sys, bookc; bookc.compile(sys.argv[1]); print({'shapely', 'numpy', 'PIL'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "set()\n"
+
+
+def test_threads_can_compile_one_map_at_once():
+    """The studio does, and they share its cached shapes."""
+    text = (ROOT / "books" / "aftermath" / "places" / "platform.book").read_text(encoding="utf-8")
+    lines = [line for line in text.split("\n") if line.split()[:1] in (["canvas"], ["space"], ["shape"])]
+    drawn = either_game.source("aftermath", map="\n".join(line.strip() for line in lines))
+    with ThreadPoolExecutor(4) as threads:
+        for width in range(3):
+            fresh = re.sub(r"canvas (\d+)", lambda old, more=width: f"canvas {int(old[1]) + 1 + more}", drawn)
+            books = [report.book for report in threads.map(check, [fresh] * 4)]
+            assert len({repr(book.page_by_id["room"].map.sightlines) for book in books}) == 1

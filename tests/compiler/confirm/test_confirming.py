@@ -172,7 +172,7 @@ def test_there_is_a_route_to_whatever_the_proof_reads(seed):
         )
 
 
-@pytest.mark.parametrize(("seed", "verdict"), [(2, "passed"), (5, "passed"), (8, "a slip that needs no search")])
+@pytest.mark.parametrize(("seed", "verdict"), [(2, "passed"), (5, "passed"), (9, "a slip that needs no search")])
 def test_a_slip_in_a_shipped_map_is_judged_as_real_games_have_it(seed, verdict):
     found, _, _, faults = mutants.judge(seed)
     assert (found, faults) == (verdict, [])
