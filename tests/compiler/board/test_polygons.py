@@ -269,4 +269,4 @@ def test_threads_can_compile_one_map_at_once():
         for width in range(3):
             fresh = re.sub(r"canvas (\d+)", lambda old, more=width: f"canvas {int(old[1]) + 1 + more}", drawn)
             books = [report.book for report in threads.map(check, [fresh] * 4)]
-            assert len({repr(book.page_by_id["room"].map.sightlines) for book in books}) == 1
+            assert len({repr(next(page.map for page in book.pages if page.map).sightlines) for book in books}) == 1

@@ -193,7 +193,7 @@ SURROUNDINGS = {
 DISSOLVED = {
     "property map", "property space", "property border", "property sight", "query no", "value per player",
     "query border", "effect test", "event hostile", "property says", "property art", "property canvas",
-    "property shape", "property touch",
+    "property shape", "property touch", "property terrain",
 }  # fmt: skip
 
 

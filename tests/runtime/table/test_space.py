@@ -224,5 +224,5 @@ def test_set_border_says_what_takes_a_group(rules):
 @exercises("property terrain", "property palette")
 def test_how_a_map_looks_has_no_rules(rules):
     room = Room(rules, "palette dusk", map=f"{CORRIDOR}terrain yard: water")
-    map = room.engine.book.page_by_id["room"].map
+    map = room.engine.table.terrain.map
     assert (map.palette, map.spaces[1].terrain, "yard" in can_go(room, "red", "red 1")) == ("dusk", "water", True)
