@@ -48,7 +48,7 @@ class CardReader:
         header, book = trigger.header, self.book
         event, terms = header.phrases("event")[0], []
         if header.get("paid"):
-            terms.append(f"costs {header.number('cost')} {wording.thing(header.name('paid'), book)}")
+            terms.append(f"costs {wording.amount_of(header.number('cost') or 0, header.name('paid'), book)}")
         if header.get("optional"):
             terms.append("optional")
         if trigger.per:

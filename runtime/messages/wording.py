@@ -25,6 +25,7 @@ _GROUPS = {
 }
 _FIGURES = (_GROUPS["active"], _GROUPS["bearer"], _GROUPS["target"], _GROUPS["bookkeeper"])
 _ONE_OF = {"avatars": "an avatar", "characters": "a character", "enemies": "an enemy", "spaces": "a space"}
+_ONE = {"cards": "card", "dice": "die", "batteries": "battery", "@batteries": "battery"}
 _IN_THE_PLURAL = {" is ": " are ", " has ": " have ", "Is ": "Are ", "Does ": "Do "}
 _DENIED = {" is ": " is not ", " has ": " does not have "}
 _OPPOSITES: dict[Row, Row] = {v.queries.ANY: v.queries.NO, v.queries.NO: v.queries.ANY}
@@ -98,6 +99,10 @@ def thing(id: str, book: m.Book) -> str:
     """A variable, a card or a supply. A page's variable may have the id of one of its spaces."""
     variable = book.variable_by_id.get(id)
     return (variable and variable.title) or title_of(id, book)
+
+
+def amount_of(count: int, id: str, book: m.Book) -> str:
+    return f"{count} {_ONE[id] if count == 1 and id in _ONE else thing(id, book)}"
 
 
 def in_a_sentence(variable: m.Variable) -> str:
@@ -243,6 +248,9 @@ def _filled(template: str, phrase: m.Phrase, book: m.Book, memory: Memory | None
         filled["amount"] = f"+{filled['amount']}" if filled["amount"].isdecimal() else f"Add {filled['amount']}"
     if filled.get("amount") == "1":
         template = template.replace("wounds", "wound")
+    for count, counted in (("amount", "thing"), ("cost", "paid")):
+        if filled.get(count) == "1" and counted in filled:
+            filled[counted] = _ONE.get(phrase.name(counted), filled[counted])
     for slot, said in filled.items():
         if said in _FIGURES:
             template = template.replace(f"at {{{slot}}}", f"in {{{slot}}}'s space")

@@ -149,3 +149,13 @@ def test_borders_differ_in_greyscale_along_their_length_and_by_their_signs():
 def test_icons_differ_in_greyscale():
     for one, other in combinations(in_grey(map(icon_svg, ICONS)), 2):
         assert difference(one, other) > 0.08
+
+
+def test_an_edge_that_is_no_border_is_drawn_as_the_rim():
+    shapes = ("shape west: 0 0, 100 0, 100 100, 0 100", "shape east: 100 0, 200 0, 200 100, 100 100")
+    lines = ("canvas 200 by 100", "space a west: start", "space b east", *shapes)
+
+    def rim(*more):
+        return sum(outlines.length(line) for _, line in lay_out(map_of(book_with_map(*lines, *more)), 2).rim)
+
+    assert rim("touch west east: no") == pytest.approx(rim() * 8 / 6, rel=0.01)

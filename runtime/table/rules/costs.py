@@ -1,5 +1,6 @@
 """What a trigger's `costs` takes."""
 
+from bookc.runtime.messages import wording
 from bookc.runtime.model import book as m
 from bookc.runtime.table.rules import hands, inventory
 from bookc.runtime.table.state import evaluate
@@ -12,7 +13,9 @@ from bookc.runtime.vocabulary.hands import color_and_kind
 
 def worded(table: AnyTable, header: m.Phrase) -> str:
     paid = header.name("paid")
-    return f"{header.number('cost')} {'of this' if paid == 'this' else table.index.title_of(paid)}" if paid else ""
+    if paid == "this":
+        return f"{header.number('cost')} of this"
+    return wording.amount_of(header.number("cost") or 0, paid, table.book) if paid else ""
 
 
 def can_pay(table: AnyTable, payer: Hero, header: m.Phrase, context: Context) -> bool:

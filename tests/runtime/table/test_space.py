@@ -2,6 +2,7 @@
 
 import pytest
 
+from bookc.runtime.messages.cards import CardReader
 from bookc.runtime.registry import GAMES
 from tests.runtime.table.either_game import CORRIDOR, Room, source
 from tests.runtime.table.vocabulary import ON_A_CARD, exercises, exercises_each
@@ -226,3 +227,12 @@ def test_how_a_map_looks_has_no_rules(rules):
     room = Room(rules, "palette dusk", map=f"{CORRIDOR}terrain yard: water")
     map = room.engine.table.terrain.map
     assert (map.palette, map.spaces[1].terrain, "yard" in can_go(room, "red", "red 1")) == ("dusk", "water", True)
+
+
+def test_one_of_a_supply_is_in_the_singular(rules):
+    plural, one = ("cards", "card") if rules == "aftermath" else ("dice", "die")
+    book = check(
+        source(rules, charm=f'on action "Do" costs 1 {plural}\n  bob gains 1 {plural}\n  gain 2 {plural}')
+    ).book
+    said = " ".join(text for _, text in CardReader(book).rules(book.card_by_id["charm"]))
+    assert f"Give 1 {one} to Bob. Gain 2 {plural}." in said and f"costs 1 {one}:" in said

@@ -43,7 +43,7 @@ class Layout(NamedTuple):
     spaces: dict[str, DrawnSpace]
     borders: list[DrawnBorder]
     rim: list[tuple[str, Sequence[Point]]]
-    """The stretches with nothing beyond them, each with its space."""
+    """The stretches that are no border, each with its space."""
 
 
 def own_signs(map: m.Map, others: Iterable[str] = ()) -> dict[str, str]:
@@ -82,7 +82,8 @@ def lay_out(map: m.Map, aspect: float) -> Layout:
         spaces[space.id] = DrawnSpace(outline, *outlines.label_place(shapes[space.id], given), holes)
     flat = {id: [each for ring in rings for each in ring] for id, rings in cut.items()}
     borders = [_border(border, flat[border.one], spaces) for border in map.borders]
-    rim = [(id, each.points) for id, around in flat.items() for each in around if each.beyond is None]
+    joined = {pair for border in map.borders for pair in ((border.one, border.other), (border.other, border.one))}
+    rim = [(id, each.points) for id, around in flat.items() for each in around if (id, each.beyond) not in joined]
     return Layout(round(wide * across + 2 * margin, 1), round(high * down + 2 * margin, 1), spaces, borders, rim)
 
 

@@ -179,8 +179,11 @@ class BoardBook(Writer, ABC):
             terms.append(["if ", *self.words.condition(condition)])
         is_action = event_of(trigger).row == v.events.ACTION
         if paid := header.name("paid"):
-            what = self.words.name(paid) if paid in self.book.variable_by_id else wording.title_of(paid, self.book)
-            terms.append([f"{'' if is_action else 'if you choose to '}pay {header.number('cost')} ", what])
+            cost, pay = header.number("cost") or 0, "pay" if is_action else "if you choose to pay"
+            if paid in self.book.variable_by_id:
+                terms.append([f"{pay} {cost} ", self.words.name(paid)])
+            else:
+                terms.append([f"{pay} ", wording.amount_of(cost, paid, self.book)])
         elif header.get("optional") and not is_action:
             terms.append(["if you wish"])
         if trigger.per:
